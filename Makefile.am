@@ -1,0 +1,42 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
+	-DPKGDATADIR='"$(pkgdatadir)"'
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow $(WERROR) \
+	-fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=fast
+
+bin_PROGRAMS = ktlab
+noinst_LIBRARIES = libengine.a libui.a
+check_LIBRARIES = libtesting.a
+
+ktlab_LDADD = libui.a libengine.a $(DEPS_LIBS)
+LDADD = libtesting.a libui.a libengine.a $(DEPS_LIBS) $(CMOCKA_LIBS)
+
+# Each area adds its own files to these lists.
+ktlab_SOURCES =
+libengine_a_SOURCES =
+libui_a_SOURCES =
+libtesting_a_SOURCES =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+dist_man_MANS =
+dist_pkgdata_DATA =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = quickstart packages pyproject.toml docs examples data/corpus \
+	tests/run tests/conftest.py tests/cli tests/screen tests/bench
+
+include make/base.am
+include make/data.am
+include make/trace.am
+include make/research.am
+include make/tag.am
+include make/insight.am
+include make/ui.am
+
+# A program that is not installed finds its data beside itself.
+all-local:
+	@test -e data || $(LN_S) $(srcdir)/data data
+
+distclean-local:
+	test ! -L data || rm data
+
+check-local: all $(check_PROGRAMS)
+	@KTLAB=$(abs_builddir)/ktlab $(PYTHON) $(srcdir)/tests/run $(check_PROGRAMS)

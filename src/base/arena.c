@@ -1,0 +1,104 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64, WORD = 8, SMALLEST_BLOCK = 1 << 16 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *next;
+    size_t size, used;
+    char bytes[];
+} ArenaBlock;
+
+static ArenaBlock *new_block(size_t size, ArenaBlock *next) {
+    ArenaBlock *block = malloc(sizeof *block + size);
+    if (block)
+        *block = (ArenaBlock){.next = next, .size = size};
+    return block;
+}
+
+static void *take(ArenaBlock *block, size_t size) {
+    size_t alignment = size >= CACHE_LINE ? CACHE_LINE : WORD;
+    size_t start = block->used + (-(uintptr_t)(block->bytes + block->used) & (alignment - 1));
+    if (start + size > block->size)
+        return NULL;
+    block->used = start + size;
+    return block->bytes + start;
+}
+
+void *arena_reserve(Arena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (!__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2) {
+        void *room = arena->blocks ? take(arena->blocks, bytes) : NULL;
+        if (room)
+            return room;
+        size_t needed = bytes + CACHE_LINE;
+        ArenaBlock *block =
+            new_block(needed > SMALLEST_BLOCK ? needed : SMALLEST_BLOCK, arena->blocks);
+        if (block) {
+            arena->blocks = block;
+            return take(block, bytes);
+        }
+    }
+    arena->failed = true;
+    return NULL;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    void *room = arena_reserve(arena, count, size);
+    return room ? memset(room, 0, count * size) : NULL;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    char *copy = arena_reserve(arena, size + 1, 1);
+    if (!copy)
+        return NULL;
+    if (size)
+        memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+char *arena_text(Arena *arena, const char *text) {
+    return arena_copy(arena, text, strlen(text));
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list measuring, printing;
+    va_start(measuring, format);
+    va_copy(printing, measuring);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measuring) + 1;
+    char *text = arena_reserve(arena, size, 1);
+    if (text)
+        vsnprintf(text, size, format, printing);
+    va_end(printing);
+    va_end(measuring);
+    return text;
+}
+
+void arena_reset(Arena *arena) {
+    arena->failed = false;
+    if (!arena->blocks)
+        return;
+    arena->blocks->used = 0;
+    if (!arena->blocks->next)
+        return;
+    size_t total = 0;
+    for (const ArenaBlock *block = arena->blocks; block; block = block->next)
+        total += block->size;
+    arena_free(arena);
+    arena->blocks = new_block(total + total / 4, NULL);
+}
+
+void arena_free(Arena *arena) {
+    while (arena->blocks) {
+        ArenaBlock *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+    arena->failed = false;
+}

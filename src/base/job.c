@@ -1,0 +1,48 @@
+#include "base/job.h"
+
+#include "base/i18n.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { NICER_BY = 10 };
+
+static void wake(Progress *progress) {
+    const Job *job = progress->context;
+    /* A full pipe already holds a wake-up. */
+    ssize_t written __attribute__((unused)) = write(job->wake_fd, "", 1);
+}
+
+static void *run(void *argument) {
+    Job *job = argument;
+    /* On Linux this is the thread's own priority, which the threads it starts inherit. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER_BY);
+    job->succeeded = job->work(job->context, &job->progress, &job->error);
+    job->finished = true;
+    wake(&job->progress);
+    return NULL;
+}
+
+bool job_start(Job *job, JobWork *work, void *context, int wake_fd, Error *error) {
+    *job = (Job){.progress = {.notify = wake, .context = job},
+                 .work = work,
+                 .context = context,
+                 .wake_fd = wake_fd};
+    /* Signals go to the interface's thread, except those that the job itself causes. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int failure = pthread_create(&job->thread, NULL, run, job);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !failure || error_set(error, _("cannot start a thread; wait for other work to end"));
+}
+
+bool job_wait(Job *job) {
+    pthread_join(job->thread, NULL);
+    return job->succeeded;
+}

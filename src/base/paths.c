@@ -1,0 +1,41 @@
+#include "base/paths.h"
+
+#include "base/i18n.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *paths_data_file(const char *name, char path[static PATH_MAX]) {
+    const char *chosen = getenv("KTLAB_DATA");
+    char program[PATH_MAX / 2] = "";
+    if (!chosen && readlink("/proc/self/exe", program, sizeof program - 1) > 0) {
+        *strrchr(program, '/') = '\0';
+        snprintf(path, PATH_MAX, "%s/data/%s", program, name);
+        if (!access(path, F_OK))
+            return path;
+    }
+    snprintf(path, PATH_MAX, "%s/%s", chosen ? chosen : PKGDATADIR, name);
+    return path;
+}
+
+bool paths_user_file(const char *name, char path[static PATH_MAX], Error *error) {
+    const char *data_home = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    if (data_home && *data_home == '/')
+        snprintf(path, PATH_MAX, "%s/ktlab/%s", data_home, name);
+    else if (home && *home)
+        snprintf(path, PATH_MAX, "%s/.local/share/ktlab/%s", home, name);
+    else
+        return error_set(error, _("HOME is not set; name a workspace with --db FILE"));
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0700) && errno != EEXIST)
+            return error_set(error, _("%s: %s; name a workspace with --db FILE"), path,
+                             strerror(errno));
+        *slash = '/';
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Where ktlab's files are. */
+#pragma once
+
+#include "base/error.h"
+
+#include <limits.h>
+
+/* A file that ships with the program: in $KTLAB_DATA, else in data/ beside the executable (a
+ * build tree), else in the installed data folder. Returns `path`. */
+const char *paths_data_file(const char *name, char path[static PATH_MAX]);
+
+/* A file in the user's XDG data folder for ktlab, which is created if it is missing. */
+bool paths_user_file(const char *name, char path[static PATH_MAX], Error *error);

@@ -1,0 +1,65 @@
+#include "base/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void table_columns(Table *table, const Column *columns, int count) {
+    Column *all = reallocarray(table->columns, table->column_count + count, sizeof *all);
+    if (!all) {
+        table->failed = true;
+        return;
+    }
+    memcpy(all + table->column_count, columns, count * sizeof *all);
+    table->columns = all;
+    table->column_count += count;
+}
+
+static void add(Table *table, Cell cell) {
+    if (table->failed || table->storage.failed || !ARRAY_PUSH(table->cells, cell)) {
+        table->failed = true;
+        return;
+    }
+    bool streams = table->out && (table->format == TABLE_CSV || table->format == TABLE_JSON);
+    if (streams && table->cells.count % table->column_count == 0)
+        table_write_rows(table);
+}
+
+void table_text(Table *table, const char *text) {
+    add(table, text ? (Cell){CELL_TEXT, .text = arena_text(&table->storage, text)} : (Cell){0});
+}
+
+void table_integer(Table *table, int64_t integer) {
+    add(table, (Cell){CELL_INTEGER, .integer = integer});
+}
+
+void table_real(Table *table, double real) {
+    add(table, isfinite(real) ? (Cell){CELL_REAL, .real = real} : (Cell){0});
+}
+
+size_t table_rows(const Table *table) {
+    return table->column_count ? table->cells.count / table->column_count : 0;
+}
+
+const Cell *table_cell(const Table *table, size_t row, int column) {
+    return &table->cells.items[row * table->column_count + column];
+}
+
+void table_format_cell(const Table *table, size_t row, int column, Buffer *out) {
+    const Cell *cell = table_cell(table, row, column);
+    if (cell->kind == CELL_TEXT)
+        buffer_add_text(out, cell->text);
+    else if (cell->kind == CELL_INTEGER)
+        buffer_printf(out, "%" PRId64, cell->integer);
+    else if (cell->kind == CELL_REAL)
+        buffer_printf(out, "%.*f", table->columns[column].decimals, cell->real);
+}
+
+void table_free(Table *table) {
+    free(table->columns);
+    free(table->cells.items);
+    arena_free(&table->storage);
+    buffer_free(&table->line);
+    *table = (Table){0};
+}

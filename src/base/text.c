@@ -1,0 +1,106 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { REPLACEMENT = 0xFFFD, LONGEST_CHARACTER = 4 };
+
+bool text_is_utf8(const char *text, size_t size) {
+    const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text, *end = at + size;
+    while (at < end) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t length = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &character);
+        if (length < 0)
+            return false;
+        at += length;
+    }
+    return true;
+}
+
+int32_t text_next(const char **text) {
+    utf8proc_int32_t character = (unsigned char)**text;
+    utf8proc_ssize_t length = 1;
+    if (character >= 0x80)
+        length = utf8proc_iterate((const utf8proc_uint8_t *)*text,
+                                  (utf8proc_ssize_t)strnlen(*text, LONGEST_CHARACTER), &character);
+    *text += length < 0 ? 1 : length;
+    return length < 0 ? REPLACEMENT : character;
+}
+
+void text_add_character(Buffer *out, int32_t character) {
+    utf8proc_uint8_t bytes[LONGEST_CHARACTER];
+    buffer_add(out, bytes, utf8proc_encode_char(character, bytes));
+}
+
+static bool is_control(int32_t character) {
+    bool reorders = (character >= 0x2028 && character <= 0x202E) ||
+                    (character >= 0x2066 && character <= 0x2069);
+    return character < ' ' || (character >= 0x7F && character < 0xA0) || reorders;
+}
+
+int32_t text_visible(int32_t character) {
+    if (character == '\t' || character == '\n' || character == '\r')
+        return ' ';
+    return is_control(character) ? '?' : character;
+}
+
+int text_character_width(int32_t character) {
+    return utf8proc_charwidth(text_visible(character));
+}
+
+int text_width(const char *text) {
+    int width = 0;
+    while (*text)
+        width += text_character_width(text_next(&text));
+    return width;
+}
+
+void text_add_visible(Buffer *out, const char *text) {
+    while (*text)
+        text_add_character(out, text_visible(text_next(&text)));
+}
+
+void text_add_json(Buffer *out, const char *text) {
+    buffer_add(out, "\"", 1);
+    while (*text) {
+        int32_t character = text_next(&text);
+        if (character == '"' || character == '\\')
+            buffer_add(out, "\\", 1);
+        if (is_control(character))
+            buffer_printf(out, "\\u%04x", character);
+        else
+            text_add_character(out, character);
+    }
+    buffer_add(out, "\"", 1);
+}
+
+bool text_is_formula(const char *text) {
+    /* Apostrophes before a formula count too, so that guarding can be undone exactly. */
+    const char *start = text + strspn(text, "'");
+    double number;
+    return *start && strchr("=+-@\t\r", *start) && !text_to_number(start, &number);
+}
+
+const char *text_unguarded(const char *text) {
+    return *text == '\'' && text_is_formula(text) ? text + 1 : text;
+}
+
+void text_add_duration(Buffer *out, double seconds) {
+    long whole = lround(seconds);
+    if (whole < 60)
+        buffer_printf(out, "%lds", whole);
+    else if (whole < 3600)
+        buffer_printf(out, "%ldm%02lds", whole / 60, whole % 60);
+    else
+        buffer_printf(out, "%ldh%02ldm", whole / 3600, whole / 60 % 60);
+}
+
+bool text_to_number(const char *text, double *number) {
+    if (!*text || text[strspn(text, "0123456789+-.eE")])
+        return false;
+    char *end;
+    *number = strtod(text, &end);
+    return !*end && isfinite(*number);
+}

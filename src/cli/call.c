@@ -1,0 +1,145 @@
+#include "base/paths.h"
+#include "base/text.h"
+#include "cli/verb.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+const char *call_next(const Call *call, const char *option, size_t *cursor) {
+    while (*cursor < call->given.count) {
+        const GivenOption *given = &call->given.items[(*cursor)++];
+        if (!strcmp(given->name, option))
+            return given->value;
+    }
+    return NULL;
+}
+
+const char *call_text(const Call *call, const char *option, const char *fallback) {
+    size_t cursor = 0;
+    for (const char *value; (value = call_next(call, option, &cursor));)
+        fallback = value;
+    return fallback;
+}
+
+bool call_flag(const Call *call, const char *option) {
+    return call_text(call, option, NULL);
+}
+
+bool call_real(const Call *call, const char *option, double low, double high, double *value,
+               Error *error) {
+    const char *text = call_text(call, option, NULL);
+    if (text && !(text_to_number(text, value) && *value >= low && *value <= high))
+        return error_usage(error, _("--%s takes a number from %g to %g, not '%s'"), option, low,
+                           high, text);
+    return true;
+}
+
+bool call_integer(const Call *call, const char *option, int low, int high, int *value,
+                  Error *error) {
+    double number = *value;
+    if (!call_real(call, option, low, high, &number, error) || number != floor(number))
+        return error_usage(error, _("--%s takes a whole number from %d to %d, not '%s'"), option,
+                           low, high, call_text(call, option, ""));
+    *value = (int)number;
+    return true;
+}
+
+Workspace *call_workspace(Call *call, Error *error) {
+    if (call->workspace)
+        return call->workspace;
+    char usual[PATH_MAX];
+    const char *path = call_text(call, "db", getenv("KTLAB_DB"));
+    if (!path || !*path) {
+        if (!paths_user_file("workspace.db", usual, error))
+            return NULL;
+        path = usual;
+    }
+    return call->workspace = workspace_open(path, call_flag(call, "read-only"), error);
+}
+
+FILE *call_output(Call *call, Error *error) {
+    const char *path = call_text(call, "output", "-");
+    if (!strcmp(path, "-"))
+        return stdout;
+    if (call_flag(call, "read-only"))
+        error_usage(error, _("--read-only writes no files; leave out --output"));
+    else if (!call->outfile.stream)
+        outfile_open(&call->outfile, path, call_flag(call, "force"), error);
+    return call->outfile.stream;
+}
+
+static TableFormat format_of_file(const char *path, TableFormat usual) {
+    static const struct {
+        const char *extension;
+        TableFormat format;
+    } KNOWN[] = {{".csv", TABLE_CSV},
+                 {".json", TABLE_JSON},
+                 {".jsonl", TABLE_JSON},
+                 {".md", TABLE_MARKDOWN},
+                 {".tex", TABLE_LATEX}};
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(KNOWN); i++)
+        if (!strcasecmp(extension, KNOWN[i].extension))
+            return KNOWN[i].format;
+    return usual;
+}
+
+Table *call_table(Call *call, TableFormat usual, Error *error) {
+    TableFormat format = format_of_file(call_text(call, "output", ""), usual);
+    const char *name = call_flag(call, "json") ? "json" : call_text(call, "as", NULL);
+    if (name && !table_format_named(name, &format, error))
+        return NULL;
+    FILE *out = call_output(call, error);
+    if (!out)
+        return NULL;
+    table_output(&call->table, out, format);
+    return &call->table;
+}
+
+static void print_visible(const char *format, va_list arguments, const char *ending) {
+    char text[2048];
+    vsnprintf(text, sizeof text, format, arguments);
+    Buffer visible = {0};
+    text_add_visible(&visible, text);
+    cli_progress_erase();
+    fprintf(stderr, "%s%s", visible.failed ? _("out of memory") : buffer_text(&visible), ending);
+    buffer_free(&visible);
+}
+
+void cli_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_visible(format, arguments, "\n");
+    va_end(arguments);
+}
+
+bool call_confirm(const Call *call, Error *error, const char *format, ...) {
+    if (call_flag(call, "yes"))
+        return true;
+    bool can_ask = isatty(STDIN_FILENO);
+    va_list arguments;
+    va_start(arguments, format);
+    print_visible(format, arguments, can_ask ? " [y/N] " : "\n");
+    va_end(arguments);
+    char answer[16];
+    if (can_ask && fgets(answer, sizeof answer, stdin) && (*answer == 'y' || *answer == 'Y'))
+        return true;
+    return error_set(error, _("nothing was changed; add --yes to go ahead"));
+}
+
+bool call_finish(Call *call, bool ok, Error *error) {
+    cli_progress_erase();
+    ok = ok && table_finish(&call->table, error);
+    if (call->outfile.stream)
+        ok = outfile_close(&call->outfile, ok, error);
+    if (ok && (fflush(stdout) || ferror(stdout)))
+        ok = error_set(error, _("cannot write the result to standard output"));
+    table_free(&call->table);
+    workspace_close(call->workspace);
+    free(call->given.items);
+    return ok;
+}

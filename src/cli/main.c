@@ -1,0 +1,148 @@
+/* Reads the command line, runs one verb, and turns its outcome into an exit status. */
+#include "base/paths.h"
+#include "cli/help.h"
+#include "config.h"
+
+#include <cblas.h>
+#include <getopt.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, MOST_OPTIONS = 64, FIRST_OPTION_CODE = 256 };
+
+static int add_options(struct option *table, int count, const Option *options) {
+    for (; options && options->name && count < MOST_OPTIONS; options++, count++)
+        table[count] = (struct option){.name = options->name,
+                                       .has_arg = options->value ? required_argument : no_argument,
+                                       .val = FIRST_OPTION_CODE + count};
+    return count;
+}
+
+/* Reads the options after argv[0] into the call, and leaves the other words as its operands.
+ * Until the verb is known, reading stops at the first word. */
+static bool read_options(Call *call, int argc, char **argv, Error *error) {
+    struct option table[MOST_OPTIONS + 1] = {0};
+    add_options(table, add_options(table, 0, GLOBAL_OPTIONS),
+                call->verb ? call->verb->options : NULL);
+    optind = opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, call->verb ? ":h" : "+:h", table, NULL)) >= 0;) {
+        if (code == ':')
+            return error_usage(error, _("%s needs a value"), argv[optind - 1]);
+        if (code == '?' && optopt > 0 && optopt < FIRST_OPTION_CODE)
+            return error_usage(error, _("unknown option -%c"), optopt);
+        if (code == '?')
+            return error_usage(error, _("unknown option %s"), argv[optind - 1]);
+        const char *name = code == 'h' ? "help" : table[code - FIRST_OPTION_CODE].name;
+        if (!ARRAY_PUSH(call->given, (GivenOption){name, optarg ? optarg : ""}))
+            return error_memory(error);
+    }
+    call->operands = argv + optind;
+    call->operand_count = argc - optind;
+    return true;
+}
+
+static const Verb *verb_named(const char *name) {
+    for (const VerbGroup *group = VERB_GROUPS; group->title; group++)
+        for (const Verb *const *verb = group->verbs; *verb; verb++)
+            if (!strcmp((*verb)->name, name))
+                return *verb;
+    return NULL;
+}
+
+static bool starts_a_verb(const char *word) {
+    size_t length = strlen(word);
+    for (const VerbGroup *group = VERB_GROUPS; group->title; group++)
+        for (const Verb *const *verb = group->verbs; *verb; verb++)
+            if (!strncmp((*verb)->name, word, length) && (*verb)->name[length] == ' ')
+                return true;
+    return false;
+}
+
+static bool read_verb(Call *call, Error *error) {
+    char **words = call->operands;
+    char pair[64];
+    snprintf(pair, sizeof pair, "%s %s", words[0], call->operand_count > 1 ? words[1] : "");
+    call->verb = verb_named(pair);
+    if (call->verb)
+        return read_options(call, call->operand_count - 1, words + 1, error);
+    call->verb = verb_named(words[0]);
+    if (call->verb)
+        return read_options(call, call->operand_count, words, error);
+    if (!starts_a_verb(words[0]))
+        return error_usage(error, _("unknown verb '%s'"), words[0]);
+    help_overview(stderr, words[0]);
+    return error_usage(error, _("'%s' needs one of the words above"), words[0]);
+}
+
+static bool check_operands(const Call *call, Error *error) {
+    const char *operands = call->verb->operands;
+    int required = 0, allowed = 0;
+    for (const char *at = operands; *at; at++) {
+        if (at == operands || at[-1] == ' ') {
+            required += *at != '[';
+            allowed++;
+        }
+    }
+    if (call->operand_count > allowed && !strstr(operands, "..."))
+        return error_usage(error, _("unexpected '%s'"), call->operands[allowed]);
+    return call->operand_count >= required ||
+           error_usage(error, _("%s needs %s"), call->verb->name, operands);
+}
+
+/* Numbers stay in the C locale, for files and JSON. gettext ignores LANGUAGE there, and school
+ * machines seldom have a Chinese locale built, so messages borrow any other. */
+static bool choose_language(const char *language, Error *error) {
+    setlocale(LC_CTYPE, "");
+    const char *locale_variables[] = {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"};
+    if (language && strcmp(language, "en") != 0 && strncmp(language, "zh", 2) != 0)
+        return error_usage(error, _("--lang takes en or zh, not '%s'"), language);
+    for (int i = 0; i < COUNT_OF(locale_variables) && !(language && *language); i++)
+        language = getenv(locale_variables[i]);
+    if (!language || strncmp(language, "zh", 2) != 0)
+        return true;
+    char folder[PATH_MAX];
+    setenv("LANGUAGE", "zh_CN", 1);
+    setlocale(LC_MESSAGES, "C.UTF-8");
+    bindtextdomain(PACKAGE, paths_data_file("locale", folder));
+    bind_textdomain_codeset(PACKAGE, "UTF-8");
+    textdomain(PACKAGE);
+    return true;
+}
+
+static bool run(Call *call, int argc, char **argv, Error *error) {
+    Error misuse;
+    bool understood = read_options(call, argc, argv, &misuse) &&
+                      (!call->operand_count || read_verb(call, &misuse));
+    if (!choose_language(call_text(call, "lang", NULL), error))
+        return false;
+    if (!understood) {
+        *error = misuse;
+        return false;
+    }
+    if (call_flag(call, "version")) {
+        puts(PACKAGE_STRING);
+    } else if (call_flag(call, "help") && call->verb) {
+        help_verb(call->verb);
+    } else if (call_flag(call, "help")) {
+        help_overview(stdout, "");
+    } else {
+        call->verb = call->verb ? call->verb : WORKBENCH_VERBS[0];
+        return check_operands(call, error) && call->verb->run(call, error);
+    }
+    return true;
+}
+
+int main(int argc, char **argv) {
+    openblas_set_num_threads(1); /* its threaded GEMM takes a global lock; we bring our own */
+    Call call = {0};
+    Error error = {0};
+    if (call_finish(&call, run(&call, argc, argv, &error), &error))
+        return EXIT_SUCCESS;
+    cli_note("ktlab: %s", error.message);
+    if (error.kind != ERROR_USAGE)
+        return EXIT_FAILURE;
+    cli_note(_("Try `ktlab %s%s--help`."), call.verb ? call.verb->name : "", call.verb ? " " : "");
+    return EXIT_USAGE;
+}

@@ -1,0 +1,3 @@
+#include "store/schema.h"
+
+const char INSIGHT_SCHEMA[] = "";

@@ -1,0 +1,13 @@
+/* The workspace's format: its tables, and the steps from each version to the next. */
+#pragma once
+
+#include "store/workspace.h"
+
+/* The tables of format 1, by subject. */
+extern const char DATASET_SCHEMA[], RUN_SCHEMA[], LABEL_SCHEMA[], INSIGHT_SCHEMA[];
+
+/* Refuses, without writing anything, a file that is not a workspace or is too new. */
+bool schema_check(Workspace *workspace, Error *error);
+
+/* Brings an empty or older file to the current format, in one transaction. */
+bool schema_upgrade(Workspace *workspace, Error *error);

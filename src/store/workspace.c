@@ -1,0 +1,152 @@
+#include "store/workspace.h"
+
+#include "base/i18n.h"
+#include "store/query.h"
+#include "store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Locks are single bytes of FILE-lock. Writers take turns through it, because SQLite before
+ * 3.51.3 can corrupt a WAL that two connections write and checkpoint at once. A writer queues
+ * before it writes, so that a long series of transactions lets a waiting one in between. */
+enum { QUEUE_BYTE, WRITE_BYTE, BUSY_MILLISECONDS = 10000 };
+
+static bool lock_byte(const Workspace *workspace, int command, short type, off_t byte) {
+    struct flock lock = {.l_type = type, .l_start = byte, .l_len = 1};
+    return !TEMP_FAILURE_RETRY(fcntl(workspace->lock_fd, command, &lock));
+}
+
+static off_t claim_byte(ClaimKind kind, int64_t id) {
+    return ((off_t)kind << 40) + id;
+}
+
+bool workspace_claim(Workspace *workspace, ClaimKind kind, int64_t id) {
+    return lock_byte(workspace, F_OFD_SETLK, F_WRLCK, claim_byte(kind, id));
+}
+
+void workspace_release(Workspace *workspace, ClaimKind kind, int64_t id) {
+    lock_byte(workspace, F_OFD_SETLK, F_UNLCK, claim_byte(kind, id));
+}
+
+bool workspace_claimed_elsewhere(Workspace *workspace, ClaimKind kind, int64_t id) {
+    struct flock lock = {.l_type = F_WRLCK, .l_start = claim_byte(kind, id), .l_len = 1};
+    return !fcntl(workspace->lock_fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+}
+
+static bool cannot_open(const char *path, Error *error) {
+    return error_set(error, _("%s: cannot open the workspace: %s; choose another with --db FILE"),
+                     path, strerror(errno));
+}
+
+/* Beside the file that SQLite really opened, so that every link to it shares one lock. */
+static bool open_lock(Workspace *workspace, Error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s-lock", sqlite3_db_filename(workspace->db, "main"));
+    int access_mode = workspace->read_only ? O_RDONLY : O_RDWR | O_CREAT;
+    workspace->lock_fd = open(path, access_mode | O_CLOEXEC, 0600);
+    return workspace->lock_fd >= 0 || workspace->read_only || cannot_open(workspace->path, error);
+}
+
+static bool open_database(Workspace *workspace, Error *error) {
+    if (!workspace->read_only) {
+        /* Only a new file: closing an existing one would drop this process's SQLite locks. */
+        int created = open(workspace->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (created >= 0)
+            close(created);
+        else if (errno != EEXIST)
+            return cannot_open(workspace->path, error);
+    }
+    if (access(workspace->path, workspace->read_only ? R_OK : R_OK | W_OK))
+        return cannot_open(workspace->path, error);
+    int mode = workspace->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    int code = sqlite3_open_v2(workspace->path, &workspace->db, mode | SQLITE_OPEN_NOMUTEX, NULL);
+    if (code != SQLITE_OK)
+        return query_failure(workspace, code, error);
+    sqlite3_busy_timeout(workspace->db, BUSY_MILLISECONDS);
+    return schema_check(workspace, error) && open_lock(workspace, error) &&
+           query_script(workspace, "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF",
+                        error) &&
+           schema_upgrade(workspace, error);
+}
+
+Workspace *workspace_open(const char *path, bool read_only, Error *error) {
+    Workspace *workspace = malloc(sizeof *workspace);
+    if (workspace) {
+        *workspace = (Workspace){.path = strdup(path), .read_only = read_only, .lock_fd = -1};
+        if (workspace->path ? open_database(workspace, error) : error_memory(error))
+            return workspace;
+    } else {
+        error_memory(error);
+    }
+    workspace_close(workspace);
+    return NULL;
+}
+
+void workspace_close(Workspace *workspace) {
+    if (!workspace)
+        return;
+    sqlite3_close_v2(workspace->db);
+    if (workspace->lock_fd >= 0)
+        close(workspace->lock_fd);
+    free(workspace->path);
+    free(workspace);
+}
+
+bool query_take_turn(Workspace *workspace, Error *error) {
+    if (workspace->read_only)
+        return error_set(error, _("the workspace is open read-only; start without --read-only"));
+    bool taken = lock_byte(workspace, F_OFD_SETLKW, F_WRLCK, QUEUE_BYTE) &&
+                 lock_byte(workspace, F_OFD_SETLKW, F_WRLCK, WRITE_BYTE);
+    if (!taken)
+        error_set(error, _("%s: cannot lock the workspace: %s; keep it on a local disk"),
+                  workspace->path, strerror(errno));
+    lock_byte(workspace, F_OFD_SETLK, F_UNLCK, QUEUE_BYTE);
+    return taken;
+}
+
+void query_end_turn(Workspace *workspace) {
+    lock_byte(workspace, F_OFD_SETLK, F_UNLCK, WRITE_BYTE);
+}
+
+bool workspace_begin(Workspace *workspace, Error *error) {
+    if (!workspace->depth) {
+        if (!query_take_turn(workspace, error))
+            return false;
+        if (!query_script(workspace, "BEGIN IMMEDIATE", error)) {
+            query_end_turn(workspace);
+            return false;
+        }
+    }
+    workspace->depth++;
+    return true;
+}
+
+bool workspace_begin_read(Workspace *workspace, Error *error) {
+    if (!workspace->depth && !query_script(workspace, "BEGIN", error))
+        return false;
+    workspace->depth++;
+    return true;
+}
+
+bool workspace_end(Workspace *workspace, bool ok, Error *error) {
+    if (--workspace->depth)
+        return ok;
+    ok = ok && query_script(workspace, "COMMIT", error);
+    if (!sqlite3_get_autocommit(workspace->db))
+        sqlite3_exec(workspace->db, "ROLLBACK", NULL, NULL, NULL);
+    query_end_turn(workspace);
+    return ok;
+}
+
+int64_t workspace_version(Workspace *workspace) {
+    int64_t version = 0;
+    Error ignored;
+    query_integer(workspace, &version, &ignored, "PRAGMA data_version", "");
+    return version;
+}

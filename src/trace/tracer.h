@@ -1,0 +1,77 @@
+/* A trained model, ready to answer questions about one dataset's students.
+ *
+ * A student's state is the start of a history: to advance it, add a response. The dataset need
+ * not be the one that the model was trained on; questions and concepts are matched by id.
+ * One thread uses a Tracer at a time. */
+#pragma once
+
+#include "store/log.h"
+
+typedef struct Tracer Tracer;
+
+/* Responses in time order, with the log's question numbers. */
+typedef struct {
+    int count;
+    const int *question;
+    const uint8_t *correct;
+    const double *time; /* may be NULL */
+} History;
+
+/* Asks for P(correct) on a question, once the first `after` responses are known. */
+typedef struct {
+    int after, question;
+} Probe;
+
+typedef struct {
+    History history;
+    const Probe *probes; /* in ascending `after` */
+    int probe_count;
+    float *p; /* one for each probe */
+    /* NULL, or room for 3 * IrtScale.width values a probe: alpha, then theta, then beta. */
+    float *irt;
+} Inquiry;
+
+/* logit = bias + the sum over i of weight[i] * alpha[i] * (theta[i] - beta[i]); weight[i] >= 0. */
+typedef struct {
+    int width; /* 0: the model has no IRT terms */
+    const float *weight;
+    float bias;
+} IrtScale;
+
+typedef struct {
+    int count, width; /* width 0: the model has none worth comparing */
+    const float *values;
+} Vectors;
+
+typedef struct {
+    int question;
+    float weight;
+} Attention;
+
+/* Loads the run's best weights. The log must outlive the Tracer; the workspace need not. */
+Tracer *tracer_open(Workspace *workspace, const char *run, const Log *log, Error *error);
+void tracer_close(Tracer *tracer);
+
+History history_of(const Log *log, int student);
+
+/* Answers the inquiries, on every core when there are many. Cost: each history up to its last
+ * probe, and about half as much again for each probe. Hand over many at once. */
+bool tracer_ask(Tracer *tracer, const Inquiry *inquiries, int count, Progress *progress,
+                Error *error);
+
+/* Whether training saw the question. If not, predictions rest on its concepts alone. */
+bool tracer_knows(const Tracer *tracer, int question);
+
+/* Adds a question that nobody has answered, given the log's concept numbers. Returns its number
+ * for probes and histories, or -1 on failure. */
+int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error);
+
+IrtScale tracer_irt_scale(const Tracer *tracer);
+
+/* Learned vectors, one for each of the log's questions or concepts, allocated in the arena. */
+Vectors tracer_question_vectors(const Tracer *tracer, Arena *arena);
+Vectors tracer_concept_vectors(const Tracer *tracer, Arena *arena);
+
+/* A concept's graph attention over its questions, strongest first. Returns how many there are:
+ * 0 for a model without attention. */
+int tracer_attention(const Tracer *tracer, int concept, Arena *arena, Attention **attention);

@@ -1,0 +1,74 @@
+"""Fixtures for tests that run the real program."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Ktlab:
+    """Runs ktlab in a scratch folder, on a workspace of its own."""
+
+    def __init__(self, folder):
+        self.program = os.environ.get("KTLAB", str(ROOT / "build" / "ktlab"))
+        self.folder = folder
+        self.db = folder / "workspace.db"
+        self.env = {
+            **{key: value for key, value in os.environ.items() if not key.startswith("LC_")},
+            "KTLAB_DB": str(self.db),
+            "XDG_DATA_HOME": str(folder / "xdg"),
+            "LANG": "C.UTF-8",
+            "LANGUAGE": "",
+        }
+
+    def run(self, *words, status=0, stdin=b""):
+        """Checks the exit status, and returns the process with its output as text."""
+        done = subprocess.run(
+            [self.program, *map(str, words)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            timeout=300,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == status, done.stderr
+        return done
+
+    def __call__(self, *words, **options):
+        return self.run(*words, **options).stdout
+
+    def fails(self, *words, status=1, **options):
+        """Returns the error message."""
+        return self.run(*words, status=status, **options).stderr
+
+    def json(self, *words, **options):
+        return [json.loads(line) for line in self(*words, "--json", **options).splitlines()]
+
+    def csv(self, *words, **options):
+        return list(csv.DictReader(io.StringIO(self(*words, **options))))
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+
+@pytest.fixture
+def ktlab(tmp_path):
+    return Ktlab(tmp_path)
+
+
+@pytest.fixture
+def shared():
+    """The folder of public data sets, which the repository does not hold."""
+    folder = Path(os.environ.get("KTLAB_SHARED", ROOT.parent / "shared")) / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not here; set KTLAB_SHARED")
+    return folder
