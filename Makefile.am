@@ -28,6 +28,7 @@ include make/data.am
 include make/trace.am
 include make/research.am
 include make/tag.am
+include make/review.am
 include make/insight.am
 include make/ui.am
 

@@ -3,13 +3,10 @@
 #include <string.h>
 
 const VerbGroup VERB_GROUPS[] = {
-    {N_("The workbench"), WORKBENCH_VERBS},
-    {N_("Datasets"), DATA_VERBS},
-    {N_("Training"), TRACE_VERBS},
-    {N_("Research"), RESEARCH_VERBS},
-    {N_("Reading a class"), INSIGHT_VERBS},
-    {N_("Tagging"), TAG_VERBS},
-    {0},
+    {N_("The workbench"), WORKBENCH_VERBS}, {N_("Datasets"), DATA_VERBS},
+    {N_("Training"), TRACE_VERBS},          {N_("Research"), RESEARCH_VERBS},
+    {N_("Reading a class"), INSIGHT_VERBS}, {N_("Tagging"), TAG_VERBS},
+    {N_("Reviewing labels"), REVIEW_VERBS}, {0},
 };
 
 const Option GLOBAL_OPTIONS[] = {

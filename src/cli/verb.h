@@ -51,8 +51,9 @@ struct Call {
 
 /* Each area's verbs, ended by NULL. */
 extern const Verb *const WORKBENCH_VERBS[],
-    *const DATA_VERBS[], *const TRACE_VERBS[], *const RESEARCH_VERBS[], *const INSIGHT_VERBS[],
-                                                                            *const TAG_VERBS[];
+    *const DATA_VERBS[], *const TRACE_VERBS[], *const RESEARCH_VERBS[],
+                                                   *const INSIGHT_VERBS[],
+                                                       *const TAG_VERBS[], *const REVIEW_VERBS[];
 
 /* The option's last value, or `fallback`. */
 const char *call_text(const Call *call, const char *option, const char *fallback);

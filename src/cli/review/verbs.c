@@ -1,0 +1,3 @@
+#include "cli/verb.h"
+
+const Verb *const REVIEW_VERBS[] = {NULL};
