@@ -3,6 +3,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS) \
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow $(WERROR) \
 	-fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=fast
 
+ARFLAGS = cr
+
 bin_PROGRAMS = ktlab
 noinst_LIBRARIES = libengine.a libui.a
 check_LIBRARIES = libtesting.a
@@ -21,7 +23,7 @@ dist_man_MANS =
 dist_pkgdata_DATA =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = quickstart packages pyproject.toml docs examples data/corpus \
-	tests/run tests/conftest.py tests/cli tests/screen tests/bench
+	tests/check tests/conftest.py tests/cli tests/screen tests/bench
 
 include make/base.am
 include make/data.am
@@ -40,4 +42,4 @@ distclean-local:
 	test ! -L data || rm data
 
 check-local: all $(check_PROGRAMS)
-	@KTLAB=$(abs_builddir)/ktlab $(PYTHON) $(srcdir)/tests/run $(check_PROGRAMS)
+	@KTLAB=$(abs_builddir)/ktlab $(PYTHON) $(srcdir)/tests/check $(check_PROGRAMS)
