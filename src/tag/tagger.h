@@ -1,0 +1,62 @@
+/* A trained model, and what it says about a text. A Tagger never changes, so threads may share
+ * one, each with a Tagging of its own. */
+#pragma once
+
+#include "tag/taxonomy.h"
+
+#include <stdint.h>
+
+enum { TAG_MOST_BYTES = 32768 }; /* of one question */
+
+typedef struct Tagger Tagger;
+
+/* NULL is the shipped model. */
+Tagger *tagger_load(const char *path, Error *error);
+bool tagger_save(const Tagger *tagger, const char *path, bool overwrite, Error *error);
+void tagger_free(Tagger *tagger);
+const Taxonomy *tagger_taxonomy(const Tagger *tagger);
+
+/* The probability from which a term is accepted. */
+float tagger_threshold(const Tagger *tagger, int term);
+
+/* Bytes `start` to `end` - 1 of the text as it was given. */
+typedef struct {
+    int start, end;
+} Span;
+
+typedef struct {
+    Span span;
+    int verdict; /* of this sub-question with the stem */
+    float probability;
+} TaggedPart;
+
+/* A result, with the room to compute it. Zeroed, it is ready; reuse it, with any tagger. */
+typedef struct {
+    bool empty;                  /* the text says nothing: no terms, and all probabilities 0 */
+    int verdict;                 /* -1 when empty, or when the taxonomy has no verdicts */
+    TermList categories, labels; /* the accepted ones, best first */
+    const float *probability;    /* by term, calibrated; a label's supposes an AWP */
+    const TaggedPart *parts;     /* the sub-questions, if there are two or more */
+    int part_count;
+    struct TagScratch *scratch;
+} Tagging;
+
+/* Fails on text that is not UTF-8 or is longer than TAG_MOST_BYTES. */
+bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error *error);
+
+/* Fills the result from probabilities by term, such as out-of-fold ones. */
+bool tagger_decide(const Tagger *tagger, const float *probability, Tagging *tagging, Error *error);
+void tagging_free(Tagging *tagging);
+
+typedef struct {
+    Span span;
+    float strength; /* above 0; the strongest has 1 */
+} Highlight;
+
+enum { MOST_HIGHLIGHTS = 8 };
+
+/* The words that spoke most for a term in the text that `tagging` last tagged, in text order and
+ * not overlapping. A term of -1 is the result: the reason against an AWP, else the categories.
+ * Returns how many. */
+int tagger_highlights(const Tagger *tagger, Tagging *tagging, int term,
+                      Highlight highlights[MOST_HIGHLIGHTS]);
