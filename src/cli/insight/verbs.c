@@ -1,3 +1,5 @@
 #include "cli/verb.h"
 
-const Verb *const INSIGHT_VERBS[] = {NULL};
+extern const Verb SIMULATE_VERB;
+
+const Verb *const INSIGHT_VERBS[] = {&SIMULATE_VERB, NULL};
