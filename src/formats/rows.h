@@ -1,0 +1,57 @@
+/* The rows of a table in any container: CSV with any usual separator, .xlsx or JSON Lines, plain
+ * or gzipped, from a file or standard input. The container is recognised from the content. */
+#pragma once
+
+#include "base/names.h"
+#include "base/progress.h"
+
+enum {
+    ROWS_MOST_BYTES = 16 << 20, /* in one row, and so in one field */
+    ROWS_MOST_COLUMNS = 1 << 20,
+};
+
+typedef struct {
+    const char *path;     /* "-" is standard input */
+    const char *encoding; /* an iconv name; NULL is UTF-8 */
+    const char *sheet;    /* of a workbook, by name or number from 1; NULL is the first with data */
+    bool glance;          /* only the first rows will be read */
+    Progress *progress;   /* may be NULL; counts the file's bytes */
+} RowSource;
+
+/* Cells are valid UTF-8 without space around them, and last until the next row is read.
+ * JSON Lines gives a first row of all its keys; a list is one cell, joined as by concepts_join. */
+typedef struct {
+    const char **cell;
+    int count;
+    int64_t line;      /* where it starts, from 1 */
+    bool unterminated; /* the file ends with it, and without a line break */
+} Row;
+
+typedef struct Rows Rows;
+
+/* The source's strings must outlive the reader. */
+Rows *rows_open(const RowSource *source, Error *error);
+
+/* Steps to the next row that is not blank. False at the end or after a failure:
+ *     while (rows_next(rows, &row)) ...
+ *     ok = rows_ok(rows, error); */
+bool rows_next(Rows *rows, Row *row);
+
+/* False when reading failed; the message names the file and line. */
+bool rows_ok(const Rows *rows, Error *error);
+
+/* Goes back to the first row, on standard input too. */
+void rows_rewind(Rows *rows);
+void rows_close(Rows *rows);
+
+/* The file's name, for messages. */
+const char *rows_name(const Rows *rows);
+
+/* A workbook's visible sheets, and the one being read; none, and NULL, for other containers. */
+const Names *rows_sheets(const Rows *rows);
+const char *rows_sheet(const Rows *rows);
+
+/* "" for a column that is negative, or past the row's end. */
+static inline const char *row_cell(const Row *row, int column) {
+    return column >= 0 && column < row->count ? row->cell[column] : "";
+}

@@ -1,0 +1,61 @@
+/* A dataset's students, questions and assessments in memory: everything but its responses.
+ * Zeroed, a Catalog is empty and ready. Running out of memory sets `storage.failed`. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/names.h"
+#include "store/log.h"
+
+typedef struct {
+    int number;               /* what its responses call it */
+    const char *name, *group; /* NULL for none */
+    int8_t fold;
+    bool changed; /* catalog_save writes it */
+} CatalogStudent;
+
+typedef struct QuestionValue {
+    int attribute;
+    const char *value;
+    struct QuestionValue *next;
+} QuestionValue;
+
+typedef struct {
+    int number;
+    int assessment;   /* or -1 */
+    const char *text; /* NULL for none */
+    int *concepts, concept_count;
+    QuestionValue *values;
+    bool predicted, changed;
+} CatalogQuestion;
+
+/* Each array is in the order of the Names beside it. */
+typedef struct {
+    Names student_ids, question_ids, assessment_names, concepts, attributes;
+    ARRAY(CatalogStudent) students;
+    ARRAY(CatalogQuestion) questions;
+    ARRAY(double) assessment_times;
+    Arena storage;
+} Catalog;
+
+/* Each gives the entry's index, adding it when new; -1 when memory ran out. */
+int catalog_student(Catalog *catalog, const char *id);
+int catalog_question(Catalog *catalog, const char *id);
+int catalog_assessment(Catalog *catalog, const char *name, double time);
+
+/* Gives the question the concept, if it lacks it. Returns the concept's index, or -1. */
+int catalog_add_concept(Catalog *catalog, int question, const char *concept);
+void catalog_set_value(Catalog *catalog, int question, const char *attribute, const char *value);
+
+/* NULL where it is not given. */
+const char *catalog_value(const Catalog *catalog, int question, int attribute);
+
+/* The index of the entry with this stored number, or -1. */
+int catalog_student_numbered(const Catalog *catalog, int64_t number);
+int catalog_question_numbered(const Catalog *catalog, int64_t number);
+
+/* Call it inside a transaction, to see one state. */
+bool catalog_load(Workspace *workspace, int64_t dataset, Catalog *catalog, Error *error);
+
+/* Writes the changed entries in short transactions, or in the caller's. */
+bool catalog_save(Workspace *workspace, int64_t dataset, const Catalog *catalog, Error *error);
+void catalog_free(Catalog *catalog);

@@ -1,0 +1,155 @@
+/* Deleting datasets and students, a slice at a time so that other writers are never kept long. */
+#include "base/buffer.h"
+#include "base/i18n.h"
+#include "store/datasets.h"
+#include "store/query.h"
+
+#include <stdlib.h>
+
+enum { SLICE = 100000 }; /* responses to a transaction */
+
+/* Runs one statement with two values as a transaction. */
+static bool commit(Workspace *workspace, const char *sql, int64_t first, int64_t second,
+                   Error *error) {
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, query_run(workspace, error, sql, "ll", first, second), error);
+}
+
+static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
+    int64_t first = import << 32, last = first - 1;
+    if (!query_integer(workspace, &last, error,
+                       "SELECT id FROM responses WHERE id BETWEEN ?1 AND ?1 + 4294967295"
+                       " ORDER BY id DESC LIMIT 1",
+                       "l", first))
+        return false;
+    progress_begin(progress, _("Freeing space"), last - first);
+    for (int64_t end = last; end >= first; end -= SLICE)
+        if (!progress_update(progress, last - end, error) ||
+            !commit(workspace, "DELETE FROM responses WHERE id BETWEEN ? AND ?",
+                    end - first < SLICE ? first : end - SLICE + 1, end, error))
+            return false;
+    return commit(workspace, "DELETE FROM imports WHERE id IN (?, ?)", import, import, error);
+}
+
+static bool sweep_dataset(Workspace *workspace, int64_t dataset, Progress *progress, Error *error) {
+#define HIDDEN "(SELECT id FROM datasets WHERE id = ?1 AND name IS NULL)"
+    for (;;) {
+        int64_t import = 0;
+        if (!query_integer(workspace, &import, error,
+                           "SELECT id FROM imports WHERE dataset = ?1"
+                           " AND (NOT published OR dataset IN " HIDDEN ")",
+                           "l", dataset))
+            return false;
+        if (!import)
+            break;
+        if (!sweep_import(workspace, import, progress, error))
+            return false;
+    }
+    static const char *const STEPS[] = {
+        "DELETE FROM students WHERE dataset = " HIDDEN,
+        "DELETE FROM question_concepts WHERE dataset = " HIDDEN,
+        "DELETE FROM question_attributes WHERE dataset = " HIDDEN,
+        "DELETE FROM questions WHERE dataset = " HIDDEN,
+        "DELETE FROM assessments WHERE dataset = " HIDDEN,
+        "DELETE FROM datasets WHERE id = " HIDDEN,
+    };
+    bool ok = true;
+    for (int i = 0; ok && i < COUNT_OF(STEPS); i++)
+        ok = workspace_begin(workspace, error) &&
+             workspace_end(workspace, query_run(workspace, error, STEPS[i], "l", dataset), error);
+    return ok;
+}
+
+bool datasets_sweep(Workspace *workspace, Progress *progress, Error *error) {
+    for (int64_t after = 0, dataset = 0;; after = dataset) {
+        if (!query_integer(workspace, &dataset, error,
+                           "SELECT id FROM datasets WHERE id > ? AND (name IS NULL OR id IN"
+                           " (SELECT dataset FROM imports WHERE NOT published)) ORDER BY id",
+                           "l", after))
+            return false;
+        if (dataset == after)
+            return true;
+        if (!workspace_claim(workspace, CLAIM_DATASET, dataset))
+            continue;
+        bool ok = sweep_dataset(workspace, dataset, progress, error);
+        workspace_release(workspace, CLAIM_DATASET, dataset);
+        if (!ok)
+            return false;
+    }
+}
+
+/* Finds the dataset and claims it. Its strings are not kept. */
+static bool take(Workspace *workspace, const char *name, int64_t *id, Error *error) {
+    Arena arena = {0};
+    Dataset dataset = {0};
+    bool ok = query_script(workspace, "PRAGMA secure_delete = ON", error) &&
+              datasets_find(workspace, name, &arena, &dataset, error) &&
+              datasets_claim(workspace, &dataset, error);
+    arena_free(&arena);
+    *id = dataset.id;
+    return ok;
+}
+
+bool datasets_delete(Workspace *workspace, const char *name, Progress *progress, Error *error) {
+    int64_t id;
+    if (!take(workspace, name, &id, error))
+        return false;
+    bool ok = commit(workspace, "UPDATE datasets SET name = NULL WHERE id IN (?, ?)", id, id, error);
+    workspace_release(workspace, CLAIM_DATASET, id);
+    /* Once hidden it is deleted; a sweep that is stopped leaves the rest to the next. */
+    return ok && (datasets_sweep(workspace, progress, error) || error->kind == ERROR_STOPPED);
+}
+
+static bool remove_student(Workspace *workspace, int64_t dataset, int64_t student,
+                           int64_t *responses, Error *error) {
+    if (!query_run(workspace, error, "DELETE FROM responses WHERE id IN temp.forgotten", ""))
+        return false;
+    *responses = sqlite3_changes64(workspace->db);
+    return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",
+                     "ll", dataset, student) &&
+           datasets_changed(workspace, dataset, -*responses, error);
+}
+
+/* Old copies of the rows stay in the write-ahead log until it is emptied. */
+static bool empty_journal(Workspace *workspace, Error *error) {
+    int64_t busy = 0;
+    if (!query_take_turn(workspace, error))
+        return false;
+    bool ok = query_integer(workspace, &busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", "");
+    query_end_turn(workspace);
+    return ok && (!busy || error_set(error, _("the student is removed, but a copy stays in the "
+                                              "workspace's journal until every program that is "
+                                              "reading the workspace has been closed")));
+}
+
+static bool forget(Workspace *workspace, int64_t dataset, const char *student, int64_t *responses,
+                   Error *error) {
+    int64_t number = -1;
+    if (!query_integer(workspace, &number, error,
+                       "SELECT number FROM students WHERE dataset = ? AND id = ?", "lt", dataset,
+                       student))
+        return false;
+    if (number < 0)
+        return error_set(error, _("the dataset has no student with the id '%s'"), student);
+    /* The scan keeps nobody waiting, and the claim keeps its result true. */
+    return query_script(workspace, "DROP TABLE IF EXISTS temp.forgotten", error) &&
+           query_run(workspace, error,
+                     "CREATE TEMP TABLE forgotten AS"
+                     " SELECT id FROM dataset_responses WHERE dataset = ? AND student = ?",
+                     "ll", dataset, number) &&
+           workspace_begin(workspace, error) &&
+           workspace_end(workspace, remove_student(workspace, dataset, number, responses, error),
+                         error) &&
+           empty_journal(workspace, error);
+}
+
+bool datasets_forget_student(Workspace *workspace, const char *name, const char *student,
+                             int64_t *responses, Progress *progress, Error *error) {
+    int64_t id;
+    if (!datasets_sweep(workspace, progress, error) || !take(workspace, name, &id, error))
+        return false;
+    progress_begin(progress, _("Removing the student"), 0);
+    bool ok = forget(workspace, id, student, responses, error);
+    workspace_release(workspace, CLAIM_DATASET, id);
+    return ok;
+}

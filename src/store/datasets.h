@@ -1,0 +1,60 @@
+/* The datasets of a workspace: listing, changing and deleting them. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/progress.h"
+#include "store/workspace.h"
+
+typedef struct {
+    int64_t id;       /* never reused */
+    int64_t revision; /* grows whenever the dataset changes */
+    const char *name;
+    int students; /* with those who were absent, whom a Log leaves out */
+    int questions, concepts;
+    int64_t responses;
+    const char *created; /* UTC, ISO 8601 */
+} Dataset;
+
+/* One file that was read into a dataset. */
+typedef struct {
+    const char *file, *assessment, *report, *created;
+} DatasetImport;
+
+/* These read stored counts, and scan nothing. Strings and arrays come from the arena; lists are
+ * oldest first. */
+bool datasets_list(Workspace *workspace, Arena *arena, Dataset **datasets, int *count,
+                   Error *error);
+bool datasets_find(Workspace *workspace, const char *name, Arena *arena, Dataset *dataset,
+                   Error *error);
+bool datasets_exists(Workspace *workspace, const char *name, bool *exists, Error *error);
+bool datasets_imports(Workspace *workspace, int64_t dataset, Arena *arena, DatasetImport **imports,
+                      int *count, Error *error);
+
+typedef struct {
+    const char *question; /* its id, as in a Log */
+    const char *const *concepts;
+    int count;
+    bool predicted; /* the tagger gave them, and nobody has confirmed them */
+} QuestionConcepts;
+
+/* Replaces these questions' concepts and raises the revision, in a transaction of its own or the
+ * caller's. Ids that the dataset lacks are passed over. */
+bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
+                           int count, Error *error);
+
+/* Raises the revision, counts students, questions and concepts again, and adds to the count of
+ * responses. For store/, inside the transaction that changed the dataset. */
+bool datasets_changed(Workspace *workspace, int64_t dataset, int64_t added_responses, Error *error);
+
+/* Claims the dataset for an import or a removal, or says who has it. See workspace_release. */
+bool datasets_claim(Workspace *workspace, const Dataset *dataset, Error *error);
+
+/* One commit hides the dataset, and short ones then free its room. Runs keep their results. */
+bool datasets_delete(Workspace *workspace, const char *name, Progress *progress, Error *error);
+
+/* Frees what killed imports and deletions left, in short transactions. */
+bool datasets_sweep(Workspace *workspace, Progress *progress, Error *error);
+
+/* Removes a student and their responses, and overwrites the bytes in the file and its journal. */
+bool datasets_forget_student(Workspace *workspace, const char *name, const char *student,
+                             int64_t *responses, Progress *progress, Error *error);
