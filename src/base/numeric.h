@@ -51,6 +51,22 @@ INLINE float fast_tanh(float x) {
     return 2.0f * sigmoid(2.0f * x) - 1.0f;
 }
 
+INLINE float softplus(float x) {
+    return MAX(x, 0) + log1pf(fast_exp(-fabsf(x)));
+}
+
+/* In place, for `count` values that are `stride` apart. */
+INLINE void softmax(float *x, int count, int stride) {
+    float largest = x[0], sum = 0;
+#pragma omp simd reduction(max : largest)
+    for (int i = 0; i < count; i++)
+        largest = MAX(largest, x[i * stride]);
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < count; i++)
+        sum += x[i * stride] = fast_exp(x[i * stride] - largest);
+    SIMD for (int i = 0; i < count; i++) x[i * stride] /= sum;
+}
+
 INLINE float dot(const float *a, const float *b, int count) {
     float sum = 0;
 #pragma omp simd reduction(+ : sum)

@@ -1,0 +1,141 @@
+#include "nn/adam.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+static const float MEAN_KEPT = 0.9f, VARIANCE_KEPT = 0.999f, EPSILON = 1e-8f;
+
+/* Workers take turns by blocks of rows, so they seldom share a cache line. */
+enum { BLOCK_ROWS = 16 };
+
+typedef struct {
+    Adam *adam;
+    Tape *tapes;
+    double squares[POOL_MOST_THREADS];
+    float clipping, step_size, variance_scale;
+} Step;
+
+bool adam_init(Adam *adam, Params *params, AdamSettings settings, Error *error) {
+    *adam = (Adam){settings, params, .mean = params_new_block(params),
+                   .variance = params_new_block(params)};
+    if (settings.averaging > 0) {
+        adam->average = params_new_block(params);
+        adam->averaged_at = calloc(params->rows + 1, sizeof *adam->averaged_at);
+        if (!adam->average || !adam->averaged_at)
+            return error_memory(error);
+        memcpy(adam->average, params->values, params->size * sizeof(float));
+    }
+    return (adam->mean && adam->variance) || error_memory(error);
+}
+
+void adam_free(Adam *adam) {
+    free(adam->mean);
+    free(adam->variance);
+    free(adam->average);
+    free(adam->averaged_at);
+    *adam = (Adam){0};
+}
+
+/* Visits the rows that one worker owns. */
+#define EACH_OWN_ROW(params, param, row, worker, workers)                                          \
+    for (const Param *param = (params)->items; param < (params)->items + (params)->count; param++) \
+        for (int block = (worker) * BLOCK_ROWS; !param->frozen && block < param->rows;             \
+             block += (workers) * BLOCK_ROWS)                                                      \
+            for (int row = block, end = MIN(block + BLOCK_ROWS, param->rows); row < end; row++)
+
+VECTORISED static double gather_rows(const Params *params, Tape *tapes, int worker, int workers) {
+    double squares = 0;
+    EACH_OWN_ROW(params, param, row, worker, workers) {
+        size_t flag = param->first_row + row, at = param->offset + (size_t)row * param->cols;
+        float *sum = tapes[0].grads + at;
+        for (int other = 1; other < workers; other++) {
+            if (!tapes[other].touched[flag])
+                continue;
+            float *grad = tapes[other].grads + at;
+            SIMD for (int i = 0; i < param->cols; i++) {
+                sum[i] += grad[i];
+                grad[i] = 0;
+            }
+            tapes[other].touched[flag] = 0;
+            tapes[0].touched[flag] = 1;
+        }
+        if (tapes[0].touched[flag])
+            squares += dot(sum, sum, param->cols);
+    }
+    return squares;
+}
+
+static void gather(void *context, int worker, int workers) {
+    Step *step = context;
+    step->squares[worker] = gather_rows(step->adam->params, step->tapes, worker, workers);
+}
+
+/* Brings a row's average to `step`; the row has not changed since it was last averaged.
+ * Early steps keep less, so that the starting weights fade at once. */
+INLINE void average_row(Adam *adam, const Param *param, int row, int64_t step) {
+    int64_t *reached = &adam->averaged_at[param->first_row + row];
+    if (*reached == step)
+        return;
+    float kept = MIN(adam->settings.averaging, (float)step / (float)(step + 9));
+    if (step - *reached > 1)
+        kept = powf(kept, (float)(step - *reached));
+    *reached = step;
+    size_t at = param->offset + (size_t)row * param->cols;
+    const float *value = adam->params->values + at;
+    float *average = adam->average + at;
+    SIMD for (int i = 0; i < param->cols; i++) average[i] = value[i] + kept * (average[i] - value[i]);
+}
+
+VECTORISED static void update_rows(const Step *step, int worker, int workers) {
+    Adam *adam = step->adam;
+    Tape *tape = step->tapes;
+    float clipping = step->clipping, size = step->step_size, scale = step->variance_scale;
+    EACH_OWN_ROW(adam->params, param, row, worker, workers) {
+        if (!tape->touched[param->first_row + row])
+            continue;
+        tape->touched[param->first_row + row] = 0;
+        if (adam->average)
+            average_row(adam, param, row, adam->steps - 1);
+        size_t at = param->offset + (size_t)row * param->cols;
+        float *value = adam->params->values + at, *grad = tape->grads + at;
+        float *mean = adam->mean + at, *variance = adam->variance + at;
+        float kept = param->rows > 1 ? 1 - adam->settings.rate * adam->settings.decay : 1;
+        SIMD for (int i = 0; i < param->cols; i++) {
+            float g = grad[i] * clipping;
+            grad[i] = 0;
+            mean[i] = MEAN_KEPT * mean[i] + (1 - MEAN_KEPT) * g;
+            variance[i] = VARIANCE_KEPT * variance[i] + (1 - VARIANCE_KEPT) * g * g;
+            value[i] = kept * value[i] - size * mean[i] / (sqrtf(variance[i] * scale) + EPSILON);
+        }
+    }
+}
+
+static void update(void *context, int worker, int workers) {
+    update_rows(context, worker, workers);
+}
+
+bool adam_step(Adam *adam, Tape *tapes, Pool *pool) {
+    Step step = {.adam = adam, .tapes = tapes};
+    pool_run(pool, gather, &step);
+    double squares = 0;
+    for (int worker = 0; worker < pool_size(pool); worker++)
+        squares += step.squares[worker];
+    if (!isfinite(squares))
+        return false;
+    double steps = (double)++adam->steps;
+    step.clipping = (float)MIN(1, adam->settings.clip / sqrt(squares + 1e-30));
+    step.step_size = (float)(adam->settings.rate / (1 - pow(MEAN_KEPT, steps)));
+    step.variance_scale = (float)(1 / (1 - pow(VARIANCE_KEPT, steps)));
+    pool_run(pool, update, &step);
+    return true;
+}
+
+float *adam_result(Adam *adam) {
+    if (!adam->average)
+        return adam->params->values;
+    EACH_OWN_ROW(adam->params, param, row, 0, 1) {
+        average_row(adam, param, row, adam->steps);
+    }
+    return adam->average;
+}

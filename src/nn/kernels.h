@@ -1,0 +1,63 @@
+/* Arithmetic that several ops share. Matrices are row-major. */
+#pragma once
+
+#include "nn/ops.h"
+
+/* c = keep * c + a b. `form` is "NN", "TN" or "NT": T where that operand is stored transposed.
+ * The product is m x n, summed over k. */
+void matmul(const char *form, int m, int n, int k, const float *a, const float *b, float keep,
+            float *c);
+
+/* In place. Returns what activation_backward needs, besides the activated values. */
+const float *activation_forward(Tape *tape, Activation activation, float *values, size_t count);
+
+/* Turns the gradient of the activated values into that of their inputs, in place. */
+void activation_backward(Activation activation, const float *values, const float *slopes,
+                         float *grad, size_t count);
+
+/* Adds `grad` to the tensor's gradient, unless it needs none. */
+void grad_accumulate(Tape *tape, Tensor *tensor, const float *grad);
+
+/* A k x n matrix laid out for many small products, as in a recurrent step. BLAS would lay it out
+ * again for each one. */
+typedef struct {
+    int k, n;
+    float *panels;
+} PackedMatrix;
+
+/* `transposed`: the values are stored n x k. */
+PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool transposed);
+
+/* c += a b, for `rows` rows of a and c. */
+void packed_multiply(const float *a, int rows, const PackedMatrix *b, float *c);
+
+/* One LSTM step for `rows` rows of N cells. The 4N gates come as sums and leave activated. */
+void lstm_cells_forward(int rows, int width, float *gates, const float *c_before, float *c,
+                        float *tanh_c, float *h);
+
+/* `gates` leave as the gradient of their sums. `c_grad` comes as c's and leaves as c_before's. */
+void lstm_cells_backward(int rows, int width, float *gates, const float *c_before,
+                         const float *tanh_c, const float *h_grad, float *c_grad);
+
+/* Copies a step's lanes, with zeros for those whose sequence starts at that step. */
+void lanes_continue(const Packing *packing, int step, int width, const float *from, float *to);
+
+/* Rows in packing order, after the rows of `depth` earlier steps that the tape carries. */
+typedef struct {
+    const Packing *packing;
+    int depth, width;
+    float *values;
+} Timeline;
+
+/* A zeroed timeline. */
+Timeline timeline_new(Tape *tape, const Packing *packing, int depth, int width);
+size_t timeline_carry_size(const Timeline *timeline);
+void timeline_load(Timeline *timeline, const float *carry);
+void timeline_save(const Timeline *timeline, float *carry);
+
+/* `step` may be as low as -depth. */
+static inline float *timeline_at(const Timeline *timeline, int step, int lane) {
+    const Packing *packing = timeline->packing;
+    int row = step < 0 ? step * packing->lanes : packing->first[step];
+    return timeline->values + (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
+}

@@ -1,0 +1,52 @@
+#include "base/numeric.h"
+#include "nn/kernels.h"
+
+typedef struct {
+    Tensor *gates, *recurrent;
+    const Packing *packing;
+    float *c_before, *tanh_c; /* R x N */
+} Saved;
+
+static void backward(Tape *tape, const Tensor *out, const void *context) {
+    const Saved *saved = context;
+    const Packing *packing = saved->packing;
+    Tensor *gates = saved->gates;
+    int n = out->cols;
+    PackedMatrix transposed = packed_matrix(tape, saved->recurrent->value, 4 * n, n, true);
+    /* Of the state after the step in hand. Lanes join as the steps go back, with zeros. */
+    float *h_grad = TAPE_ZEROED(tape, float, packing->lanes *n);
+    float *c_grad = TAPE_ZEROED(tape, float, packing->lanes *n);
+    for (int step = packing->steps - 1; step >= 0; step--) {
+        int row = packing->first[step], lanes = packing_width(packing, step);
+        size_t at = (size_t)row * n;
+        lstm_cells_backward(lanes, n, tensor_row(gates, row), saved->c_before + at,
+                            saved->tanh_c + at, h_grad, c_grad);
+        if (!step)
+            break;
+        packed_multiply(tensor_row(gates, row), lanes, &transposed, out->grad + at);
+        lanes_continue(packing, step, n, out->grad + at, h_grad);
+        lanes_continue(packing, step, n, c_grad, c_grad);
+    }
+    gates->grad = gates->value;
+    matmul("TN", n, 4 * n, out->rows, out->value, gates->grad, 1, tape_grad(tape, saved->recurrent));
+}
+
+Tensor *op_lstm(Tape *tape, Tensor *gates, Tensor *recurrent, const Packing *packing) {
+    int n = recurrent->rows;
+    Tensor *out = tape_tensor(tape, gates->rows, n);
+    Saved saved = {gates, recurrent, packing, TAPE_NEW(tape, float, tensor_size(out)),
+                   TAPE_NEW(tape, float, tensor_size(out))};
+    PackedMatrix weights = packed_matrix(tape, recurrent->value, n, 4 * n, false);
+    float *h = tape_carry(tape, 2 * (size_t)packing->lanes * n), *c = h + packing->lanes * n;
+    for (int step = 0; step < packing->steps; step++) {
+        int row = packing->first[step], lanes = packing_width(packing, step);
+        size_t at = (size_t)row * n;
+        lanes_continue(packing, step, n, h, out->value + at);
+        lanes_continue(packing, step, n, c, saved.c_before + at);
+        packed_multiply(out->value + at, lanes, &weights, tensor_row(gates, row));
+        lstm_cells_forward(lanes, n, tensor_row(gates, row), saved.c_before + at, c,
+                           saved.tanh_c + at, h);
+    }
+    tape_record(tape, out, backward, &saved, sizeof saved);
+    return out;
+}
