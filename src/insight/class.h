@@ -39,6 +39,10 @@ typedef struct {
 bool class_summarise(const ClassMastery *mastery, const char *class_name, Arena *arena,
                      ClassSummary *summary, Error *error);
 
+/* The students that class_summarise would choose. */
+bool class_members(const Log *log, const char *class_name, Arena *arena, int **students, int *count,
+                   Error *error);
+
 /* Adds the log's class or group names to a zeroed Names. */
 bool class_names(const Log *log, Names *names, Error *error);
 

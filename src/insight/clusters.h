@@ -1,4 +1,5 @@
-/* k-means clusters of vectors. The same vectors always give the same clusters. */
+/* k-means clusters of the vectors of a Similarity.
+ * The same vectors always give the same clusters. */
 #pragma once
 
 #include "trace/tracer.h"

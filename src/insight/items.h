@@ -1,6 +1,7 @@
 /* Classical item analysis, from each student's first attempt at each question. Needs no model. */
 #pragma once
 
+#include "base/buffer.h"
 #include "store/log.h"
 
 enum { ITEM_TOO_EASY = 1, ITEM_TOO_HARD = 2, ITEM_STRONG_MISS = 4 };

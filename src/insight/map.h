@@ -1,4 +1,5 @@
-/* A two-dimensional picture of vectors. The same vectors always give the same picture. */
+/* A two-dimensional picture of the vectors of a Similarity.
+ * The same vectors always give the same picture. */
 #pragma once
 
 #include "trace/tracer.h"

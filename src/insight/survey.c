@@ -1,0 +1,147 @@
+#include "insight/survey.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+bool sitting_continues(const Log *log, History history, int position) {
+    if (!log->assessment_count || position <= 0 || position >= history.count)
+        return false;
+    int assessment = log->assessment[history.question[position]];
+    return assessment >= 0 && assessment == log->assessment[history.question[position - 1]];
+}
+
+History history_until(const Log *log, int student, int after) {
+    History history = history_of(log, student);
+    if (after < 0 || after > history.count)
+        return history;
+    while (sitting_continues(log, history, after))
+        after++;
+    history.count = after;
+    return history;
+}
+
+void survey_history(Survey *survey, History history, int logged) {
+    survey->failed |= !ARRAY_PUSH(survey->histories, (Surveyed){history, logged});
+    survey->load += history.count;
+}
+
+void survey_read(Survey *survey, int after, int concept, float *mastery) {
+    Reading reading = {(int)survey->histories.count - 1, after, concept, mastery};
+    survey->failed |= !ARRAY_PUSH(survey->readings, reading);
+    survey->load += MOST_TYPICAL;
+    *mastery = 0;
+}
+
+typedef struct {
+    const char *id;
+    int position, direction;
+} Place;
+
+/* Repeated attempts at one question keep their order. */
+static int by_id(const void *left, const void *right) {
+    const Place *a = left, *b = right;
+    int order = strcmp(a->id, b->id) * a->direction;
+    return order ? order : a->position - b->position;
+}
+
+/* Answers that have times of their own are in a real order. */
+static bool simultaneous(const Log *log, const Surveyed *surveyed, int position) {
+    const double *time = surveyed->history.time;
+    return position < surveyed->logged && sitting_continues(log, surveyed->history, position) &&
+           !(time && time[position] > time[position - 1]);
+}
+
+static History reorder(const Log *log, const Surveyed *surveyed, int direction, Arena *arena) {
+    History history = surveyed->history;
+    Place *places = ARENA_NEW(arena, Place, history.count);
+    int *question = ARENA_NEW(arena, int, history.count);
+    uint8_t *correct = ARENA_NEW(arena, uint8_t, history.count);
+    if (arena->failed)
+        return history;
+    for (int i = 0, start = 0; i < history.count; i++) {
+        places[i] = (Place){log->questions.text[history.question[i]], i, direction};
+        if (!simultaneous(log, surveyed, i + 1)) {
+            qsort(places + start, i + 1 - start, sizeof *places, by_id);
+            start = i + 1;
+        }
+    }
+    for (int i = 0; i < history.count; i++) {
+        question[i] = history.question[places[i].position];
+        correct[i] = history.correct[places[i].position];
+    }
+    return (History){history.count, question, correct, history.time};
+}
+
+static int by_moment(const void *left, const void *right) {
+    const Reading *a = left, *b = right;
+    if (a->history != b->history)
+        return a->history - b->history;
+    return a->after != b->after ? a->after - b->after : a->concept - b->concept;
+}
+
+/* One inquiry for each history that has readings. Returns how many. */
+static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Probe *probes,
+                          float *p) {
+    const Insight *insight = survey->insight;
+    int count = 0;
+    for (size_t i = 0; i < survey->readings.count; i++) {
+        const Reading *reading = &survey->readings.items[i];
+        if (!i || reading->history != reading[-1].history) {
+            const Surveyed *surveyed = &survey->histories.items[reading->history];
+            History history = direction
+                                  ? reorder(insight->log, surveyed, direction, &survey->scratch)
+                                  : surveyed->history;
+            inquiries[count++] = (Inquiry){.history = history, .probes = probes, .p = p};
+        }
+        const ConceptQuestions *concept = &insight->concepts[reading->concept];
+        for (int t = 0; t < concept->typical_count; t++)
+            *probes++ = (Probe){reading->after, concept->typical[t]};
+        p += concept->typical_count;
+        inquiries[count - 1].probe_count += concept->typical_count;
+    }
+    return count;
+}
+
+/* `direction` is 1 or -1 for the order within assessments, or 0 for a log without any. */
+static bool ask(Survey *survey, int direction, Error *error) {
+    Arena *arena = &survey->scratch;
+    arena_reset(arena);
+    size_t most = survey->readings.count * MOST_TYPICAL;
+    Inquiry *inquiries = ARENA_NEW(arena, Inquiry, survey->histories.count);
+    Probe *probes = ARENA_NEW(arena, Probe, most);
+    float *p = ARENA_NEW(arena, float, most);
+    if (!arena_ok(arena, error))
+        return false;
+    int count = plan_inquiries(survey, direction, inquiries, probes, p);
+    if (!arena_ok(arena, error) ||
+        !tracer_ask(survey->insight->tracer, inquiries, count, NULL, error))
+        return false;
+    for (size_t i = 0; i < survey->readings.count; i++) {
+        const Reading *reading = &survey->readings.items[i];
+        int typical = survey->insight->concepts[reading->concept].typical_count;
+        float sum = 0;
+        for (int t = 0; t < typical; t++)
+            sum += *p++;
+        *reading->mastery += sum / (float)(direction ? 2 * typical : typical);
+    }
+    return true;
+}
+
+bool survey_run(Survey *survey, Error *error) {
+    bool ok = !survey->failed || error_memory(error);
+    if (ok && survey->readings.count) {
+        qsort(survey->readings.items, survey->readings.count, sizeof(Reading), by_moment);
+        ok = survey->insight->log->assessment_count
+                 ? ask(survey, 1, error) && ask(survey, -1, error)
+                 : ask(survey, 0, error);
+    }
+    survey->histories.count = survey->readings.count = survey->load = 0;
+    return ok;
+}
+
+void survey_free(Survey *survey) {
+    free(survey->histories.items);
+    free(survey->readings.items);
+    arena_free(&survey->scratch);
+}

@@ -1,0 +1,44 @@
+/* Gathers requests for mastery, and puts them to the model in one batch. For insight/ alone.
+ *
+ * The order of answers within an assessment means nothing, but models weigh later answers more.
+ * So the model reads each assessment by question id, forwards and backwards, and the two
+ * results are averaged. */
+#pragma once
+
+#include "insight/insight.h"
+
+typedef struct {
+    int history, after, concept;
+    float *mastery;
+} Reading;
+
+typedef struct {
+    History history;
+    int logged; /* how many of its answers come from the log; the rest are imagined */
+} Surveyed;
+
+/* Set `insight` and zero the rest. */
+typedef struct {
+    Insight *insight;
+    ARRAY(Surveyed) histories;
+    ARRAY(Reading) readings;
+    size_t load; /* answers and probes waiting */
+    Arena scratch;
+    bool failed;
+} Survey;
+
+/* Whether answer `position` and the one before it belong to one assessment. */
+bool sitting_continues(const Log *log, History history, int position);
+
+/* The student's first `after` answers (or ALL_ANSWERS), and the rest of an assessment begun. */
+History history_until(const Log *log, int student, int after);
+
+/* Later readings are of this history, which must stay in place until the survey has run. */
+void survey_history(Survey *survey, History history, int logged);
+
+/* `after` must not split an assessment. */
+void survey_read(Survey *survey, int after, int concept, float *mastery);
+
+/* Stores every reading, and leaves the survey empty. */
+bool survey_run(Survey *survey, Error *error);
+void survey_free(Survey *survey);

@@ -1,0 +1,50 @@
+#include "insight/mastery.h"
+
+#include "insight/survey.h"
+
+#include <math.h>
+
+static bool tests_concept(const Log *log, int question, int concept) {
+    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
+        if (log->concept[k] == concept)
+            return true;
+    return false;
+}
+
+static void find_points(const Log *log, History history, int concept, Timeline *timeline) {
+    TimelinePoint point = {0};
+    for (int i = 0; i < history.count; i++) {
+        int question = history.question[i];
+        if (tests_concept(log, question, concept)) {
+            point.answers++;
+            point.right += history.correct[i];
+        }
+        if (!point.answers || sitting_continues(log, history, i + 1))
+            continue;
+        point.after = i + 1;
+        point.assessment = log->assessment[question];
+        point.question = point.assessment < 0 ? question : -1;
+        point.time = history.time ? history.time[i] : NAN;
+        timeline->points[timeline->count++] = point;
+        point = (TimelinePoint){0};
+    }
+}
+
+bool mastery_timeline(Insight *insight, int student, int concept, Arena *arena, Timeline *timeline,
+                      Error *error) {
+    History history = history_of(insight->log, student);
+    int answers = 0;
+    for (int i = 0; i < history.count; i++)
+        answers += tests_concept(insight->log, history.question[i], concept);
+    *timeline = (Timeline){.points = ARENA_NEW(arena, TimelinePoint, answers)};
+    if (!arena_ok(arena, error))
+        return false;
+    find_points(insight->log, history, concept, timeline);
+    Survey survey = {.insight = insight};
+    survey_history(&survey, history, history.count);
+    for (int i = 0; i < timeline->count; i++)
+        survey_read(&survey, timeline->points[i].after, concept, &timeline->points[i].mastery);
+    bool ok = survey_run(&survey, error);
+    survey_free(&survey);
+    return ok;
+}
