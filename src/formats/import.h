@@ -3,9 +3,8 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
+#include "formats/dates.h"
 #include "store/datasets.h"
-
-typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
 
 #define MAXIMUM_TOP (-1.0)
 

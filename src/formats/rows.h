@@ -51,6 +51,12 @@ const char *rows_name(const Rows *rows);
 const Names *rows_sheets(const Rows *rows);
 const char *rows_sheet(const Rows *rows);
 
+/* Goes to the first row of another sheet, named as in a RowSource. */
+void rows_choose_sheet(Rows *rows, const char *sheet);
+
+/* Whether the container leaves out the empty cells that end a row, so that a short row is sound. */
+bool rows_are_ragged(const Rows *rows);
+
 /* "" for a column that is negative, or past the row's end. */
 static inline const char *row_cell(const Row *row, int column) {
     return column >= 0 && column < row->count ? row->cell[column] : "";

@@ -37,8 +37,8 @@ int catalog_question(Catalog *catalog, const char *id) {
 
 int catalog_assessment(Catalog *catalog, const char *name, double time) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->assessment_names, name);
-    if (index < 0 ||
-        (index == (int)catalog->assessment_times.count && !ARRAY_PUSH(catalog->assessment_times, time)))
+    if (index < 0 || (index == (int)catalog->assessment_times.count &&
+                      !ARRAY_PUSH(catalog->assessment_times, time)))
         return out_of_memory(catalog);
     catalog->assessment_times.items[index] = fmin(catalog->assessment_times.items[index], time);
     return index;
@@ -74,7 +74,8 @@ void catalog_set_value(Catalog *catalog, int question, const char *attribute, co
     if (*link && !strcmp((*link)->value, value))
         return;
     const char *copy = arena_text(&catalog->storage, value);
-    if (index < 0 || !copy || (!*link && !(*link = ARENA_NEW(&catalog->storage, QuestionValue, 1)))) {
+    if (index < 0 || !copy ||
+        (!*link && !(*link = ARENA_NEW(&catalog->storage, QuestionValue, 1)))) {
         out_of_memory(catalog);
         return;
     }
@@ -117,7 +118,8 @@ int catalog_question_numbered(const Catalog *catalog, int64_t number) {
 }
 
 static const char *optional_text(Catalog *catalog, Query *row, int column) {
-    return query_is_null(row, column) ? NULL : arena_text(&catalog->storage, query_text(row, column));
+    return query_is_null(row, column) ? NULL
+                                      : arena_text(&catalog->storage, query_text(row, column));
 }
 
 static void load_assessment(Catalog *catalog, Query *row) {
@@ -233,11 +235,12 @@ static bool save_slice(Workspace *workspace, int64_t dataset, const Catalog *cat
         writes[i] = query_start(workspace, SQL[i], "");
     bool ok = true;
     for (int i = first; ok && i < first + ENTRIES_A_TRANSACTION; i++)
-        ok = (i >= catalog->assessment_names.count ||
-              query_repeat(&writes[PUT_ASSESSMENT], "litd", dataset, i,
-                           catalog->assessment_names.text[i], catalog->assessment_times.items[i])) &&
-             (i >= catalog->student_ids.count || save_student(writes, dataset, catalog, i)) &&
-             (i >= catalog->question_ids.count || save_question(writes, dataset, catalog, i));
+        ok =
+            (i >= catalog->assessment_names.count ||
+             query_repeat(&writes[PUT_ASSESSMENT], "litd", dataset, i,
+                          catalog->assessment_names.text[i], catalog->assessment_times.items[i])) &&
+            (i >= catalog->student_ids.count || save_student(writes, dataset, catalog, i)) &&
+            (i >= catalog->question_ids.count || save_question(writes, dataset, catalog, i));
     for (int i = 0; i < WRITES; i++)
         ok = query_finish(&writes[i], error) && ok;
     return ok;

@@ -94,7 +94,8 @@ bool datasets_delete(Workspace *workspace, const char *name, Progress *progress,
     int64_t id;
     if (!take(workspace, name, &id, error))
         return false;
-    bool ok = commit(workspace, "UPDATE datasets SET name = NULL WHERE id IN (?, ?)", id, id, error);
+    bool ok =
+        commit(workspace, "UPDATE datasets SET name = NULL WHERE id IN (?, ?)", id, id, error);
     workspace_release(workspace, CLAIM_DATASET, id);
     /* Once hidden it is deleted; a sweep that is stopped leaves the rest to the next. */
     return ok && (datasets_sweep(workspace, progress, error) || error->kind == ERROR_STOPPED);

@@ -103,9 +103,9 @@ static bool place_response(void *context, const Response *response, Error *error
     if (log->time)
         log->time[at] = response->time;
     if (log->score)
-        log->score[at] = (float)(response->maximum > 0
-                                     ? CLAMP(response->points / response->maximum, 0, 1)
-                                     : response->correct);
+        log->score[at] =
+            (float)(response->maximum > 0 ? CLAMP(response->points / response->maximum, 0, 1)
+                                          : response->correct);
     return true;
 }
 
@@ -188,7 +188,7 @@ static bool take_questions(Log *log, Catalog *catalog) {
     for (size_t q = 0; q < count; q++) {
         const CatalogQuestion *question = &catalog->questions.items[q];
         for (int i = 0; i < question->concept_count; i++)
-            log->concept[log->concept_first[q] + i] = question->concepts[i];
+        log->concept[log->concept_first[q] + i] = question->concepts[i];
         log->concept_first[q + 1] = log->concept_first[q] + question->concept_count;
         log->question_text[q] = question->text ? arena_text(&log->storage, question->text) : "";
         log->concepts_predicted[q] = question->predicted;
@@ -226,8 +226,9 @@ static bool read_dataset(Workspace *workspace, const char *name, Loader *loader,
 bool log_load(Workspace *workspace, const char *name, Log *log, Progress *progress, Error *error) {
     *log = (Log){0};
     Loader loader = {.log = log};
-    bool ok = workspace_begin_read(workspace, error) &&
-              workspace_end(workspace, read_dataset(workspace, name, &loader, progress, error), error);
+    bool ok =
+        workspace_begin_read(workspace, error) &&
+        workspace_end(workspace, read_dataset(workspace, name, &loader, progress, error), error);
     if (ok && log->time)
         sort_responses(log, &loader.catalog.storage);
     ok = ok && arena_ok(&loader.catalog.storage, error);

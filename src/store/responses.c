@@ -28,9 +28,9 @@ static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) 
         response.points = real_or_nan(values[4]);
         response.maximum = real_or_nan(values[5]);
     }
-    scan->failed = !scan->visit(scan->context, &response, scan->error) ||
-                   (!(++scan->done & 0xFFFF) &&
-                    !progress_update(scan->progress, scan->done, scan->error));
+    scan->failed =
+        !scan->visit(scan->context, &response, scan->error) ||
+        (!(++scan->done & 0xFFFF) && !progress_update(scan->progress, scan->done, scan->error));
     if (scan->failed)
         sqlite3_result_error_code(call, SQLITE_ABORT);
 }

@@ -1,0 +1,53 @@
+/* The parts of an .xlsx file that all of its sheets share, and streaming any part's XML. */
+#pragma once
+
+#include "formats/containers/container.h"
+
+#include <expat.h>
+#include <zip.h>
+
+/* Elements and attributes are named without their prefixes. `text` is what stood in the element
+ * since its start or its last child. A handler fails by returning false with rows->error filled. */
+typedef struct Part Part;
+struct Part {
+    Rows *rows;
+    void *context;
+    bool (*start)(Part *part, const char *element, const char **attributes);
+    bool (*end)(Part *part, const char *element);
+    Buffer text;
+
+    zip_file_t *file;
+    XML_Parser parser;
+    int64_t size, packed, unpacked;
+    int64_t quiet; /* bytes since the last event */
+    int depth;
+    bool failed, ended;
+};
+
+bool part_open(Part *part, zip_t *zip, const char *name);
+
+/* Parses until a handler calls part_pause, or to the end. */
+bool part_continue(Part *part);
+void part_pause(Part *part);
+void part_close(Part *part);
+
+/* "" when it is missing. */
+const char *part_attribute(const char **attributes, const char *name);
+
+/* Collects the runs of a string item. Call it at each element's end. */
+void part_add_run(const Part *part, const char *element, Buffer *string, size_t *kept);
+
+enum { STYLE_PLAIN = 0, STYLE_DATE = -1, STYLE_PERCENT = -2 }; /* above 0: digits to pad to */
+
+typedef struct {
+    zip_t *zip;
+    ARRAY(const char *) sheet_parts; /* as rows->sheets */
+    ARRAY(const char *) strings;
+    ARRAY(int) styles;
+    bool from_1904;
+    Arena storage;
+} Workbook;
+
+bool workbook_open(Workbook *book, Rows *rows);
+void workbook_close(Workbook *book);
+bool workbook_damaged(Rows *rows);

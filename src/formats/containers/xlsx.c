@@ -1,0 +1,238 @@
+/* One sheet of an .xlsx workbook, with each cell as text: dates in ISO 8601, ids with the zeros
+ * that their format shows, and a merged cell repeated over its range. */
+#include "base/i18n.h"
+#include "base/numeric.h"
+#include "base/text.h"
+#include "formats/containers/workbook.h"
+#include "formats/dates.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum {
+    SHEET_COLUMNS = 16384,
+    WIDEST_MERGE = 256,
+    LARGEST_MERGED_SHEET = 32 << 20, /* merges follow the cells, and so cost a second pass */
+    DAYS_1900_TO_1904 = 1462,
+};
+
+typedef struct {
+    long top, bottom;
+    int left, right;
+} Merge;
+
+typedef struct {
+    const char *text;
+    long bottom;
+} Fill;
+
+typedef struct {
+    Workbook book;
+    Part part;
+    ARRAY(Merge) merges; /* by their tops */
+    size_t next_merge;
+    Fill *fills; /* by column */
+    int filled_columns;
+
+    int column, style;
+    char type[16];
+    Buffer value;
+    size_t kept, row_bytes;
+    bool has_data, has_formula, has_value;
+} Sheet;
+
+/* Reads a reference such as AB12, and returns what follows it. */
+static const char *read_reference(const char *text, int *column, long *row) {
+    for (*column = 0; isupper((unsigned char)*text) && *column <= SHEET_COLUMNS; text++)
+        *column = *column * 26 + *text - 'A' + 1;
+    --*column;
+    char *end;
+    *row = strtol(text, &end, 10);
+    return end;
+}
+
+static bool start_survey(Part *part, const char *element, const char **attributes) {
+    Sheet *sheet = part->context;
+    sheet->has_data |= !strcmp(element, "v") || !strcmp(element, "t");
+    if (strcmp(element, "mergeCell") != 0)
+        return true;
+    Merge merge;
+    const char *rest = read_reference(part_attribute(attributes, "ref"), &merge.left, &merge.top);
+    read_reference(rest + (*rest == ':'), &merge.right, &merge.bottom);
+    merge.right = MIN(merge.right, MIN(merge.left + WIDEST_MERGE, SHEET_COLUMNS - 1));
+    return merge.left < 0 || merge.right < merge.left || ARRAY_PUSH(sheet->merges, merge) ||
+           error_memory(&part->rows->error);
+}
+
+static int compare_merges(const void *left, const void *right) {
+    const Merge *a = left, *b = right;
+    return (a->top > b->top) - (a->top < b->top);
+}
+
+/* Finds the sheet's merges, and whether it has any data. */
+static bool survey(Rows *rows, Sheet *sheet, int index) {
+    Part part = {.rows = rows, .context = sheet, .start = start_survey};
+    sheet->merges.count = 0;
+    bool ok = part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
+    sheet->has_data = part.size > LARGEST_MERGED_SHEET;
+    ok = ok && (sheet->has_data || part_continue(&part));
+    part_close(&part);
+    if (sheet->merges.count)
+        qsort(sheet->merges.items, sheet->merges.count, sizeof(Merge), compare_merges);
+    return ok;
+}
+
+static bool fill_merges(Rows *rows, Sheet *sheet) {
+    for (; sheet->next_merge < sheet->merges.count; sheet->next_merge++) {
+        const Merge *merge = &sheet->merges.items[sheet->next_merge];
+        if (merge->top > rows->line)
+            break;
+        if (merge->top < rows->line || merge->left >= (int)rows->cells.count)
+            continue;
+        const char *text = arena_text(&sheet->book.storage, rows->cells.items[merge->left]);
+        if (!text)
+            return error_memory(&rows->error);
+        for (int column = merge->left; column <= merge->right; column++)
+            sheet->fills[column] = (Fill){text, merge->bottom};
+        sheet->filled_columns = MAX(sheet->filled_columns, merge->right + 1);
+    }
+    for (int column = 0; column < sheet->filled_columns; column++) {
+        const Fill *fill = &sheet->fills[column];
+        if (!fill->text || fill->bottom < rows->line ||
+            (column < (int)rows->cells.count && *rows->cells.items[column]))
+            continue;
+        if (!rows_put(rows, column, "", 0))
+            return false;
+        rows->cells.items[column] = fill->text;
+    }
+    return true;
+}
+
+static bool start_element(Part *part, const char *element, const char **attributes) {
+    Sheet *sheet = part->context;
+    Rows *rows = part->rows;
+    const char *reference = part_attribute(attributes, "r");
+    if (!strcmp(element, "row")) {
+        rows->line = *reference ? strtol(reference, NULL, 10) : rows->line + 1;
+        sheet->column = -1;
+        sheet->row_bytes = 0;
+        return (rows->line > 0 && rows->line < INT32_MAX) || workbook_damaged(rows);
+    }
+    if (strcmp(element, "c") != 0)
+        return true;
+    long row, style = strtol(part_attribute(attributes, "s"), NULL, 10);
+    sheet->column++;
+    if (*reference)
+        read_reference(reference, &sheet->column, &row);
+    sheet->style = (size_t)style < sheet->book.styles.count ? sheet->book.styles.items[style] : 0;
+    snprintf(sheet->type, sizeof sheet->type, "%s", part_attribute(attributes, "t"));
+    sheet->has_formula = sheet->has_value = false;
+    buffer_truncate(&sheet->value, 0);
+    return (sheet->column >= 0 && sheet->column < SHEET_COLUMNS) || workbook_damaged(rows);
+}
+
+static void show_number(Sheet *sheet, double number) {
+    Buffer *out = &sheet->value;
+    buffer_truncate(out, 0);
+    if (sheet->style == STYLE_DATE && number >= 1 && number < LAST_SERIAL - DAYS_1900_TO_1904)
+        date_add_text(out, date_from_serial(number + sheet->book.from_1904 * DAYS_1900_TO_1904));
+    else if (sheet->style == STYLE_PERCENT)
+        buffer_printf(out, "%.15g%%", number * 100);
+    else if (number == floor(number) && fabs(number) < 1e15)
+        buffer_printf(out, "%0*.0f", MAX(sheet->style, 1), number);
+    else
+        buffer_printf(out, "%.15g", number);
+}
+
+static bool end_cell(Rows *rows, Sheet *sheet) {
+    const char *text = buffer_text(&sheet->value), *type = sheet->type;
+    double number;
+    bool numeric = text_to_number(text, &number);
+    if (!strcmp(type, "s") && *text) {
+        if (!numeric || number < 0 || number >= (double)sheet->book.strings.count)
+            return workbook_damaged(rows);
+        text = sheet->book.strings.items[(size_t)number];
+    } else if (!strcmp(type, "b") && numeric) {
+        text = number ? "TRUE" : "FALSE";
+    } else if (numeric && (!*type || !strcmp(type, "n"))) {
+        if (fabs(number) < 1e15 || text[strspn(text, "0123456789")]) /* a long id stays whole */
+            show_number(sheet, number);
+        text = buffer_text(&sheet->value);
+    } else if (sheet->has_formula && !*text && !(sheet->has_value && !strcmp(type, "str"))) {
+        text = "=?"; /* never calculated, which is not the same as blank */
+    }
+    size_t size = strlen(text);
+    sheet->row_bytes += size;
+    return buffer_ok(&sheet->value, &rows->error) &&
+           (sheet->row_bytes <= ROWS_MOST_BYTES || rows_too_long(rows)) &&
+           (!size || rows_put(rows, sheet->column, text, size));
+}
+
+static bool end_element(Part *part, const char *element) {
+    Sheet *sheet = part->context;
+    part_add_run(part, element, &sheet->value, &sheet->kept);
+    sheet->has_formula |= !strcmp(element, "f");
+    if (!strcmp(element, "v")) {
+        sheet->has_value = true;
+        buffer_truncate(&sheet->value, 0);
+        buffer_add_text(&sheet->value, buffer_text(&part->text));
+    }
+    if (!strcmp(element, "c"))
+        return end_cell(part->rows, sheet);
+    if (strcmp(element, "row") != 0)
+        return true;
+    part_pause(part);
+    return fill_merges(part->rows, sheet);
+}
+
+static bool find_sheet(Rows *rows, const char *wanted, int *index) {
+    double number;
+    *index = names_find(&rows->sheets, wanted);
+    if (*index < 0 && text_to_number(wanted, &number) && number >= 1 &&
+        number <= rows->sheets.count)
+        *index = (int)number - 1;
+    if (*index >= 0)
+        return true;
+    Buffer names = {0};
+    for (int i = 0; i < rows->sheets.count; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "", rows->sheets.text[i]);
+    error_usage(&rows->error, _("there is no sheet '%s'; the sheets are %s"), wanted,
+                buffer_text(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static bool open_xlsx(Rows *rows) {
+    Sheet *sheet = rows->state;
+    const char *wanted = rows->source.sheet;
+    int index = 0;
+    if (!workbook_open(&sheet->book, rows) || (wanted && !find_sheet(rows, wanted, &index)) ||
+        !survey(rows, sheet, index))
+        return false;
+    while (!wanted && !sheet->has_data && index + 1 < rows->sheets.count)
+        if (!survey(rows, sheet, ++index))
+            return false;
+    rows->sheet = rows->sheets.text[index];
+    sheet->fills = ARENA_NEW(&sheet->book.storage, Fill, SHEET_COLUMNS);
+    sheet->part =
+        (Part){.rows = rows, .context = sheet, .start = start_element, .end = end_element};
+    return arena_ok(&sheet->book.storage, &rows->error) &&
+           part_open(&sheet->part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
+}
+
+static bool next_xlsx(Rows *rows) {
+    Sheet *sheet = rows->state;
+    bool ok = part_continue(&sheet->part);
+    rows->ended = sheet->part.ended;
+    return ok;
+}
+
+static void close_xlsx(Rows *rows) {
+    Sheet *sheet = rows->state;
+    part_close(&sheet->part);
+    workbook_close(&sheet->book);
+    free(sheet->merges.items);
+    buffer_free(&sheet->value);
+}
+
+const Container XLSX_CONTAINER = {sizeof(Sheet), open_xlsx, next_xlsx, close_xlsx};

@@ -1,0 +1,27 @@
+/* Dates and times in their usual spellings, as seconds since 1970 to the millisecond.
+ * A time without a zone is taken as UTC. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
+
+enum { LAST_SERIAL = 2958465 }; /* 31 December 9999 in a spreadsheet */
+
+/* What the dates so far have shown about a file. Zeroed, it knows nothing. */
+typedef struct {
+    DateOrder order;
+    bool guessed; /* a date such as 01/02/2024 was read month first while the order was unknown */
+    enum { NUMBERS_UNSEEN, NUMBERS_SERIAL, NUMBERS_PACKED, NUMBERS_SECONDS } numbers;
+} DateReader;
+
+/* A blank gives NaN. The first number decides what a file's numbers are: spreadsheet serials,
+ * digits such as 20260907, or seconds (or their fractions) since 1970. */
+bool date_read(DateReader *reader, const char *text, double *time, Error *error);
+
+/* The date within a title or a file's name, or NaN. */
+double date_within(DateReader *reader, const char *text);
+double date_from_serial(double serial);
+
+/* Appends ISO 8601, without the parts that are zero; nothing for NaN. */
+void date_add_text(Buffer *out, double time);

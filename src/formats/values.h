@@ -1,0 +1,45 @@
+/* The values in cells, as people type them: words, numbers, marks and lists of concepts. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum { WORD_SIZE = 128 };
+
+/* Full-width characters as plain ones, and ASCII letters in lower case. Text that is too long
+ * for a word gives "". Returns `word`. */
+const char *word_folded(const char *text, char word[static WORD_SIZE]);
+
+/* As word_folded, without spaces and punctuation: "User ID" and "user_id" give "userid". */
+const char *word_key(const char *text, char word[static WORD_SIZE]);
+
+/* The word's place in a list such as "yes|no", or -1. */
+int word_place(const char *word, const char *list);
+
+/* Whether the word holds any of the list's. */
+bool word_has(const char *word, const char *list);
+
+/* A number with a decimal point or comma, and perhaps a unit such as "pts". 1,234 is none. */
+bool number_read(const char *text, double *number);
+
+typedef struct {
+    enum { MARK_NONE, MARK_WRONG, MARK_RIGHT, MARK_POINTS } kind;
+    double points;
+    double maximum; /* NaN unless the cell gives one, as 3/5 and 60% do */
+} Mark;
+
+/* False when the text is neither a mark nor a way of saying that there is none. */
+bool mark_parse(const char *text, Mark *mark);
+bool mark_read(const char *text, Mark *mark, Error *error);
+
+/* Separators of concepts, as lists for concepts_next. */
+#define CONCEPTS_NATIVE ";|；"
+#define CONCEPTS_TYPED ";|；|、|，|~~||"
+#define CONCEPTS_TILDES "~~"
+#define CONCEPTS_UNDERSCORES "_"
+
+/* Puts the next concept of a list into `concept` and steps over it; false after the last.
+ * A backslash before a separator makes it plain text, and there \\ is one backslash. */
+bool concepts_next(const char **list, const char *separators, Buffer *concept);
+
+/* Adds a concept to a list that concepts_next reads with CONCEPTS_NATIVE. */
+void concepts_join(Buffer *list, const char *concept);
