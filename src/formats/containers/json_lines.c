@@ -5,6 +5,7 @@
 
 #include <cJSON.h>
 #include <ctype.h>
+#include <string.h>
 
 enum { MOST_KEYS = 16384, MOST_DEPTH = 32, GLANCE_LINES = 10000 };
 
