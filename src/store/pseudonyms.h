@@ -1,0 +1,9 @@
+/* Pseudonyms, for results that leave the school. */
+#pragma once
+
+#include "store/log.h"
+
+/* Replaces every student's id and name in a Log that nothing else uses yet. A student always gets
+ * the same pseudonym from one workspace. Students are renumbered in the order of their pseudonyms,
+ * as the order of a class list would give them away; `*student`, if given, follows. */
+bool pseudonyms_apply(Workspace *workspace, Log *log, int *student, Error *error);
