@@ -21,12 +21,13 @@ typedef enum {
 } PaneId;
 
 typedef struct {
-    bool ascii;
+    bool ascii, read_only;
     bool demo;             /* start on the simulated school, in a workspace of its own */
     const char *annotator; /* NULL: the login name */
 } AppOptions;
 
-/* Runs the workbench until the user quits or the terminal hangs up. */
+/* Runs the workbench until the user quits or the terminal hangs up. The demo needs no
+ * workspace. */
 bool app_run(Workspace *workspace, const AppOptions *options, Error *error);
 
 /* The interface thread's connection, for short reads and writes. */
@@ -53,9 +54,5 @@ void app_status(App *app, const char *format, ...) PRINTF_LIKE(2);
 void app_error(App *app, const Error *error);
 
 /* While drawing: the footer shows these keys, such as "Enter save  Esc back", before the actions.
- * Two spaces part the hints. */
+ * Two spaces part the hints. While the real cursor shows, actions on letters are left out. */
 void app_hints(App *app, const char *hints);
-
-/* While drawing: letters and digits are text now, so the footer offers only the other keys.
- * input_draw's cursor implies it. */
-void app_typing(App *app);

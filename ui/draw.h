@@ -94,9 +94,3 @@ void draw_scrollbar(Rect area, int first, int total);
 
 /* Shows the real cursor at a column and row of `area`, for this frame. */
 void draw_cursor(Rect area, int column, int row);
-
-/* For the frame around the panes. */
-void draw_setup(bool ascii);
-Rect draw_begin(void);
-void draw_hide_cursor(void);
-void draw_end(void);

@@ -19,13 +19,13 @@ enum {
 
 /* The keys, the footer, the help, the `:` list and `ktlab keys` all come from these. Since the
  * list runs any action, none needs its letter. Taken everywhere: 1 to 7, F1 to F10, ? : q x H D R
- * ^C ^L ^P ^Z; and by lists: arrows, j k / s S. Several rows may share a key: the first that
- * is available runs. */
+ * ^C ^L ^P ^T ^Z; and by lists: arrows, j k / s S < >. Several rows may share a key: the first
+ * that is available runs, and a pane's come before the workbench's. */
 struct Action {
-    int32_t key;      /* 0: only in the list */
-    const char *name; /* N_(); a word or two in lower case */
-    const char *help; /* N_(); one sentence */
-    void (*run)(App *app, void *self);
+    int32_t key;                       /* 0: only in the list */
+    const char *name;                  /* N_(); a word or two in lower case */
+    const char *help;                  /* N_(); one sentence */
+    void (*run)(App *app, void *self); /* NULL for a key that the pane's `key` handles */
     /* NULL, or a function that gives NULL when the action can run and otherwise a translated
      * sentence that says why not. It is asked for every frame. */
     const char *(*unavailable)(App *app, void *self);

@@ -5,8 +5,7 @@
  * its `changed` hears of the matching bit, but its task and dialog callbacks should ask again. */
 #pragma once
 
-#include "store/runs.h"
-#include "trace/tracer.h"
+#include "insight/insight.h"
 #include "ui/app.h"
 #include "ui/draw.h"
 
@@ -17,6 +16,7 @@ enum {
     CHANGED_STUDENT = 8,
     CHANGED_NAMES = 16,    /* they were hidden or shown */
     CHANGED_PROGRESS = 32, /* a task started, moved on (at most four times a second) or ended */
+    CHANGED_RETRY = 64,    /* the user asks again for whatever failed or was cancelled */
 };
 
 /* The current dataset's name; NULL in a workspace without any. At first, the newest. */
@@ -38,7 +38,13 @@ void shared_choose_run(App *app, const char *name);
 
 /* That run over shared_log, loaded like it, and for the interface's thread alone: a task opens
  * its own with tracer_open. */
+Insight *shared_insight(App *app);
 Tracer *shared_tracer(App *app);
+
+/* The teacher's one key, `a`: fits the default model on the whole class, and shows the result.
+ * Both suit a row of an action table. */
+void shared_analyse(App *app, void *unused);
+const char *shared_cannot_analyse(App *app, void *unused);
 
 /* Unless the log (or the tracer) is ready, these draw why not: what to do next, the loading's
  * progress or its failure. They return whether it is ready. */

@@ -36,7 +36,13 @@ void task_stop(Task *task, StopRequest request);
  * even if the work succeeds, so a late result is never taken for a fresh one. */
 void task_abandon(Task **slot);
 
+/* Whether `done` got that error, as opposed to a failure or the user's own cancelling. */
+bool task_was_abandoned(const Error *error);
+
 const Progress *task_progress(const Task *task);
 
 /* The title, stage, bar and time left, in the middle of an area. */
 void task_draw(const Task *task, Rect area);
+
+/* Why a view is missing. ^L tries again: every pane then hears CHANGED_RETRY. */
+void task_draw_failure(const Error *error, Rect area);

@@ -63,3 +63,6 @@ bool table_finish(Table *table, Error *error);
 void table_free(Table *table);
 
 bool table_format_named(const char *name, TableFormat *format, Error *error);
+
+/* By the path's extension, or `usual` for one that is not known. */
+TableFormat table_format_of_file(const char *path, TableFormat usual);

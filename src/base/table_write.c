@@ -22,6 +22,22 @@ static const Syntax SYNTAX[] = {
     [TABLE_LATEX] = {"latex", "", " & ", " \\\\\n"},
 };
 
+TableFormat table_format_of_file(const char *path, TableFormat usual) {
+    static const struct {
+        const char *extension;
+        TableFormat format;
+    } KNOWN[] = {{".csv", TABLE_CSV},
+                 {".json", TABLE_JSON},
+                 {".jsonl", TABLE_JSON},
+                 {".md", TABLE_MARKDOWN},
+                 {".tex", TABLE_LATEX}};
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(KNOWN); i++)
+        if (!strcasecmp(extension, KNOWN[i].extension))
+            return KNOWN[i].format;
+    return usual;
+}
+
 bool table_format_named(const char *name, TableFormat *format, Error *error) {
     for (int i = 0; i < COUNT_OF(SYNTAX); i++) {
         if (!strcmp(name, SYNTAX[i].name)) {

@@ -72,24 +72,8 @@ FILE *call_output(Call *call, Error *error) {
     return call->outfile.stream;
 }
 
-static TableFormat format_of_file(const char *path, TableFormat usual) {
-    static const struct {
-        const char *extension;
-        TableFormat format;
-    } KNOWN[] = {{".csv", TABLE_CSV},
-                 {".json", TABLE_JSON},
-                 {".jsonl", TABLE_JSON},
-                 {".md", TABLE_MARKDOWN},
-                 {".tex", TABLE_LATEX}};
-    const char *extension = strrchr(path, '.');
-    for (int i = 0; extension && i < COUNT_OF(KNOWN); i++)
-        if (!strcasecmp(extension, KNOWN[i].extension))
-            return KNOWN[i].format;
-    return usual;
-}
-
 Table *call_table(Call *call, TableFormat usual, Error *error) {
-    TableFormat format = format_of_file(call_text(call, "output", ""), usual);
+    TableFormat format = table_format_of_file(call_text(call, "output", ""), usual);
     const char *name = call_flag(call, "json") ? "json" : call_text(call, "as", NULL);
     if (name && !table_format_named(name, &format, error))
         return NULL;

@@ -90,3 +90,6 @@ void dialog_close(App *app, void *self);
 
 /* A box in the middle of the screen with that much room inside, if it fits. Returns the inside. */
 Rect dialog_frame(Rect screen, const char *title, int width, int height);
+
+/* A form in such a box, with its hints. */
+void dialog_draw_form(App *app, Rect screen, const char *title, Form *form);

@@ -34,9 +34,10 @@ typedef struct {
     Input filter;
     bool filtering; /* the filter is being typed */
 
-    int count;       /* rows that pass the filters */
-    int cursor, top; /* positions among those */
-    int first_column;
+    int count;        /* rows that pass the filters */
+    int cursor, top;  /* positions among those */
+    int first_column; /* how many are scrolled off, after the frozen ones */
+    bool failed;      /* memory ran out, and the list says so in place of its rows */
     Rect area, body;
     struct ListIndex *index;
     struct ListTable *table;
@@ -66,5 +67,6 @@ int list_row(const List *list); /* the selected one, or -1 */
 int list_row_at(const List *list, int position);
 void list_select(List *list, int row);
 void list_sort(List *list, int column, bool descending); /* -1: the source's order */
+void list_apply_filter(List *list); /* after changing `filter`, or what `keep` answers */
 void list_clear_filter(List *list);
 void list_free(List *list);

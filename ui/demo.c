@@ -1,0 +1,77 @@
+/* Building the demo, and its tour. */
+#include "insight/demo.h"
+#include "ui/state.h"
+
+static const struct {
+    PaneId pane;
+    const char *text;
+} STOPS[] = {
+    {PANE_CLASS, N_("This school is simulated, and kept apart from your own data. Each number is "
+                    "a student's chance, out of 100, of answering a concept's typical questions.")},
+    {PANE_STUDENT, N_("One student: what they know, how that changed, why the model predicts what "
+                      "it does, and what to practise next.")},
+    {PANE_CONCEPTS, N_("Concepts and questions that belong together lie close on the map.")},
+    {PANE_TAG, N_("Paste a maths question to learn its kind, and who could solve it.")},
+    {PANE_REVIEW, N_("The labels most likely to be wrong come first. One key accepts or corrects "
+                     "each.")},
+    {PANE_TRAIN, N_("Researchers train models here, watch their curves and compare them.")},
+    {PANE_DATA, N_("Your own files come in here, once you have left the demo. In any pane, ? "
+                   "explains the keys and : lists every action.")},
+};
+
+typedef struct {
+    int stop;
+} Tour;
+
+static void draw_tour(App *app, void *self, Rect screen) {
+    enum { WIDTH = 72 };
+    const Tour *tour = self;
+    const char *text = _(STOPS[tour->stop].text);
+    int width = MIN(WIDTH, screen.width - 6), rows = wrap_height(text, width);
+    char title[128];
+    snprintf(title, sizeof title, _("Tour, %d of %d: %s"), tour->stop + 1, COUNT_OF(STOPS),
+             _(PANES[STOPS[tour->stop].pane]->title));
+    Rect inside = dialog_frame(rect_cut_bottom(&screen, rows + 4), title, width + 2, rows);
+    draw_wrapped(rect_inset(inside, 1, 0), STYLE_PLAIN, text);
+    app_hints(app, _("Enter next  Left back  Esc end the tour"));
+}
+
+/* Any other key ends the tour and then does what it usually does. */
+static bool tour_key(App *app, void *self, const Key *key) {
+    Tour *tour = self;
+    int32_t code = key_command(key);
+    bool forward = code == K_ENTER || code == K_RIGHT || code == ' ';
+    if (!forward && code != K_LEFT) {
+        dialog_close(app, self);
+        actions_key(app, key);
+        return true;
+    }
+    tour->stop = forward ? tour->stop + 1 : MAX(0, tour->stop - 1);
+    if (tour->stop == COUNT_OF(STOPS))
+        dialog_close(app, self);
+    app_open(app, STOPS[tour->stop % COUNT_OF(STOPS)].pane, NULL);
+    return true;
+}
+
+void demo_tour(App *app, void *unused UNUSED) {
+    static const DialogType TOUR = {sizeof(Tour), draw_tour, tour_key, NULL};
+    app_open(app, STOPS[0].pane, NULL);
+    dialog_open(app, &TOUR);
+}
+
+static bool build(void *context UNUSED, Workspace *workspace, Progress *progress, Error *error) {
+    return workspace->read_only || demo_create(workspace, progress, error);
+}
+
+static void built(App *app, void *context UNUSED, const Error *error) {
+    shared_choose_dataset(app, DEMO_DATASET);
+    if (error)
+        app_error(app, error);
+    else
+        demo_tour(app, NULL);
+}
+
+void demo_build(App *app) {
+    task_start(app, (TaskSpec){_("Building a simulated school"), build, built,
+                               .slot = &app->building_demo, .view_only = true});
+}

@@ -1,0 +1,130 @@
+/* Cells, styles and the cursor: all the drawing that goes to curses. */
+#include "ui/screen.h"
+
+#include "base/numeric.h"
+#include "base/text.h"
+
+#include <curses.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+/* Curses has one screen, so this has too. */
+static struct {
+    bool ascii, coloured, has_cursor;
+    int cursor_x, cursor_y;
+} screen;
+
+/* Text colours are mid-tones, which read on light and dark backgrounds alike. */
+static void define_colours(void) {
+    static const short TEXT[][2] = {{COLOR_RED, 167}, {COLOR_GREEN, 35},    {COLOR_YELLOW, 172},
+                                    {COLOR_BLUE, 69}, {COLOR_MAGENTA, 134}, {COLOR_CYAN, 37}};
+    static const short HEAT[HEAT_LEVELS][2] = {{COLOR_RED, 203},
+                                               {COLOR_RED, 216},
+                                               {COLOR_YELLOW, 229},
+                                               {COLOR_GREEN, 151},
+                                               {COLOR_GREEN, 72}};
+    bool rich = COLORS >= 256;
+    for (int i = 0; i < COUNT_OF(TEXT); i++)
+        init_pair(STYLE_BAD + i, TEXT[i][rich], -1);
+    for (int i = 0; i < HEAT_LEVELS; i++)
+        init_pair(STYLE_HEAT + i, rich ? 16 : COLOR_BLACK, HEAT[i][rich]);
+}
+
+void screen_setup(bool ascii) {
+    const char *no_colour = getenv("NO_COLOR");
+    screen.ascii = ascii;
+    screen.coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                      use_default_colors() == OK;
+    if (screen.coloured)
+        define_colours();
+}
+
+Rect screen_begin(void) {
+    erase();
+    screen.has_cursor = false;
+    return (Rect){0, 0, COLS, LINES};
+}
+
+bool screen_has_cursor(void) {
+    return screen.has_cursor;
+}
+
+void screen_hide_cursor(void) {
+    screen.has_cursor = false;
+}
+
+void screen_end(void) {
+    if (!screen.has_cursor)
+        curs_set(0);
+    move(screen.has_cursor ? screen.cursor_y : 0, screen.has_cursor ? screen.cursor_x : 0);
+    refresh();
+    if (screen.has_cursor)
+        curs_set(1);
+}
+
+void draw_cursor(Rect area, int column, int row) {
+    screen.has_cursor = rect_contains(area, area.x + column, area.y + row);
+    screen.cursor_x = area.x + column;
+    screen.cursor_y = area.y + row;
+}
+
+bool draw_is_ascii(void) {
+    return screen.ascii;
+}
+
+const char *glyph(const char *unicode, const char *ascii) {
+    return screen.ascii ? ascii : unicode;
+}
+
+Style style_series(int index) {
+    static const Style COLOURS[] = {STYLE_ACCENT, STYLE_WARN, STYLE_NOTE,
+                                    STYLE_GOOD,   STYLE_INFO, STYLE_BAD};
+    return COLOURS[abs(index) % COUNT_OF(COLOURS)];
+}
+
+/* Bands of 15 points from 0.4 up, since few chances of a right answer fall below that. */
+static int heat_band(double level) {
+    return (level >= 0.4) + (level >= 0.55) + (level >= 0.7) + (level >= 0.85);
+}
+
+Style style_heat(double level) {
+    return STYLE_HEAT + heat_band(level);
+}
+
+Style style_level(double level) {
+    static const Style COLOURS[HEAT_LEVELS] = {STYLE_BAD, STYLE_BAD, STYLE_WARN, STYLE_GOOD,
+                                               STYLE_GOOD};
+    return COLOURS[heat_band(level)];
+}
+
+static attr_t attributes_of(Style style) {
+    return (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
+           (style & STYLE_REVERSE ? A_REVERSE : 0) | (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
+}
+
+static short pair_of(Style style) {
+    return screen.coloured ? (short)(style & STYLE_COLOUR_MASK) : 0;
+}
+
+int draw_character(Rect area, int column, int row, Style style, int32_t character) {
+    bool plain = character >= ' ' && character < 0x7F;
+    int width = plain ? 1 : text_character_width(character);
+    if (row < 0 || row >= area.height || column < (width ? 0 : 1) || column + width > area.width)
+        return width;
+    wchar_t shown[] = {plain ? character : text_visible(character), 0};
+    /* A character that the locale lacks, or measures differently, would shift the whole row. */
+    if (!plain && wcwidth(shown[0]) != width) {
+        for (int i = 0; i < width; i++)
+            draw_character(area, column + i, row, style, '?');
+        return width;
+    }
+    cchar_t cell;
+    setcchar(&cell, shown, attributes_of(style), pair_of(style), NULL);
+    mvadd_wch(area.y + row, area.x + column, &cell);
+    return width;
+}
+
+void draw_restyle(Rect area, Style style) {
+    for (int row = 0; area.width > 0 && row < area.height; row++)
+        mvchgat(area.y + row, area.x, area.width, attributes_of(style), pair_of(style), NULL);
+}

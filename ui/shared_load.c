@@ -1,0 +1,258 @@
+/* Loading the current dataset and model in tasks, and fitting a model for a teacher.
+ * What stops being current is retired, and freed only after the next frame. */
+#include "ui/state.h"
+
+#include <stdlib.h>
+
+typedef struct HeldLog {
+    Log log; /* first, so that a Log leads back to its count */
+    int holders;
+    const char *name;
+    struct HeldLog *next_retired;
+} HeldLog;
+
+typedef struct HeldInsight {
+    Insight insight;
+    const Log *log;
+    const char *run;
+    struct HeldInsight *next_retired;
+} HeldInsight;
+
+const Log *shared_hold(const Log *log) {
+    if (log)
+        ((HeldLog *)log)->holders++;
+    return log;
+}
+
+void shared_release(const Log *log) {
+    HeldLog *held = (HeldLog *)log;
+    if (held && !--held->holders) {
+        log_free(&held->log);
+        free(held);
+    }
+}
+
+static void free_insight(HeldInsight *held) {
+    insight_close(&held->insight);
+    shared_release(held->log);
+    free(held);
+}
+
+void shared_free_retired(App *app) {
+    Shared *shared = &app->shared;
+    for (HeldInsight *held; (held = shared->retired_insights); free_insight(held))
+        shared->retired_insights = held->next_retired;
+    for (HeldLog *held; (held = shared->retired_logs); shared_release(&held->log))
+        shared->retired_logs = held->next_retired;
+}
+
+static void forget(Loading *loading) {
+    task_abandon(&loading->task);
+    loading->failed = false;
+}
+
+static void note_failure(App *app, Loading *loading, const Error *error) {
+    if (task_was_abandoned(error))
+        return;
+    loading->failed = true;
+    loading->error = *error;
+    app_announce(app, CHANGED_PROGRESS);
+}
+
+void shared_drop_insight(App *app) {
+    Shared *shared = &app->shared;
+    forget(&shared->loading_insight);
+    if (shared->insight) {
+        shared->insight->next_retired = shared->retired_insights;
+        shared->retired_insights = shared->insight;
+        shared->insight = NULL;
+    }
+    app_announce(app, CHANGED_RUN);
+}
+
+void shared_drop_log(App *app) {
+    Shared *shared = &app->shared;
+    shared_drop_insight(app);
+    forget(&shared->loading_log);
+    if (shared->log) {
+        shared->log->next_retired = shared->retired_logs;
+        shared->retired_logs = shared->log;
+        shared->log = NULL;
+    }
+    shared->student = -1;
+    app_announce(app, CHANGED_DATASET | CHANGED_STUDENT);
+}
+
+static bool load_log(void *context, Workspace *workspace, Progress *progress, Error *error) {
+    HeldLog *held = context;
+    return log_load(workspace, held->name, &held->log, progress, error);
+}
+
+static void log_loaded(App *app, void *context, const Error *error) {
+    Shared *shared = &app->shared;
+    HeldLog *held = context;
+    if (!task_was_abandoned(error))
+        shared_drop_log(app);
+    if (error) {
+        note_failure(app, &shared->loading_log, error);
+        shared_release(&held->log);
+        return;
+    }
+    shared->log = held;
+    shared->student = names_find(&held->log.students, buffer_text(&shared->student_id));
+}
+
+static void start_loading_log(App *app) {
+    Loading *loading = &app->shared.loading_log;
+    HeldLog *held = malloc(sizeof *held);
+    if (!held) {
+        loading->failed = !error_memory(&loading->error);
+        return;
+    }
+    *held = (HeldLog){.holders = 1, .name = app->shared.dataset.name};
+    task_start(app, (TaskSpec){_("Loading the answers"), load_log, log_loaded, held, &loading->task,
+                               .view_only = true});
+}
+
+/* The older log stays on show until the new one has come. */
+void shared_reload_log(App *app) {
+    if (app->shared.log)
+        start_loading_log(app);
+    else
+        shared_drop_log(app);
+}
+
+const Log *shared_log(App *app) {
+    Shared *shared = &app->shared;
+    if (!shared->log && shared->dataset.id && !shared->loading_log.task &&
+        !shared->loading_log.failed)
+        start_loading_log(app);
+    return shared->log ? &shared->log->log : NULL;
+}
+
+static bool load_insight(void *context, Workspace *workspace, Progress *progress UNUSED,
+                         Error *error) {
+    HeldInsight *held = context;
+    return insight_open(workspace, held->run, held->log, &held->insight, error);
+}
+
+static void insight_loaded(App *app, void *context, const Error *error) {
+    if (error) {
+        note_failure(app, &app->shared.loading_insight, error);
+        free_insight(context);
+        return;
+    }
+    app->shared.insight = context;
+    app_announce(app, CHANGED_RUN);
+}
+
+Insight *shared_insight(App *app) {
+    Shared *shared = &app->shared;
+    Loading *loading = &shared->loading_insight;
+    const Log *log = shared->run.id ? shared_log(app) : NULL;
+    if (shared->insight || !log || loading->task || loading->failed)
+        return shared->insight ? &shared->insight->insight : NULL;
+    HeldInsight *held = malloc(sizeof *held);
+    if (!held) {
+        loading->failed = !error_memory(&loading->error);
+        return NULL;
+    }
+    *held = (HeldInsight){.log = shared_hold(log), .run = shared->run.name};
+    task_start(app, (TaskSpec){_("Loading the model"), load_insight, insight_loaded, held,
+                               &loading->task, .view_only = true});
+    return NULL;
+}
+
+Tracer *shared_tracer(App *app) {
+    Insight *insight = shared_insight(app);
+    return insight ? insight->tracer : NULL;
+}
+
+static void draw_loading(const Loading *loading, Rect area) {
+    if (loading->task)
+        task_draw(loading->task, area);
+    else if (loading->failed)
+        task_draw_failure(&loading->error, area);
+}
+
+bool shared_draw_until_log(App *app, Rect area) {
+    if (shared_log(app))
+        return true;
+    if (!shared_dataset(app))
+        draw_empty(area, _("No data yet"),
+                   app_read_only(app)
+                       ? _("This workspace is empty, and open read-only.")
+                       : _("Press 1 and import a grade sheet or a log of answers. Or press Ctrl-T "
+                           "to look around a simulated school first."));
+    draw_loading(&app->shared.loading_log, area);
+    return false;
+}
+
+bool shared_draw_until_tracer(App *app, Rect area) {
+    const Shared *shared = &app->shared;
+    if (shared->analysing)
+        task_draw(shared->analysing, area);
+    else if (shared_insight(app))
+        return true;
+    else if (shared->dataset.id && !shared->run.id)
+        draw_empty(area, _("These answers have not been analysed yet"),
+                   app_read_only(app) ? _("That cannot be done in a read-only workspace.")
+                                      : _("Press Enter or a. ktlab chooses the model and its "
+                                          "settings, and fits it on the whole class."));
+    else if (shared_draw_until_log(app, area))
+        draw_loading(&shared->loading_insight, area);
+    return false;
+}
+
+/* It reads the answers itself unless those in memory are up to date. */
+typedef struct {
+    const char *dataset;
+    const Log *log;
+} Analysis;
+
+static bool analyse(void *context, Workspace *workspace, Progress *progress, Error *error) {
+    const Analysis *analysis = context;
+    Log own = {0};
+    Arena arena = {0};
+    Run run;
+    bool ok =
+        (analysis->log || log_load(workspace, analysis->dataset, &own, progress, error)) &&
+        insight_fit(workspace, analysis->log ? analysis->log : &own, &arena, &run, progress, error);
+    arena_free(&arena);
+    log_free(&own);
+    return ok;
+}
+
+static void analysed(App *app, void *context, const Error *error) {
+    const Analysis *analysis = context;
+    if (!error && shared_dataset(app) && !strcmp(analysis->dataset, shared_dataset(app)))
+        shared_choose_run(app, NULL);
+    app_error(app, error);
+    free(context);
+}
+
+const char *shared_cannot_analyse(App *app, void *unused UNUSED) {
+    const Run *run = shared_run(app);
+    if (!shared_dataset(app))
+        return _("There is no dataset yet; import a file in the Data pane.");
+    if (app->shared.analysing)
+        return _("A class is being analysed now.");
+    if (run && run->fold == FOLD_WHOLE_CLASS && run->state == RUN_DONE && !run->stale)
+        return _("The analysis is up to date; 3, 4 and 5 show it.");
+    return NULL;
+}
+
+void shared_analyse(App *app, void *unused UNUSED) {
+    Shared *shared = &app->shared;
+    Analysis *analysis = malloc(sizeof *analysis);
+    if (!analysis) {
+        app_status(app, "%s", _("out of memory"));
+        return;
+    }
+    bool fresh = shared->log && shared->log->log.revision == shared->dataset.revision;
+    *analysis = (Analysis){shared->dataset.name, fresh ? &shared->log->log : NULL};
+    task_start(app, (TaskSpec){_("Analysing the class"), analyse, analysed, analysis,
+                               &shared->analysing, .log = analysis->log});
+    if (app->pane != PANE_STUDENT && app->pane != PANE_CONCEPTS)
+        app_open(app, PANE_CLASS, NULL);
+}

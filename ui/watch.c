@@ -1,0 +1,61 @@
+#include "ui/watch.h"
+
+#include "base/progress.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+/* A commit shows only after its last write has been synced, so looks go on for a while. */
+static const double LOOK_EVERY = 0.25, LOOK_FOR = 2;
+
+bool watch_open(Watch *watch, const char *path, Error *error) {
+    *watch = (Watch){.fd = -1, .workspace = workspace_open(path, true, error)};
+    if (!watch->workspace)
+        return false;
+    watch->version = workspace_version(watch->workspace);
+    char *folder = realpath(path, NULL);
+    if (!folder)
+        return error_memory(error);
+    char *slash = strrchr(folder, '/');
+    watch->file_name = strdup(slash + 1);
+    slash[1] = '\0';
+    watch->fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    inotify_add_watch(watch->fd, folder, IN_MODIFY | IN_CLOSE_WRITE);
+    free(folder);
+    return watch->file_name || error_memory(error);
+}
+
+void watch_read(Watch *watch) {
+    alignas(struct inotify_event) char events[4096];
+    for (ssize_t size; (size = read(watch->fd, events, sizeof events)) > 0;) {
+        const struct inotify_event *event;
+        for (char *at = events; at < events + size; at += sizeof *event + event->len) {
+            event = (const struct inotify_event *)at;
+            if (event->len && strncmp(event->name, watch->file_name, strlen(watch->file_name)) != 0)
+                continue;
+            watch->closed |= (event->mask & IN_CLOSE_WRITE) != 0;
+            watch->last_write = clock_seconds();
+            if (!watch->next_look)
+                watch->next_look = watch->last_write + LOOK_EVERY;
+        }
+    }
+}
+
+bool watch_look(Watch *watch) {
+    double now = clock_seconds();
+    if (watch->next_look && now >= watch->next_look)
+        watch->next_look = now < watch->last_write + LOOK_FOR ? now + LOOK_EVERY : 0;
+    int64_t before = watch->version;
+    watch->version = workspace_version(watch->workspace);
+    return watch->version != before;
+}
+
+void watch_close(Watch *watch) {
+    workspace_close(watch->workspace);
+    if (watch->fd >= 0)
+        close(watch->fd);
+    free(watch->file_name);
+}
