@@ -220,6 +220,11 @@ void rows_choose_sheet(Rows *rows, const char *sheet) {
     rows_rewind(rows);
 }
 
+void rows_choose_lines(Rows *rows, bool whole) {
+    rows->whole_lines = whole;
+    rows_rewind(rows);
+}
+
 bool rows_are_ragged(const Rows *rows) {
     return rows->container == &XLSX_CONTAINER;
 }

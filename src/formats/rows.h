@@ -16,6 +16,7 @@ typedef struct {
     const char *sheet;    /* of a workbook, by name or number from 1; NULL is the first with data */
     bool glance;          /* only the first rows will be read */
     Progress *progress;   /* may be NULL; counts the file's bytes */
+    const char *empty_list; /* the cell for JSON's []; NULL is a blank one */
 } RowSource;
 
 /* Cells are valid UTF-8 without space around them, and last until the next row is read.
@@ -53,6 +54,9 @@ const char *rows_sheet(const Rows *rows);
 
 /* Goes to the first row of another sheet, named as in a RowSource. */
 void rows_choose_sheet(Rows *rows, const char *sheet);
+
+/* Goes to the first row. While `whole`, each line of separated text is one cell. */
+void rows_choose_lines(Rows *rows, bool whole);
 
 /* Whether the container leaves out the empty cells that end a row, so that a short row is sound. */
 bool rows_are_ragged(const Rows *rows);

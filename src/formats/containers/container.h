@@ -34,6 +34,7 @@ struct Rows {
     void *state;
     Names sheets;
     const char *sheet;
+    bool whole_lines;
 
     ARRAY(const char *) cells;
     Arena storage; /* of the current row */

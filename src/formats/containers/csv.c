@@ -134,6 +134,8 @@ static bool next_csv(Rows *rows) {
     rows->ended = !line;
     if (!line)
         return true;
+    if (rows->whole_lines)
+        return rows_keep(rows, 0, line, size);
     if (rows->line == 1 && size == 5 && !strncasecmp(line, "sep=", 4)) { /* Excel's own hint */
         csv->separator = line[4];
         return true;

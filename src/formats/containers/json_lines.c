@@ -92,7 +92,9 @@ static const char *scalar_text(const cJSON *item) {
 static bool put_value(Rows *rows, int column, const cJSON *value) {
     Buffer *cell = &((Json *)rows->state)->cell;
     buffer_truncate(cell, 0);
-    if (cJSON_IsArray(value))
+    if (cJSON_IsArray(value) && !value->child && rows->source.empty_list)
+        buffer_add_text(cell, rows->source.empty_list);
+    else if (cJSON_IsArray(value))
         for (const cJSON *item = value->child; item; item = item->next)
             concepts_join(cell, scalar_text(item));
     else

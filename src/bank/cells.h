@@ -1,0 +1,20 @@
+/* Labels as files hold them, sorted into the three cells that examples_add_named reads. */
+#pragma once
+
+#include "tag/examples.h"
+
+/* With one of the first two set and the rest zeroed, it is ready. */
+typedef struct {
+    const Taxonomy *taxonomy;
+    Names *names; /* without a taxonomy, the names are only collected here */
+    Buffer cell[TERM_KINDS];
+    Buffer name;
+} BankCells;
+
+void bank_cells_clear(BankCells *cells);
+
+/* Adds a list from a column of some kind. Each name goes to the cell of its own kind, so a column
+ * headed "label" may hold categories and says nothing of the labels then. */
+void bank_cells_add(BankCells *cells, TermKind column, const char *list);
+bool bank_cells_ok(const BankCells *cells, Error *error);
+void bank_cells_free(BankCells *cells);
