@@ -72,12 +72,15 @@ FILE *call_output(Call *call, Error *error) {
     return call->outfile.stream;
 }
 
-Table *call_table(Call *call, TableFormat usual, Error *error) {
-    TableFormat format = table_format_of_file(call_text(call, "output", ""), usual);
+bool call_format(const Call *call, TableFormat usual, TableFormat *format, Error *error) {
+    *format = table_format_of_file(call_text(call, "output", ""), usual);
     const char *name = call_flag(call, "json") ? "json" : call_text(call, "as", NULL);
-    if (name && !table_format_named(name, &format, error))
-        return NULL;
-    FILE *out = call_output(call, error);
+    return !name || table_format_named(name, format, error);
+}
+
+Table *call_table(Call *call, TableFormat usual, Error *error) {
+    TableFormat format;
+    FILE *out = call_format(call, usual, &format, error) ? call_output(call, error) : NULL;
     if (!out)
         return NULL;
     table_output(&call->table, out, format);

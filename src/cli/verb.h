@@ -75,8 +75,10 @@ Workspace *call_workspace(Call *call, Error *error);
  * and refuses one under --read-only. */
 FILE *call_output(Call *call, Error *error);
 
-/* A table on call_output, in the format of --json, --as or --output's extension, else `usual`.
- * The frame finishes it. */
+/* The format of --json, --as or --output's extension, else `usual`. */
+bool call_format(const Call *call, TableFormat usual, TableFormat *format, Error *error);
+
+/* A table on call_output, in call_format. The frame finishes it. */
 Table *call_table(Call *call, TableFormat usual, Error *error);
 
 /* True under --yes, or when the user agrees at a terminal. */

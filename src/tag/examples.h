@@ -24,9 +24,12 @@ bool examples_add(Examples *examples, const Example *example, Error *error);
 /* As examples_add, with the terms as people write them: for each kind a cell of ids, names or
  * aliases, joined by ";", "," or "|". NULL or a blank cell is "not labelled" and "-" is "none";
  * "!name" rules a term out, and a "?" in the list says that there may be more. A name of another
- * kind counts for its own kind. An unknown name is an error. */
+ * kind counts as if it stood in that kind's cell. An unknown name is an error. */
 bool examples_add_named(Examples *examples, const char *id, const char *text,
                         const char *const cells[TERM_KINDS], Error *error);
+
+/* Steps over the next name of such a cell and gives it, trimmed. False at the cell's end. */
+bool example_next_name(const char **cell, Buffer *name);
 
 /* Appends the cell that examples_add_named reads back. */
 void example_format(const Taxonomy *taxonomy, const Example *example, TermKind kind, Buffer *out);
@@ -34,8 +37,12 @@ void examples_free(Examples *examples);
 
 typedef enum { TRUTH_UNKNOWN = -1, TRUTH_NO, TRUTH_YES } Truth;
 
-/* What the example says of a term, counting what its other terms exclude. */
+/* What the example says of a term, counting what its other terms exclude. Labels are unknown
+ * where the verdict is a reason against an AWP. */
 Truth example_truth(const Taxonomy *taxonomy, const Example *example, int term);
+
+/* The same for every term at once. */
+void example_truths(const Taxonomy *taxonomy, const Example *example, signed char *truths);
 
 /* The example's verdict, or -1. */
 int example_verdict(const Taxonomy *taxonomy, const Example *example);

@@ -5,6 +5,7 @@
 #include "tag/taxonomy.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 enum { TAG_MOST_BYTES = 32768 }; /* of one question */
 
@@ -13,6 +14,9 @@ typedef struct Tagger Tagger;
 /* NULL is the shipped model. */
 Tagger *tagger_load(const char *path, Error *error);
 bool tagger_save(const Tagger *tagger, const char *path, bool overwrite, Error *error);
+
+/* The bytes that tagger_save writes. The stream reports a failure. */
+void tagger_write(const Tagger *tagger, FILE *stream);
 void tagger_free(Tagger *tagger);
 const Taxonomy *tagger_taxonomy(const Tagger *tagger);
 
@@ -46,6 +50,9 @@ bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error 
 
 /* Fills the result from probabilities by term, such as out-of-fold ones. */
 bool tagger_decide(const Tagger *tagger, const float *probability, Tagging *tagging, Error *error);
+
+/* Makes the result an empty one without probabilities, as for a text that could not be read. */
+void tagging_clear(Tagging *tagging);
 void tagging_free(Tagging *tagging);
 
 typedef struct {

@@ -14,6 +14,7 @@ enum {
 
 typedef struct {
     const char *id, *english, *chinese; /* a missing name is the id */
+    const char *quoted_id;              /* as JSON */
     TermKind kind;
     int group;    /* terms of one group exclude each other; the verdicts are one; else -1 */
     bool alone;   /* a category that excludes all others */

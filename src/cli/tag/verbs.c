@@ -1,3 +1,5 @@
 #include "cli/verb.h"
 
-const Verb *const TAG_VERBS[] = {NULL};
+extern const Verb TAG_VERB;
+
+const Verb *const TAG_VERBS[] = {&TAG_VERB, NULL};

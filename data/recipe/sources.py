@@ -1,0 +1,110 @@
+"""The rows that the shipped tagger learns from. A cell is as `ktlab tagger train` reads it."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import equations
+
+DATA = Path(__file__).resolve().parent.parent
+WEAK = 0.3  # the weight of a label that is only inferred from where the question was filed
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Row:
+    source: str
+    text: str
+    verdict: str = ""
+    categories: str = ""
+    labels: str = ""
+    weight: float = 1
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def corpus_rows(problems: list[str]) -> Iterator[Row]:
+    """Adds a message to `problems` for each equation that is wrong."""
+    for path in sorted(DATA.glob("corpus/*.tsv")):
+        for line, row in enumerate(read_tsv(path), 2):
+            try:
+                is_awp = row["verdict"] == "awp"
+                labels = equations.labels_of(row["equation"], row["text"]) if is_awp else []
+            except ValueError as error:
+                problems.append(f"{path.name}, line {line}: {error}")
+                continue
+            yield Row(path.stem, row["text"], row["verdict"], row["categories"], ",".join(labels))
+
+
+def from_gaokao(row: Row, record: Record) -> Row:
+    verdict = "beyond_primary" if record["subject"] == "math" else "not_math"
+    return replace(row, verdict=verdict, categories="-", weight=WEAK)
+
+
+def from_math(row: Row, record: Record) -> Row:
+    if record["subject"] in ("Intermediate Algebra", "Precalculus"):
+        return replace(row, verdict="beyond_primary", categories="-", weight=WEAK)
+    return row
+
+
+def from_gsm8k(row: Row, record: Record) -> Row:
+    workings = [step.split("=")[0] for step in record["working"]]
+    # Its workings spell out percentages and fractions in too many ways to read the rest off.
+    plain = len(workings) > 1 and not re.search(r"%|percent|\d/\d", row.text)
+    labels = ",".join([*equations.operation_labels(workings), "?"]) if plain else ""
+    return replace(row, verdict="awp", labels=labels, weight=WEAK)
+
+
+def from_svamp(row: Row, record: Record) -> Row:
+    workings = [record["equation"].replace(" ", "")]
+    labels = equations.operation_labels(workings) + equations.number_labels(workings, row.text)
+    return replace(row, verdict="awp", categories="basic", labels=",".join(labels), weight=WEAK)
+
+
+def from_tal_types(row: Row, record: Record) -> Row:
+    return replace(row, categories=",".join(record["categories"]))
+
+
+def from_tal_other(row: Row, record: Record) -> Row:
+    if record.get("stage") == "high":
+        return replace(row, verdict="beyond_primary", categories="-", weight=WEAK)
+    return row
+
+
+INFERENCES: dict[str, Callable[[Row, Record], Row]] = {
+    "gaokao-zh": from_gaokao,
+    "gsm8k-en": from_gsm8k,
+    "math-en": from_math,
+    "svamp-en": from_svamp,
+    "tal-other-en": from_tal_other,
+    "tal-other-zh": from_tal_other,
+    "tal-types-en": from_tal_types,
+    "tal-types-zh": from_tal_types,
+}
+
+
+def public_rows(folder: Path) -> Iterator[Row]:
+    """What a source says of its questions, overruled by our own labels where we have them."""
+    for path in sorted(folder.glob("*.jsonl")):
+        own = DATA / "labels" / f"{path.stem}.tsv"
+        labelled = {row.pop("id"): row for row in read_tsv(own)} if own.exists() else {}
+        for record in map(json.loads, path.read_text(encoding="utf-8").split("\n")[:-1]):
+            row = Row(path.stem, record["text"])
+            if path.stem in INFERENCES:
+                row = INFERENCES[path.stem](row, record)
+            if cells := labelled.get(record["id"]):
+                row = replace(
+                    row,
+                    verdict=cells["verdict"],
+                    categories=cells["categories"] or row.categories,
+                    labels=cells["labels"] or row.labels,
+                    weight=1,
+                )
+            yield row

@@ -1,0 +1,204 @@
+/* ktlab tag: reads a batch of questions, shares it among threads, and writes it in order. */
+#include "bank/lines.h"
+#include "base/numeric.h"
+#include "base/pool.h"
+#include "base/text.h"
+#include "cli/verb.h"
+#include "tag/describe.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { USUAL_MOST_THREADS = 8 };
+
+typedef struct {
+    _Alignas(64) Tagging tagging;
+    Buffer out;
+    Arena scratch;
+    int64_t good, bad, first_bad_line;
+    Error first_problem;
+} Worker;
+
+typedef struct {
+    Tagger *tagger;
+    Detail detail;
+    bool json_in, json_out;
+    FILE *out;
+    Table *table; /* NULL unless the output is one */
+    QuestionLines lines;
+    int64_t lines_before; /* the batch */
+    Pool *pool;
+    Worker workers[POOL_MOST_THREADS];
+} Batch;
+
+/* A question, or the problem that its line has. */
+typedef struct {
+    int64_t line;
+    const char *id, *text, *problem;
+} Item;
+
+static void write_json(const Batch *batch, Worker *worker, const Item *item) {
+    Buffer *out = &worker->out;
+    buffer_add_text(out, "{");
+    describe_json(batch->tagger, &worker->tagging, item->text, batch->detail, out);
+    if (item->id) {
+        buffer_add_text(out, ",\"id\":");
+        text_add_json(out, item->id);
+    }
+    if (item->problem) {
+        buffer_add_text(out, ",\"error\":");
+        text_add_json(out, item->problem);
+    }
+    buffer_add_text(out, "}\n");
+}
+
+static void write_text(const Batch *batch, Worker *worker, const Item *item) {
+    Buffer *out = &worker->out;
+    buffer_printf(out, "%lld. ", (long long)item->line);
+    text_add_visible(out, item->problem ? item->problem : item->text);
+    buffer_add_text(out, "\n");
+    if (!item->problem)
+        describe_text(batch->tagger, &worker->tagging, item->text, batch->detail, out);
+}
+
+static void write_row(const Batch *batch, Worker *worker, const Item *item) {
+    table_integer(batch->table, item->line);
+    table_text(batch->table, item->id);
+    table_text(batch->table, item->text);
+    describe_cells(batch->tagger, &worker->tagging, item->text, batch->detail, batch->table);
+    table_text(batch->table, item->problem);
+}
+
+static void tag_item(const Batch *batch, Worker *worker, Item item) {
+    Error error;
+    if (!item.problem && !tagger_tag(batch->tagger, item.text, &worker->tagging, &error))
+        item.problem = error.message;
+    if (item.problem) {
+        item.text = "";
+        tagging_clear(&worker->tagging);
+        if (!worker->bad++) {
+            worker->first_bad_line = item.line;
+            error_set(&worker->first_problem, "%s", item.problem);
+        }
+    }
+    worker->good += !worker->tagging.empty;
+    (batch->table ? write_row : batch->json_out ? write_json : write_text)(batch, worker, &item);
+}
+
+static void tag_share(void *context, int number, int workers) {
+    Batch *batch = context;
+    Worker *worker = &batch->workers[number];
+    size_t count = batch->lines.batch.count, end = pool_share(count, number + 1, workers);
+    for (size_t i = pool_share(count, number, workers); i < end; i++) {
+        Item item = {.line = batch->lines_before + (int64_t)i + 1};
+        Error error;
+        if (!question_line_parse(batch->lines.batch.items[i], batch->json_in, &worker->scratch,
+                                 &item.text, &item.id, &error))
+            item.problem = error.message;
+        tag_item(batch, worker, item);
+        arena_reset(&worker->scratch);
+    }
+}
+
+static bool flush(Batch *batch, Error *error) {
+    for (int i = 0; i < pool_size(batch->pool); i++) {
+        Buffer *text = &batch->workers[i].out;
+        if (!buffer_ok(text, error))
+            return false;
+        fwrite(buffer_text(text), 1, text->size, batch->out);
+        buffer_truncate(text, 0);
+    }
+    return (!fflush(batch->out) && !ferror(batch->out)) ||
+           error_set(error, _("cannot write the result to standard output"));
+}
+
+static bool tag_lines(Batch *batch, const char *path, Error *error) {
+    bool read = question_lines_open(&batch->lines, path, error), written = true;
+    if (read && isatty(batch->lines.fd))
+        cli_note("%s", _("Type or paste one question a line. Ctrl-D ends."));
+    while (written && read && (read = question_lines_next(&batch->lines, error)) &&
+           batch->lines.batch.count) {
+        pool_run(batch->pool, tag_share, batch);
+        batch->lines_before += (int64_t)batch->lines.batch.count;
+        written = flush(batch, error);
+    }
+    if (!read)
+        error_locate(error, "%s", path);
+    question_lines_close(&batch->lines);
+    return read && written;
+}
+
+/* Bad lines are noted. They are a failure only when there was no good one. */
+static bool report_problems(const Batch *batch, Error *error) {
+    const Worker *first = NULL;
+    long long good = 0, bad = 0;
+    for (const Worker *at = batch->workers; at < batch->workers + POOL_MOST_THREADS; at++) {
+        good += at->good, bad += at->bad;
+        if (at->bad && (!first || at->first_bad_line < first->first_bad_line))
+            first = at;
+    }
+    if (!first)
+        return true;
+    error_set(error, _("line %lld: %s (lines not tagged: %lld)"), (long long)first->first_bad_line,
+              first->first_problem.message, bad);
+    if (good)
+        cli_note("%s", error->message);
+    return good;
+}
+
+static bool has_ending(const char *path, const char *ending) {
+    size_t size = strlen(path), own = strlen(ending);
+    return size > own && !strcasecmp(path + size - own, ending);
+}
+
+static bool open_output(Call *call, Batch *batch, Error *error) {
+    static const Column BEFORE[] = {{"line", 0}, {"id", 0}, {"text", 0}}, AFTER = {"error", 0};
+    TableFormat format;
+    if (!call_format(call, TABLE_TEXT, &format, error) || !(batch->out = call_output(call, error)))
+        return false;
+    batch->json_out = format == TABLE_JSON;
+    if (format == TABLE_JSON || format == TABLE_TEXT)
+        return true;
+    table_output(batch->table = &call->table, batch->out, format);
+    table_columns(batch->table, BEFORE, COUNT_OF(BEFORE));
+    describe_columns(batch->tagger, batch->detail, batch->table);
+    table_columns(batch->table, &AFTER, 1);
+    return true;
+}
+
+static bool run(Call *call, Error *error) {
+    const char *path = call->operand_count ? call->operands[0] : "-";
+    Batch batch = {.detail = {call_flag(call, "all"), call_flag(call, "words")},
+                   .json_in = has_ending(path, ".jsonl")};
+    int threads = MIN(pool_cores(), USUAL_MOST_THREADS);
+    bool ok = call_integer(call, "threads", 1, POOL_MOST_THREADS, &threads, error) &&
+              (batch.tagger = tagger_load(call_text(call, "model", NULL), error)) &&
+              open_output(call, &batch, error) &&
+              (batch.pool = pool_create(batch.table ? 1 : threads, error)) &&
+              tag_lines(&batch, path, error) && table_finish(&call->table, error) &&
+              report_problems(&batch, error);
+    call->table.out = NULL; /* finished here, while its column names still exist */
+    for (int i = 0; i < POOL_MOST_THREADS; i++) {
+        tagging_free(&batch.workers[i].tagging);
+        buffer_free(&batch.workers[i].out);
+        arena_free(&batch.workers[i].scratch);
+    }
+    pool_free(batch.pool);
+    tagger_free(batch.tagger);
+    return ok;
+}
+
+const Verb TAG_VERB = {
+    "tag",
+    "[FILE]",
+    N_("judge and tag questions, one a line"),
+    "tag questions.txt --output tagged.csv",
+    (const Option[]){{"model", "FILE", N_("use this tagger, not the shipped one")},
+                     {"words", NULL, N_("show the words that drove each result")},
+                     {"all", NULL, N_("give the probability of every term")},
+                     {"threads", "N", N_("how many threads to use")},
+                     OPTIONS_TABLE,
+                     {0}},
+    run,
+};

@@ -1,0 +1,180 @@
+#include "tag/describe.h"
+
+#include "base/i18n.h"
+#include "base/numeric.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { HEADING_WIDTH = 12 };
+
+static TermList accepted(const Tagging *tagging, TermKind kind) {
+    return kind == TERM_VERDICT    ? (TermList){&tagging->verdict, tagging->verdict >= 0}
+           : kind == TERM_CATEGORY ? tagging->categories
+                                   : tagging->labels;
+}
+
+static void add_span(Buffer *out, const char *text, Span span,
+                     void (*add)(Buffer *, const char *)) {
+    char *piece = strndup(text + span.start, MAX(span.end - span.start, 0));
+    if (piece)
+        add(out, piece);
+    out->failed |= !piece;
+    free(piece);
+}
+
+static void add_words(const Tagger *tagger, Tagging *tagging, const char *text,
+                      void (*add)(Buffer *, const char *), const char *joint, Buffer *out) {
+    Highlight highlights[MOST_HIGHLIGHTS];
+    int count = tagger_highlights(tagger, tagging, -1, highlights);
+    for (int i = 0; i < count; i++) {
+        buffer_add_text(out, i ? joint : "");
+        add_span(out, text, highlights[i].span, add);
+    }
+}
+
+/* As "%.3f", which would take a third of a batch's time. */
+static void add_probability(Buffer *out, float p) {
+    int n = (int)(p * 1000 + 0.5f);
+    char digits[] = {(char)('0' + n / 1000), '.', (char)('0' + n / 100 % 10),
+                     (char)('0' + n / 10 % 10), (char)('0' + n % 10)};
+    buffer_add(out, digits, sizeof digits);
+}
+
+static void add_json_ids(const Term *terms, TermList list, Buffer *out) {
+    for (int i = 0; i < list.count; i++) {
+        buffer_add(out, ",", i > 0);
+        buffer_add_text(out, terms[list.terms[i]].quoted_id);
+    }
+}
+
+static void add_json_probabilities(const Taxonomy *taxonomy, const Tagging *tagging,
+                                   bool every_term, Buffer *out) {
+    for (int kind = 0, written = 0; kind < TERM_KINDS && !tagging->empty; kind++) {
+        TermList list = accepted(tagging, kind);
+        int first = taxonomy->first[kind];
+        int count = every_term ? taxonomy->first[kind + 1] - first : list.count;
+        for (int i = 0; i < count; i++) {
+            int term = every_term ? first + i : list.terms[i];
+            buffer_add(out, ",", written++ > 0);
+            buffer_add_text(out, taxonomy->terms[term].quoted_id);
+            buffer_add(out, ":", 1);
+            add_probability(out, tagging->probability[term]);
+        }
+    }
+}
+
+static void add_json_parts(const Term *terms, const Tagging *tagging, const char *text,
+                           Buffer *out) {
+    for (int i = 0; i < tagging->part_count; i++) {
+        const TaggedPart *part = &tagging->parts[i];
+        buffer_add_text(out, i ? ",{\"text\":" : ",\"parts\":[{\"text\":");
+        add_span(out, text, part->span, text_add_json);
+        buffer_printf(out, ",\"verdict\":%s,\"probability\":", terms[part->verdict].quoted_id);
+        add_probability(out, part->probability);
+        buffer_add_text(out, i + 1 < tagging->part_count ? "}" : "}]");
+    }
+}
+
+void describe_json(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
+                   Buffer *out) {
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    buffer_add_text(out, tagging->verdict < 0 ? "\"verdict\":null" : "\"verdict\":");
+    add_json_ids(taxonomy->terms, accepted(tagging, TERM_VERDICT), out);
+    buffer_add_text(out, ",\"categories\":[");
+    add_json_ids(taxonomy->terms, tagging->categories, out);
+    buffer_add_text(out, "],\"labels\":[");
+    add_json_ids(taxonomy->terms, tagging->labels, out);
+    buffer_add_text(out, "],\"probabilities\":{");
+    add_json_probabilities(taxonomy, tagging, detail.every_term, out);
+    buffer_add_text(out, "}");
+    add_json_parts(taxonomy->terms, tagging, text, out);
+    if (detail.words) {
+        buffer_add_text(out, ",\"words\":[");
+        add_words(tagger, tagging, text, text_add_json, ",", out);
+        buffer_add_text(out, "]");
+    }
+}
+
+static void add_heading(Buffer *out, const char *heading) {
+    buffer_printf(out, "  %s%*s", heading, MAX(HEADING_WIDTH - text_width(heading), 1), "");
+}
+
+static void add_named(Buffer *out, const Term *term, float p) {
+    text_add_visible(out, term_name(term));
+    buffer_printf(out, " %.0f%%", MIN(100 * p, 99));
+}
+
+static void add_text_kind(const Taxonomy *taxonomy, const Tagging *tagging, TermKind kind,
+                          bool every_term, Buffer *out) {
+    static const char *const HEADINGS[] = {N_("Verdict"), N_("Categories"), N_("Labels")};
+    TermList list = accepted(tagging, kind);
+    for (int i = 0; i < list.count; i++) {
+        if (!i)
+            add_heading(out, _(HEADINGS[kind]));
+        add_named(out, &taxonomy->terms[list.terms[i]], tagging->probability[list.terms[i]]);
+        buffer_add_text(out, i + 1 < list.count ? "; " : "\n");
+    }
+    for (int term = taxonomy->first[kind]; every_term && term < taxonomy->first[kind + 1]; term++) {
+        if (term_list_has(list, term))
+            continue;
+        add_heading(out, "");
+        buffer_add_text(out, "(");
+        add_named(out, &taxonomy->terms[term], tagging->probability[term]);
+        buffer_add_text(out, ")\n");
+    }
+}
+
+void describe_text(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
+                   Buffer *out) {
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    if (tagging->empty) {
+        buffer_printf(out, "  %s\n", _("There is no text to tag."));
+        return;
+    }
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        add_text_kind(taxonomy, tagging, kind, detail.every_term, out);
+    for (int i = 0; i < tagging->part_count; i++) {
+        const TaggedPart *part = &tagging->parts[i];
+        add_heading(out, i ? "" : _("Parts"));
+        add_span(out, text, part->span, text_add_visible);
+        buffer_add_text(out, "  ");
+        add_named(out, &taxonomy->terms[part->verdict], part->probability);
+        buffer_add_text(out, "\n");
+    }
+    if (detail.words) {
+        add_heading(out, _("Words"));
+        add_words(tagger, tagging, text, text_add_visible, " | ", out);
+        buffer_add_text(out, "\n");
+    }
+}
+
+void describe_columns(const Tagger *tagger, Detail detail, Table *table) {
+    static const Column COLUMNS[] = {
+        {"verdict", 0}, {"categories", 0}, {"labels", 0}, {"probability", 3}, {"words", 0}};
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS) - !detail.words);
+    for (int term = 0; detail.every_term && term < taxonomy->count; term++)
+        table_columns(table, &(Column){taxonomy->terms[term].id, 3}, 1);
+}
+
+void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
+                    Table *table) {
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    Buffer cell = {0};
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        term_list_format(taxonomy, accepted(tagging, kind), &cell);
+        table_text(table, buffer_text(&cell));
+        buffer_truncate(&cell, 0);
+    }
+    TermList first = accepted(tagging, tagging->verdict < 0 ? TERM_CATEGORY : TERM_VERDICT);
+    table_real(table, first.count ? tagging->probability[*first.terms] : NAN);
+    if (detail.words) {
+        add_words(tagger, tagging, text, buffer_add_text, " | ", &cell);
+        table_text(table, buffer_text(&cell));
+    }
+    for (int term = 0; detail.every_term && term < taxonomy->count; term++)
+        table_real(table, tagging->empty ? NAN : tagging->probability[term]);
+    table->failed |= cell.failed;
+    buffer_free(&cell);
+}

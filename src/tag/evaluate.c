@@ -1,0 +1,298 @@
+#include "tag/evaluate.h"
+
+#include "base/i18n.h"
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+#define HEAD_SHARE 0.8 /* the head is the commonest terms, up to this much of a kind's labels */
+
+enum { CALIBRATION_BINS = 10 };
+
+typedef struct {
+    int64_t right, support, claimed;
+} Counts;
+
+typedef struct {
+    int64_t right, rows;
+} Share;
+
+typedef struct {
+    int expected, predicted;
+    int64_t count;
+} Confusion;
+
+struct TagEvaluation {
+    const Taxonomy *taxonomy;
+    int *own;     /* by term of the tagger: the examples' term, or -1 */
+    bool *chosen; /* by term, for the row in hand */
+    signed char *truths;
+    Counts *counts;
+    bool *head;
+    int64_t rows[TERM_KINDS];
+    Share verdict, top1, pass_through;
+    double overconfidence[CALIBRATION_BINS];
+    ARRAY(Confusion) confusions;
+    Arena storage;
+};
+
+static void add_share(Share *share, bool right) {
+    share->right += right;
+    share->rows++;
+}
+
+static void choose(TagEvaluation *evaluation, TermList terms) {
+    for (int i = 0; i < terms.count; i++)
+        if (evaluation->own[terms.terms[i]] >= 0)
+            evaluation->chosen[evaluation->own[terms.terms[i]]] = true;
+}
+
+/* Returns the number of mistakes, or -1 when memory ran out. */
+static int count_kind(TagEvaluation *evaluation, TermKind kind) {
+    const Taxonomy *taxonomy = evaluation->taxonomy;
+    const signed char *truths = evaluation->truths;
+    const bool *chosen = evaluation->chosen;
+    int from = taxonomy->first[kind], to = taxonomy->first[kind + 1], mistakes = 0;
+    bool known = false;
+    for (int term = from; term < to; term++) {
+        if (truths[term] == TRUTH_UNKNOWN)
+            continue;
+        known = true;
+        Counts *counts = &evaluation->counts[term];
+        counts->right += truths[term] && chosen[term];
+        counts->support += truths[term];
+        counts->claimed += chosen[term];
+        mistakes += truths[term] != chosen[term];
+        for (int other = from; truths[term] && !chosen[term] && other < to; other++)
+            if (chosen[other] && truths[other] == TRUTH_NO &&
+                taxonomy->terms[other].group == taxonomy->terms[term].group &&
+                !ARRAY_PUSH(evaluation->confusions, (Confusion){term, other, 1}))
+                return -1;
+    }
+    evaluation->rows[kind] += known;
+    return mistakes;
+}
+
+static bool is_right(const TagEvaluation *evaluation, int taggers_term) {
+    int term = taggers_term < 0 ? -1 : evaluation->own[taggers_term];
+    return term >= 0 && evaluation->truths[term] == TRUTH_YES;
+}
+
+static void count_verdict(TagEvaluation *evaluation, const Tagging *tagging) {
+    bool right = is_right(evaluation, tagging->verdict);
+    float p = tagging->verdict < 0 ? 0 : tagging->probability[tagging->verdict];
+    add_share(&evaluation->verdict, right);
+    evaluation->overconfidence[MIN((int)(p * CALIBRATION_BINS), CALIBRATION_BINS - 1)] +=
+        p - (float)right;
+}
+
+/* Categories and labels are judged on the rows that are not known to be other than AWPs. */
+static bool count_row(TagEvaluation *evaluation, const Example *example, const Tagging *tagging) {
+    const Taxonomy *taxonomy = evaluation->taxonomy;
+    example_truths(taxonomy, example, evaluation->truths);
+    memset(evaluation->chosen, 0, taxonomy->count);
+    choose(evaluation, (TermList){&tagging->verdict, tagging->verdict >= 0});
+    choose(evaluation, tagging->categories);
+    choose(evaluation, tagging->labels);
+    int verdict = example_verdict(taxonomy, example);
+    if (verdict >= 0)
+        count_verdict(evaluation, tagging);
+    if (count_kind(evaluation, TERM_VERDICT) < 0)
+        return false;
+    if (verdict > VERDICT_AWP)
+        return true;
+    int mistakes = count_kind(evaluation, TERM_CATEGORY);
+    bool categorised = false;
+    for (int i = 0; i < example->yes.count; i++)
+        categorised |= taxonomy->terms[example->yes.terms[i]].kind == TERM_CATEGORY;
+    if (categorised)
+        add_share(&evaluation->top1,
+                  tagging->categories.count && is_right(evaluation, *tagging->categories.terms));
+    if (verdict == VERDICT_AWP && evaluation->chosen[verdict] && example->complete[TERM_CATEGORY])
+        add_share(&evaluation->pass_through, !mistakes);
+    return mistakes >= 0 && count_kind(evaluation, TERM_LABEL) >= 0;
+}
+
+static void mark_head(TagEvaluation *evaluation, TermKind kind) {
+    int from = evaluation->taxonomy->first[kind], to = evaluation->taxonomy->first[kind + 1];
+    const Counts *counts = evaluation->counts;
+    for (int term = from; term < to; term++) {
+        double commoner = 0, total = 0;
+        for (int other = from; other < to; other++) {
+            total += (double)counts[other].support;
+            commoner += counts[other].support > counts[term].support ? counts[other].support : 0;
+        }
+        evaluation->head[term] = commoner < HEAD_SHARE * total;
+    }
+}
+
+static int commonest_first(const void *a, const void *b) {
+    const Confusion *x = a, *y = b;
+    return x->count != y->count         ? (x->count < y->count ? 1 : -1)
+           : x->expected != y->expected ? x->expected - y->expected
+                                        : x->predicted - y->predicted;
+}
+
+static void merge_confusions(TagEvaluation *evaluation) {
+    Confusion *all = evaluation->confusions.items;
+    if (!all)
+        return;
+    qsort(all, evaluation->confusions.count, sizeof *all, commonest_first);
+    size_t last = 0;
+    for (size_t i = 1; i < evaluation->confusions.count; i++) {
+        if (all[i].expected == all[last].expected && all[i].predicted == all[last].predicted)
+            all[last].count++;
+        else
+            all[++last] = all[i];
+    }
+    qsort(all, evaluation->confusions.count = last + 1, sizeof *all, commonest_first);
+}
+
+static bool measure(TagEvaluation *evaluation, const Tagger *tagger, const Examples *examples,
+                    Progress *progress, Error *error) {
+    const Taxonomy *taxonomy = evaluation->taxonomy = examples->taxonomy;
+    const Taxonomy *taggers = tagger_taxonomy(tagger);
+    Arena *storage = &evaluation->storage;
+    evaluation->own = ARENA_NEW(storage, int, taggers->count);
+    evaluation->chosen = ARENA_NEW(storage, bool, taxonomy->count);
+    evaluation->truths = ARENA_NEW(storage, signed char, taxonomy->count);
+    evaluation->counts = ARENA_NEW(storage, Counts, taxonomy->count);
+    evaluation->head = ARENA_NEW(storage, bool, taxonomy->count);
+    bool ok = arena_ok(storage, error);
+    for (int term = 0; ok && term < taggers->count; term++)
+        evaluation->own[term] = taxonomy_find(taxonomy, taggers->terms[term].id);
+    Tagging tagging = {0};
+    progress_begin(progress, _("Evaluating the tagger"), (int64_t)examples->rows.count);
+    for (size_t row = 0; ok && row < examples->rows.count; row++) {
+        const Example *example = &examples->rows.items[row];
+        ok = tagger_tag(tagger, example->text, &tagging, error) &&
+             (count_row(evaluation, example, &tagging) || error_memory(error)) &&
+             progress_update(progress, (int64_t)row, error);
+    }
+    tagging_free(&tagging);
+    for (int kind = 0; ok && kind < TERM_KINDS; kind++)
+        mark_head(evaluation, kind);
+    merge_confusions(evaluation);
+    return ok;
+}
+
+TagEvaluation *tagger_evaluate(const Tagger *tagger, const Examples *examples, Progress *progress,
+                               Error *error) {
+    TagEvaluation *evaluation = calloc(1, sizeof *evaluation);
+    if (evaluation ? measure(evaluation, tagger, examples, progress, error) : error_memory(error))
+        return evaluation;
+    tag_evaluation_free(evaluation);
+    return NULL;
+}
+
+void tag_evaluation_free(TagEvaluation *evaluation) {
+    if (!evaluation)
+        return;
+    free(evaluation->confusions.items);
+    arena_free(&evaluation->storage);
+    free(evaluation);
+}
+
+static double ratio(double part, int64_t whole) {
+    return whole ? part / (double)whole : NAN;
+}
+
+static double f1_of(Counts counts) {
+    return ratio(2 * (double)counts.right, counts.support + counts.claimed);
+}
+
+static void add_measure(Table *table, const char *subject, const char *name, double value,
+                        int64_t rows) {
+    if (!rows || isnan(value))
+        return;
+    char key[64];
+    snprintf(key, sizeof key, "%s%s", subject, name);
+    table_text(table, key);
+    table_real(table, value);
+    table_integer(table, rows);
+}
+
+/* Macro figures are means over the terms that the rows hold. */
+static void summarise_kind(const TagEvaluation *evaluation, TermKind kind, const char *subject,
+                           Table *table) {
+    const int *first = evaluation->taxonomy->first;
+    Counts all = {0};
+    double f1[2] = {0}, precision = 0, recall = 0; /* F1 by tail and head */
+    int terms[2] = {0};
+    for (int term = first[kind]; term < first[kind + 1]; term++) {
+        Counts counts = evaluation->counts[term];
+        all.right += counts.right, all.support += counts.support, all.claimed += counts.claimed;
+        if (!counts.support)
+            continue;
+        f1[evaluation->head[term]] += f1_of(counts);
+        terms[evaluation->head[term]]++;
+        precision += ratio((double)counts.right, MAX(counts.claimed, 1));
+        recall += ratio((double)counts.right, counts.support);
+    }
+    int64_t rows = evaluation->rows[kind], present = terms[0] + terms[1];
+    add_measure(table, subject, "precision", ratio((double)all.right, all.claimed), rows);
+    add_measure(table, subject, "recall", ratio((double)all.right, all.support), rows);
+    add_measure(table, subject, "f1", f1_of(all), rows);
+    add_measure(table, subject, "macro_precision", ratio(precision, present), rows);
+    add_measure(table, subject, "macro_recall", ratio(recall, present), rows);
+    add_measure(table, subject, "macro_f1", ratio(f1[0] + f1[1], present), rows);
+    add_measure(table, subject, "head_f1", ratio(f1[1], terms[1]), rows);
+    add_measure(table, subject, "tail_f1", ratio(f1[0], terms[0]), rows);
+}
+
+static void add_share_measure(Table *table, const char *name, Share share) {
+    add_measure(table, "", name, ratio((double)share.right, share.rows), share.rows);
+}
+
+void tag_evaluation_summary(const TagEvaluation *evaluation, Table *table) {
+    static const Column COLUMNS[] = {{"measure", 0}, {"value", 3}, {"rows", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    if (evaluation->rows[TERM_VERDICT]) {
+        Counts awp = evaluation->counts[VERDICT_AWP];
+        add_measure(table, "", "awp_f1", f1_of(awp), evaluation->rows[TERM_VERDICT]);
+        add_share_measure(table, "awp_recall", (Share){awp.right, awp.support});
+    }
+    add_share_measure(table, "pass_through", evaluation->pass_through);
+    add_share_measure(table, "verdict", evaluation->verdict);
+    double gap = 0;
+    for (int bin = 0; bin < CALIBRATION_BINS; bin++)
+        gap += fabs(evaluation->overconfidence[bin]);
+    add_measure(table, "verdict_", "calibration_error", ratio(gap, evaluation->verdict.rows),
+                evaluation->verdict.rows);
+    add_share_measure(table, "top1", evaluation->top1);
+    summarise_kind(evaluation, TERM_CATEGORY, "category_", table);
+    summarise_kind(evaluation, TERM_LABEL, "label_", table);
+}
+
+void tag_evaluation_terms(const TagEvaluation *evaluation, Table *table) {
+    static const Column COLUMNS[] = {{"kind", 0},    {"id", 0},        {"name", 0},   {"part", 0},
+                                     {"support", 0}, {"precision", 3}, {"recall", 3}, {"f1", 3}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int number = 0; number < evaluation->taxonomy->count; number++) {
+        const Term *term = &evaluation->taxonomy->terms[number];
+        Counts counts = evaluation->counts[number];
+        if (!counts.support && !counts.claimed)
+            continue;
+        table_text(table, term_kind_key(term->kind));
+        table_text(table, term->id);
+        table_text(table, term_name(term));
+        table_text(table, evaluation->head[number] ? "head" : "tail");
+        table_integer(table, counts.support);
+        table_real(table, ratio((double)counts.right, counts.claimed));
+        table_real(table, ratio((double)counts.right, counts.support));
+        table_real(table, f1_of(counts));
+    }
+}
+
+void tag_evaluation_confusions(const TagEvaluation *evaluation, Table *table) {
+    static const Column COLUMNS[] = {{"kind", 0}, {"expected", 0}, {"predicted", 0}, {"count", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    const Term *terms = evaluation->taxonomy->terms;
+    for (size_t i = 0; i < evaluation->confusions.count; i++) {
+        const Confusion *confusion = &evaluation->confusions.items[i];
+        table_text(table, term_kind_key(terms[confusion->expected].kind));
+        table_text(table, terms[confusion->expected].id);
+        table_text(table, terms[confusion->predicted].id);
+        table_integer(table, confusion->count);
+    }
+}

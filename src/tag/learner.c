@@ -1,0 +1,177 @@
+#include "tag/learner.h"
+
+#define DENSE_RATE 0.02f   /* of the rate, for the weights that every row touches */
+#define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
+#define TOP_SPREAD 0.5f    /* and out of them */
+#define NAME_WEIGHT 4.0f
+#define FIRST_BIAS (-3.0f)
+#define SLOWING 0.0f /* AdaGrad: how fast a feature's rate falls with its past slopes */
+
+bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
+                    Error *error) {
+    ModelShape shape = lesson->shape;
+    size_t width = shape_width(shape);
+    *learner = (Learner){.lesson = lesson, .training = training};
+    Arena *storage = &learner->storage;
+    learner->weights = arena_reserve(storage, shape.features * width, sizeof(float));
+    learner->history = ARENA_NEW(storage, float, shape.features);
+    learner->bias = ARENA_NEW(storage, float, width);
+    learner->top = ARENA_NEW(storage, float, (size_t)shape.hidden *shape.terms);
+    learner->sums = ARENA_NEW(storage, float, width);
+    learner->slopes = ARENA_NEW(storage, float, width);
+    learner->truths = ARENA_NEW(storage, signed char, shape.terms);
+    learner->features = ARENA_NEW(storage, int, lesson->longest);
+    learner->values = ARENA_NEW(storage, float, lesson->longest);
+    return arena_ok(storage, error);
+}
+
+void learner_free(Learner *learner) {
+    arena_free(&learner->storage);
+}
+
+static float centred(Random *random, float spread) {
+    return spread * (float)(2 * random_uniform(random) - 1);
+}
+
+static void draw_hidden(Learner *learner) {
+    ModelShape shape = learner->lesson->shape;
+    float *row = learner->weights + shape.terms;
+    for (int feature = 0; feature < shape.features; feature++, row += shape_width(shape))
+        for (int unit = 0; unit < shape.hidden; unit++)
+            row[unit] = centred(&learner->random, HIDDEN_SPREAD);
+    for (int i = 0; i < shape.hidden * shape.terms; i++)
+        learner->top[i] = centred(&learner->random, TOP_SPREAD);
+}
+
+/* A text that has a term's name in it starts out likelier to have the term. For a rare term this
+ * is much of what can be known. */
+static void favour_name(Learner *learner, int term) {
+    const Lesson *lesson = learner->lesson;
+    int count;
+    const int *features = lesson_row(lesson, (int)lesson->examples->rows.count + term, &count);
+    model_weigh(lesson->info, features, count, learner->values);
+    for (int i = 0; i < count; i++)
+        learner->weights[(size_t)features[i] * shape_width(lesson->shape) + term] =
+            NAME_WEIGHT * learner->values[i];
+    learner->bias[term] = FIRST_BIAS;
+}
+
+static void inherit_column(Learner *learner, const Tagger *base, int from, int to) {
+    size_t width = shape_width(learner->lesson->shape), base_width = shape_width(base->shape);
+    for (int feature = 0; feature < base->shape.features; feature++)
+        learner->weights[feature * width + to] =
+            base->info[feature].scale * (float)base->weights[feature * base_width + from];
+    learner->bias[to] = base->bias[from];
+}
+
+void learner_reset(Learner *learner) {
+    const Tagger *base = learner->training->base;
+    const Taxonomy *taxonomy = learner->lesson->examples->taxonomy;
+    ModelShape shape = learner->lesson->shape;
+    size_t width = shape_width(shape);
+    learner->random = random_seeded(learner->training->settings.seed, 1);
+    memset(learner->weights, 0, shape.features * width * sizeof(float));
+    memset(learner->history, 0, shape.features * sizeof(float));
+    memset(learner->bias, 0, width * sizeof(float));
+    memset(learner->top, 0, (size_t)shape.hidden * shape.terms * sizeof(float));
+    if (!base)
+        draw_hidden(learner);
+    for (int unit = 0; base && unit < base->shape.hidden; unit++)
+        inherit_column(learner, base, base->shape.terms + unit, shape.terms + unit);
+    for (int term = 0; term < shape.terms; term++) {
+        int old = base ? taxonomy_find(base->taxonomy, taxonomy->terms[term].id) : -1;
+        if (old < 0) {
+            favour_name(learner, term);
+            continue;
+        }
+        inherit_column(learner, base, old, term);
+        for (int unit = 0; unit < base->shape.hidden; unit++)
+            learner->top[unit * shape.terms + term] = base->top[unit * base->shape.terms + old];
+    }
+}
+
+static VECTORISED void sum_rows(Learner *learner) {
+    int width = shape_width(learner->lesson->shape);
+    memcpy(learner->sums, learner->bias, width * sizeof(float));
+    for (int i = 0; i < learner->count; i++)
+        add_scaled(learner->sums, learner->values[i],
+                   learner->weights + (size_t)learner->features[i] * width, width);
+}
+
+static float forward(Learner *learner, int row, float left_out) {
+    const Lesson *lesson = learner->lesson;
+    int count, kept = 0;
+    const int *features = lesson_row(lesson, row, &count);
+    model_weigh(lesson->info, features, count, learner->values);
+    for (int i = 0; i < count; i++) {
+        learner->features[kept] = features[i];
+        learner->values[kept] = learner->values[i] / (1 - left_out);
+        kept += left_out == 0 || random_uniform(&learner->random) >= left_out;
+    }
+    learner->count = kept;
+    sum_rows(learner);
+    model_add_hidden(lesson->shape, learner->top, learner->sums);
+    example_truths(lesson->examples->taxonomy, &lesson->examples->rows.items[row], learner->truths);
+    return tag_loss(learner->training->settings.loss, learner->sums, learner->truths,
+                    lesson->shape.terms, learner->slopes);
+}
+
+float learner_predict(Learner *learner, int row) {
+    return forward(learner, row, 0);
+}
+
+/* On top of a base model the hidden layer stays as it is: terms that the new rows do not label
+ * depend on it. */
+static VECTORISED void descend(Learner *learner, float rate) {
+    ModelShape shape = learner->lesson->shape;
+    int width = shape_width(shape);
+    float *slopes = learner->slopes;
+    for (int unit = 0; unit < shape.hidden; unit++) {
+        float *top = learner->top + (size_t)unit * shape.terms;
+        float active = learner->sums[shape.terms + unit];
+        bool learns = active > 0 && !learner->training->base;
+        slopes[shape.terms + unit] = learns ? dot(top, slopes, shape.terms) : 0;
+        if (active > 0)
+            add_scaled(top, -rate * DENSE_RATE * active, slopes, shape.terms);
+    }
+    add_scaled(learner->bias, -rate * DENSE_RATE, slopes, width);
+    float steepness = dot(slopes, slopes, shape.terms);
+    for (int i = 0; i < learner->count; i++) {
+        float v = learner->values[i];
+        float h = learner->history[learner->features[i]] += steepness * v * v;
+        add_scaled(learner->weights + (size_t)learner->features[i] * width,
+                   -rate * v / sqrtf(1 + SLOWING * h), slopes, width);
+    }
+}
+
+float learner_step(Learner *learner, int row, float rate, float left_out) {
+    float loss = forward(learner, row, left_out);
+    descend(learner, rate * example_weight(&learner->lesson->examples->rows.items[row]));
+    return loss;
+}
+
+Tagger *learner_export(const Learner *learner, const Tuning *tuning, Error *error) {
+    const Lesson *lesson = learner->lesson;
+    ModelShape shape = lesson->shape;
+    size_t width = shape_width(shape);
+    Tagger *tagger = model_create(shape, lesson->examples->taxonomy, error);
+    if (!tagger)
+        return NULL;
+    for (int feature = 0; feature < shape.features; feature++) {
+        const float *row = learner->weights + feature * width;
+        float largest = 1e-20f;
+        for (size_t i = 0; i < width; i++)
+            largest = MAX(largest, fabsf(row[i]));
+        tagger->info[feature] = lesson->info[feature];
+        tagger->info[feature].scale = largest / INT8_MAX;
+        for (size_t i = 0; i < width; i++)
+            tagger->weights[feature * width + i] = (int8_t)lrintf(row[i] * (INT8_MAX / largest));
+    }
+    memcpy(tagger->bias, learner->bias, width * sizeof(float));
+    memcpy(tagger->top, learner->top, (size_t)shape.hidden * shape.terms * sizeof(float));
+    memcpy(tagger->tuning, tuning, shape.terms * sizeof *tuning);
+    if (model_index(tagger, error))
+        return tagger;
+    tagger_free(tagger);
+    return NULL;
+}

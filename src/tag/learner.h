@@ -1,0 +1,36 @@
+/* A model's weights at full precision, and the steps of gradient descent on them. */
+#pragma once
+
+#include "base/random.h"
+#include "tag/lesson.h"
+
+typedef struct {
+    const Lesson *lesson;
+    const TagTraining *training;
+    float *weights, *bias, *top; /* laid out as a Tagger's */
+    float *history;
+    float *sums, *slopes; /* [width], of the last row */
+    signed char *truths;  /* [terms], of the last row */
+    int *features;        /* those of the last row that were not left out */
+    float *values;
+    int count;
+    Random random;
+    Arena storage;
+} Learner;
+
+/* Free the learner whatever the outcome. */
+bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
+                    Error *error);
+void learner_free(Learner *learner);
+
+/* Goes back to the weights that training starts from. */
+void learner_reset(Learner *learner);
+
+/* Leaves the row's logits in `sums`, and returns its loss. */
+float learner_predict(Learner *learner, int row);
+
+/* Learns from the row, with a share of its features left out. Returns its loss before. */
+float learner_step(Learner *learner, int row, float rate, float left_out);
+
+/* The weights in 8 bits each. */
+Tagger *learner_export(const Learner *learner, const Tuning *tuning, Error *error);

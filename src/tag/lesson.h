@@ -1,0 +1,33 @@
+/* Examples made ready for training: each text as the numbers of its features. */
+#pragma once
+
+#include "tag/model.h"
+#include "tag/train.h"
+
+enum { FOLDS = 5 };
+
+typedef struct {
+    const Examples *examples;
+    ModelShape shape;
+    FeatureInfo *info;   /* a base model's features come first, in its order */
+    ARRAY(int) features; /* row after row: the examples, then each term's names */
+    size_t *starts;      /* by row, into `features` */
+    int longest;         /* row */
+    int *folds;          /* by example; near-duplicates share one */
+    int *labelled;       /* the examples that can teach something */
+    int labelled_count;
+    Arena storage;
+} Lesson;
+
+/* Free the lesson whatever the outcome. */
+bool lesson_prepare(Lesson *lesson, const TagTraining *training, Progress *progress, Error *error);
+void lesson_free(Lesson *lesson);
+
+static inline const int *lesson_row(const Lesson *lesson, int row, int *count) {
+    *count = (int)(lesson->starts[row + 1] - lesson->starts[row]);
+    return lesson->features.items + lesson->starts[row];
+}
+
+static inline float example_weight(const Example *example) {
+    return example->weight > 0 ? example->weight : 1;
+}
