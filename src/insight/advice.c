@@ -17,45 +17,52 @@ static bool solved(History history, int question) {
     return false;
 }
 
+typedef struct {
+    int count;
+    int question[CANDIDATES];
+    float p[CANDIDATES];
+} Candidates;
+
 /* The concept's most answered questions that are still unsolved or, failing that, typical ones. */
-static int list_candidates(const ConceptQuestions *concept, History history, Probe *probes) {
+static void request_candidates(Survey *survey, History history, int concept, Candidates *found) {
+    const ConceptQuestions *all = &survey->insight->concepts[concept];
     int count = 0;
-    for (int i = 0; i < concept->question_count && count < CANDIDATES; i++)
-        if (!solved(history, concept->questions[i]))
-            probes[count++] = (Probe){history.count, concept->questions[i]};
+    for (int i = 0; i < all->question_count && count < CANDIDATES; i++)
+        if (!solved(history, all->questions[i]))
+            found->question[count++] = all->questions[i];
     if (!count)
-        for (; count < concept->typical_count; count++)
-            probes[count] = (Probe){history.count, concept->typical[count]};
-    return count;
+        for (; count < all->typical_count; count++)
+            found->question[count] = all->typical[count];
+    found->count = count;
+    for (int i = 0; i < count; i++)
+        survey_chance(survey, history.count, &found->question[i], 1, &found->p[i]);
+}
+
+static Practice choose_practice(const Mastery *cell, const Candidates *candidates) {
+    int best = 0;
+    for (int i = 1; i < candidates->count; i++)
+        if (fabsf(candidates->p[i] - WITHIN_REACH) < fabsf(candidates->p[best] - WITHIN_REACH))
+            best = i;
+    return (Practice){cell->concept, candidates->question[best], cell->mastery,
+                      candidates->p[best]};
 }
 
 bool advice_practise(Insight *insight, int student, int after, const StudentMastery *mastery,
                      Advice *advice, Error *error) {
     History history = history_until(insight->log, student, after);
-    Probe probes[MOST_PRACTICE * CANDIDATES];
-    float p[MOST_PRACTICE * CANDIDATES];
-    int first[MOST_PRACTICE + 1] = {0}, count = 0;
-    for (; count < MIN(mastery->seen, MOST_PRACTICE); count++) {
-        const Mastery *cell = &mastery->concepts[count].now;
-        if (cell->mastery >= MASTERY_SECURE)
-            break;
-        advice->items[count] = (Practice){.concept = cell->concept, .mastery = cell->mastery};
-        first[count + 1] = first[count] + list_candidates(&insight->concepts[cell->concept],
-                                                          history, probes + first[count]);
-    }
-    advice->count = count;
-    Inquiry inquiry = {history, probes, first[count], p, NULL};
-    if (count && !tracer_ask(insight->tracer, &inquiry, 1, NULL, error))
-        return false;
-    for (int i = 0; i < count; i++) {
-        int best = first[i];
-        for (int k = first[i]; k < first[i + 1]; k++)
-            if (fabsf(p[k] - WITHIN_REACH) < fabsf(p[best] - WITHIN_REACH))
-                best = k;
-        advice->items[i].question = probes[best].question;
-        advice->items[i].p = p[best];
-    }
-    return true;
+    const ConceptProgress *rows = mastery->concepts;
+    Candidates candidates[MOST_PRACTICE] = {0};
+    Survey survey = {.insight = insight};
+    survey_history(&survey, history, history.count);
+    int count = 0, most = MIN(mastery->seen, MOST_PRACTICE);
+    for (; count < most && rows[count].now.mastery < MASTERY_SECURE; count++)
+        request_candidates(&survey, history, rows[count].now.concept, &candidates[count]);
+    bool ok = survey_run(&survey, error);
+    survey_free(&survey);
+    advice->count = ok ? count : 0;
+    for (int i = 0; i < advice->count; i++)
+        advice->items[i] = choose_practice(&rows[i].now, &candidates[i]);
+    return ok;
 }
 
 /* The history and one more answer, given straight after the last. */

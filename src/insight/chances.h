@@ -4,8 +4,6 @@
 #include "insight/insight.h"
 #include "insight/links.h"
 
-enum { MOST_LINKED = 16 };
-
 typedef struct {
     int count;
     int concepts[MOST_LINKED]; /* the log's numbers */
@@ -14,6 +12,9 @@ typedef struct {
 
 /* The log's concepts for a question of these categories. */
 LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const Log *log);
+
+/* False when the log has no concept of that name. */
+bool chances_add_concept(LinkedConcepts *linked, const Log *log, const char *name);
 
 typedef struct {
     int student;

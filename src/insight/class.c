@@ -55,6 +55,7 @@ static void summarise_concepts(const ClassMastery *mastery, ClassSummary *summar
             const Mastery *cell = &mastery->cells[k];
             rows[cell->concept].students++;
             rows[cell->concept].weak_students += cell->mastery < MASTERY_WEAK;
+            rows[cell->concept].secure_students += cell->mastery >= MASTERY_SECURE;
             rows[cell->concept].answers += cell->answers;
             sums[cell->concept] += cell->mastery;
         }

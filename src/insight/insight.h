@@ -38,6 +38,6 @@ bool insight_choose_run(Workspace *workspace, const char *dataset, Arena *arena,
                         Error *error);
 
 /* Fits the default model on the whole class, unless that has been done for the dataset as it now
- * stands. Resumes a fit that was interrupted. */
+ * stands. Resumes a fit that was interrupted. Runs join_update first, which may outdate the log. */
 bool insight_fit(Workspace *workspace, const Log *log, Arena *arena, Run *run, Progress *progress,
                  Error *error);

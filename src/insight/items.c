@@ -7,7 +7,6 @@
 #include "base/numeric.h"
 #include "insight/class.h"
 
-enum { FEWEST_FOR_FLAGS = 10 };
 static const float TOO_EASY = 0.9f, TOO_HARD = 0.2f;
 
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
     int last_student, count; /* this student's answers in the test, */
     double sum;              /* and their marks */
     int students, questions;
-    double answers, total_squares, student_squares;
+    double answers, full_marks, total_squares, student_squares;
 } TestSums;
 
 typedef struct {
@@ -42,8 +41,7 @@ typedef struct {
 
 /* In points where the full marks are known, since a test's total is in points. */
 static double full_marks(const Log *log, int question) {
-    (void)log, (void)question;
-    return 1;
+    return log->full_marks && log->full_marks[question] > 0 ? log->full_marks[question] : 1;
 }
 
 static int first_attempts(Analysis *analysis, int student) {
@@ -54,7 +52,7 @@ static int first_attempts(Analysis *analysis, int student) {
         if (analysis->sums[question].last_student == student + 1)
             continue;
         analysis->sums[question].last_student = student + 1;
-        double share = log->score && !isnan(log->score[i]) ? log->score[i] : log->correct[i];
+        double share = log->score ? log->score[i] : (double)log->correct[i];
         analysis->attempts[count++] = (Attempt){question, share * full_marks(log, question)};
     }
     return count;
@@ -99,6 +97,7 @@ static void compare_marks(Analysis *analysis, int student) {
         TestSums *test = test_of(analysis, attempt->question);
         double mean = test->sum / test->count;
         test->answers++;
+        test->full_marks += full_marks(analysis->log, attempt->question);
         test->total_squares += attempt->mark * attempt->mark;
         test->student_squares += mean * mean;
         if (test->count > 1)
@@ -124,7 +123,7 @@ static double correlation(const ItemSums *s) {
     return s->n > 2 && xx > 1e-9 && yy > 1e-9 ? (s->n * s->xy - s->x * s->y) / sqrt(xx * yy) : NAN;
 }
 
-static void judge_item(Item *item, const ItemSums *sums, double full) {
+static void judge_item(Item *item, const ItemSums *sums, double full, const TestSums *test) {
     double n = item->students;
     item->facility = item->discrimination = item->difficulty = NAN;
     if (!item->students)
@@ -132,7 +131,7 @@ static void judge_item(Item *item, const ItemSums *sums, double full) {
     double facility = sums->marks / n / full;
     item->facility = (float)facility;
     item->discrimination = (float)correlation(sums);
-    double strength = sums->y / (sums->n + 1) / full;
+    double strength = sums->y / (sums->n + 1) / (test->full_marks / test->answers);
     double fair = (CLAMP(facility - strength, 0, 1) * n + 0.5) / (n + 1);
     item->difficulty = (float)log((1 - fair) / fair);
     if (item->students < FEWEST_FOR_FLAGS)
@@ -155,7 +154,7 @@ static double alpha(const TestSums *test) {
 static void conclude(const Analysis *analysis, ItemAnalysis *result) {
     const Log *log = analysis->log;
     for (int q = 0; q < log->questions.count; q++) {
-        judge_item(&result->items[q], &analysis->sums[q], full_marks(log, q));
+        judge_item(&result->items[q], &analysis->sums[q], full_marks(log, q), test_of(analysis, q));
         test_of(analysis, q)->questions += result->items[q].students > 0;
     }
     for (int a = -1; a < log->assessment_count; a++) {

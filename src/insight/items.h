@@ -5,6 +5,7 @@
 #include "store/log.h"
 
 enum { ITEM_TOO_EASY = 1, ITEM_TOO_HARD = 2, ITEM_STRONG_MISS = 4 };
+enum { FEWEST_FOR_FLAGS = 10 }; /* students */
 
 /* A figure that is undefined is NaN. */
 typedef struct {

@@ -1,8 +1,13 @@
 /* The map from the tagger's categories to a dataset's own concepts. */
 #pragma once
 
+#include "store/catalog.h"
 #include "store/datasets.h"
 #include "tag/tagger.h"
+
+#include <string.h>
+
+enum { MOST_LINKED = 16 }; /* concepts of one category, or of one pasted question */
 
 /* In rising order of precedence. */
 typedef enum {
@@ -35,3 +40,15 @@ bool links_choose(Workspace *workspace, const char *dataset, const char *categor
 
 /* "none", "questions"...; marked for translation. */
 const char *link_source_name(LinkSource source);
+
+bool link_has(const Link *link, const char *concept);
+
+/* The two halves of links_load, for a caller that needs the catalog too. */
+bool links_read_catalog(Workspace *workspace, const char *name, Catalog *catalog, int64_t *id,
+                        Error *error);
+bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *catalog,
+                      const Tagger *tagger, Arena *arena, LinkMap *map, Error *error);
+
+static inline bool question_is_taggable(const CatalogQuestion *question) {
+    return question->text && *question->text && strlen(question->text) <= TAG_MOST_BYTES;
+}

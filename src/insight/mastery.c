@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { RECENT_ANSWERS = 5, FEWEST_EARLIER = 3, BATCH_LOAD = 200000 };
+enum { RECENT_ANSWERS = 5, FEWEST_EARLIER = 3 };
 
 /* What one history holds on one concept. A step is an answer, or an assessment. */
 typedef struct {
@@ -22,6 +22,20 @@ typedef struct {
     int *seen; /* the concepts with answers, ascending */
     int count;
 } Tallies;
+
+MasteryLevel mastery_level(float mastery) {
+    if (isnan(mastery))
+        return LEVEL_UNSEEN;
+    return mastery < MASTERY_WEAK     ? LEVEL_WEAK
+           : mastery < MASTERY_SECURE ? LEVEL_DEVELOPING
+                                      : LEVEL_SECURE;
+}
+
+const char *mastery_level_name(MasteryLevel level) {
+    static const char *const NAMES[] = {N_("weak"), N_("developing"), N_("secure"),
+                                        N_("not seen yet")};
+    return NAMES[level];
+}
 
 static Tallies tallies_new(const Log *log, Arena *arena) {
     return (Tallies){.of = ARENA_NEW(arena, Tally, log->concepts.count),
@@ -104,9 +118,7 @@ static bool fill_cells(Survey *survey, ClassMastery *mastery, Tallies *tallies, 
         for (int i = 0; i < tallies->count; i++)
             request_cell(survey, &tallies->of[tallies->seen[i]], history.count,
                          &mastery->cells[mastery->first[s] + i]);
-        if (survey->load >= BATCH_LOAD &&
-            !(survey_run(survey, error) &&
-              progress_update(progress, (int64_t)log->first[s + 1], error)))
+        if (!survey_pace(survey, progress, (int64_t)log->first[s + 1], error))
             return false;
     }
     return survey_run(survey, error);

@@ -7,6 +7,13 @@
 #define MASTERY_WEAK 0.5f
 #define MASTERY_SECURE 0.8f
 
+typedef enum { LEVEL_WEAK, LEVEL_DEVELOPING, LEVEL_SECURE, LEVEL_UNSEEN } MasteryLevel;
+
+MasteryLevel mastery_level(float mastery);
+
+/* "weak", "developing", "secure" or "not seen yet"; marked for translation. */
+const char *mastery_level_name(MasteryLevel level);
+
 /* One student on one concept. "Recent" is the latest assessment that tested the concept or, for
  * answers outside assessments, the last five. */
 typedef struct {

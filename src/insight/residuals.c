@@ -154,7 +154,7 @@ static bool solve(Solver *solver, Error *error) {
 bool residual_vectors(const Insight *insight, Subject subject, Arena *arena, Vectors *vectors,
                       Progress *progress, Error *error) {
     const Log *log = insight->log;
-    int count = subject == SUBJECT_QUESTIONS ? log->questions.count : log->concepts.count;
+    int count = subject_names(log, subject)->count;
     Solver solver = {.log = log,
                      .subject = subject,
                      .count = count,

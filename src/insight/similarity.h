@@ -5,6 +5,15 @@
 
 typedef enum { SUBJECT_CONCEPTS, SUBJECT_QUESTIONS } Subject;
 
+static inline const Names *subject_names(const Log *log, Subject subject) {
+    return subject == SUBJECT_QUESTIONS ? &log->questions : &log->concepts;
+}
+
+/* Its column in a table. */
+static inline const char *subject_key(Subject subject) {
+    return subject == SUBJECT_QUESTIONS ? "question" : "concept";
+}
+
 /* A vector for each concept or question of the log. Each has length 1, so that a dot product is a
  * similarity, or length 0 where nothing is known. */
 typedef struct {

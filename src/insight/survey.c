@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+enum { BATCH_LOAD = 200000 };
+
+bool question_tests(const Log *log, int question, int concept) {
+    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
+        if (log->concept[k] == concept)
+            return true;
+    return false;
+}
+
 bool sitting_continues(const Log *log, History history, int position) {
     if (!log->assessment_count || position <= 0 || position >= history.count)
         return false;
@@ -26,11 +35,16 @@ void survey_history(Survey *survey, History history, int logged) {
     survey->load += history.count;
 }
 
-void survey_read(Survey *survey, int after, int concept, float *mastery) {
-    Reading reading = {(int)survey->histories.count - 1, after, concept, mastery};
+void survey_chance(Survey *survey, int after, const int *questions, int count, float *mean) {
+    Reading reading = {(int)survey->histories.count - 1, after, questions, count, mean};
     survey->failed |= !ARRAY_PUSH(survey->readings, reading);
-    survey->load += MOST_TYPICAL;
-    *mastery = 0;
+    survey->load += count;
+    *mean = 0;
+}
+
+void survey_read(Survey *survey, int after, int concept, float *mastery) {
+    const ConceptQuestions *questions = &survey->insight->concepts[concept];
+    survey_chance(survey, after, questions->typical, questions->typical_count, mastery);
 }
 
 typedef struct {
@@ -75,9 +89,7 @@ static History reorder(const Log *log, const Surveyed *surveyed, int direction, 
 
 static int by_moment(const void *left, const void *right) {
     const Reading *a = left, *b = right;
-    if (a->history != b->history)
-        return a->history - b->history;
-    return a->after != b->after ? a->after - b->after : a->concept - b->concept;
+    return a->history != b->history ? a->history - b->history : a->after - b->after;
 }
 
 /* One inquiry for each history that has readings. Returns how many. */
@@ -94,11 +106,10 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
                                   : surveyed->history;
             inquiries[count++] = (Inquiry){.history = history, .probes = probes, .p = p};
         }
-        const ConceptQuestions *concept = &insight->concepts[reading->concept];
-        for (int t = 0; t < concept->typical_count; t++)
-            *probes++ = (Probe){reading->after, concept->typical[t]};
-        p += concept->typical_count;
-        inquiries[count - 1].probe_count += concept->typical_count;
+        for (int k = 0; k < reading->count; k++)
+            *probes++ = (Probe){reading->after, reading->questions[k]};
+        p += reading->count;
+        inquiries[count - 1].probe_count += reading->count;
     }
     return count;
 }
@@ -107,10 +118,9 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
 static bool ask(Survey *survey, int direction, Error *error) {
     Arena *arena = &survey->scratch;
     arena_reset(arena);
-    size_t most = survey->readings.count * MOST_TYPICAL;
     Inquiry *inquiries = ARENA_NEW(arena, Inquiry, survey->histories.count);
-    Probe *probes = ARENA_NEW(arena, Probe, most);
-    float *p = ARENA_NEW(arena, float, most);
+    Probe *probes = ARENA_NEW(arena, Probe, survey->load);
+    float *p = ARENA_NEW(arena, float, survey->load);
     if (!arena_ok(arena, error))
         return false;
     int count = plan_inquiries(survey, direction, inquiries, probes, p);
@@ -119,11 +129,10 @@ static bool ask(Survey *survey, int direction, Error *error) {
         return false;
     for (size_t i = 0; i < survey->readings.count; i++) {
         const Reading *reading = &survey->readings.items[i];
-        int typical = survey->insight->concepts[reading->concept].typical_count;
         float sum = 0;
-        for (int t = 0; t < typical; t++)
+        for (int k = 0; k < reading->count; k++)
             sum += *p++;
-        *reading->mastery += sum / (float)(direction ? 2 * typical : typical);
+        *reading->mean += sum / (float)reading->count / (direction ? 2.0f : 1);
     }
     return true;
 }
@@ -138,6 +147,11 @@ bool survey_run(Survey *survey, Error *error) {
     }
     survey->histories.count = survey->readings.count = survey->load = 0;
     return ok;
+}
+
+bool survey_pace(Survey *survey, Progress *progress, int64_t done, Error *error) {
+    return survey->load < BATCH_LOAD ||
+           (survey_run(survey, error) && progress_update(progress, done, error));
 }
 
 void survey_free(Survey *survey) {

@@ -8,8 +8,10 @@
 #include "insight/insight.h"
 
 typedef struct {
-    int history, after, concept;
-    float *mastery;
+    int history, after;
+    const int *questions;
+    int count;
+    float *mean;
 } Reading;
 
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
     bool failed;
 } Survey;
 
+bool question_tests(const Log *log, int question, int concept);
+
 /* Whether answer `position` and the one before it belong to one assessment. */
 bool sitting_continues(const Log *log, History history, int position);
 
@@ -36,8 +40,13 @@ History history_until(const Log *log, int student, int after);
 /* Later readings are of this history, which must stay in place until the survey has run. */
 void survey_history(Survey *survey, History history, int logged);
 
-/* `after` must not split an assessment. */
+/* Asks for the mean chance on some questions, which must stay in place like the history.
+ * `after` must not split an assessment. */
+void survey_chance(Survey *survey, int after, const int *questions, int count, float *mean);
 void survey_read(Survey *survey, int after, int concept, float *mastery);
+
+/* Runs the survey if a full batch is waiting, and then reports `done`. */
+bool survey_pace(Survey *survey, Progress *progress, int64_t done, Error *error);
 
 /* Stores every reading, and leaves the survey empty. */
 bool survey_run(Survey *survey, Error *error);

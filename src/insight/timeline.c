@@ -4,18 +4,11 @@
 
 #include <math.h>
 
-static bool tests_concept(const Log *log, int question, int concept) {
-    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
-        if (log->concept[k] == concept)
-            return true;
-    return false;
-}
-
 static void find_points(const Log *log, History history, int concept, Timeline *timeline) {
     TimelinePoint point = {0};
     for (int i = 0; i < history.count; i++) {
         int question = history.question[i];
-        if (tests_concept(log, question, concept)) {
+        if (question_tests(log, question, concept)) {
             point.answers++;
             point.right += history.correct[i];
         }
@@ -35,7 +28,7 @@ bool mastery_timeline(Insight *insight, int student, int concept, Arena *arena, 
     History history = history_of(insight->log, student);
     int answers = 0;
     for (int i = 0; i < history.count; i++)
-        answers += tests_concept(insight->log, history.question[i], concept);
+        answers += question_tests(insight->log, history.question[i], concept);
     *timeline = (Timeline){.points = ARENA_NEW(arena, TimelinePoint, answers)};
     if (!arena_ok(arena, error))
         return false;

@@ -86,6 +86,7 @@ static bool add_optional_arrays(Log *log, const Response *response) {
         for (size_t i = 0; i < log->responses; i++)
             log->time[i] = NAN;
     if (!log->score && response->maximum > 0 &&
+        (log->full_marks = ARENA_NEW(&log->storage, float, log->questions.count)) &&
         (log->score = arena_reserve(&log->storage, log->responses, sizeof *log->score)))
         for (size_t i = 0; i < log->responses; i++)
             log->score[i] = log->correct[i];
@@ -102,6 +103,8 @@ static bool place_response(void *context, const Response *response, Error *error
     log->correct[at] = response->correct;
     if (log->time)
         log->time[at] = response->time;
+    if (response->maximum > 0)
+        log->full_marks[log->question[at]] = (float)response->maximum;
     if (log->score)
         log->score[at] =
             (float)(response->maximum > 0 ? CLAMP(response->points / response->maximum, 0, 1)

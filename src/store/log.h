@@ -47,6 +47,7 @@ typedef struct {
     int *concept_first; /* q has concept[concept_first[q]] up to concept[concept_first[q + 1]] */
     int *concept;
     const char **question_text; /* "" for none */
+    float *full_marks;          /* 0 where unknown; NULL like `score` */
     bool *concepts_predicted;   /* the tagger gave them, and nobody has confirmed them */
     int *assessment;            /* index into `assessments`, or -1 */
 

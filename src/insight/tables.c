@@ -1,0 +1,171 @@
+#include "insight/tables.h"
+
+#include "formats/values.h"
+
+void cell_name(Table *table, const Names *names, int number) {
+    table_text(table, number < 0 ? NULL : names->text[number]);
+}
+
+void cell_assessment(Table *table, const Log *log, int assessment) {
+    table_text(table, assessment < 0 ? NULL : log->assessments[assessment].name);
+}
+
+void cell_buffer(Table *table, Buffer *text) {
+    table->failed |= text->failed;
+    table_text(table, buffer_text(text));
+    buffer_free(text);
+}
+
+void cell_concepts(Table *table, const Log *log, const int *concepts, int count) {
+    Buffer text = {0};
+    for (int i = 0; i < count; i++)
+        concepts_join(&text, log->concepts.text[concepts[i]]);
+    cell_buffer(table, &text);
+}
+
+void cell_question_concepts(Table *table, const Log *log, int question) {
+    const int *first = log->concept_first + question;
+    cell_concepts(table, log, log->concept + first[0], first[1] - first[0]);
+}
+
+void cell_student(Table *table, const Log *log, int student) {
+    table_text(table, log->students.text[student]);
+    table_text(table, log->student_name[student]);
+}
+
+static void add_mastery(Table *table, const Log *log, int student, const Mastery *cell) {
+    cell_name(table, &log->students, student);
+    cell_name(table, &log->concepts, cell->concept);
+    table_real(table, cell->mastery);
+    table_integer(table, cell->answers);
+    table_integer(table, cell->right);
+    table_real(table, cell->change);
+    table_text(table, log->student_name[student]);
+    table_text(table, log->student_group[student]);
+}
+
+void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count) {
+    static const Column COLUMNS[] = {{"student", 0}, {"concept", 0}, {"mastery", 4}, {"answers", 0},
+                                     {"right", 0},   {"change", 4},  {"name", 0},    {"class", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int i = 0; i < count; i++)
+        for (size_t k = mastery->first[students[i]]; k < mastery->first[students[i] + 1]; k++)
+            add_mastery(table, mastery->log, students[i], &mastery->cells[k]);
+}
+
+void tables_class_concepts(Table *table, const Log *log, const ClassSummary *summary) {
+    static const Column COLUMNS[] = {
+        {"concept", 0}, {"mastery", 4}, {"students", 0}, {"weak_students", 0}, {"answers", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int i = 0; i < summary->concept_count; i++) {
+        const ConceptSummary *row = &summary->concepts[i];
+        cell_name(table, &log->concepts, row->concept);
+        table_real(table, row->mastery);
+        table_integer(table, row->students);
+        table_integer(table, row->weak_students);
+        table_integer(table, row->answers);
+    }
+}
+
+void tables_class_alerts(Table *table, const Log *log, const ClassSummary *summary) {
+    static const Column COLUMNS[] = {{"student", 0}, {"name", 0},   {"concept", 0}, {"alert", 0},
+                                     {"mastery", 4}, {"change", 4}, {"answers", 0}, {"reason", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (const Alert *alert = summary->alerts; alert < summary->alerts + summary->alert_count;
+         alert++) {
+        Buffer reason = {0};
+        alert_reason(alert, &reason);
+        cell_student(table, log, alert->student);
+        cell_name(table, &log->concepts, alert->cell->concept);
+        table_text(table, alert_kind_name(alert->kind));
+        table_real(table, alert->cell->mastery);
+        table_real(table, alert->cell->change);
+        table_integer(table, alert->cell->answers);
+        cell_buffer(table, &reason);
+    }
+}
+
+void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassSummary *summary) {
+    static const Column COLUMNS[] = {
+        {"concept", 0}, {"size", 0}, {"student", 0}, {"name", 0}, {"mastery", 4}};
+    const Log *log = mastery->log;
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (const NeedGroup *group = summary->groups; group < summary->groups + summary->group_count;
+         group++)
+        for (int i = 0; i < group->count; i++) {
+            int student = group->students[i];
+            cell_name(table, &log->concepts, group->concept);
+            table_integer(table, group->count);
+            cell_student(table, log, student);
+            table_real(table, mastery_cell(mastery, student, group->concept)->mastery);
+        }
+}
+
+void tables_questions(Table *table, const Log *log, const ItemAnalysis *analysis) {
+    static const Column COLUMNS[] = {{"question", 0}, {"assessment", 0},     {"students", 0},
+                                     {"facility", 4}, {"discrimination", 4}, {"difficulty", 4},
+                                     {"flags", 0},    {"concepts", 0},       {"predicted", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int q = 0; q < log->questions.count; q++) {
+        const Item *item = &analysis->items[q];
+        Buffer flags = {0};
+        item_flags_text(item->flags, true, &flags);
+        cell_name(table, &log->questions, q);
+        cell_assessment(table, log, log->assessment[q]);
+        table_integer(table, item->students);
+        table_real(table, item->facility);
+        table_real(table, item->discrimination);
+        table_real(table, item->difficulty);
+        cell_buffer(table, &flags);
+        cell_question_concepts(table, log, q);
+        table_integer(table, log->concepts_predicted[q]);
+    }
+}
+
+void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analysis) {
+    static const Column COLUMNS[] = {
+        {"assessment", 0}, {"students", 0}, {"questions", 0}, {"alpha", 4}, {"complete", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (const Reliability *test = analysis->tests; test < analysis->tests + analysis->test_count;
+         test++) {
+        cell_assessment(table, log, test->assessment);
+        table_integer(table, test->students);
+        table_integer(table, test->questions);
+        table_real(table, test->alpha);
+        table_integer(table, test->complete);
+    }
+}
+
+void tables_student(Table *table, const Log *log, const StudentMastery *mastery) {
+    static const Column COLUMNS[] = {{"concept", 0}, {"mastery", 4}, {"answers", 0}, {"right", 0},
+                                     {"change", 4},  {"level", 0},   {"trend", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (const ConceptProgress *row = mastery->concepts; row < mastery->concepts + mastery->count;
+         row++) {
+        Buffer trend = {0};
+        for (int i = 0; i < row->trend_count; i++)
+            buffer_printf(&trend, "%s%.2f", i ? " " : "", row->trend[i]);
+        cell_name(table, &log->concepts, row->now.concept);
+        table_real(table, row->now.mastery);
+        table_integer(table, row->now.answers);
+        table_integer(table, row->now.right);
+        table_real(table, row->now.change);
+        table_text(table, mastery_level_name(mastery_level(row->now.mastery)));
+        cell_buffer(table, &trend);
+    }
+}
+
+void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,
+                     const MapPoint *points) {
+    const Column columns[] = {{"cluster", 0}, {subject_key(subject), 0}, {"x", 4}, {"y", 4}};
+    table_columns(table, columns, points ? COUNT_OF(columns) : 2);
+    for (int i = 0; i < clusters->first[clusters->count]; i++) {
+        int member = clusters->members[i];
+        table_integer(table, clusters->cluster[member] + 1);
+        cell_name(table, subject_names(log, subject), member);
+        if (points) {
+            table_real(table, points[member].x);
+            table_real(table, points[member].y);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+/* The views as tables, for the verbs and for the panes' exports.
+ * Each adds its columns and rows to a table that has none. */
+#pragma once
+
+#include "base/table.h"
+#include "insight/class.h"
+#include "insight/clusters.h"
+#include "insight/items.h"
+#include "insight/map.h"
+#include "insight/similarity.h"
+
+/* A row for each concept that one of the students has answered. */
+void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count);
+void tables_class_concepts(Table *table, const Log *log, const ClassSummary *summary);
+void tables_class_alerts(Table *table, const Log *log, const ClassSummary *summary);
+void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassSummary *summary);
+void tables_questions(Table *table, const Log *log, const ItemAnalysis *analysis);
+void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analysis);
+void tables_student(Table *table, const Log *log, const StudentMastery *mastery);
+
+/* Cluster by cluster. `points` may be NULL. */
+void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,
+                     const MapPoint *points);
+
+/* Cells for any table. A number of -1 gives an empty one. */
+void cell_name(Table *table, const Names *names, int number);
+void cell_assessment(Table *table, const Log *log, int assessment);
+void cell_concepts(Table *table, const Log *log, const int *concepts, int count);
+void cell_question_concepts(Table *table, const Log *log, int question);
+
+/* Two cells: the id and the name. */
+void cell_student(Table *table, const Log *log, int student);
+
+/* Frees the buffer. */
+void cell_buffer(Table *table, Buffer *text);
