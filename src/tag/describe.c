@@ -178,3 +178,19 @@ void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, De
     table->failed |= cell.failed;
     buffer_free(&cell);
 }
+
+void describe_terms(const Tagger *tagger, Table *table) {
+    static const Column COLUMNS[] = {
+        {"kind", 0}, {"id", 0}, {"english", 0}, {"chinese", 0}, {"threshold", 2}};
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int number = 0; number < taxonomy->count; number++) {
+        const Term *term = &taxonomy->terms[number];
+        bool is_reason = term->kind == TERM_VERDICT && number != VERDICT_AWP;
+        table_text(table, term_kind_key(term->kind));
+        table_text(table, term->id);
+        table_text(table, term->english);
+        table_text(table, term->chinese);
+        table_real(table, is_reason ? NAN : tagger_threshold(tagger, number));
+    }
+}

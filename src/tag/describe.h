@@ -21,3 +21,6 @@ void describe_text(const Tagger *tagger, Tagging *tagging, const char *text, Det
 void describe_columns(const Tagger *tagger, Detail detail, Table *table);
 void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
                     Table *table);
+
+/* Fills an empty table with kind, id, english, chinese and threshold. */
+void describe_terms(const Tagger *tagger, Table *table);

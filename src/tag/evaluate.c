@@ -160,7 +160,7 @@ static bool measure(TagEvaluation *evaluation, const Tagger *tagger, const Examp
     evaluation->head = ARENA_NEW(storage, bool, taxonomy->count);
     bool ok = arena_ok(storage, error);
     for (int term = 0; ok && term < taggers->count; term++)
-        evaluation->own[term] = taxonomy_find(taxonomy, taggers->terms[term].id);
+        evaluation->own[term] = taxonomy_match(taxonomy, &taggers->terms[term]);
     Tagging tagging = {0};
     progress_begin(progress, _("Evaluating the tagger"), (int64_t)examples->rows.count);
     for (size_t row = 0; ok && row < examples->rows.count; row++) {

@@ -79,7 +79,7 @@ void learner_reset(Learner *learner) {
     for (int unit = 0; base && unit < base->shape.hidden; unit++)
         inherit_column(learner, base, base->shape.terms + unit, shape.terms + unit);
     for (int term = 0; term < shape.terms; term++) {
-        int old = base ? taxonomy_find(base->taxonomy, taxonomy->terms[term].id) : -1;
+        int old = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
         if (old < 0) {
             favour_name(learner, term);
             continue;

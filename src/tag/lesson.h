@@ -4,8 +4,6 @@
 #include "tag/model.h"
 #include "tag/train.h"
 
-enum { FOLDS = 5 };
-
 typedef struct {
     const Examples *examples;
     ModelShape shape;

@@ -28,7 +28,7 @@ typedef struct {
     int features;
 } ModelShape;
 
-enum { WIDTH_STEP = 16, MOST_HIDDEN = 1024 };
+enum { WIDTH_STEP = 16 };
 
 struct Tagger {
     Taxonomy *taxonomy;

@@ -7,7 +7,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { TAG_MOST_BYTES = 32768 }; /* of one question */
+enum {
+    TAG_MOST_BYTES = 32768, /* of one question */
+    MOST_HIDDEN = 1024,     /* units of a model */
+};
 
 typedef struct Tagger Tagger;
 

@@ -44,6 +44,16 @@ int taxonomy_find(const Taxonomy *taxonomy, const char *id) {
     return found.count == 1 && !strcmp(taxonomy->terms[*found.terms].id, id) ? *found.terms : -1;
 }
 
+int taxonomy_match(const Taxonomy *taxonomy, const Term *foreign) {
+    TermList found = taxonomy_resolve(taxonomy, foreign->id);
+    return found.count == 1 ? *found.terms : -1;
+}
+
+bool taxonomy_is_flat(const Taxonomy *taxonomy) {
+    int categories = taxonomy->first[TERM_LABEL] - taxonomy->first[TERM_CATEGORY];
+    return taxonomy->spellings.count == categories && !taxonomy->group_count;
+}
+
 static bool add_spelling(Taxonomy *taxonomy, const char *name, TermList meaning, Error *error) {
     char folded[LONGEST_NAME + 1];
     if (!name || !fold_name(name, folded) || !*folded)

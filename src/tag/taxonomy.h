@@ -53,6 +53,12 @@ TermList taxonomy_resolve(const Taxonomy *taxonomy, const char *name);
 /* The number of the term with exactly this id, or -1. */
 int taxonomy_find(const Taxonomy *taxonomy, const char *id);
 
+/* The number of the term that a term of another taxonomy names by its id, or -1. */
+int taxonomy_match(const Taxonomy *taxonomy, const Term *foreign);
+
+/* Whether it is a bare list of categories, as taxonomy_flat makes. */
+bool taxonomy_is_flat(const Taxonomy *taxonomy);
+
 /* Whether two different terms cannot both hold for one question. */
 bool taxonomy_excludes(const Taxonomy *taxonomy, int a, int b);
 

@@ -39,6 +39,19 @@ TagSettings tag_usual_settings(void) {
                          .rate = 1};
 }
 
+bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error) {
+    if (!(*base = tagger_load(NULL, error)))
+        return false;
+    int shared = 0;
+    for (int term = 0; term < taxonomy->count; term++)
+        shared += taxonomy_match((*base)->taxonomy, &taxonomy->terms[term]) >= 0;
+    if (shared * 5 < MIN(taxonomy->count, (*base)->taxonomy->count)) {
+        tagger_free(*base);
+        *base = NULL;
+    }
+    return true;
+}
+
 /* A row is repeated by the square root of how far its rarest term falls short. */
 static bool plan_copies(Course *course, Error *error) {
     const Examples *examples = course->training->examples;

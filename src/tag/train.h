@@ -6,6 +6,8 @@
 #include "tag/loss.h"
 #include "tag/tagger.h"
 
+enum { FOLDS = 5 };
+
 typedef struct {
     TagLoss loss;
     bool upsample;  /* repeat the rows of rare terms, each time with words left out */
@@ -31,6 +33,9 @@ typedef struct {
     void (*watch)(void *context, const TagCurvePoint *point); /* each epoch; may be NULL */
     void *context;
 } TagTraining;
+
+/* The shipped model if it knows at least a fifth of these terms or of its own, else NULL. */
+bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error);
 
 /* Fits on part of the rows to draw the curves and to tune probabilities and thresholds on the
  * rest, then fits on all. Rows without labels are ignored. The same seed gives the same model. */

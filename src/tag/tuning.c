@@ -71,7 +71,7 @@ void tuning_fit(HeldOut *held, const Tagger *base, Tuning *tuning) {
         Tuning shared = {1, 0, kind == TERM_VERDICT ? 0.5f : USUAL_THRESHOLD};
         shared = fit_curve(held, from, to, shared, 1);
         for (int term = from; term < to; term++) {
-            int old = base ? taxonomy_find(base->taxonomy, taxonomy->terms[term].id) : -1;
+            int old = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
             tuning[term] =
                 fit_curve(held, term, term + 1, old < 0 ? shared : base->tuning[old], CURVE_PRIOR);
         }

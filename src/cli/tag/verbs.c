@@ -1,5 +1,9 @@
 #include "cli/verb.h"
 
-extern const Verb TAG_VERB;
+extern const Verb TAG_VERB, TAGGER_TRAIN_VERB, TAGGER_EVALUATE_VERB, TAGGER_TERMS_VERB,
+    TAGGER_TAXONOMY_VERB;
 
-const Verb *const TAG_VERBS[] = {&TAG_VERB, NULL};
+const Verb *const TAG_VERBS[] = {
+    &TAG_VERB,          &TAGGER_TRAIN_VERB,    &TAGGER_EVALUATE_VERB,
+    &TAGGER_TERMS_VERB, &TAGGER_TAXONOMY_VERB, NULL,
+};
