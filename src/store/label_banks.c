@@ -1,5 +1,6 @@
 /* Listing banks, adding questions to them and deleting them. */
 #include "base/i18n.h"
+#include "base/text.h"
 #include "store/labels.h"
 #include "store/query.h"
 
@@ -127,8 +128,8 @@ static bool sweep(Workspace *workspace, Error *error) {
 static bool hide(Workspace *workspace, const char *name, Error *error) {
     Arena arena = {0};
     BankInfo bank;
-    bool ok = banks_find(workspace, name, &arena, &bank, error) &&
-              claim(workspace, bank.id, name, error);
+    bool ok =
+        banks_find(workspace, name, &arena, &bank, error) && claim(workspace, bank.id, name, error);
     if (ok) {
         ok = query_run(workspace, error, "UPDATE banks SET name = NULL, questions = 0 WHERE id = ?",
                        "l", bank.id);
@@ -171,7 +172,10 @@ static bool number_ids(Adding *adding, Error *error) {
         if (number < 0)
             return error_memory(error);
         if (number != i)
-            return error_set(error, _("two questions have the id '%s'; give each its own"), id);
+            return error_set(error,
+                             _("two questions have the id '%s'; give each its own, or leave the "
+                               "ids unread with --map id="),
+                             id);
     }
     return (adding->known = calloc(adding->addition->count + 1, sizeof *adding->known)) ||
            error_memory(error);
@@ -247,10 +251,18 @@ static bool fill(Adding *adding, Progress *progress, Error *error) {
            workspace_end(workspace, publish(adding, error), error);
 }
 
+bool banks_check_name(const char *name, Error *error) {
+    size_t size = strlen(name);
+    return (name[strspn(name, " ")] && size < BANK_NAME_SIZE && !strpbrk(name, "\t\n") &&
+            text_is_utf8(name, size)) ||
+           error_usage(error, _("a bank needs a name of one line, in UTF-8 and under %d bytes"),
+                       BANK_NAME_SIZE);
+}
+
 bool banks_add(Workspace *workspace, BankAddition *addition, Progress *progress, Error *error) {
     addition->added = 0;
-    if (!addition->bank[strspn(addition->bank, " \t")])
-        return error_usage(error, _("a bank needs a name"));
+    if (!banks_check_name(addition->bank, error))
+        return false;
     Adding adding = {.workspace = workspace, .addition = addition};
     bool ok = number_ids(&adding, error) && sweep(workspace, error) &&
               workspace_begin(workspace, error) &&
@@ -262,6 +274,13 @@ bool banks_add(Workspace *workspace, BankAddition *addition, Progress *progress,
     free(adding.known);
     free(adding.reworded.items);
     return ok;
+}
+
+bool labels_stamp(Workspace *workspace, int64_t *stamp, Error *error) {
+    return query_integer(workspace, stamp, error,
+                         "SELECT (coalesce(sum(questions * id), 0) << 24) +"
+                         " (SELECT coalesce(max(id), 0) FROM decisions) FROM banks",
+                         "");
 }
 
 bool labels_chosen_tagger(Workspace *workspace, Buffer *path, Error *error) {

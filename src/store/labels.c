@@ -21,6 +21,13 @@ bool labels_empty(const Labels *labels) {
     return !*labels->cell[0] && !*labels->cell[1] && !*labels->cell[2];
 }
 
+bool labels_equal(const Labels *a, const Labels *b) {
+    for (int i = 0; i < LABEL_CELLS; i++)
+        if (strcmp(a->cell[i], b->cell[i]) != 0)
+            return false;
+    return true;
+}
+
 bool question_trusted(const BankQuestion *question) {
     return question->decided || (!question->predicted && !labels_empty(&question->original));
 }

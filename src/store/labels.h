@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "store/workspace.h"
 
-enum { LABEL_CELLS = 3 };
+enum { LABEL_CELLS = 3, BANK_NAME_SIZE = 512 };
 
 /* The verdict, the categories and the labels, each as example_format writes it. Never NULL: ""
  * is "not labelled". */
@@ -49,10 +49,10 @@ typedef struct Decision {
 
 /* What the last ranking found. */
 typedef struct {
-    float error, uncertainty; /* from 0 to 1; NaN when not ranked */
+    float error, uncertainty; /* from 0 to 1; NaN without a model, or labels to doubt */
     Labels suggested;
-    int twin; /* the nearest near-duplicate with other labels, or -1 */
-    float similarity;
+    int twin;         /* the nearest near-duplicate with other labels, or -1 */
+    float similarity; /* 0 without a twin, and NaN before any ranking */
 } QuestionScore;
 
 typedef struct {
@@ -82,6 +82,7 @@ typedef struct {
 /* Strings and arrays come from the arena. Oldest first. */
 bool banks_list(Workspace *workspace, Arena *arena, BankInfo **banks, int *count, Error *error);
 bool banks_find(Workspace *workspace, const char *name, Arena *arena, BankInfo *bank, Error *error);
+bool banks_check_name(const char *name, Error *error);
 bool banks_exists(Workspace *workspace, const char *name, bool *exists, Error *error);
 
 typedef struct {
@@ -129,9 +130,13 @@ static inline bool decision_labels(const Decision *decision) {
 }
 
 bool labels_empty(const Labels *labels);
+bool labels_equal(const Labels *a, const Labels *b);
 
 /* Whether a person gave or confirmed the current labels. */
 bool question_trusted(const BankQuestion *question);
+
+/* Changes when a question or a decision comes, or a bank goes. */
+bool labels_stamp(Workspace *workspace, int64_t *stamp, Error *error);
 
 /* The model file that the workspace tags with; empty, or NULL, for the shipped one. */
 bool labels_chosen_tagger(Workspace *workspace, Buffer *path, Error *error);

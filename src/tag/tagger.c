@@ -200,8 +200,13 @@ bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error 
            decide(tagger, whole.sums, tagging, error);
 }
 
-bool tagger_decide(const Tagger *tagger, const float *probability, Tagging *tagging, Error *error) {
-    return begin(tagger, tagging, error) && decide(tagger, probability, tagging, error);
+bool tagging_decide(const Taxonomy *taxonomy, const float *probability, Tagging *tagging,
+                    Error *error) {
+    Tuning even[MOST_TERMS];
+    for (int term = 0; term < taxonomy->count; term++)
+        even[term].threshold = 0.5f;
+    Tagger rules = {.taxonomy = (Taxonomy *)taxonomy, .tuning = even};
+    return begin(&rules, tagging, error) && decide(&rules, probability, tagging, error);
 }
 
 void tagging_free(Tagging *tagging) {

@@ -51,8 +51,10 @@ typedef struct {
 /* Fails on text that is not UTF-8 or is longer than TAG_MOST_BYTES. */
 bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error *error);
 
-/* Fills the result from probabilities by term, such as out-of-fold ones. */
-bool tagger_decide(const Tagger *tagger, const float *probability, Tagging *tagging, Error *error);
+/* Fills the result from probabilities by term that come without a model, such as out-of-fold
+ * ones. A term is accepted from an even chance. */
+bool tagging_decide(const Taxonomy *taxonomy, const float *probability, Tagging *tagging,
+                    Error *error);
 
 /* Makes the result an empty one without probabilities, as for a text that could not be read. */
 void tagging_clear(Tagging *tagging);

@@ -1,0 +1,8 @@
+/* The model-written questions that ship with the program; see data/corpus/README.md. */
+#pragma once
+
+#include "base/progress.h"
+#include "tag/examples.h"
+
+/* Adds each question with its verdict and categories, to examples of the shipped taxonomy. */
+bool corpus_read(Examples *examples, Progress *progress, Error *error);

@@ -1,0 +1,122 @@
+/* The verbs that show a bank: its queues, progress, history and agreement. */
+#include "cli/review/desk_call.h"
+#include "tag/review/agreement.h"
+#include "tag/review/tables.h"
+
+static bool print_queue(Call *call, Desk *desk, Error *error) {
+    QueueKind kind;
+    int most = INT_MAX;
+    if (!queue_named(call_text(call, "by", "errors"), &kind, error) ||
+        !call_integer(call, "limit", 1, INT_MAX, &most, error))
+        return false;
+    Table *table = call_table(call, TABLE_TEXT, error);
+    bool must_rank = kind <= QUEUE_DUPLICATES && desk_needs_ranking(desk);
+    return table &&
+           (!must_rank || desk_rank(call->workspace, desk, (Start){0}, cli_progress(), error)) &&
+           desk_queue_table(desk, kind, call_annotator(call), most, table, error);
+}
+
+static bool queue(Call *call, Error *error) {
+    return call_at_desk(call, print_queue, error);
+}
+
+const Verb REVIEW_QUEUE_VERB = {
+    "review queue",
+    "BANK",
+    N_("list the questions that wait, the likeliest label errors first"),
+    "review queue grade3 --by uncertain --limit 20",
+    (const Option[]){
+        {"by", "QUEUE",
+         N_("errors, uncertain, rare, duplicates, disputed, skipped, reviewed, all or blind")},
+        {"limit", "N", N_("only the first so many")},
+        OPTION_ANNOTATOR,
+        OPTIONS_TABLE,
+        {0}},
+    queue,
+};
+
+static bool rank_again(Call *call, Desk *desk, Error *error) {
+    Start start;
+    return call_start(call, &start, error) &&
+           desk_rank(call->workspace, desk, start, cli_progress(), error);
+}
+
+static bool rank(Call *call, Error *error) {
+    if (call_flag(call, "read-only"))
+        return error_usage(error, _("--read-only stores no ranking; use `ktlab review queue`"));
+    return call_at_desk(call, rank_again, error);
+}
+
+const Verb REVIEW_RANK_VERB = {
+    "review rank",
+    "BANK",
+    N_("order the queues again, learning from the decisions so far"),
+    "review rank grade3",
+    (const Option[]){OPTIONS_START, {0}},
+    rank,
+};
+
+static bool print_progress(Call *call, Desk *desk, Error *error) {
+    Table *table = call_table(call, TABLE_TEXT, error);
+    return table && desk_progress_table(desk, call_annotator(call), table, error);
+}
+
+static bool progress(Call *call, Error *error) {
+    return call_at_desk(call, print_progress, error);
+}
+
+const Verb REVIEW_PROGRESS_VERB = {
+    "review progress",
+    "BANK",
+    N_("count a bank's questions by how far their review has come"),
+    "review progress grade3",
+    (const Option[]){OPTION_ANNOTATOR, OPTIONS_TABLE, {0}},
+    progress,
+};
+
+static bool print_history(Call *call, Desk *desk, Error *error) {
+    int question = -1;
+    if (call->operand_count > 1 && (question = desk_find(desk, call->operands[1], error)) < 0)
+        return false;
+    Table *table = call_table(call, TABLE_TEXT, error);
+    if (!table)
+        return false;
+    history_columns(table);
+    for (size_t i = 0; i < desk->bank.decisions.count; i++)
+        if (question < 0 || desk->bank.decisions.items[i]->question == question)
+            history_row(desk, desk->bank.decisions.items[i], table);
+    return true;
+}
+
+static bool history(Call *call, Error *error) {
+    return call_at_desk(call, print_history, error);
+}
+
+const Verb REVIEW_HISTORY_VERB = {
+    "review history",
+    "BANK [ID]",
+    N_("list every decision, with who made it and when"),
+    "review history grade3 q17",
+    (const Option[]){OPTIONS_TABLE, {0}},
+    history,
+};
+
+static bool print_agreement(Call *call, Desk *desk, Error *error) {
+    Table *table = call_table(call, TABLE_TEXT, error);
+    return table && desk_agreement(desk, call_flag(call, "by-term"), table, error);
+}
+
+static bool agreement(Call *call, Error *error) {
+    return call_at_desk(call, print_agreement, error);
+}
+
+const Verb REVIEW_AGREEMENT_VERB = {
+    "review agreement",
+    "BANK",
+    N_("measure how far blind labels agree with the others, by Cohen's kappa"),
+    "review agreement grade3 --by-term",
+    (const Option[]){{"by-term", NULL, N_("add a row for each term, to find the disputed ones")},
+                     OPTIONS_TABLE,
+                     {0}},
+    agreement,
+};
