@@ -1,0 +1,82 @@
+/* The pane's layout, with its lines of progress and of queues. */
+#include "base/text.h"
+#include "ui/panes/review/review.h"
+#include "ui/widgets/chart.h"
+
+enum { SIDE_BY_SIDE = 140, BAR_WIDTH = 10 };
+
+static void draw_count(Rect *line, Style style, const char *format, int count) {
+    if (count) {
+        draw_span(line, style, "  ");
+        draw_span(line, style, format, count);
+    }
+}
+
+static void draw_progress(const Review *review, Rect line) {
+    const BankInfo *bank = &review->bank->desk.bank.info;
+    const ReviewProgress *progress = &review->progress;
+    line = rect_inset(line, 1, 0);
+    Rect who = rect_cut_right(&line, MIN(text_width(review->annotator) + 1, line.width / 5));
+    draw_right(who, STYLE_NOTE | STYLE_BOLD, review->annotator);
+    draw_text(rect_cut_left(&line, MIN(text_width(bank->name), line.width / 4)), STYLE_BOLD,
+              bank->name);
+    rect_cut_left(&line, 2);
+    chart_bar(rect_cut_left(&line, line.width > 80 ? 3 * BAR_WIDTH : BAR_WIDTH), STYLE_GOOD,
+              (double)progress->reviewed / MAX(bank->questions, 1));
+    rect_cut_left(&line, 1);
+    draw_span(&line, STYLE_PLAIN, _("%d of %d reviewed"), progress->reviewed, bank->questions);
+    if (review->queue == QUEUE_BLIND)
+        return; /* a count that moves would tell how others labelled */
+    draw_count(&line, STYLE_BAD, _("%d disputed"), progress->by_status[STATUS_DISPUTED]);
+    draw_count(&line, STYLE_WARN, _("%d corrected"), progress->by_status[STATUS_CORRECTED]);
+    draw_count(&line, STYLE_DIM, _("%d skipped"), progress->skipped);
+}
+
+static void draw_tabs(Review *review, Rect line) {
+    int needed = 4;
+    for (int queue = 0; queue < QUEUE_KINDS; queue++)
+        needed += text_width(_(QUEUE_TYPES[queue].name)) + 1;
+    bool all_fit = needed <= line.width, padded = needed + QUEUE_KINDS <= line.width;
+    draw_span(&line, STYLE_ACCENT, " %s", glyph("←", "<"));
+    for (QueueKind queue = 0; queue < QUEUE_KINDS; queue++) {
+        const char *name = _(QUEUE_TYPES[queue].name);
+        Rect before = line;
+        if (queue == review->queue)
+            draw_span(&line, STYLE_ACCENT | STYLE_BOLD, "[%s]", name);
+        else if (all_fit || queue > review->queue)
+            draw_span(&line, STYLE_DIM, "%s%s%s", padded || !queue ? " " : "", name,
+                      padded || queue + 1 != review->queue ? " " : "");
+        if (queue == review->queue && !padded)
+            draw_span(&line, STYLE_DIM, " ");
+        review->tabs[queue] = rect_cut_left(&before, before.width - line.width);
+    }
+    draw_span(&line, STYLE_ACCENT, "%s", glyph("→", ">"));
+}
+
+static void draw_waiting(Review *review, Rect area) {
+    if (review->failed)
+        task_draw_failure(&review->failure, area);
+    else if (review->task)
+        task_draw(review->task, area);
+    else
+        draw_empty(area, _("No questions to review yet"),
+                   _("Press + to import a question bank: CSV, xlsx or JSON Lines, labelled or not. "
+                     "Questions saved in the Tag pane come here too."));
+}
+
+void review_draw(App *app UNUSED, void *self, Rect area) {
+    Review *review = self;
+    if (!review_ready(review)) {
+        draw_waiting(review, area);
+        return;
+    }
+    draw_progress(review, rect_cut_top(&area, 1));
+    draw_tabs(review, rect_cut_top(&area, 1));
+    review->parts[REVIEW_QUEUE] = area.width >= SIDE_BY_SIDE
+                                      ? rect_cut_left(&area, area.width * 11 / 20)
+                                      : rect_cut_top(&area, MAX(5, area.height * 7 / 20));
+    review->parts[REVIEW_QUESTION] = area;
+    list_draw_boxed(&review->list, review->parts[REVIEW_QUEUE],
+                    _(QUEUE_TYPES[review->queue].summary), review->focus == REVIEW_QUEUE);
+    review_draw_question(review, area);
+}

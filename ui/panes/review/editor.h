@@ -1,0 +1,19 @@
+/* A dialog that ticks a question's terms, keeping to the taxonomy's groups. */
+#pragma once
+
+#include "tag/review/desk.h"
+#include "ui/app.h"
+
+/* Everything is copied. */
+typedef struct {
+    const char *title, *taxonomy, *text;
+    const Labels *start, *suggested;
+    /* A kind that was not touched keeps its cell of `start`. On failure the dialog stays. */
+    bool (*saved)(App *app, void *context, const Labels *labels, Error *error);
+    void *context;
+} Editing;
+
+void editor_open(App *app, const Editing *editing);
+
+/* "Verdict", "Categories" or "Labels", translated. */
+const char *kind_title(TermKind kind);

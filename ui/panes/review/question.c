@@ -1,0 +1,138 @@
+/* The selected question: its text, its near-duplicate and history, and its labels beside the
+ * model's. Only the first three scroll, so labels are never accepted unseen. */
+#include "base/text.h"
+#include "ui/panes/review/editor.h"
+#include "ui/panes/review/review.h"
+
+enum { SIDES = 2, MINUTES_IN_ISO = 16 };
+
+typedef struct {
+    Buffer cell[TERM_KINDS][SIDES];
+    bool differs[TERM_KINDS];
+    int rows[TERM_KINDS], height, name_width, side_width;
+} Grid;
+
+static void add_twin(Desk *desk, const BankQuestion *question, Buffer *out) {
+    if (question->score.twin < 0)
+        return;
+    const BankQuestion *twin = desk_question(desk, question->score.twin);
+    if (!desk_conflict(desk, &question->current, &twin->current))
+        return;
+    buffer_add_text(out, "\n");
+    buffer_printf(out, _("Near-duplicate %s (%.0f%% alike) has other labels: "), twin->id,
+                  100 * question->score.similarity);
+    desk_describe(desk, &twin->current, out);
+    buffer_printf(out, "\n  %s", twin->text);
+}
+
+static void add_decision(Desk *desk, const Decision *decision, Buffer *out) {
+    buffer_printf(out, "\n%s, %s", decision->annotator, _(decision_name(decision->kind)));
+    if (decision_labels(decision)) {
+        buffer_add_text(out, ": ");
+        desk_describe(desk, &decision->labels, out);
+    }
+    if (*decision->note)
+        buffer_printf(out, " \"%s\"", decision->note);
+    buffer_printf(out, " (%.10s %.5s UTC)", decision->time,
+                  strlen(decision->time) >= MINUTES_IN_ISO ? decision->time + 11 : "");
+}
+
+/* Labelling blind, the annotator sees only their own words. */
+static void add_context(Review *review, const BankQuestion *question, Buffer *out) {
+    Desk *desk = &review->bank->desk;
+    bool blind = review->queue == QUEUE_BLIND;
+    if (!blind && !labels_empty(&question->original) &&
+        !labels_equal(&question->original, &question->current)) {
+        buffer_printf(out, "\n%s: ", question->source);
+        desk_describe(desk, &question->original, out);
+    }
+    for (const Decision *decision = question->history; decision; decision = decision->next)
+        if (!decision->undone && decision->kind != DECISION_UNDO &&
+            (!blind || !strcmp(decision->annotator, review->annotator)))
+            add_decision(desk, decision, out);
+    if (!blind)
+        add_twin(desk, question, out);
+}
+
+static void fill_grid(Desk *desk, const BankQuestion *question, int width, Grid *grid) {
+    const Labels *sides[SIDES] = {&question->current, &question->score.suggested};
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        grid->name_width = MAX(grid->name_width, text_width(kind_title(kind)) + 1);
+    grid->side_width = (width - grid->name_width) / SIDES;
+    grid->height = 1;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        const char *given = sides[0]->cell[kind], *suggested = sides[1]->cell[kind];
+        grid->differs[kind] = *given && *suggested && strcmp(given, suggested) != 0;
+        for (int side = 0; (*given || *suggested) && side < SIDES; side++) {
+            Buffer *cell = &grid->cell[kind][side];
+            if (!side || *suggested)
+                desk_describe_kind(desk, sides[side], kind, cell);
+            grid->rows[kind] =
+                MAX(grid->rows[kind], wrap_height(buffer_text(cell), grid->side_width - 2));
+        }
+        grid->height += grid->rows[kind];
+    }
+}
+
+static void draw_grid_heading(const BankQuestion *question, const Grid *grid, Rect line) {
+    rect_cut_left(&line, grid->name_width);
+    Rect given = rect_cut_left(&line, grid->side_width - 2);
+    rect_cut_left(&line, 2);
+    const char *who = question->decided ? question->decided->annotator : question->source;
+    Style style = STYLE_DIM | STYLE_UNDERLINE;
+    if (labels_empty(&question->current))
+        draw_text(given, style, _("Given"));
+    else
+        draw_printf(given, style, _("Given by %s"), who);
+    if (!labels_empty(&question->score.suggested))
+        draw_text(line, style, _("The model's suggestion"));
+}
+
+static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area) {
+    draw_grid_heading(question, grid, rect_cut_top(&area, 1));
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        Rect row = rect_cut_top(&area, grid->rows[kind]);
+        bool differs = grid->differs[kind];
+        draw_text(rect_cut_left(&row, grid->name_width), STYLE_DIM, kind_title(kind));
+        draw_wrapped(rect_cut_left(&row, grid->side_width - 2),
+                     *question->current.cell[kind] ? STYLE_BOLD : STYLE_DIM,
+                     buffer_text(&grid->cell[kind][0]));
+        draw_text(rect_cut_left(&row, 2), STYLE_WARN | STYLE_BOLD, differs ? glyph("≠", "!") : "");
+        draw_wrapped(rect_cut_left(&row, grid->side_width - 2),
+                     differs ? STYLE_WARN | STYLE_BOLD : STYLE_PLAIN,
+                     buffer_text(&grid->cell[kind][1]));
+    }
+}
+
+static void draw_story(Review *review, const BankQuestion *question, Rect area) {
+    TextView *view = &review->question;
+    text_view_draw(view, area);
+    rect_cut_top(&area, MAX(0, wrap_height(question->text, area.width) - view->top));
+    draw_restyle(area, STYLE_NOTE);
+}
+
+void review_draw_question(Review *review, Rect area) {
+    int selected = review_selected(review);
+    Desk *desk = &review->bank->desk;
+    const BankQuestion *question = selected < 0 ? NULL : desk_question(desk, selected);
+    char title[128];
+    snprintf(title, sizeof title, _("Question %.64s"), question ? question->id : "");
+    area = rect_inset(draw_box(area, title, review->focus == REVIEW_QUESTION), 1, 0);
+    if (!question)
+        return;
+    Buffer *text = &review->question.text;
+    buffer_truncate(text, 0);
+    buffer_add_text(text, question->text);
+    add_context(review, question, text);
+    Grid grid = {0};
+    if (review->queue != QUEUE_BLIND)
+        fill_grid(desk, question, area.width, &grid);
+    int room = MAX(2, area.height - grid.height);
+    draw_story(review, question,
+               rect_cut_top(&area, MIN(room, wrap_height(buffer_text(text), area.width) + 1)));
+    if (grid.height)
+        draw_grid(question, &grid, area);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        for (int side = 0; side < SIDES; side++)
+            buffer_free(&grid.cell[kind][side]);
+}

@@ -1,0 +1,108 @@
+/* The queue as a list. */
+#include "ui/panes/review/review.h"
+
+/* The blind queue has only the first two. */
+enum { COLUMN_STATE, COLUMN_TEXT, COLUMN_GIVEN, COLUMN_SUGGESTED, COLUMN_SCORE };
+
+static const char *state_of(Review *review, const BankQuestion *question, Style *style) {
+    bool skipped = question_skipped(question, review->annotator);
+    *style = STYLE_GOOD;
+    if (review->queue == QUEUE_BLIND && question_opinion(question, review->annotator))
+        return _("labelled");
+    QuestionStatus status = desk_status(&review->bank->desk, question);
+    if (review->queue == QUEUE_BLIND || status < STATUS_ACCEPTED) {
+        *style = STYLE_DIM;
+        return skipped ? _("skipped") : "";
+    }
+    *style = status == STATUS_DISPUTED    ? STYLE_BAD
+             : status == STATUS_CORRECTED ? STYLE_WARN
+                                          : *style;
+    return _(status_name(status));
+}
+
+/* The categories say most in little room, unless the verdict is against. */
+static void add_brief(Desk *desk, const Labels *labels, Buffer *out) {
+    Example terms = desk_terms(desk, labels);
+    if (example_verdict(desk->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY])
+        desk_describe_kind(desk, labels, TERM_CATEGORY, out);
+    else if (!labels_empty(labels))
+        desk_describe(desk, labels, out);
+}
+
+static double cell_number(void *context, int row, int column UNUSED) {
+    const Review *review = context;
+    const OpenBank *bank = review->bank;
+    return queue_score(&bank->desk, &bank->orders, review->queue, bank->queue[row]);
+}
+
+static void cell_text(void *context, int row, int column, Buffer *out) {
+    Review *review = context;
+    Desk *desk = &review->bank->desk;
+    const BankQuestion *question = desk_question(desk, review->bank->queue[row]);
+    Style style;
+    if (column == COLUMN_STATE)
+        buffer_add_text(out, state_of(review, question, &style));
+    else if (column == COLUMN_TEXT)
+        buffer_add_text(out, question->text);
+    else if (column == COLUMN_GIVEN)
+        add_brief(desk, &question->current, out);
+    else if (column == COLUMN_SUGGESTED)
+        add_brief(desk, &question->score.suggested, out);
+    else if (!isnan(cell_number(review, row, column)))
+        buffer_printf(out, "%.*f", review->queue == QUEUE_RARE ? 0 : 2,
+                      cell_number(review, row, column));
+}
+
+static Style cell_style(void *context, int row, int column) {
+    Review *review = context;
+    Style style = column == COLUMN_SUGGESTED || column == COLUMN_SCORE ? STYLE_DIM : STYLE_PLAIN;
+    if (column == COLUMN_STATE)
+        state_of(review, desk_question(&review->bank->desk, review->bank->queue[row]), &style);
+    return style;
+}
+
+static const char *score_title(QueueKind queue) {
+    switch (queue) {
+    case QUEUE_UNCERTAIN:
+        return N_("unsure");
+    case QUEUE_RARE:
+        return N_("uses");
+    case QUEUE_DUPLICATES:
+        return N_("alike");
+    default:
+        return N_("doubt");
+    }
+}
+
+void review_fill(Review *review, int question) {
+    static const ListColumn COLUMNS[QUEUE_COLUMNS] = {{N_("state"), 9, false},
+                                                      {N_("question"), 0, false},
+                                                      {N_("labelled as"), 14, false},
+                                                      {N_("model says"), 14, false},
+                                                      {NULL, 4, true}};
+    OpenBank *bank = review->bank;
+    memcpy(review->columns, COLUMNS, sizeof COLUMNS);
+    review->columns[COLUMN_SCORE].title = score_title(review->queue);
+    int count =
+        queue_fill(&bank->desk, &bank->orders, review->queue, review->annotator, bank->queue);
+    List *list = &review->list;
+    list_set(list, (ListSource){review->columns,
+                                review->queue == QUEUE_BLIND ? COLUMN_GIVEN : QUEUE_COLUMNS, count,
+                                review, cell_text, cell_number, .style = cell_style});
+    list->cursor = review->question.top = 0;
+    for (int row = 0; row < count; row++)
+        if (bank->queue[row] == question)
+            list_select(list, row);
+    list->empty = _("Nothing waits in this queue. Left and right go to the others.");
+    review->progress = desk_progress(&bank->desk, review->annotator);
+}
+
+bool review_ready(const Review *review) {
+    return review->bank && !review->failed &&
+           (review->bank->desk.bank.info.rankings || !review->task);
+}
+
+int review_selected(const Review *review) {
+    int row = review->bank ? list_row(&review->list) : -1;
+    return row < 0 ? -1 : review->bank->queue[row];
+}
