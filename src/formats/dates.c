@@ -23,6 +23,10 @@ typedef struct {
     bool has_clock, morning, afternoon, dotted, chinese;
 } Parts;
 
+DateOrder date_order_named(const char *name) {
+    return DATES_DAY_FIRST + word_place(name, "day-first|month-first");
+}
+
 static double to_millisecond(double time) {
     return round(time * 1000) / 1000;
 }
@@ -113,7 +117,7 @@ static bool read_word(const char **text, Parts *parts) {
             return (parts->month = i + 1) && parts->count < MOST_NUMBERS;
     parts->morning |= word_place(word, "am|a") >= 0;
     parts->afternoon |= word_place(word, "pm|p") >= 0;
-    if (word_place(word, "t|z|utc|gmt|am|a|pm|p|m|st|nd|rd|th|at|of") >= 0)
+    if (word_place(word, "t|z|ut|utc|gmt|am|a|pm|p|m|st|nd|rd|th|at|of") >= 0)
         return true;
     word[3] = '\0';
     return word_place(word, "mon|tue|wed|thu|fri|sat|sun") >= 0;
@@ -232,7 +236,7 @@ static bool is_edge(const char *text, size_t at) {
            !(isalpha(before) && isalpha(after));
 }
 
-double date_within(DateReader *reader, const char *text) {
+double date_within(DateReader *reader, const char *text, size_t *from, size_t *to) {
     enum { LONGEST_DATE = 24, LONGEST_TITLE = 400 };
     size_t size = strnlen(text, LONGEST_TITLE);
     /* From the end, since a number before a date ("Week 1 2026-09-07") is no part of it. */
@@ -248,10 +252,14 @@ double date_within(DateReader *reader, const char *text) {
             if (year < 1970 || year > 2200 || spaced || parts.has_clock)
                 continue;
             double time = time_of_text(reader, piece);
-            if (!isnan(time))
-                return time;
+            if (isnan(time))
+                continue;
+            *from = start;
+            *to = end;
+            return time;
         }
     }
+    *from = *to = 0;
     return NAN;
 }
 

@@ -6,6 +6,9 @@
 
 typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
 
+/* "day-first" or "month-first"; anything else is unknown. */
+DateOrder date_order_named(const char *name);
+
 enum { LAST_SERIAL = 2958465 }; /* 31 December 9999 in a spreadsheet */
 
 /* What the dates so far have shown about a file. Zeroed, it knows nothing. */
@@ -19,8 +22,8 @@ typedef struct {
  * digits such as 20260907, or seconds (or their fractions) since 1970. */
 bool date_read(DateReader *reader, const char *text, double *time, Error *error);
 
-/* The date within a title or a file's name, or NaN. */
-double date_within(DateReader *reader, const char *text);
+/* The date within a title or a file's name, or NaN. Sets the bytes that it spans. */
+double date_within(DateReader *reader, const char *text, size_t *from, size_t *to);
 double date_from_serial(double serial);
 
 /* Appends ISO 8601, without the parts that are zero; nothing for NaN. */

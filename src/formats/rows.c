@@ -127,6 +127,7 @@ static bool open_file(Rows *rows) {
     if (rows->fd < 0 || fstat(rows->fd, &status))
         return error_set(&rows->error, _("cannot read the file: %s"), strerror(errno));
     rows->size = status.st_size;
+    rows->piped = standard || !S_ISREG(status.st_mode);
     if (S_ISREG(status.st_mode) && !lseek(rows->fd, 0, SEEK_CUR))
         return true;
     if (standard || (S_ISFIFO(status.st_mode) && !rows->source.glance))
@@ -227,6 +228,10 @@ void rows_choose_lines(Rows *rows, bool whole) {
 
 bool rows_are_ragged(const Rows *rows) {
     return rows->container == &XLSX_CONTAINER;
+}
+
+bool rows_are_piped(const Rows *rows) {
+    return rows->piped;
 }
 
 const Names *rows_sheets(const Rows *rows) {

@@ -61,6 +61,9 @@ void rows_choose_lines(Rows *rows, bool whole);
 /* Whether the container leaves out the empty cells that end a row, so that a short row is sound. */
 bool rows_are_ragged(const Rows *rows);
 
+/* Whether the rows came through a pipe, which cannot be opened again. */
+bool rows_are_piped(const Rows *rows);
+
 /* "" for a column that is negative, or past the row's end. */
 static inline const char *row_cell(const Row *row, int column) {
     return column >= 0 && column < row->count ? row->cell[column] : "";

@@ -87,10 +87,10 @@ bool number_read(const char *text, double *number) {
 
 static const char RIGHT[] = "true|√|对|正确|✓|✔|✅|☑|yes|y|t|right|correct|pass|是|對|正確|答对|真";
 static const char WRONG[] =
-    "false|×|错|错误|✗|✘|✕|✖|❌|x|no|n|f|wrong|incorrect|fail|否|錯|錯誤|答错|假";
+    "false|×|错|错误|✗|✘|✕|✖|❌|x|no|n|f|wrong|incorrect|hint|fail|否|錯|錯誤|答错|假";
 static const char NO_ANSWER[] =
-    "-|--|---|—|——|–|/|.|na|n/a|#n/"
-    "a|<na>|nan|null|none|nil|\\n|absent|abs|missing|excused|ex|exempt|"
+    "-|--|---|—|——|–|/|.|na|n/a|#n/a|"
+    "<na>|nan|null|none|nil|\\n|absent|abs|missing|excused|ex|exempt|"
     "blank|skipped|omitted|not answered|no answer|requires grading|not yet graded|"
     "缺考|缺|缺席|未答|未作答|未做|未交|未考|请假|病假|事假|免考|空|无|未评分|需要评分|尚未评分";
 
@@ -115,6 +115,11 @@ bool mark_parse(const char *text, Mark *mark) {
     else if (word_place(word, WRONG) >= 0)
         mark->kind = MARK_WRONG;
     return mark->kind != MARK_NONE || !*text || word_place(word, NO_ANSWER) >= 0;
+}
+
+bool value_is_missing(const char *text) {
+    return !*text || (!isdigit((unsigned char)*text) &&
+                      word_place(text, "NA|N/A|#N/A|<NA>|nan|NaN|null|NULL|None|\\N|-|—") >= 0);
 }
 
 bool mark_read(const char *text, Mark *mark, Error *error) {

@@ -18,6 +18,9 @@ int word_place(const char *word, const char *list);
 /* Whether the word holds any of the list's. */
 bool word_has(const char *word, const char *list);
 
+/* Whether the cell is blank, or has one of the words that programs write for that. */
+bool value_is_missing(const char *text);
+
 /* A number with a decimal point or comma, and perhaps a unit such as "pts". 1,234 is none. */
 bool number_read(const char *text, double *number);
 
@@ -35,7 +38,7 @@ bool mark_read(const char *text, Mark *mark, Error *error);
 #define CONCEPTS_NATIVE ";|；"
 #define CONCEPTS_TYPED ";|；|、|，|~~||"
 #define CONCEPTS_TILDES "~~"
-#define CONCEPTS_UNDERSCORES "_"
+#define CONCEPTS_NUMBERED "_|,|;"
 
 /* Puts the next concept of a list into `concept` and steps over it; false after the last.
  * A backslash before a separator makes it plain text, and there \\ is one backslash. */

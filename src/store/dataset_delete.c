@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "store/datasets.h"
 #include "store/query.h"
+#include "store/responses.h"
 
 #include <stdlib.h>
 
@@ -18,9 +19,9 @@ static bool commit(Workspace *workspace, const char *sql, int64_t first, int64_t
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
     int64_t first = import << 32, last = first - 1;
     if (!query_integer(workspace, &last, error,
-                       "SELECT id FROM responses WHERE id BETWEEN ?1 AND ?1 + 4294967295"
-                       " ORDER BY id DESC LIMIT 1",
-                       "l", first))
+                       "SELECT id FROM responses WHERE id BETWEEN " IMPORT_RANGE(
+                           "?1") " ORDER BY id DESC LIMIT 1",
+                       "l", import))
         return false;
     progress_begin(progress, _("Freeing space"), last - first);
     for (int64_t end = last; end >= first; end -= SLICE)
@@ -83,8 +84,7 @@ static bool take(Workspace *workspace, const char *name, int64_t *id, Error *err
     Arena arena = {0};
     Dataset dataset = {0};
     bool ok = query_script(workspace, "PRAGMA secure_delete = ON", error) &&
-              datasets_find(workspace, name, &arena, &dataset, error) &&
-              datasets_claim(workspace, &dataset, error);
+              datasets_take(workspace, name, &arena, &dataset, error);
     arena_free(&arena);
     *id = dataset.id;
     return ok;
@@ -103,7 +103,12 @@ bool datasets_delete(Workspace *workspace, const char *name, Progress *progress,
 
 static bool remove_student(Workspace *workspace, int64_t dataset, int64_t student,
                            int64_t *responses, Error *error) {
-    if (!query_run(workspace, error, "DELETE FROM responses WHERE id IN temp.forgotten", ""))
+    if (!query_run(workspace, error,
+                   "UPDATE imports SET responses = responses -"
+                   " (SELECT count(*) FROM temp.forgotten f WHERE f.id >> 32 = imports.id)"
+                   " WHERE dataset = ?",
+                   "l", dataset) ||
+        !query_run(workspace, error, "DELETE FROM responses WHERE id IN temp.forgotten", ""))
         return false;
     *responses = sqlite3_changes64(workspace->db);
     return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",

@@ -18,8 +18,9 @@ const char DATASET_SCHEMA[] =
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
     "  dataset INTEGER NOT NULL,"
     "  published INTEGER NOT NULL DEFAULT 0,"
+    "  place INTEGER," /* in the dataset's order; a corrected sheet takes its predecessor's */
     "  file TEXT, assessment TEXT, report TEXT,"
-    "  answers_read INTEGER, fingerprint INTEGER,"
+    "  responses INTEGER NOT NULL DEFAULT 0, fingerprint INTEGER,"
     "  created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')));"
 
     "CREATE TABLE students ("
@@ -55,7 +56,7 @@ const char DATASET_SCHEMA[] =
     "  time REAL, points REAL, maximum REAL);"
 
     "CREATE VIEW dataset_responses AS"
-    "  SELECT i.dataset, i.id AS import, r.*"
+    "  SELECT i.dataset, i.id AS import, i.place, r.*"
     "  FROM imports i CROSS JOIN responses r"
     "  ON r.id BETWEEN i.id << 32 AND (i.id << 32) + 4294967295 WHERE i.published;"
 

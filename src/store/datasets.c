@@ -87,6 +87,16 @@ bool datasets_claim(Workspace *workspace, const Dataset *dataset, Error *error) 
                      dataset->name);
 }
 
+bool datasets_take(Workspace *workspace, const char *name, Arena *arena, Dataset *dataset,
+                   Error *error) {
+    /* As a write, so that nobody deletes the dataset between the two steps. */
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace,
+                         datasets_find(workspace, name, arena, dataset, error) &&
+                             datasets_claim(workspace, dataset, error),
+                         error);
+}
+
 #define THE_QUESTION "(SELECT number FROM questions WHERE dataset = ?1 AND id = ?2)"
 
 static bool write_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,

@@ -49,6 +49,10 @@ bool datasets_changed(Workspace *workspace, int64_t dataset, int64_t added_respo
 /* Claims the dataset for an import or a removal, or says who has it. See workspace_release. */
 bool datasets_claim(Workspace *workspace, const Dataset *dataset, Error *error);
 
+/* Finds the dataset and claims it. */
+bool datasets_take(Workspace *workspace, const char *name, Arena *arena, Dataset *dataset,
+                   Error *error);
+
 /* One commit hides the dataset, and short ones then free its room. Runs keep their results. */
 bool datasets_delete(Workspace *workspace, const char *name, Progress *progress, Error *error);
 

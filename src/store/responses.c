@@ -46,14 +46,18 @@ bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseV
                                        &scan, NULL, visit_row, visit_end);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
+    const char *sql = marks ? "SELECT visit(student, question, correct, time, points, maximum)"
+                              " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1")
+                            : "SELECT visit(student, question)"
+                              " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1");
+    Query imports = query_start(
+        workspace, "SELECT id FROM imports WHERE dataset = ? AND published ORDER BY place, id", "l",
+        dataset);
     Error failure;
-    bool ok = query_run(workspace, &failure,
-                        marks ? "SELECT visit(student, question, correct, time, points, maximum)"
-                                " FROM dataset_responses WHERE dataset = ?"
-                              : "SELECT visit(student, question)"
-                                " FROM dataset_responses WHERE dataset = ?",
-                        "l", dataset);
+    bool ok = true;
+    while (ok && query_row(&imports))
+        ok = query_run(workspace, &failure, sql, "l", query_int(&imports, 0));
     if (!ok && !scan.failed)
         *error = failure;
-    return ok;
+    return query_finish(&imports, error) && ok;
 }

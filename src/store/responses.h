@@ -5,6 +5,9 @@
 #include "base/progress.h"
 #include "store/workspace.h"
 
+/* For SQL: the bounds of an import's response ids, to follow BETWEEN. */
+#define IMPORT_RANGE(import) import " << 32 AND (" import " << 32) + 4294967295"
+
 typedef struct {
     int student, question; /* their stored numbers */
     bool correct;

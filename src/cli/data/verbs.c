@@ -1,3 +1,45 @@
-#include "cli/verb.h"
+#include "cli/data/verbs.h"
 
-const Verb *const DATA_VERBS[] = {NULL};
+#include "base/text.h"
+
+extern const Verb IMPORT_VERB, DATASETS_VERB;
+
+const Verb *const DATA_VERBS[] = {&IMPORT_VERB, &DATASETS_VERB, NULL};
+
+void dataset_columns(Table *table) {
+    static const Column COLUMNS[] = {
+        {"name", 0}, {"students", 0}, {"questions", 0}, {"concepts", 0}, {"responses", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+}
+
+void dataset_cells(Table *table, const Dataset *dataset) {
+    table_text(table, dataset->name);
+    table_integer(table, dataset->students);
+    table_integer(table, dataset->questions);
+    table_integer(table, dataset->concepts);
+    table_integer(table, dataset->responses);
+}
+
+bool print_lines(const char *text, Error *error) {
+    Buffer visible = {0};
+    while (*text) {
+        int32_t character = text_next(&text);
+        text_add_character(&visible, character == '\n' ? character : text_visible(character));
+    }
+    cli_progress_erase();
+    fputs(buffer_text(&visible), stdout);
+    bool ok = buffer_ok(&visible, error);
+    buffer_free(&visible);
+    return ok;
+}
+
+bool print_dataset(const Dataset *dataset, Error *error) {
+    Buffer line = {0};
+    buffer_printf(&line, _("'%s' has %d students, %d questions, %d concepts and %lld responses."),
+                  dataset->name, dataset->students, dataset->questions, dataset->concepts,
+                  (long long)dataset->responses);
+    buffer_add(&line, "\n", 1);
+    bool ok = buffer_ok(&line, error) && print_lines(line.bytes, error);
+    buffer_free(&line);
+    return ok;
+}

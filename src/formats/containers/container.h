@@ -29,6 +29,7 @@ struct Rows {
     RowSource source;
     int fd; /* seekable */
     int64_t size;
+    bool piped;
     Lines lines;
     const Container *container;
     void *state;

@@ -1,0 +1,13 @@
+/* What the verbs about datasets share. */
+#pragma once
+
+#include "cli/verb.h"
+#include "store/datasets.h"
+
+/* A dataset's name and counts, as the first columns of a table. */
+void dataset_columns(Table *table);
+void dataset_cells(Table *table, const Dataset *dataset);
+
+/* Each prints on standard output, with control characters made visible. */
+bool print_dataset(const Dataset *dataset, Error *error);
+bool print_lines(const char *text, Error *error);

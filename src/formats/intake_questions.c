@@ -1,0 +1,210 @@
+#include "base/i18n.h"
+#include "formats/intake.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { MOST_CONCEPTS = 256 }; /* of one question */
+
+static uint64_t hash_text(const char *text) {
+    return XXH3_64bits(text, strlen(text));
+}
+
+/* Drops what is left at a title's ends once its date is taken out. */
+static const char *tidy_title(Buffer *title) {
+    static const char *const LOOSE[] = {" ",  "-",  "_",    ",",    ":",    "：",
+                                        "，", "()", "（）", "日期", "时间", "Date"};
+    for (int i = 0; i < COUNT_OF(LOOSE); i++) {
+        size_t size = strlen(LOOSE[i]);
+        if (title->size >= size && !strcmp(title->bytes + title->size - size, LOOSE[i])) {
+            buffer_truncate(title, title->size - size);
+            i = -1;
+        }
+    }
+    return buffer_text(title) + strspn(buffer_text(title), " -_,:");
+}
+
+/* The date within the text, or NaN. The rest of the text is added to `rest`. */
+static double take_date(DateReader *reader, const char *text, Buffer *rest) {
+    size_t from, to;
+    double time = date_within(reader, text, &from, &to);
+    buffer_add(rest, text, from);
+    buffer_add_text(rest, text + to);
+    return time;
+}
+
+/* A name that the dataset has for another day gets its date after it. */
+static bool name_assessment(Intake *intake, const char *name, double time) {
+    Catalog *catalog = &intake->catalog;
+    int known = names_find(&catalog->assessment_names, name);
+    Buffer full = {0};
+    buffer_add_text(&full, name);
+    if (!*name || (known >= 0 && fabs(catalog->assessment_times.items[known] - time) > 0)) {
+        buffer_add(&full, " ", *name != '\0');
+        date_add_text(&full, time);
+    }
+    int index = full.failed ? -1 : catalog_assessment(catalog, buffer_text(&full), time);
+    buffer_free(&full);
+    if (index < 0)
+        return error_memory(intake->error);
+    intake->assessment = catalog->assessment_names.text[index];
+    intake->assessment_time = isnan(time) ? catalog->assessment_times.items[index] : time;
+    return true;
+}
+
+bool intake_assessment(Intake *intake, const char *title) {
+    const ImportOptions *options = intake->options;
+    Buffer name = {0}, stem = {0};
+    DateReader of_title = {.order = intake->dates.order}, of_stem = of_title;
+    const char *file = intake_file_stem(intake);
+    double time = take_date(&of_title, title, &name);
+    double stem_time = take_date(&of_stem, file, &stem);
+    bool ok = true;
+    if (options->date) {
+        ok = intake_time(intake, options->date, &time);
+    } else if (isnan(time) ? of_stem.guessed : of_title.guessed) {
+        intake->dates.guessed = true;
+        intake->guessed_date = isnan(time) ? file : title;
+        intake->guessed_line = 0;
+    }
+    time = isnan(time) ? stem_time : time;
+    const char *chosen = options->assessment ? options->assessment : tidy_title(&name);
+    intake->fingerprint += hash_text(chosen); /* a file's own name is no part of what it says */
+    if (!*chosen && rows_sheets(intake->rows)->count > 1 &&
+        strcmp(rows_sheet(intake->rows), "Sheet1") != 0)
+        buffer_printf(&stem, " %s", rows_sheet(intake->rows));
+    if (!*chosen && !*(chosen = tidy_title(&stem)) && isnan(time))
+        chosen = options->name;
+    ok = ok && buffer_ok(&name, intake->error) && buffer_ok(&stem, intake->error) &&
+         arena_ok(&intake->file_storage, intake->error) && name_assessment(intake, chosen, time);
+    buffer_free(&name);
+    buffer_free(&stem);
+    return ok;
+}
+
+static const char *scoped_id(Intake *intake, const char *assessment, const char *label) {
+    Buffer *id = &intake->id;
+    buffer_truncate(id, 0);
+    buffer_printf(id, "%s" SCOPE_SEPARATOR, assessment);
+    if (!id->failed && !strncmp(label, id->bytes, id->size)) /* as an export writes it */
+        return label;
+    buffer_add_text(id, label);
+    return id->failed ? NULL : id->bytes;
+}
+
+int intake_question(Intake *intake, const char *assessment, const char *label) {
+    Catalog *catalog = &intake->catalog;
+    bool named = assessment && *assessment;
+    assessment = named ? assessment : intake->assessment;
+    const char *id = assessment ? scoped_id(intake, assessment, label) : label;
+    int question = id ? catalog_question(catalog, id) : -1;
+    while (question >= (int)intake->questions.count)
+        if (!ARRAY_PUSH(intake->questions, (QuestionState){.latest.other = -1}))
+            question = -1;
+    if (question < 0) {
+        error_memory(intake->error);
+        return -1;
+    }
+    QuestionState *state = &intake->questions.items[question];
+    if (!state->seen) {
+        state->seen = true;
+        state->hash = hash_text(named ? id : label);
+        if (assessment) {
+            catalog->questions.items[question].assessment =
+                catalog_assessment(catalog, assessment, NAN);
+            catalog->questions.items[question].changed = true;
+        }
+    }
+    return question;
+}
+
+/* Outside the native table, a cell may be a program's list: [1, 2], ['a', 'b'] or 1_2. */
+static bool is_bracketed(const char *cell) {
+    return *cell == '[' && cell[strlen(cell) - 1] == ']' && !strchr(cell + 1, '[');
+}
+
+static void strip_list_marks(Buffer *concept) {
+    const char *marks = "[]'\" ";
+    while (concept->size && strchr(marks, concept->bytes[concept->size - 1]))
+        buffer_truncate(concept, concept->size - 1);
+    size_t start = strspn(concept->bytes, marks);
+    memmove(concept->bytes, concept->bytes + start, concept->size - start);
+    buffer_truncate(concept, concept->size - start);
+}
+
+bool intake_next_concept(Intake *intake, const char *cell, const char **at,
+                         const char *separators) {
+    Buffer *concept = &intake->concept;
+    bool typed = !strcmp(separators, CONCEPTS_TYPED), listed = typed && is_bracketed(cell);
+    if (listed || (typed && !cell[strspn(cell, "0123456789,_; ")]))
+        separators = listed ? "," : CONCEPTS_NUMBERED;
+    while (!value_is_missing(cell) && concepts_next(at, separators, concept)) {
+        if (listed)
+            strip_list_marks(concept);
+        if (!concept->size || !strcmp(concept->bytes, "-1"))
+            continue;
+        int number = names_find(&intake->concept_numbers, concept->bytes);
+        if (number >= 0) {
+            buffer_truncate(concept, 0);
+            buffer_add_text(concept, intake->concept_names.items[number]);
+        }
+        return !concept->failed;
+    }
+    return false;
+}
+
+int intake_question_of_concepts(Intake *intake, const char *cell, const char *separators) {
+    Buffer id = {0};
+    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);)
+        concepts_join(&id, intake->concept.bytes);
+    int question = buffer_ok(&id, intake->error)
+                       ? intake_question(intake, NULL, id.size ? id.bytes : "(none)")
+                       : -1;
+    buffer_free(&id);
+    return question;
+}
+
+uint64_t intake_add_concept(Intake *intake, Catalog *catalog, int question) {
+    int concept = catalog_add_concept(catalog, question, intake->concept.bytes), place = 0;
+    const CatalogQuestion *entry = &catalog->questions.items[question];
+    if (concept < 0)
+        return error_memory(intake->error);
+    if (entry->concept_count > MOST_CONCEPTS)
+        return error_set(intake->error,
+                         _("the question '%.80s' has more than %d concepts, which is the limit; "
+                           "check which column holds the concepts"),
+                         catalog->question_ids.text[question], MOST_CONCEPTS);
+    while (entry->concepts[place] != concept)
+        place++;
+    return (uint64_t)1 << place % 64;
+}
+
+bool intake_concepts(Intake *intake, int question, const char *cell, const char *separators) {
+    QuestionState *state = &intake->questions.items[question];
+    uint64_t hash = *cell ? hash_text(cell) : 0;
+    if (hash == state->cell)
+        return true;
+    CatalogQuestion *entry = &intake->catalog.questions.items[question];
+    uint64_t bits = 0;
+    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);) {
+        if (!bits && (entry->predicted || (intake->assessment && !state->concepts)))
+            entry->concept_count = 0;
+        entry->predicted = false;
+        uint64_t bit = intake_add_concept(intake, &intake->catalog, question);
+        if (!bit)
+            return false;
+        bits |= bit;
+    }
+    state->cell = hash;
+    state->concepts = bits;
+    return buffer_ok(&intake->concept, intake->error);
+}
+
+void intake_text(Intake *intake, int question, const char *text) {
+    CatalogQuestion *entry = &intake->catalog.questions.items[question];
+    if (!*text || (entry->text && entry->changed))
+        return;
+    entry->text = arena_text(&intake->catalog.storage, text);
+    entry->changed = true;
+}

@@ -1,0 +1,179 @@
+/* Who is who. An id is text, and names one student unless classes number their students apart. */
+#include "base/i18n.h"
+#include "formats/intake.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+static bool given(const char *text) {
+    return text && *text;
+}
+
+static bool differ(const char *stored, const char *text) {
+    char left[WORD_SIZE], right[WORD_SIZE];
+    return stored && given(text) && strcmp(stored, text) != 0 &&
+           strcmp(word_key(stored, left), word_key(text, right)) != 0;
+}
+
+static bool index_name(Intake *intake, int student) {
+    const char *name = intake->catalog.students.items[student].name;
+    int index = name ? names_add(&intake->names, name) : 0;
+    if (name && index >= 0 && index < (int)intake->bearer.count)
+        intake->bearer.items[index] = intake->bearer.items[index] == student ? student : -1;
+    else if (name && (index < 0 || !ARRAY_PUSH(intake->bearer, student)))
+        return error_memory(intake->error);
+    return true;
+}
+
+static bool add_state(Intake *intake, const char *id) {
+    StudentState state = {.latest.other = -1, .hash = XXH3_64bits(id, strlen(id))};
+    return ARRAY_PUSH(intake->students, state) || error_memory(intake->error);
+}
+
+bool intake_index_students(Intake *intake) {
+    for (int s = 0; s < intake->catalog.student_ids.count; s++)
+        if (!add_state(intake, intake->catalog.student_ids.text[s]) || !index_name(intake, s))
+            return false;
+    return true;
+}
+
+/* The student of an earlier file whom this row names without their id, or without the zeros that
+ * a spreadsheet dropped from it. -1 for none. */
+static bool find_by_name(Intake *intake, const Identity *who, int *student) {
+    int index = given(who->name) ? names_find(&intake->names, who->name) : -1;
+    int found = index < 0 ? -1 : intake->bearer.items[index];
+    *student = -1;
+    if (index >= 0 && found < 0 && !given(who->id))
+        return error_set(intake->error,
+                         _("several students have the name '%s'; give this row its student's id"),
+                         who->name);
+    if (found < 0 || differ(intake->catalog.students.items[found].group, who->group))
+        return true;
+    const char *id = intake->catalog.student_ids.text[found];
+    if (!given(who->id) || (intake->students.items[found].file != intake->file &&
+                            !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
+        *student = found;
+    return true;
+}
+
+/* Whether the row is about someone else, in another class, who has the same id or name. */
+static bool is_namesake(const Intake *intake, int student, const Identity *who) {
+    const CatalogStudent *known = &intake->catalog.students.items[student];
+    return differ(known->group, who->group) &&
+           (!given(who->id) || differ(known->name, who->name) || (who->once && !known->name));
+}
+
+static int find_or_add(Intake *intake, const Identity *who) {
+    Catalog *catalog = &intake->catalog;
+    const char *id = given(who->id) ? who->id : who->name;
+    int student = intake->last_student;
+    if (student < 0 || strcmp(catalog->student_ids.text[student], id) != 0)
+        student = names_find(&catalog->student_ids, id);
+    if (student < 0 && !find_by_name(intake, who, &student))
+        return -1;
+    if (student >= 0 && !is_namesake(intake, student, who))
+        return student;
+    if (student >= 0) {
+        buffer_truncate(&intake->id, 0);
+        buffer_printf(&intake->id, "%s (%s)", id, who->group);
+        id = intake->id.failed ? NULL : intake->id.bytes;
+    }
+    student = id ? catalog_student(catalog, id) : -1;
+    if (student < 0) {
+        error_memory(intake->error);
+        return -1;
+    }
+    return student < (int)intake->students.count || add_state(intake, id) ? student : -1;
+}
+
+static bool set_fold(Intake *intake, int student, const char *text) {
+    CatalogStudent *entry = &intake->catalog.students.items[student];
+    double fold = *text - '0';
+    if (!(fold >= 0 && fold < FOLD_COUNT && !text[1]) &&
+        !(number_read(text, &fold) && fold == floor(fold) && fold >= FOLD_HELD_OUT &&
+          fold < FOLD_COUNT))
+        return value_is_missing(text) ||
+               error_set(intake->error,
+                         _("'%.80s' is not a fold; write 0 to 4, or -1 for the test set"), text);
+    if (entry->fold != FOLD_NONE && entry->fold != fold)
+        return error_set(intake->error,
+                         _("the student '%s' is in fold %d and in fold %d; give each student one "
+                           "fold, or leave the column out with --map fold="),
+                         intake->catalog.student_ids.text[student], entry->fold, (int)fold);
+    entry->fold = (int8_t)fold;
+    return true;
+}
+
+static bool check_identity(Intake *intake, int student, const Identity *who) {
+    const char *id = intake->catalog.student_ids.text[student];
+    const char *name = intake->catalog.students.items[student].name;
+    if (differ(name, who->name))
+        return error_set(intake->error,
+                         _("the names '%s' and '%s' share the id '%s'; give each student an id of "
+                           "their own, or one student one name"),
+                         name, who->name, id);
+    if (who->once && intake->students.items[student].file == intake->file)
+        return error_set(intake->error,
+                         _("'%s' has a second row; if these are two students, give them different "
+                           "ids or names, and otherwise remove one row"),
+                         id);
+    return true;
+}
+
+int intake_student(Intake *intake, Identity who) {
+    if (!given(who.id) && !given(who.name)) {
+        error_set(intake->error, _("the row names no student; fill that cell in"));
+        return -1;
+    }
+    int student = find_or_add(intake, &who);
+    if (student < 0 || !check_identity(intake, student, &who) ||
+        (given(who.fold) && !set_fold(intake, student, who.fold)))
+        return -1;
+    Catalog *catalog = &intake->catalog;
+    CatalogStudent *entry = &catalog->students.items[student];
+    StudentState *state = &intake->students.items[student];
+    if (!entry->name && given(who.id) && given(who.name)) {
+        entry->name = arena_text(&catalog->storage, who.name);
+        if (!index_name(intake, student))
+            return -1;
+    }
+    if (who.group && (!entry->group || state->file != intake->file) && !value_is_missing(who.group))
+        entry->group = arena_text(&catalog->storage, who.group);
+    entry->changed = true;
+    state->file = intake->file;
+    return intake->last_student = student;
+}
+
+int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once) {
+    Identity who = {columns_cell(columns, row, ROLE_STUDENT), columns_cell(columns, row, ROLE_NAME),
+                    columns_cell(columns, row, ROLE_CLASS), columns_cell(columns, row, ROLE_FOLD),
+                    once};
+    const char *first = columns_cell(columns, row, ROLE_GIVEN_NAME);
+    const char *last = columns_cell(columns, row, ROLE_SURNAME);
+    if (!*first && !*last)
+        return intake_student(intake, who);
+    Buffer name = {0};
+    first = *first ? first : who.name;
+    if ((unsigned char)*last >= 0xE3) /* East Asian names start with the surname */
+        buffer_printf(&name, "%s%s", last, first);
+    else
+        buffer_printf(&name, "%s%s%s", first, *first && *last ? " " : "", last);
+    who.name = name.bytes;
+    int student = buffer_ok(&name, intake->error) ? intake_student(intake, who) : -1;
+    buffer_free(&name);
+    return student;
+}
+
+int intake_numbered_student(Intake *intake) {
+    int number = ++intake->numbered_students;
+    if (number == 1) /* a later file's first row is not the first file's student */
+        intake->number_prefix = intake->students.count ? intake_file_stem(intake) : "";
+    char id[256];
+    snprintf(id, sizeof id, "%.200s%s%d", intake->number_prefix, *intake->number_prefix ? "-" : "",
+             number);
+    int student = intake_student(intake, (Identity){.id = id});
+    if (student >= 0)
+        intake->students.items[student].hash = XXH3_64bits(&number, sizeof number);
+    return student;
+}

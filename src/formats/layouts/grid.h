@@ -1,0 +1,29 @@
+/* What the layouts with a row for each student and a column for each question share. */
+#pragma once
+
+#include "formats/layouts/layout.h"
+
+typedef struct {
+    int column;
+    int question; /* in the catalog */
+    const char *label;
+    const char *key; /* the right choice, where cells hold choices; else NULL */
+    double maximum;  /* NaN when not given */
+} GridColumn;
+
+typedef struct {
+    ARRAY(GridColumn) columns;
+} Grid;
+
+/* Adds a question and returns it, or NULL. It moves when the next is added. */
+GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, double maximum);
+
+/* Takes a student's answer to each question. Fails for a student of -1. */
+bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time);
+
+/* The text of the rows above `row` that have a title's few cells; "" for none. */
+const char *grid_title(Intake *intake, int row);
+
+/* A header without its full marks, as in "Q1 (5 pts)", "Q. 1 /5.00" or "第1题（5分）". With `bare`,
+ * also "Q1 (5)". The maximum is NaN when there is none. */
+const char *grid_label(Intake *intake, const char *header, bool bare, double *maximum);

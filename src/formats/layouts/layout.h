@@ -1,0 +1,64 @@
+/* The ways in which files arrange their answers. A new layout is one file here, and one row of
+ * LAYOUTS in layout.c. */
+#pragma once
+
+#include "formats/intake.h"
+
+typedef struct {
+    const char *name; /* for --format */
+
+    /* Whether this row of intake->head is the layout's header, or its first row if it has none. */
+    bool (*starts_at)(Intake *intake, int row);
+
+    /* Reads from the file's first row; intake->header is the row that starts_at accepted. */
+    bool (*read)(Intake *intake);
+    bool file_per_student;
+} Layout;
+
+extern const Layout ASSISTMENTS_LAYOUT, DATASHOP_LAYOUT, EDNET_LAYOUT, PYKT_LAYOUT, MOODLE_LAYOUT,
+    CANVAS_LAYOUT, TABLE_LAYOUT, SHEET_LAYOUT, TURNED_LAYOUT, BLOCKS_LAYOUT, MATRIX_LAYOUT;
+
+/* The layout of the open file, or the one that the options name. Sets intake->header. */
+const Layout *layout_choose(Intake *intake);
+
+/* The roles of a row of the head, as the options map them. False when the map does not fit. */
+bool layout_columns(const Intake *intake, int row, Columns *columns);
+
+/* Gives the role this column, unless the user has mapped it. */
+void layout_prefer(const Intake *intake, Columns *columns, Role role, int column);
+
+/* How many cells the row has, without the empty ones at its end. */
+int row_width(const Row *row);
+
+/* How many of the row's cells are not empty. */
+int row_filled(const Row *row);
+
+/* Whether the cells from `first` on are all 0, 1 or missing. */
+bool row_is_binary(const Row *row, int first);
+
+/* Whether a cell labels a row or column of totals, averages or ranks. */
+bool label_is_summary(const char *text);
+
+/* A table with a row for each answer, which the layouts of several tools are. */
+typedef struct LongTable LongTable;
+struct LongTable {
+    Columns columns;
+    const char *separators; /* of concepts */
+    const char *student;    /* of every row, where no column names one */
+    Repeat repeat;
+
+    /* May replace the row's cells, or clear `*wanted`, before the row is read. May be NULL. */
+    bool (*adapt)(Intake *intake, LongTable *table, Row *row, bool *wanted);
+    void *context;
+};
+
+/* With the usual columns of intake->header. */
+LongTable long_table(const Intake *intake);
+bool long_table_read(Intake *intake, LongTable *table);
+
+/* One student's answers, as parallel lists; a list that is not given has no cells. */
+typedef struct {
+    Row questions, concepts, marks, times, repeats, masks;
+} Sequence;
+
+bool sequence_read(Intake *intake, int student, const Sequence *sequence, bool continued);

@@ -1,0 +1,50 @@
+/* A plain matrix of 0 and 1: a row for each student and a column for each question, which a first
+ * row may name. */
+#include "base/i18n.h"
+#include "formats/layouts/grid.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool has_header(const Intake *intake) {
+    return !row_is_binary(intake->head, 0);
+}
+
+static bool starts_at(Intake *intake, int row) {
+    if (row || row_width(intake->head) < 2 || intake->head_count <= has_header(intake))
+        return false;
+    for (int i = 0; has_header(intake) && i < intake->head->count; i++)
+        if (role_rank(ROLE_CORRECT, intake->head->cell[i]) >= 0)
+            return false;
+    for (int i = has_header(intake); i < intake->head_count && i < 3; i++)
+        if (!row_is_binary(&intake->head[i], 0))
+            return false;
+    return true;
+}
+
+static bool read_matrix(Intake *intake) {
+    bool named = has_header(intake), ok = intake_assessment(intake, "");
+    int width = row_width(intake->head);
+    for (int i = 1; !named && i < intake->head_count; i++)
+        width = row_width(&intake->head[i]) > width ? row_width(&intake->head[i]) : width;
+    Grid grid = {0};
+    for (int i = 0; ok && i < width; i++) {
+        const char *label =
+            named ? intake->head->cell[i] : arena_printf(&intake->file_storage, "%d", i + 1);
+        ok = arena_ok(&intake->file_storage, intake->error) &&
+             grid_add(intake, &grid, i, label, NAN);
+    }
+    if (named)
+        intake_pass_header(intake);
+    for (Row row; ok && intake_next(intake, &row);)
+        ok = intake_check_width(intake, &row, width) &&
+             (row.count >= width || rows_are_ragged(intake->rows) ||
+              error_set(intake->error,
+                        _("the row has %d cells and the others have %d; write NA for no answer"),
+                        row.count, width)) &&
+             grid_read_row(intake, &grid, &row, intake_numbered_student(intake), NAN);
+    free(grid.columns.items);
+    return ok;
+}
+
+const Layout MATRIX_LAYOUT = {"matrix", starts_at, read_matrix, false};

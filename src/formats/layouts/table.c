@@ -1,0 +1,189 @@
+/* Any table with a row for each answer, the native one among them. */
+#include "base/i18n.h"
+#include "formats/layouts/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool has_marks(const Columns *columns) {
+    return columns_have(columns, ROLE_CORRECT) || columns_have(columns, ROLE_POINTS) ||
+           columns_have(columns, ROLE_CHOICE);
+}
+
+static bool starts_at(Intake *intake, int row) {
+    Columns columns;
+    return layout_columns(intake, row, &columns) && columns_identify_students(&columns) &&
+           (columns_have(&columns, ROLE_QUESTION) || columns_have(&columns, ROLE_CONCEPTS)) &&
+           has_marks(&columns);
+}
+
+LongTable long_table(const Intake *intake) {
+    LongTable table = {.repeat = REPEAT_MAYBE};
+    const Row *header = &intake->head[intake->header];
+    layout_columns(intake, intake->header, &table.columns);
+    table.separators = columns_separators(columns_cell(&table.columns, header, ROLE_CONCEPTS));
+    if (role_rank(ROLE_ORDER, columns_cell(&table.columns, header, ROLE_ORDER)) == 0)
+        table.repeat = REPEAT_BY_ORDER_ID;
+    return table;
+}
+
+/* The row's cell, which a failure is now about. */
+static const char *cell_in_hand(Intake *intake, const Columns *columns, const Row *row, Role role) {
+    intake->column = columns_cell(columns, &intake->head[intake->header], role);
+    return columns_cell(columns, row, role);
+}
+
+/* The key is in the row, or in the question bank. Without one, the choice is itself a mark. */
+static bool read_choice(Intake *intake, const Columns *columns, const Row *row, Mark *mark) {
+    const char *key = columns_cell(columns, row, ROLE_KEY);
+    const char *id = columns_cell(columns, row, ROLE_QUESTION);
+    const char *choice = cell_in_hand(intake, columns, row, ROLE_CHOICE);
+    const Catalog *bank = &intake->bank;
+    int question = *key ? -1 : names_find(&bank->question_ids, id);
+    for (const QuestionValue *at = question < 0 ? NULL : bank->questions.items[question].values; at;
+         at = at->next)
+        if (at->attribute == intake->bank_key)
+            key = at->value;
+    if (*key)
+        *mark = mark_of_choice(choice, key);
+    return *key ||
+           (mark_parse(choice, mark) && (mark->kind == MARK_NONE || intake->bank_key < 0)) ||
+           error_set(intake->error,
+                     _("the right answer to '%s' is not known; name a question bank that has it "
+                       "in a column correct_answer, with --questions FILE"),
+                     id);
+}
+
+static bool read_number(Intake *intake, const Columns *columns, const Row *row, Role role,
+                        double *number) {
+    if (!columns_have(columns, role))
+        return true;
+    const char *text = cell_in_hand(intake, columns, row, role);
+    return (role == ROLE_MAXIMUM && value_is_missing(text)) || number_read(text, number) ||
+           error_set(intake->error,
+                     _("'%.80s' is not a number; correct it, or leave the column out with "
+                       "--map %s="),
+                     text, role_name(role));
+}
+
+static bool read_marks(Intake *intake, const Columns *columns, const Row *row, Answer *answer) {
+    bool scored = columns_have(columns, ROLE_POINTS), judged = columns_have(columns, ROLE_CORRECT);
+    if (!scored && !judged)
+        return read_choice(intake, columns, row, &answer->mark);
+    Mark *verdict = scored ? &answer->verdict : &answer->mark;
+    if ((judged &&
+         !mark_read(cell_in_hand(intake, columns, row, ROLE_CORRECT), verdict, intake->error)) ||
+        (scored &&
+         !mark_read(cell_in_hand(intake, columns, row, ROLE_POINTS), &answer->mark, intake->error)))
+        return false;
+    if (verdict->kind == MARK_POINTS && isnan(verdict->maximum) && scored)
+        verdict->kind = verdict->points == 1   ? MARK_RIGHT
+                        : verdict->points == 0 ? MARK_WRONG
+                                               : MARK_NONE;
+    else if (verdict->kind == MARK_POINTS && scored)
+        verdict->kind = MARK_NONE;
+    return read_number(intake, columns, row, ROLE_MAXIMUM, &answer->maximum);
+}
+
+static bool read_question(Intake *intake, const LongTable *table, const Row *row, int *question) {
+    const Columns *columns = &table->columns;
+    const char *id = columns_cell(columns, row, ROLE_QUESTION);
+    const char *concepts = columns_cell(columns, row, ROLE_CONCEPTS);
+    *question = *id ? intake_question(intake, columns_cell(columns, row, ROLE_ASSESSMENT), id)
+                    : intake_question_of_concepts(intake, concepts, table->separators);
+    if (*question >= 0 && columns_have(columns, ROLE_TEXT))
+        intake_text(intake, *question, columns_cell(columns, row, ROLE_TEXT));
+    return *question >= 0 && intake_concepts(intake, *question, concepts, table->separators);
+}
+
+/* A row without a mark still introduces its student or its question. */
+static bool read_row(Intake *intake, const LongTable *table, const Row *row) {
+    const Columns *columns = &table->columns;
+    Answer answer = answer_blank();
+    answer.repeat = table->repeat;
+    if (!read_marks(intake, columns, row, &answer))
+        return false;
+    intake->column = NULL;
+    bool marked = answer.mark.kind != MARK_NONE || answer.verdict.kind != MARK_NONE;
+    bool asked =
+        *columns_cell(columns, row, ROLE_QUESTION) || *columns_cell(columns, row, ROLE_CONCEPTS);
+    if (marked && !asked && columns_have(columns, ROLE_QUESTION))
+        return error_set(intake->error, _("the row names no question; fill that cell in"));
+    if (marked || *columns_cell(columns, row, ROLE_STUDENT)) {
+        answer.student = table->student ? intake_student(intake, (Identity){.id = table->student})
+                                        : intake_row_student(intake, columns, row, false);
+        if (answer.student < 0)
+            return false;
+    }
+    if ((marked || asked) && !read_question(intake, table, row, &answer.question))
+        return false;
+    cell_in_hand(intake, columns, row, ROLE_TIME);
+    if (marked && !(intake_row_time(intake, columns, row, &answer.time) &&
+                    read_number(intake, columns, row, ROLE_ORDER, &answer.order)))
+        return false;
+    intake->column = NULL;
+    return intake_answer(intake, &answer);
+}
+
+/* The header again, a remark or a total. */
+static bool is_aside(const Intake *intake, const Columns *columns, const Row *row, int marks) {
+    const Row *header = &intake->head[intake->header];
+    const char *mark = row_cell(row, marks), *student = columns_cell(columns, row, ROLE_STUDENT);
+    const char *question = columns_cell(columns, row, ROLE_QUESTION);
+    if (*mark > '9' && !strcmp(mark, row_cell(header, marks)))
+        return true;
+    if (*mark && *student && *question)
+        return false;
+    if (!*mark && row_filled(row) == 1 && *row->cell[0] && !*question &&
+        (strchr(row->cell[0], ' ') || strstr(row->cell[0], "：") || *row->cell[0] == '#'))
+        return true;
+    return !*question && !*columns_cell(columns, row, ROLE_CONCEPTS) &&
+           (label_is_summary(row->cell[0]) || label_is_summary(student));
+}
+
+/* Where columns are mapped by number, a first row with a mark in it is no header. */
+static bool has_header(const Intake *intake, const Columns *columns, int marks) {
+    Mark mark;
+    return !columns->numbered || !mark_parse(row_cell(&intake->head[intake->header], marks), &mark);
+}
+
+bool long_table_read(Intake *intake, LongTable *table) {
+    Columns *columns = &table->columns;
+    const Row *header = &intake->head[intake->header];
+    int marks = columns->at[columns_have(columns, ROLE_CORRECT)  ? ROLE_CORRECT
+                            : columns_have(columns, ROLE_POINTS) ? ROLE_POINTS
+                                                                 : ROLE_CHOICE];
+    if (marks != columns->at[ROLE_CHOICE])
+        columns->at[ROLE_CHOICE] = columns->at[ROLE_KEY] = -1;
+    intake_note_columns(intake, header, columns);
+    if ((intake->options->assessment || intake->options->date) && !intake_assessment(intake, ""))
+        return false;
+    if (has_header(intake, columns, marks))
+        intake_pass_header(intake);
+    int width = row_width(header);
+    for (Row row; intake_next(intake, &row);) {
+        bool wanted = !is_aside(intake, columns, &row, marks);
+        intake->report->rows++;
+        if (wanted && row.count != width &&
+            !intake_check_width(intake, &row, row.count < width ? width : header->count))
+            return false;
+        if (wanted && row.count <= marks && !rows_are_ragged(intake->rows))
+            return error_set(intake->error,
+                             _("the row has %d cells and the header has %d; fill in the rest"),
+                             row.count, width);
+        if (wanted && table->adapt && !table->adapt(intake, table, &row, &wanted))
+            return false;
+        if (!wanted)
+            intake_skip(intake, &row);
+        else if (!read_row(intake, table, &row))
+            return false;
+    }
+    return true;
+}
+
+static bool read_table(Intake *intake) {
+    LongTable table = long_table(intake);
+    return long_table_read(intake, &table);
+}
+
+const Layout TABLE_LAYOUT = {"table", starts_at, read_table, false};

@@ -1,0 +1,267 @@
+/* A question bank (id, text, concepts, and any other column as an attribute), or a Q-matrix. */
+#include "base/i18n.h"
+#include "formats/companions.h"
+#include "formats/layouts/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ATTRIBUTES = 256 };
+
+bool concept_names_read(Intake *intake) {
+    int position = 0;
+    for (Row row; intake_next(intake, &row);) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", ++position);
+        bool listed = row_width(&row) == 1;
+        char *name = arena_text(&intake->bank.storage, row.cell[!listed]);
+        int index = names_add(&intake->concept_numbers, listed ? number : row.cell[0]);
+        if (!name || index < 0 ||
+            (index == (int)intake->concept_names.count && !ARRAY_PUSH(intake->concept_names, name)))
+            return error_memory(intake->error);
+        size_t size = strlen(name);
+        if (size > 1 && strchr(",.;", name[size - 1])) /* a list written as a sentence */
+            name[size - 1] = '\0';
+    }
+    return true;
+}
+
+static bool add_concepts(Intake *intake, int question, const char *cell, const char *separators) {
+    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);)
+        if (!intake_add_concept(intake, &intake->bank, question))
+            return false;
+    return buffer_ok(&intake->concept, intake->error);
+}
+
+/* A Q-matrix has a column of 0 and 1 for each concept, perhaps after the questions' ids. */
+static bool is_q_matrix(const Intake *intake, int first_row, int first_column) {
+    for (int row = first_row; row < intake->head_count; row++)
+        if (!row_is_binary(&intake->head[row], first_column))
+            return false;
+    return first_row < intake->head_count &&
+           (!first_column || row_width(&intake->head[first_row]) > 2);
+}
+
+static bool read_q_matrix(Intake *intake, bool named, bool with_ids) {
+    const Row *header = &intake->head[intake->header];
+    int shift = named && header[1].count == header->count + 1; /* R leaves out the corner */
+    intake->bank_by_position = !with_ids;
+    if (named)
+        intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", intake->bank.question_ids.count + 1);
+        int question = catalog_question(&intake->bank, with_ids ? row.cell[0] : number);
+        if (question < 0)
+            return error_memory(intake->error);
+        if (!row_is_binary(&row, with_ids) && row_width(&row) > with_ids)
+            return error_set(intake->error, _("a Q-matrix holds only 0 and 1; correct this row"));
+        for (int i = with_ids; i < row.count; i++) {
+            Mark mark;
+            mark_parse(row.cell[i], &mark);
+            snprintf(number, sizeof number, "%d", i + !with_ids);
+            if ((mark.kind == MARK_RIGHT || mark.points == 1) &&
+                !add_concepts(intake, question, named ? row_cell(header, i - shift) : number, ""))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool find_columns(const Row *header, Columns *columns) {
+    Error ignored; /* only a map can fail */
+    columns_find(header, NULL, columns, &ignored);
+    int id = columns_named(header, "id|编号|序号|no");
+    bool wordy = role_rank(ROLE_TEXT, columns_cell(columns, header, ROLE_QUESTION)) >= 0;
+    if (id >= 0 && wordy && !columns_have(columns, ROLE_TEXT)) /* "id,question" */
+        columns->at[ROLE_TEXT] = columns->at[ROLE_QUESTION];
+    if (id >= 0 && (!columns_have(columns, ROLE_QUESTION) ||
+                    columns->at[ROLE_TEXT] == columns->at[ROLE_QUESTION]))
+        columns->at[ROLE_QUESTION] = id;
+    return columns_have(columns, ROLE_QUESTION) && row_filled(header) > 1;
+}
+
+static bool set_once(Intake *intake, const char *id, const char *stored, const char *value) {
+    return !stored || !strcmp(stored, value) ||
+           error_set(intake->error,
+                     _("the question '%s' has a second row that disagrees with its first; "
+                       "remove one"),
+                     id);
+}
+
+static bool read_question(Intake *intake, const Columns *columns, const Row *row) {
+    const Row *header = &intake->head[intake->header];
+    Catalog *bank = &intake->bank;
+    const char *id = columns_cell(columns, row, ROLE_QUESTION);
+    if (!*id)
+        return error_set(intake->error, _("the row names no question; fill that cell in"));
+    int question = catalog_question(bank, id);
+    bool ok = question >= 0 || error_memory(intake->error);
+    for (int i = 0; ok && i < header->count; i++) {
+        const char *cell = row_cell(row, i), *name = header->cell[i];
+        Role role = columns_role(columns, i);
+        if (role == ROLE_QUESTION || value_is_missing(cell) || !*name)
+            continue;
+        if (role == ROLE_CONCEPTS) {
+            ok = add_concepts(intake, question, cell, columns_separators(name));
+        } else if (role == ROLE_TEXT) {
+            ok = set_once(intake, id, bank->questions.items[question].text, cell);
+            bank->questions.items[question].text = arena_text(&bank->storage, cell);
+        } else {
+            ok = set_once(intake, id,
+                          catalog_value(bank, question, names_find(&bank->attributes, name)), cell);
+            catalog_set_value(bank, question, name, cell);
+        }
+    }
+    return ok && arena_ok(&bank->storage, intake->error);
+}
+
+static bool read_table(Intake *intake, const Columns *columns) {
+    const Row *header = &intake->head[intake->header];
+    if (row_filled(header) > MOST_ATTRIBUTES)
+        return error_set(intake->error,
+                         _("a question bank may have %d columns at most; remove some"),
+                         MOST_ATTRIBUTES);
+    intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        const char *id = columns_cell(columns, &row, ROLE_QUESTION);
+        bool header_again = !strcmp(id, columns_cell(columns, header, ROLE_QUESTION));
+        if (!header_again && !(intake_check_width(intake, &row, header->count) &&
+                               (row_filled(&row) == 1 || read_question(intake, columns, &row))))
+            return false;
+    }
+    intake->bank_key =
+        names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_KEY));
+    return true;
+}
+
+bool question_bank_read(Intake *intake) {
+    Columns columns;
+    if (is_q_matrix(intake, 0, 0))
+        return read_q_matrix(intake, false, false);
+    for (intake->header = 0; intake->header < intake->head_count; intake->header++) {
+        if (!find_columns(&intake->head[intake->header], &columns))
+            continue;
+        bool matrix = columns.at[ROLE_QUESTION] == 0 && !columns_have(&columns, ROLE_CONCEPTS) &&
+                      is_q_matrix(intake, intake->header + 1, 1);
+        return matrix ? read_q_matrix(intake, true, true) : read_table(intake, &columns);
+    }
+    intake->header = 0;
+    if (is_q_matrix(intake, 1, 1) && !is_q_matrix(intake, 1, 0))
+        return read_q_matrix(intake, !row_is_binary(intake->head, 1), true);
+    if (is_q_matrix(intake, 1, 0))
+        return read_q_matrix(intake, true, false);
+    return error_set(intake->error,
+                     _("no column holds the questions' ids; call that column 'question'"));
+}
+
+/* "第3题", "Q. 3" and "3" are one question of an assessment. */
+static const char *number_key(const char *label, char key[static WORD_SIZE]) {
+    static const char *const LEADS[] = {"第", "question", "item", "q", "题", ".", " "};
+    const char *start = word_folded(label, key);
+    for (int i = 0; i < COUNT_OF(LEADS); i++)
+        start += strncmp(start, LEADS[i], strlen(LEADS[i])) ? 0 : strlen(LEADS[i]);
+    char *end = strstr(start, "题");
+    if (end && !strcmp(end, "题"))
+        *end = '\0';
+    return start;
+}
+
+/* The bank's questions by their number keys. */
+typedef struct {
+    Names keys;
+    ARRAY(int) questions; /* -1 for a key that several have */
+} Numbers;
+
+static bool index_numbers(const Catalog *bank, Numbers *numbers) {
+    for (int q = 0; q < bank->question_ids.count; q++) {
+        char key[WORD_SIZE];
+        int index = names_add(&numbers->keys, number_key(bank->question_ids.text[q], key));
+        if (index >= 0 && index < (int)numbers->questions.count)
+            numbers->questions.items[index] = -1;
+        else if (index < 0 || !ARRAY_PUSH(numbers->questions, q))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the bank's short ids are about this question: it is in the files being read, or else in
+ * the assessment that the options name, or in the only one. */
+static bool in_scope(const Intake *intake, int question) {
+    const Catalog *catalog = &intake->catalog;
+    if (intake->options->file_count)
+        return question < (int)intake->questions.count && intake->questions.items[question].seen;
+    const char *named = intake->options->assessment;
+    return named ? catalog->questions.items[question].assessment ==
+                       names_find(&catalog->assessment_names, named)
+                 : catalog->assessment_names.count <= 1;
+}
+
+static int find_in_bank(const Intake *intake, const Numbers *numbers, int question) {
+    const Catalog *catalog = &intake->catalog;
+    const char *id = catalog->question_ids.text[question];
+    int found = names_find(&intake->bank.question_ids, id);
+    int assessment = catalog->questions.items[question].assessment;
+    if (found >= 0 || assessment < 0 || !in_scope(intake, question))
+        return found;
+    id += strnlen(id, strlen(catalog->assessment_names.text[assessment]) + strlen(SCOPE_SEPARATOR));
+    char key[WORD_SIZE];
+    const char *number = number_key(id, key);
+    int index = *number ? names_find(&numbers->keys, number) : -1;
+    found = names_find(&intake->bank.question_ids, id);
+    return found < 0 && index >= 0 ? numbers->questions.items[index] : found;
+}
+
+static void copy_question(Intake *intake, int from, int to) {
+    const Catalog *bank = &intake->bank;
+    Catalog *catalog = &intake->catalog;
+    const CatalogQuestion *source = &bank->questions.items[from];
+    CatalogQuestion *target = &catalog->questions.items[to];
+    bool from_file = to < (int)intake->questions.count && intake->questions.items[to].concepts;
+    if (source->concept_count && !from_file) {
+        target->concept_count = 0;
+        target->predicted = false;
+    }
+    for (int i = 0; i < source->concept_count; i++)
+        catalog_add_concept(catalog, to, bank->concepts.text[source->concepts[i]]);
+    for (const QuestionValue *at = source->values; at; at = at->next)
+        catalog_set_value(catalog, to, bank->attributes.text[at->attribute], at->value);
+    if (source->text)
+        target->text = arena_text(&catalog->storage, source->text);
+    target->changed = true;
+}
+
+bool question_bank_join(Intake *intake) {
+    Numbers numbers = {0};
+    int rows = intake->bank.question_ids.count, joined = 0, asked = 0;
+    bool ok = index_numbers(&intake->bank, &numbers) || error_memory(intake->error);
+    for (int q = 0; ok && q < intake->catalog.question_ids.count; q++) {
+        bool scoped = in_scope(intake, q),
+             in_order = intake->catalog.questions.items[q].assessment >= 0;
+        int found = !(intake->bank_by_position && in_order) ? find_in_bank(intake, &numbers, q)
+                    : scoped && asked < rows                ? asked
+                                                            : -1;
+        if (scoped && intake->bank_by_position && !in_order && found < 0)
+            ok = error_set(intake->error,
+                           _("the Q-matrix has no row for the question '%s'; put the questions' "
+                             "ids in its first column"),
+                           intake->catalog.question_ids.text[q]);
+        asked += scoped && in_order;
+        joined += found >= 0;
+        if (found >= 0)
+            copy_question(intake, found, q);
+    }
+    names_free(&numbers.keys);
+    free(numbers.questions.items);
+    if (ok && intake->bank_by_position && asked && asked != rows)
+        return error_set(intake->error,
+                         _("the Q-matrix has %d rows for %d questions; give it a row for each"),
+                         rows, asked);
+    if (ok && !joined && !intake->cut)
+        return error_set(intake->error,
+                         _("none of the bank's ids is a question of the dataset; write them as the "
+                           "responses do, or name the assessment with --assessment"));
+    intake_note(intake, _("Questions found in the bank: %d of the dataset's %d"), joined,
+                intake->catalog.question_ids.count);
+    return ok && arena_ok(&intake->catalog.storage, intake->error);
+}
