@@ -37,8 +37,11 @@ static Rows *open_rows(Importer *importer, const char *path, bool responses, Err
         return importer->pipes.items[kept];
     }
     const ImportOptions *options = &importer->options;
-    RowSource source = {path, options->encoding, responses ? options->sheet : NULL,
-                        responses && !importer->workspace, importer->progress};
+    RowSource source = {.path = path,
+                        .encoding = options->encoding,
+                        .sheet = responses ? options->sheet : NULL,
+                        .glance = responses && !importer->workspace,
+                        .progress = importer->progress};
     Rows *rows = rows_open(&source, error);
     if (!rows || !rows_are_piped(rows))
         return rows;
