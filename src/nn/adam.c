@@ -40,8 +40,8 @@ void adam_free(Adam *adam) {
 /* Visits the rows that one worker owns. */
 #define EACH_OWN_ROW(params, param, row, worker, workers)                                          \
     for (const Param *param = (params)->items; param < (params)->items + (params)->count; param++) \
-        for (int block = (worker) * BLOCK_ROWS; !param->frozen && block < param->rows;             \
-             block += (workers) * BLOCK_ROWS)                                                      \
+        for (int block = (worker)*BLOCK_ROWS; !param->frozen && block < param->rows;               \
+             block += (workers)*BLOCK_ROWS)                                                        \
             for (int row = block, end = MIN(block + BLOCK_ROWS, param->rows); row < end; row++)
 
 VECTORISED static double gather_rows(const Params *params, Tape *tapes, int worker, int workers) {
@@ -84,7 +84,8 @@ INLINE void average_row(Adam *adam, const Param *param, int row, int64_t step) {
     size_t at = param->offset + (size_t)row * param->cols;
     const float *value = adam->params->values + at;
     float *average = adam->average + at;
-    SIMD for (int i = 0; i < param->cols; i++) average[i] = value[i] + kept * (average[i] - value[i]);
+    SIMD for (int i = 0; i < param->cols; i++) average[i] =
+        value[i] + kept * (average[i] - value[i]);
 }
 
 VECTORISED static void update_rows(const Step *step, int worker, int workers) {
@@ -137,5 +138,9 @@ float *adam_result(Adam *adam) {
     EACH_OWN_ROW(adam->params, param, row, 0, 1) {
         average_row(adam, param, row, adam->steps);
     }
+    const Params *params = adam->params;
+    for (const Param *param = params->items; param < params->items + params->count; param++)
+        if (param->frozen)
+            memcpy(adam->average + param->offset, param_row(params, param, 0), param_bytes(param));
     return adam->average;
 }

@@ -59,5 +59,6 @@ void timeline_save(const Timeline *timeline, float *carry);
 static inline float *timeline_at(const Timeline *timeline, int step, int lane) {
     const Packing *packing = timeline->packing;
     int row = step < 0 ? step * packing->lanes : packing->first[step];
-    return timeline->values + (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
+    return timeline->values +
+           (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
 }

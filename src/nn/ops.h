@@ -40,7 +40,8 @@ Tensor *op_row_dot(Tape *tape, Tensor *a, Tensor *b);
 Tensor *op_dropout(Tape *tape, Tensor *x, float rate);
 
 /* R x 1: bias + the sum over i of weight[i] * alpha[i] * (theta[i] - beta[i]). */
-Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *weight, Tensor *bias);
+Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *weight,
+               Tensor *bias);
 
 /* Each adds `scale` times its sum over an R x 1 input to the tape's loss, and returns the sum. */
 double op_logistic_loss(Tape *tape, Tensor *logits, const uint8_t *labels, float scale);

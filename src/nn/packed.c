@@ -25,7 +25,7 @@ PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool t
 /* Defines the product for one vector size. A tile of up to six rows by `vectors` vectors stays
  * in registers for the whole sum. */
 #define DEFINE_MULTIPLY(name, target, lanes, vectors)                                              \
-    typedef float name##Vector __attribute__((vector_size((lanes) * 4), aligned(4), may_alias));   \
+    typedef float name##Vector __attribute__((vector_size((lanes)*4), aligned(4), may_alias));     \
                                                                                                    \
     target INLINE void name##_tile(const float *a, int rows, int k, const float *b, float *c,      \
                                    int n, int columns) {                                           \

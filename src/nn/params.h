@@ -11,8 +11,8 @@ enum { MOST_PARAMS = 64 };
 typedef struct {
     const char *name;
     int rows, cols;
-    size_t offset;    /* of its first value in the block */
-    size_t first_row; /* counting the rows of every earlier parameter */
+    size_t offset;      /* of its first value in the block */
+    size_t first_row;   /* counting the rows of every earlier parameter */
     float mean, spread; /* of its starting values */
     bool frozen;        /* gets no gradient */
 } Param;
@@ -38,6 +38,10 @@ Layer params_add_layer(Params *params, const char *name, int inputs, int outputs
 /* A zeroed block of the parameters' size, for free(); or NULL. */
 float *params_new_block(const Params *params);
 void params_randomise(Params *params, Random *random);
+
+static inline size_t param_bytes(const Param *param) {
+    return (size_t)param->rows * param->cols * sizeof(float);
+}
 
 static inline float *param_row(const Params *params, const Param *param, int row) {
     return params->values + param->offset + (size_t)row * param->cols;

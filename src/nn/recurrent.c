@@ -71,5 +71,6 @@ void timeline_save(const Timeline *timeline, float *carry) {
     size_t live = (size_t)packing_width(packing, packing->steps - 1) * timeline->width;
     for (int i = 0; i < timeline->depth; i++)
         memcpy(carry + (size_t)i * packing->lanes * timeline->width,
-               timeline_at(timeline, packing->steps - timeline->depth + i, 0), live * sizeof(float));
+               timeline_at(timeline, packing->steps - timeline->depth + i, 0),
+               live * sizeof(float));
 }

@@ -78,7 +78,8 @@ Tensor *tape_tensor(Tape *tape, int rows, int cols) {
 }
 
 Tensor *tape_param(Tape *tape, const Param *param) {
-    Tensor *tensor = tape_constant(tape, param->rows, param->cols, param_row(tape->params, param, 0));
+    Tensor *tensor =
+        tape_constant(tape, param->rows, param->cols, param_row(tape->params, param, 0));
     if (tape_learns(tape) && !param->frozen) {
         tensor->constant = false;
         tensor->grad = tape->grads + param->offset;
@@ -91,7 +92,8 @@ void tape_record(Tape *tape, Tensor *out, Backward *backward, const void *saved,
     if (out->constant)
         return;
     TapeEntry *entry = TAPE_NEW(tape, TapeEntry, 1);
-    *entry = (TapeEntry){tape->last, out, backward, memcpy(tape_reserve(tape, 1, size), saved, size)};
+    *entry =
+        (TapeEntry){tape->last, out, backward, memcpy(tape_reserve(tape, 1, size), saved, size)};
     tape->last = entry;
 }
 

@@ -26,6 +26,7 @@ struct Tape {
     float *grads;     /* mirrors the parameters; NULL on a tape that only predicts */
     uint8_t *touched; /* by parameter row */
     Random random;    /* for dropout and sampling */
+    float loss_scale; /* of one example: the inverse of the batch size */
     double loss;      /* the sum of the loss ops of the last run */
 
     Buffer carry; /* the recurrent ops' state, kept from one run to the next */

@@ -57,6 +57,13 @@ typedef enum { WEIGHTS_BEST, WEIGHTS_CHECKPOINT } WeightsKind;
 /* "queued", "running"...; marked for translation. */
 const char *run_state_name(RunState state);
 
+/* Whether it follows the paper protocol. */
+bool run_is_leaky(const Run *run);
+bool run_has_test_fold(const Run *run);
+
+/* The protocol as every result must name it: "strict", or "paper (leaky)". */
+const char *run_protocol_label(const Run *run);
+
 /* The figures to quote: the test fold's, or the validation fold's for a run without one. */
 Metrics run_score(const Run *run);
 
@@ -86,7 +93,8 @@ bool runs_put_weights(Workspace *workspace, int64_t run, WeightsKind kind, const
 bool runs_get_weights(Workspace *workspace, int64_t run, WeightsKind kind, Buffer *bytes,
                       Error *error);
 
-/* Pre-training results, shared by runs. `key` names the data and settings that made them. */
+/* Pre-training results, shared by runs. `key` names the data and settings that made them.
+ * They are dropped when the dataset changes, and never kept above 512 MB. */
 bool runs_put_pretrained(Workspace *workspace, int64_t dataset, const char *key, const void *bytes,
                          size_t size, Error *error);
 bool runs_get_pretrained(Workspace *workspace, int64_t dataset, const char *key, Buffer *bytes,

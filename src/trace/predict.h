@@ -14,8 +14,9 @@ typedef struct {
      * student's first. */
     float *p;
     size_t count;
-    bool *known;  /* by question: training saw it */
-    int *answers; /* by question: how often the training students answered it */
+    bool *known;     /* by question: training saw it */
+    int *answers;    /* by question: how often the training students answered it */
+    float *baseline; /* by question: their share of right answers; the trivial prediction */
     Log expanded;
     Arena storage;
 } Predictions;

@@ -19,6 +19,9 @@ enum { USUAL_SEED = 1 };
  * students to split, and enough memory. Writes nothing. */
 bool run_check(Workspace *workspace, const RunRequest *request, Error *error);
 
+/* Checks that the loaded dataset has students for each side of the request's split. */
+bool run_check_split(const RunRequest *request, const Log *log, Error *error);
+
 /* Checks the request and stores a queued run. Quick. Its strings come from the arena. */
 bool run_create(Workspace *workspace, const RunRequest *request, Arena *arena, Run *run,
                 Error *error);

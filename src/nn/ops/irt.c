@@ -47,7 +47,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     distribute(in, out);
 }
 
-Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *weight, Tensor *bias) {
+Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *weight,
+               Tensor *bias) {
     Saved saved = {alpha, theta, beta, weight, bias};
     Tensor *out = tape_tensor(tape, alpha->rows, 1);
     combine(&saved, out);

@@ -31,7 +31,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
                    tape_grad(tape, weight) + (size_t)at * out->cols);
         if (!x->constant) {
             float keep, *grad = tape_grad_keeping(tape, x, &keep);
-            matmul("NT", x->rows, x->cols, out->cols, out->grad, tensor_row(weight, at), keep, grad);
+            matmul("NT", x->rows, x->cols, out->cols, out->grad, tensor_row(weight, at), keep,
+                   grad);
         }
     }
     if (start && start->rows == out->rows)
@@ -54,8 +55,8 @@ Tensor *op_linear(Tape *tape, Tensor *const *inputs, Tensor *weight, Tensor *sta
         assert(i < MOST_LINEAR_INPUTS && inputs[i]->rows == out->rows);
         saved.inputs[i] = inputs[i];
         out->constant &= inputs[i]->constant;
-        matmul("NN", out->rows, out->cols, inputs[i]->cols, inputs[i]->value, tensor_row(weight, at),
-               start || i, out->value);
+        matmul("NN", out->rows, out->cols, inputs[i]->cols, inputs[i]->value,
+               tensor_row(weight, at), start || i, out->value);
     }
     assert(at == weight->rows);
     saved.slopes = activation_forward(tape, activation, out->value, tensor_size(out));

@@ -23,7 +23,8 @@ VECTORISED static void gather(const Tensor *table, const Lookup *lookup, Tensor 
     for (int r = 0; r < out->rows; r++) {
         float *sum = tensor_row(out, r);
         bool started = false;
-        for (int start = start_of(lookup, r), end = start_of(lookup, r + 1), i = start; i < end; i++) {
+        for (int start = start_of(lookup, r), end = start_of(lookup, r + 1), i = start; i < end;
+             i++) {
             if (!has_row(table, lookup->index[i]))
                 continue;
             const float *row = tensor_row(table, lookup->index[i]);
@@ -41,7 +42,8 @@ VECTORISED static void gather(const Tensor *table, const Lookup *lookup, Tensor 
 
 VECTORISED static void scatter(Tape *tape, Tensor *table, const Lookup *lookup, const Tensor *out) {
     for (int r = 0; r < out->rows; r++)
-        for (int start = start_of(lookup, r), end = start_of(lookup, r + 1), i = start; i < end; i++)
+        for (int start = start_of(lookup, r), end = start_of(lookup, r + 1), i = start; i < end;
+             i++)
             if (has_row(table, lookup->index[i]))
                 add_scaled(tape_row_grad(tape, table, lookup->index[i]),
                            weight_of(lookup, i, end - start), tensor_grad_row(out, r), out->cols);

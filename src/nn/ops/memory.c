@@ -15,7 +15,8 @@ INLINE void write_row(const MemoryAccess *access, int row, const float *before, 
     const float *focus = tensor_row(access->write_focus, row);
     const float *erase = tensor_row(access->erase, row), *add = tensor_row(access->add, row);
     for (int s = 0; s < slots; s++, before += n, after += n)
-        SIMD for (int i = 0; i < n; i++) after[i] = before[i] + focus[s] * (add[i] - before[i] * erase[i]);
+        SIMD for (int i = 0; i < n; i++) after[i] =
+            before[i] + focus[s] * (add[i] - before[i] * erase[i]);
 }
 
 VECTORISED static void walk(const Saved *saved, int lane, float *memory, Tensor *out) {
@@ -57,7 +58,8 @@ INLINE void row_backward(const Saved *saved, int row, const float *memory, float
         }
         tensor_grad_row(access->write_focus, row)[s] += focus_grad;
         for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++) {
-            tensor_grad_row(access->read_focus, read)[s] += dot(tensor_grad_row(out, read), slot, n);
+            tensor_grad_row(access->read_focus, read)[s] +=
+                dot(tensor_grad_row(out, read), slot, n);
             add_scaled(slot_grad, tensor_row(access->read_focus, read)[s],
                        tensor_grad_row(out, read), n);
         }

@@ -32,7 +32,8 @@ Tensor *op_add(Tape *tape, Tensor *a, Tensor *b) {
     return out;
 }
 
-VECTORISED static void multiply(float *out, bool keep, const float *a, const float *b, size_t count) {
+VECTORISED static void multiply(float *out, bool keep, const float *a, const float *b,
+                                size_t count) {
     if (keep)
         SIMD for (size_t i = 0; i < count; i++) out[i] += a[i] * b[i];
     else

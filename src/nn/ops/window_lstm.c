@@ -70,7 +70,8 @@ VECTORISED static void attend_backward(const Saved *saved, const Grads *grads, i
         int reach = reach_of(saved, (int)row), n = saved->n;
         const float *query = saved->queries + row * saved->a;
         const float *attention = saved->attention + row * saved->weights.window;
-        float *query_grad = grads->queries + row * saved->a, *context_grad = grads->context + lane * n;
+        float *query_grad = grads->queries + row * saved->a,
+              *context_grad = grads->context + lane * n;
         for (int back = 0; back < reach; back++) {
             grads->scores[back] =
                 dot(context_grad, timeline_at(&saved->outputs, step - 1 - back, lane), n);

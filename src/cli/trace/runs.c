@@ -1,0 +1,63 @@
+/* Listing, showing and deleting runs. */
+#include "cli/trace/run_table.h"
+
+static bool list(Call *call, Error *error) {
+    Arena arena = {0};
+    Run *runs;
+    int count;
+    bool ok = call_workspace(call, error) &&
+              runs_list(call->workspace, &arena, &runs, &count, error) &&
+              print_runs(call, runs, count, error);
+    arena_free(&arena);
+    return ok;
+}
+
+const Verb RUNS_VERB = {
+    "runs",
+    "",
+    N_("list the runs and their results"),
+    "runs --json",
+    (const Option[]){OPTIONS_TABLE, {0}},
+    list,
+};
+
+static bool find(Call *call, Arena *arena, Run *run, Error *error) {
+    return call_workspace(call, error) &&
+           runs_find(call->workspace, call->operands[0], arena, run, error);
+}
+
+static bool show(Call *call, Error *error) {
+    Arena arena = {0};
+    Run run;
+    bool ok = find(call, &arena, &run, error) && print_run(call, &run, error);
+    arena_free(&arena);
+    return ok;
+}
+
+const Verb RUN_SHOW_VERB = {
+    "run show",
+    "RUN",
+    N_("show a run's settings and results"),
+    "run show first",
+    (const Option[]){OPTIONS_TABLE, {0}},
+    show,
+};
+
+static bool delete_run(Call *call, Error *error) {
+    Arena arena = {0};
+    Run run;
+    bool ok = find(call, &arena, &run, error) &&
+              call_confirm(call, error, _("Delete the run '%s' and its weights?"), run.name) &&
+              runs_delete(call->workspace, run.name, error);
+    arena_free(&arena);
+    return ok;
+}
+
+const Verb RUN_DELETE_VERB = {
+    "run delete",
+    "RUN",
+    N_("delete a run"),
+    "run delete first --yes",
+    (const Option[]){OPTION_YES, {0}},
+    delete_run,
+};

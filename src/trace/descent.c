@@ -1,0 +1,132 @@
+/* Gradient steps. Every random choice comes from the seed and the step's number, and gradients
+ * are summed in a fixed order, so a run repeats bit for bit wherever it is paused. */
+#include "base/numeric.h"
+#include "trace/trainer.h"
+
+enum {
+    STEPS_A_LANE = 32, /* how far back gradients reach */
+    FEWEST_LANES = 4,  /* for a worker */
+    FEWEST_STEPS = 16, /* in an epoch: a small class gets smaller batches */
+    SMALLEST_BATCH = 64,
+    POINTS_AN_EPOCH = 10,
+};
+
+typedef struct {
+    Trainer *trainer;
+    bool replay; /* only move the lanes on */
+    struct {
+        _Alignas(64) int rows;
+        double loss;
+        bool ran;
+    } workers[POOL_MOST_THREADS];
+} Step;
+
+int descent_workers(const Settings *settings, int threads) {
+    int batch = (int)settings_get(settings, "batch");
+    return batch ? CLAMP(batch / (STEPS_A_LANE * FEWEST_LANES), 1, threads) : threads;
+}
+
+bool descent_start(Trainer *trainer, Error *error) {
+    const Settings *settings = &trainer->model.settings;
+    AdamSettings adam = {
+        (float)settings_get(settings, "rate"), (float)settings_get(settings, "decay"),
+        (float)settings_get(settings, "clip"), (float)settings_get(settings, "averaging")};
+    for (int worker = 0; worker < pool_size(trainer->pool); worker++)
+        if (!tape_init(&trainer->tapes[worker], &trainer->model.params, true, error))
+            return false;
+    return adam_init(&trainer->adam, &trainer->model.params, adam, error);
+}
+
+bool descent_choose_students(Trainer *trainer, int count, Error *error) {
+    Course course = {trainer->students, count, .every_response = true, .cross_fitted = true};
+    int64_t most = MAX(course_work(&course) / FEWEST_STEPS, SMALLEST_BATCH);
+    int workers = pool_size(trainer->pool), wanted = model_setting(&trainer->model, "batch");
+    trainer->batch = MAX(1, (int)MIN(wanted, most) / workers);
+    lanes_free(&trainer->lanes);
+    return lanes_open(&trainer->lanes, &trainer->model, course, workers,
+                      MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error);
+}
+
+static void learn_batch(Tape *tape, void *context) {
+    Step *step = context;
+    Trainer *trainer = step->trainer;
+    int worker = (int)(tape - trainer->tapes);
+    Batch *batch = lanes_next(&trainer->lanes, worker, trainer->batch, tape, NULL);
+    step->workers[worker].rows = batch->answered.count;
+    if (step->replay || !batch->answered.count)
+        return;
+    Tensor *logits = trainer->model.kind->forward(&trainer->model, tape, batch).logits;
+    step->workers[worker].loss = op_logistic_loss(tape, logits, batch->correct, tape->loss_scale);
+}
+
+static void work(void *context, int worker, int workers) {
+    Step *step = context;
+    Trainer *trainer = step->trainer;
+    const Standing *standing = &trainer->standing;
+    Tape *tape = &trainer->tapes[worker];
+    uint64_t number = (uint64_t)(standing->epochs + 1) << 32 | standing->steps;
+    tape->random = random_seeded(trainer->run.seed, number * POOL_MOST_THREADS + worker);
+    tape->loss_scale = 1 / (float)(trainer->batch * workers);
+    step->workers[worker].ran = tape_run(tape, learn_batch, step);
+}
+
+static bool run_batch(Trainer *trainer, bool replay, int *rows, double *loss, Error *error) {
+    Step step = {.trainer = trainer, .replay = replay};
+    pool_run(trainer->pool, work, &step);
+    *rows = 0;
+    *loss = 0;
+    for (int worker = 0; worker < pool_size(trainer->pool); worker++) {
+        if (!step.workers[worker].ran)
+            return error_memory(error);
+        *rows += step.workers[worker].rows;
+        *loss += step.workers[worker].loss;
+    }
+    return true;
+}
+
+static bool add_point_if_due(Trainer *trainer, Error *error) {
+    Standing *standing = &trainer->standing;
+    int64_t total = trainer->lanes.rows, rows = standing->rows - standing->point_rows;
+    if (rows * POINTS_AN_EPOCH < total || standing->rows == total)
+        return true;
+    CurvePoint point = {standing->epochs + (double)standing->rows / (double)total,
+                        (standing->loss - standing->point_loss) / (double)rows,
+                        {NAN, NAN, NAN, NAN, NAN},
+                        NAN,
+                        NAN};
+    standing->point_rows = standing->rows;
+    standing->point_loss = standing->loss;
+    return trainer_add_point(trainer, point, error);
+}
+
+bool descent_epoch(Trainer *trainer, Error *error) {
+    Standing *standing = &trainer->standing;
+    Progress *progress = trainer->progress;
+    double started = clock_seconds(), loss;
+    int rows;
+    lanes_shuffle(&trainer->lanes, random_seeded(trainer->run.seed, standing->epochs + 1));
+    for (int step = 0; step < standing->steps; step++)
+        if (!run_batch(trainer, true, &rows, &loss, error) ||
+            !progress_update(progress, progress->done, error))
+            return false;
+    while (standing->rows < trainer->lanes.rows) {
+        if (!run_batch(trainer, false, &rows, &loss, error))
+            return false;
+        trainer->diverged =
+            !isfinite(loss) || !adam_step(&trainer->adam, trainer->tapes, trainer->pool);
+        if (trainer->diverged)
+            return error_set(error,
+                             _("the loss stopped being finite in epoch %d; train again with a "
+                               "lower rate"),
+                             standing->epochs + 1);
+        standing->steps++;
+        standing->rows += rows;
+        standing->loss += loss;
+        standing->train_seconds += clock_seconds() - started;
+        if (!add_point_if_due(trainer, error) || !checkpoint_save_if_due(trainer, error) ||
+            !progress_update(progress, progress->done + rows, error))
+            return false;
+        started = clock_seconds();
+    }
+    return true;
+}

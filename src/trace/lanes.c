@@ -1,0 +1,206 @@
+#include "trace/lanes.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+enum { MOST_PROBES_A_STEP = 16384 };
+
+typedef struct Lane {
+    _Alignas(64) int64_t load;
+    int first, end; /* its part of the queue */
+    int at;         /* the inquiry in hand */
+    int position, probe;
+    Tally tally;
+} Lane;
+
+/* A probe reads the state before a row, so the last probe needs a row of its own. */
+static int rows_of(const Course *course, const Inquiry *inquiry) {
+    if (course->every_response)
+        return inquiry->history.count;
+    return inquiry->probe_count ? inquiry->probes[inquiry->probe_count - 1].after + 1 : 0;
+}
+
+int64_t course_work(const Course *course) {
+    int64_t work = 0;
+    for (int i = 0; i < course->count; i++)
+        work += rows_of(course, &course->inquiries[i]) + course->inquiries[i].probe_count;
+    return work;
+}
+
+typedef struct {
+    int inquiry, rows, lane;
+} Ticket;
+
+static int longest_first(const void *a, const void *b) {
+    const Ticket *x = a, *y = b;
+    return x->rows != y->rows ? y->rows - x->rows : x->inquiry - y->inquiry;
+}
+
+static int fullest_first(const void *a, const void *b) {
+    const Lane *x = a, *y = b;
+    return x->load != y->load ? (x->load < y->load ? 1 : -1) : x->first - y->first;
+}
+
+/* Each goes to the emptiest lane. The lanes end up fullest first, so they run out last to first. */
+static void deal(Lanes *lanes, Ticket *tickets, int count) {
+    qsort(tickets, count, sizeof *tickets, longest_first);
+    for (Ticket *ticket = tickets; ticket < tickets + count; ticket++) {
+        for (int lane = 1; lane < lanes->lane_count; lane++)
+            if (lanes->lanes[lane].load < lanes->lanes[ticket->lane].load)
+                ticket->lane = lane;
+        lanes->lanes[ticket->lane].load += ticket->rows;
+        lanes->lanes[ticket->lane].end++;
+    }
+    int start = 0;
+    for (Lane *lane = lanes->lanes; lane < lanes->lanes + lanes->lane_count; lane++) {
+        int size = lane->end;
+        lane->first = lane->at = lane->end = start;
+        start += size;
+    }
+    for (int i = 0; i < count; i++)
+        lanes->dealt[lanes->lanes[tickets[i].lane].end++] = tickets[i].inquiry;
+    memcpy(lanes->queued, lanes->dealt, count * sizeof(int));
+    qsort(lanes->lanes, lanes->lane_count, sizeof(Lane), fullest_first);
+}
+
+bool lanes_open(Lanes *lanes, const Model *model, Course course, int workers, int each,
+                Error *error) {
+    *lanes = (Lanes){model, course, workers, .most_probes = 1};
+    Ticket *tickets = calloc(course.count + 1, sizeof *tickets);
+    if (!tickets)
+        return error_memory(error);
+    int count = 0;
+    for (int i = 0; i < course.count; i++) {
+        tickets[count] = (Ticket){i, rows_of(&course, &course.inquiries[i]), 0};
+        lanes->rows += tickets[count].rows;
+        lanes->most_probes = MAX(lanes->most_probes, course.inquiries[i].probe_count);
+        count += tickets[count].rows > 0;
+    }
+    each = MIN(each, MIN(MOST_PROBES_A_STEP / lanes->most_probes, (count + workers - 1) / workers));
+    size_t lane_count = (size_t)workers * MAX(each, 1);
+    lanes->dealt = calloc(2 * (size_t)count + 1, sizeof(int));
+    lanes->lanes = aligned_alloc(_Alignof(Lane), lane_count * sizeof(Lane));
+    bool ok = lanes->dealt && lanes->lanes;
+    if (ok) {
+        memset(lanes->lanes, 0, lane_count * sizeof(Lane));
+        lanes->lane_count = (int)lane_count;
+        lanes->queued = lanes->dealt + count;
+        deal(lanes, tickets, count);
+    }
+    free(tickets);
+    return ok || error_memory(error);
+}
+
+void lanes_free(Lanes *lanes) {
+    for (int lane = 0; lane < lanes->lane_count; lane++)
+        tally_free(&lanes->lanes[lane].tally);
+    free(lanes->lanes);
+    free(lanes->dealt);
+    *lanes = (Lanes){0};
+}
+
+void lanes_shuffle(Lanes *lanes, Random random) {
+    for (Lane *lane = lanes->lanes; lane < lanes->lanes + lanes->lane_count; lane++) {
+        int count = lane->end - lane->first;
+        memcpy(lanes->queued + lane->first, lanes->dealt + lane->first, count * sizeof(int));
+        random_shuffle(&random, lanes->queued + lane->first, count);
+        lane->at = lane->first;
+        lane->position = lane->probe = 0;
+    }
+}
+
+typedef struct {
+    Lanes *lanes;
+    Tape *tape;
+    Batch *batch;
+    Questions *probed;
+    Origin *origins;
+    int *position;
+} Filling;
+
+static Questions questions_new(Tape *tape, const Model *model, size_t room) {
+    return (Questions){.item = TAPE_NEW(tape, int, room),
+                       .features = TAPE_NEW(tape, float, room * model->kind->features),
+                       .previous = TAPE_NEW(tape, int, room)};
+}
+
+/* Appends a question that comes at the lane's position. Given the `history` that holds its
+ * answer, the lane's records then take that in. */
+static void put(const Filling *filling, Lane *lane, Questions *questions, int question,
+                const History *history) {
+    const Model *model = filling->lanes->model;
+    const Course *course = &filling->lanes->course;
+    int index = filling->lanes->queued[lane->at], at = questions->count++;
+    const uint8_t *correct = course->inquiries[index].history.correct;
+    Recall recall;
+    recall.item = questions->item[at] = model->syllabus.item_of.items[question];
+    questions->previous[at] = lane->position ? correct[lane->position - 1] : 2;
+    if (!model->kind->describe)
+        return;
+    recall.part = course->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
+    if (!tally_recall(&lane->tally, &model->syllabus, history, &recall))
+        longjmp(filling->tape->out_of_memory, 1);
+    float *features = questions->features + (size_t)at * model->kind->features;
+    model->kind->describe(model, &recall, features);
+    if (!history)
+        return;
+    if (model->kind->learn)
+        model->kind->learn(model, &recall, features, correct[lane->position]);
+    tally_add(&recall, correct[lane->position],
+              history->time ? history->time[lane->position] : NAN);
+}
+
+static void take_row(const Filling *filling, Lane *lane) {
+    const Course *course = &filling->lanes->course;
+    const Inquiry *inquiry = &course->inquiries[filling->lanes->queued[lane->at]];
+    Questions *answered = &filling->batch->answered, *probed = filling->probed;
+    int row = answered->count, position = filling->position[row] = lane->position;
+    if (!position)
+        tally_clear(&lane->tally);
+    if (course->every_response && filling->origins)
+        filling->origins[row] = (Origin){inquiry, position};
+    for (; lane->probe < inquiry->probe_count && inquiry->probes[lane->probe].after <= position;
+         lane->probe++) {
+        filling->origins[probed->count] = (Origin){inquiry, lane->probe};
+        probed->row[probed->count] = row;
+        put(filling, lane, probed, inquiry->probes[lane->probe].question, NULL);
+    }
+    bool last = position + 1 == rows_of(course, inquiry), real = course->every_response || !last;
+    filling->batch->correct[row] = real && inquiry->history.correct[position];
+    if (real)
+        put(filling, lane, answered, inquiry->history.question[position], &inquiry->history);
+    else
+        put(filling, lane, answered, inquiry->probes->question, NULL);
+    lane->position++;
+    if (last) {
+        lane->at++;
+        lane->position = lane->probe = 0;
+    }
+}
+
+Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origins) {
+    int each = lanes->lane_count / lanes->workers;
+    bool probing = !lanes->course.every_response;
+    size_t rows = size + each, asked = size + (size_t)each * lanes->most_probes;
+    Batch *batch = TAPE_NEW(tape, Batch, 1);
+    Filling filling = {lanes, tape, batch, TAPE_NEW(tape, Questions, 1),
+                       .position = TAPE_NEW(tape, int, rows)};
+    int *first = TAPE_NEW(tape, int, rows + 1);
+    *batch = (Batch){{each, 0, first, filling.position},
+                     questions_new(tape, lanes->model, rows),
+                     TAPE_NEW(tape, uint8_t, rows),
+                     probing ? filling.probed : &batch->answered};
+    *filling.probed = questions_new(tape, lanes->model, probing ? asked : 0);
+    filling.probed->row = TAPE_NEW(tape, int, probing ? asked : 0);
+    if (origins)
+        *origins = filling.origins = TAPE_NEW(tape, Origin, asked);
+    first[0] = 0;
+    Lane *own = lanes->lanes + worker;
+    while (batch->answered.count + filling.probed->count < size && own->at < own->end) {
+        for (int i = 0; i < lanes->lane_count && own[i].at < own[i].end; i += lanes->workers)
+            take_row(&filling, &own[i]);
+        first[++batch->packing.steps] = batch->answered.count;
+    }
+    return batch;
+}

@@ -1,0 +1,128 @@
+/* The one interface of the tracing models. Each is a ModelKind in models/, and a row in model.c. */
+#pragma once
+
+#include "base/i18n.h"
+#include "base/pool.h"
+#include "nn/ops.h"
+#include "trace/settings.h"
+#include "trace/tally.h"
+
+typedef struct ModelKind ModelKind;
+
+typedef struct {
+    const ModelKind *kind;
+    Settings settings;
+    int dim;
+    float dropout;
+    Syllabus syllabus;
+    uint64_t division; /* the fingerprint of the split that it was trained on */
+    Params params;
+    void *net;      /* the kind's own struct */
+    Arena measured; /* what `measure` keeps for training; emptied before each call */
+    Arena prepared; /* likewise for `prepare` */
+} Model;
+
+/* Questions put to students, one a row. */
+typedef struct {
+    int count;
+    int *item;
+    float *features; /* count x ModelKind.features, from `describe` */
+    int *previous;   /* the answer before: 0 wrong, 1 right, 2 none */
+    int *row;        /* for asked questions: the answered row that they come just before */
+} Questions;
+
+/* Responses to read, and questions to predict. When every response is to be predicted, as in
+ * training, `asked` points to `answered`. */
+typedef struct {
+    Packing packing;
+    Questions answered;
+    uint8_t *correct; /* by answered row */
+    const Questions *asked;
+} Batch;
+
+typedef struct {
+    Tensor *logits;               /* one for each asked question */
+    Tensor *alpha, *theta, *beta; /* for a model with IRT terms */
+} Forecast;
+
+/* The students whose answers a model may count. Statistics of answers are cross-fitted: in
+ * training, student i has the part i % WHOLE_SAMPLE and sees figures made without that part.
+ * Everyone else has the part WHOLE_SAMPLE. */
+enum { WHOLE_SAMPLE = 15, PARTS };
+
+typedef struct {
+    const Inquiry *students;
+    int count;
+    int seed;
+    Workspace *workspace;
+    Pool *pool;
+    Progress *progress;
+} Sample;
+
+/* Only `declare` and `forward` are required. */
+struct ModelKind {
+    ModelInfo info;
+    size_t net_size;
+    bool own_concepts; /* see Syllabus */
+
+    /* Declares the parameters, from the settings and the syllabus's counts. */
+    void (*declare)(Model *model);
+    /* Fills frozen parameters from the sample. Runs again when a run resumes. */
+    bool (*measure)(Model *model, const Sample *sample, Error *error);
+    /* Improves on the random starting weights, once. */
+    bool (*pretrain)(Model *model, const Sample *sample, Error *error);
+    /* An epoch of a model that is not fitted by gradient steps. Gives the summed log loss. */
+    bool (*sweep)(Model *model, const Sample *sample, double *loss, Error *error);
+    /* Works out what all predictions share, after the weights or the items have changed. */
+    bool (*prepare)(Model *model, Error *error);
+
+    /* Features of a question from the student's records, and then the answer's effect on the
+     * records' notes. */
+    int features;
+    void (*describe)(const Model *model, const Recall *recall, float *features);
+    void (*learn)(const Model *model, const Recall *recall, const float *features, bool correct);
+
+    /* May add losses of its own to the tape; the log loss is added for it. */
+    Forecast (*forward)(const Model *model, Tape *tape, const Batch *batch);
+
+    /* Optional extras, for a prepared model. */
+    IrtScale (*irt_scale)(const Model *model, Tape *tape);
+    Tensor *(*item_vectors)(const Model *model, Tape *tape, const Questions *questions);
+    Tensor *(*concept_vectors)(const Model *model, Tape *tape, Lookup concepts);
+    /* One weight for each of syllabus_members, or NULL. */
+    const float *(*attention)(const Model *model, int concept);
+};
+
+// clang-format off
+#define SETTING_PATIENCE(epochs) \
+    {"patience", SETTING_INTEGER, epochs, 1, 1000, N_("epochs without a gain before stopping"), NULL}
+#define SETTINGS_OF_DESCENT(dim, rate, dropout, decay, averaging) \
+    {"dim", SETTING_INTEGER, dim, 2, 1024, N_("the width of the network"), NULL}, \
+    {"rate", SETTING_REAL, rate, 1e-6, 1e6, N_("Adam's learning rate"), NULL}, \
+    {"batch", SETTING_INTEGER, 2048, 32, 65536, N_("responses a step"), NULL}, \
+    {"dropout", SETTING_REAL, dropout, 0, 0.9, N_("the share of values dropped in training"), NULL}, \
+    {"decay", SETTING_REAL, decay, 0, 10, N_("weight decay"), NULL}, \
+    {"clip", SETTING_REAL, 5, 1e-3, 1e6, N_("the largest gradient norm"), NULL}, \
+    {"averaging", SETTING_REAL, averaging, 0, 0.9999, \
+     N_("how slowly the averaged weights follow; 0 for no average"), NULL}, \
+    SETTING_PATIENCE(3)
+// clang-format on
+
+/* Sets the kind and the settings. The syllabus comes next, and then model_declare. */
+void model_start(Model *model, const Settings *settings);
+bool model_declare(Model *model, Error *error);
+bool model_allocate(Model *model, Error *error);
+bool model_prepare(Model *model, Error *error);
+
+/* Safe on a zeroed Model. */
+void model_free(Model *model);
+
+static inline int model_setting(const Model *model, const char *key) {
+    return (int)settings_get(&model->settings, key);
+}
+
+/* A self-contained, versioned and checksummed image of the model, with these weights. */
+bool model_save(const Model *model, const float *weights, Buffer *image, Error *error);
+
+/* Loads the run's best weights, matched to the log and prepared. */
+bool model_load(Model *model, Workspace *workspace, const char *run, const Log *log, Error *error);

@@ -1,0 +1,189 @@
+/* The default model. Free question embeddings overfit, so the network is handed statistics:
+ * cross-fitted facts about the question, and the evidence in the student's history.
+ * Theta never sees the question's difficulty, beta never sees the student, and nothing bypasses
+ * the IRT head. Untrained, it predicts sigmoid(filtered ability + easiness). */
+#include "base/numeric.h"
+#include "trace/models/evidence.h"
+#include "trace/models/parts.h"
+#include "trace/models/rasch.h"
+#include "trace/models/tune.h"
+
+enum { FEATURES = FACTS + EVIDENCE_FEATURES };
+
+/* A question's own embedding counts by half once it has this many answers. */
+#define HALF_TRUSTED X(HALF, 1000)
+
+typedef struct {
+    Param *facts, *concept_easiness; /* frozen */
+    float (*cross_fitted)[PARTS][FACTS];
+    Param *concepts, *questions, *question_weight, *history_weight;
+    Lstm lstm;
+    Param *outcome;
+    Layer hidden, theta, beta, alpha;
+    Param *ability, *hardness; /* through softplus, how each moves every dimension */
+    IrtHead head;
+} Net;
+
+static void declare(Model *model) {
+    Params *params = &model->params;
+    const Syllabus *syllabus = &model->syllabus;
+    Net *net = model->net;
+    int n = model->dim;
+    net->facts = params_add_frozen(params, "facts", syllabus->known, FACTS);
+    net->concept_easiness = params_add_frozen(params, "easiness", syllabus->known_concepts + 1, 1);
+    net->concepts = params_add(params, "concepts", syllabus->known_concepts, n, X(IC, 0.1f));
+    net->questions = params_add(params, "questions", syllabus->frequent, n, X(IQ, 0.1f));
+    net->question_weight = params_add(params, "question facts", FACTS + 1, n, X(IF, 0.2f));
+    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES + 1, n, X(IE, 0.15f));
+    net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, 4 * n, X(IO, 0.3f));
+    net->lstm = lstm_declare(params, n, n);
+    net->hidden = params_add_layer(params, "hidden", (X(HV, 0) ? 4 : 3) * n, n);
+    net->theta = params_add_layer(params, "theta", n, n);
+    net->beta = params_add_layer(params, "beta", n, n);
+    net->alpha = params_add_layer(params, "alpha", n, n);
+    net->theta.weight->spread *= X(IT, 0.3f);
+    net->beta.weight->spread *= X(IT, 0.3f);
+    float total = X(TOTAL, 10);
+    net->ability = params_add(params, "ability", 1, n, 0.2f);
+    net->hardness = params_add(params, "hardness", 1, n, 0.2f);
+    net->ability->mean = net->hardness->mean = logf(expm1f(2 / total));
+    net->head = irt_head_declare(params, n, total);
+}
+
+static bool measure(Model *model, const Sample *sample, Error *error) {
+    Net *net = model->net;
+    const Syllabus *syllabus = &model->syllabus;
+    net->cross_fitted = arena_reserve(&model->measured, syllabus->known, sizeof *net->cross_fitted);
+    RaschFit fit = {net->cross_fitted, param_row(&model->params, net->concept_easiness, 0)};
+    if (!arena_ok(&model->measured, error) || !rasch_fit(syllabus, sample, fit, error))
+        return false;
+    for (int item = 0; item < syllabus->known; item++)
+        memcpy(param_row(&model->params, net->facts, item), fit.items[item][WHOLE_SAMPLE],
+               FACTS * sizeof(float));
+    return true;
+}
+
+static void describe(const Model *model, const Recall *recall, float *features) {
+    const Net *net = model->net;
+    if (recall->item >= model->syllabus.known)
+        rasch_unseen(&model->syllabus, param_row(&model->params, net->concept_easiness, 0),
+                     recall->item, features);
+    else
+        memcpy(features,
+               recall->part == WHOLE_SAMPLE ? param_row(&model->params, net->facts, recall->item)
+                                            : net->cross_fitted[recall->item][recall->part],
+               FACTS * sizeof(float));
+    evidence_describe(recall, features + FACTS);
+}
+
+static void learn(const Model *model, const Recall *recall, const float *features, bool correct) {
+    (void)model;
+    evidence_learn(recall, features[FACT_EASINESS], features + FACTS, correct);
+}
+
+static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
+    return embed(tape, ((const Net *)model->net)->concepts, concepts);
+}
+
+static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *questions) {
+    const Net *net = model->net;
+    Lookup items = lookup_items(questions);
+    float *trust = TAPE_NEW(tape, float, questions->count);
+    for (int r = 0; r < questions->count; r++) {
+        int item = questions->item[r];
+        float answers = item < net->questions->rows ? (float)model->syllabus.answers[item] : 0;
+        trust[r] = answers / (answers + HALF_TRUSTED);
+    }
+    items.weight = trust;
+    return embed(tape, net->questions, items);
+}
+
+static Tensor *with_one(Tape *tape, const Model *model, const Questions *questions, int first,
+                        int count) {
+    size_t rows = questions->count, width = model->kind->features;
+    float *values = TAPE_NEW(tape, float, rows *(count + 1));
+    for (size_t r = 0; r < rows; r++) {
+        memcpy(values + r * (count + 1), questions->features + r * width + first,
+               count * sizeof(float));
+        values[r * (count + 1) + count] = 1;
+    }
+    return tape_constant(tape, questions->count, count + 1, values);
+}
+
+typedef struct {
+    Tensor *c, *v; /* the concepts' vector, and the question's */
+    Tensor *g, *f; /* from the question's facts, and from the student's evidence */
+} Reading;
+
+static Reading read_questions(const Model *model, Tape *tape, const Questions *questions) {
+    const Net *net = model->net;
+    Tensor *c = concept_vectors(model, tape, lookup_concepts(tape, model, questions, NULL));
+    Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
+    Tensor *facts = with_one(tape, model, questions, 0, FACTS);
+    Tensor *evidence = with_one(tape, model, questions, FACTS, EVIDENCE_FEATURES);
+    return (Reading){
+        c, v, op_linear(tape, INPUTS(facts), tape_param(tape, net->question_weight), v, SILU),
+        op_linear(tape, INPUTS(evidence), tape_param(tape, net->history_weight), c, SILU)};
+}
+
+static Tensor *outcomes(Tape *tape, const Batch *batch) {
+    int rows = batch->answered.count;
+    float *values = TAPE_NEW(tape, float, (size_t)rows *OUTCOME_FEATURES);
+    for (int r = 0; r < rows; r++) {
+        const float *features = batch->answered.features + (size_t)r * FEATURES;
+        evidence_outcome(features[FACT_EASINESS], features + FACTS, batch->correct[r],
+                         values + r * OUTCOME_FEATURES);
+    }
+    return tape_constant(tape, rows, OUTCOME_FEATURES, values);
+}
+
+static Tensor *push(Tape *tape, const Param *weight, const Param *bias, Tensor *column) {
+    Tensor *positive = op_activate(tape, tape_param(tape, weight), SOFTPLUS);
+    return op_linear(tape, INPUTS(column), positive, tape_param(tape, bias), LINEAR);
+}
+
+static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
+    const Net *net = model->net;
+    const Questions *asked = batch->asked;
+    Reading now = read_questions(model, tape, &batch->answered);
+    Tensor *x = op_dropout(tape, op_add(tape, op_add(tape, now.f, now.g), now.v), model->dropout);
+    Tensor *answer = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome),
+                               NULL, LINEAR);
+    Tensor *gates =
+        op_linear(tape, INPUTS(x), tape_param(tape, net->lstm.input.weight), answer, LINEAR);
+    Tensor *h = op_lstm(tape, gates, tape_param(tape, net->lstm.recurrent), &batch->packing);
+    h = at_asked(tape, batch, op_dropout(tape, h, model->dropout));
+    if (asked->row)
+        now = read_questions(model, tape, asked);
+    Tensor *hidden = op_layer(tape, net->hidden, SILU, h, now.f, op_multiply(tape, h, now.c),
+                              X(HV, 0) ? op_multiply(tape, h, now.v) : NULL);
+    hidden = op_dropout(tape, hidden, model->dropout * X(DH, 0));
+
+    Tensor *ability = feature_columns(tape, model, asked, FACTS + EVIDENCE_ABILITY, 1);
+    Tensor *hardness = feature_columns(tape, model, asked, FACT_EASINESS, 1);
+    for (int r = 0; r < asked->count; r++)
+        hardness->value[r] = -hardness->value[r];
+    Tensor *theta = op_linear(tape, INPUTS(hidden), tape_param(tape, net->theta.weight),
+                              push(tape, net->ability, net->theta.bias, ability), TANH);
+    Tensor *beta =
+        op_linear(tape, INPUTS(X(BG, 0) ? now.g : now.v), tape_param(tape, net->beta.weight),
+                  push(tape, net->hardness, net->beta.bias, hardness), TANH);
+    return irt_head(tape, net->head, op_layer(tape, net->alpha, SIGMOID, now.g), theta, beta);
+}
+
+static IrtScale irt_scale(const Model *model, Tape *tape) {
+    return irt_head_scale(tape, ((const Net *)model->net)->head);
+}
+
+const ModelKind EVIDENCE_IRT = {
+    {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
+     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), {0}}, true},
+    sizeof(Net),
+    .declare = declare,
+    .measure = measure,
+    .features = FEATURES,
+    .describe = describe,
+    .learn = learn,
+    .forward = forward,
+    .irt_scale = irt_scale,
+};

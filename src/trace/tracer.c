@@ -1,0 +1,128 @@
+#include "trace/tracer.h"
+
+#include "trace/inference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Tracer {
+    Model model;
+    IrtScale scale;
+    Tape scale_memory;
+};
+
+static void read_scale(Tape *tape, void *context) {
+    Tracer *tracer = context;
+    if (tracer->model.kind->irt_scale)
+        tracer->scale = tracer->model.kind->irt_scale(&tracer->model, tape);
+}
+
+Tracer *tracer_open(Workspace *workspace, const char *run, const Log *log, Error *error) {
+    Tracer *tracer = calloc(1, sizeof *tracer);
+    if (!tracer) {
+        error_memory(error);
+        return NULL;
+    }
+    tracer->scale_memory.params = &tracer->model.params;
+    if (model_load(&tracer->model, workspace, run, log, error) &&
+        (tape_run(&tracer->scale_memory, read_scale, tracer) || error_memory(error)))
+        return tracer;
+    tracer_close(tracer);
+    return NULL;
+}
+
+void tracer_close(Tracer *tracer) {
+    if (!tracer)
+        return;
+    tape_free(&tracer->scale_memory);
+    model_free(&tracer->model);
+    free(tracer);
+}
+
+bool tracer_ask(Tracer *tracer, const Inquiry *inquiries, int count, Progress *progress,
+                Error *error) {
+    return infer_alone(&tracer->model, (Course){inquiries, count, false, false}, progress, error);
+}
+
+bool tracer_knows(const Tracer *tracer, int question) {
+    const Syllabus *syllabus = &tracer->model.syllabus;
+    return syllabus->item_of.items[question] < syllabus->known;
+}
+
+int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error) {
+    Syllabus *syllabus = &tracer->model.syllabus;
+    bool ok = syllabus_add_question(syllabus, concepts, count, error) &&
+              model_prepare(&tracer->model, error);
+    return ok ? (int)syllabus->item_of.count - 1 : -1;
+}
+
+IrtScale tracer_irt_scale(const Tracer *tracer) {
+    return tracer->scale;
+}
+
+typedef struct {
+    const Model *model;
+    bool of_concepts;
+    const Tensor *found;
+} VectorRequest;
+
+static void find_vectors(Tape *tape, void *context) {
+    VectorRequest *request = context;
+    const Model *model = request->model;
+    const Syllabus *syllabus = &model->syllabus;
+    Questions questions = {syllabus->log->questions.count, .item = syllabus->item_of.items};
+    Lookup concepts = {syllabus->log->concepts.count, .index = syllabus->concept_of};
+    if (request->of_concepts && model->kind->concept_vectors)
+        request->found = model->kind->concept_vectors(model, tape, concepts);
+    else if (!request->of_concepts && model->kind->item_vectors)
+        request->found = model->kind->item_vectors(model, tape, &questions);
+}
+
+static Vectors vectors(const Tracer *tracer, bool of_concepts, Arena *arena) {
+    VectorRequest request = {&tracer->model, of_concepts, NULL};
+    Tape tape = {.params = &tracer->model.params};
+    Vectors result = {0};
+    arena->failed |= !tape_run(&tape, find_vectors, &request);
+    const Tensor *found = request.found;
+    float *values = found ? arena_reserve(arena, tensor_size(found), sizeof(float)) : NULL;
+    if (values)
+        result = (Vectors){found->rows, found->cols,
+                           memcpy(values, found->value, tensor_size(found) * sizeof(float))};
+    tape_free(&tape);
+    return result;
+}
+
+Vectors tracer_question_vectors(const Tracer *tracer, Arena *arena) {
+    return vectors(tracer, false, arena);
+}
+
+Vectors tracer_concept_vectors(const Tracer *tracer, Arena *arena) {
+    return vectors(tracer, true, arena);
+}
+
+static int strongest_first(const void *a, const void *b) {
+    const Attention *x = a, *y = b;
+    return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : x->question - y->question;
+}
+
+int tracer_attention(const Tracer *tracer, int concept, Arena *arena, Attention **attention) {
+    const Model *model = &tracer->model;
+    const Syllabus *syllabus = &model->syllabus;
+    int own = syllabus->concept_of[concept], count = 0;
+    bool attends = model->kind->attention && own < syllabus->known_concepts;
+    const float *weights = attends ? model->kind->attention(model, own) : NULL;
+    *attention = NULL;
+    if (!weights)
+        return 0;
+    Numbers members = syllabus_members(syllabus, own);
+    if (!(*attention = ARENA_NEW(arena, Attention, members.count)))
+        return 0;
+    for (int i = 0; i < members.count; i++) {
+        int question =
+            names_find(&syllabus->log->questions, syllabus->questions.text[members.at[i]]);
+        if (question >= 0)
+            (*attention)[count++] = (Attention){question, weights[i]};
+    }
+    qsort(*attention, count, sizeof **attention, strongest_first);
+    return count;
+}

@@ -1,0 +1,312 @@
+/* Leads a run through its epochs: train, validate, keep the best, stop when gains end. */
+#include "base/numeric.h"
+#include "trace/inference.h"
+#include "trace/metrics.h"
+#include "trace/trainer.h"
+
+#include <stdlib.h>
+
+enum { MOST_EPOCHS = 500, USUAL_EPOCHS = 8, LAST_SWEEPS = 5 };
+static const double SMALLEST_GAIN = 2e-4;
+
+bool trainer_add_point(Trainer *trainer, CurvePoint point, Error *error) {
+    point.seconds = clock_seconds() - trainer->started;
+    if (trainer->watcher)
+        trainer->watcher->point(trainer->watcher->context, &point);
+    return ARRAY_PUSH(trainer->points, point) || error_memory(error);
+}
+
+static Course course_of(const Trainer *trainer, Split split) {
+    return (Course){trainer->students + trainer->division.first[split],
+                    division_size(&trainer->division, split), .every_response = true};
+}
+
+static int students_in_training(const Trainer *trainer) {
+    return trainer->division.first[trainer->standing.last_rounds ? SPLIT_ALL : SPLIT_VALID];
+}
+
+static Sample sample_of(const Trainer *trainer) {
+    int count = run_is_leaky(&trainer->run) ? trainer->division.first[SPLIT_ALL]
+                                            : students_in_training(trainer);
+    return (Sample){trainer->students,  count,         trainer->run.seed,
+                    trainer->workspace, trainer->pool, trainer->progress};
+}
+
+static bool measure(Trainer *trainer, Error *error) {
+    Model *model = &trainer->model;
+    Sample sample = sample_of(trainer);
+    arena_reset(&model->measured);
+    return !model->kind->measure || model->kind->measure(model, &sample, error);
+}
+
+static bool choose_students(Trainer *trainer, Error *error) {
+    return trainer->model.kind->sweep ||
+           descent_choose_students(trainer, students_in_training(trainer), error);
+}
+
+static bool build_model(Trainer *trainer, Error *error) {
+    const Run *run = &trainer->run;
+    Model *model = &trainer->model;
+    Settings settings;
+    if (!settings_parse(&settings, run->model, run->settings, error) ||
+        !division_make(&trainer->division, trainer->log, run->fold, run_is_leaky(run),
+                       &trainer->storage, error))
+        return false;
+    int everyone = trainer->division.first[SPLIT_ALL], counted = sample_of(trainer).count;
+    trainer->students =
+        inquiries_of(trainer->log, trainer->division.students, everyone, &trainer->storage);
+    model_start(model, &settings);
+    model->division = trainer->division.fingerprint;
+    if (!arena_ok(&trainer->storage, error) ||
+        !syllabus_learn(&model->syllabus, trainer->log, trainer->students,
+                        run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
+        !model_declare(model, error) || !memory_check(model, 0, run->threads, error) ||
+        !model_allocate(model, error) ||
+        !(trainer->pool = pool_create(descent_workers(&settings, run->threads), error)))
+        return false;
+    size_t responses;
+    inquiries_give_room(trainer->students + trainer->division.first[SPLIT_VALID],
+                        everyone - trainer->division.first[SPLIT_VALID], &responses,
+                        &trainer->storage);
+    trainer->best = params_new_block(&model->params);
+    return trainer->best ? arena_ok(&trainer->storage, error) : error_memory(error);
+}
+
+static bool start_or_resume(Trainer *trainer, Error *error) {
+    Model *model = &trainer->model;
+    Buffer image = {0};
+    bool ok =
+        runs_get_weights(trainer->workspace, trainer->run.id, WEIGHTS_CHECKPOINT, &image, error);
+    bool resumes = image.size;
+    if (ok && !resumes) {
+        Random random = random_seeded(trainer->run.seed, 0);
+        Sample sample = sample_of(trainer);
+        params_randomise(&model->params, &random);
+        ok = measure(trainer, error) &&
+             (!model->kind->pretrain || model->kind->pretrain(model, &sample, error));
+    }
+    ok = ok && (model->kind->sweep || descent_start(trainer, error)) &&
+         (!resumes || checkpoint_restore(trainer, &image, error));
+    buffer_free(&image);
+    return trainer->ready =
+               ok && (!resumes || measure(trainer, error)) && choose_students(trainer, error);
+}
+
+static bool evaluate(Trainer *trainer, float *weights, Split split, Metrics *metrics,
+                     Error *error) {
+    Model *model = &trainer->model;
+    Course course = course_of(trainer, split);
+    float *current = model->params.values;
+    model->params.values = weights;
+    bool ok = model_prepare(model, error) &&
+              infer(model, course, trainer->pool, trainer->progress, error) &&
+              inquiries_score(course.inquiries, course.count, metrics, error);
+    model->params.values = current;
+    return ok;
+}
+
+static bool sweep(Trainer *trainer, Error *error) {
+    Standing *standing = &trainer->standing;
+    Sample sample = sample_of(trainer);
+    double started = clock_seconds();
+    if (standing->steps)
+        return true;
+    sample.count = students_in_training(trainer);
+    if (!trainer->model.kind->sweep(&trainer->model, &sample, &standing->loss, error))
+        return false;
+    standing->steps = 1;
+    standing->rows = course_work(&(Course){sample.students, sample.count, .every_response = true});
+    standing->train_seconds = clock_seconds() - started;
+    return progress_update(trainer->progress, trainer->progress->done + standing->rows, error);
+}
+
+/* Ranking and calibration count alike. */
+static double score_of(Metrics metrics) {
+    return (isnan(metrics.auc) ? 0.5 : metrics.auc) -
+           (isnan(metrics.log_loss) ? 0 : metrics.log_loss);
+}
+
+static void keep_if_best(Trainer *trainer, const float *weights, Metrics valid) {
+    Standing *standing = &trainer->standing;
+    double score = score_of(valid);
+    if (standing->epochs == 1 || score > standing->gain_score + SMALLEST_GAIN) {
+        standing->gain_epoch = standing->epochs;
+        standing->gain_score = score;
+    }
+    bool better = standing->epochs == 1 || score > standing->best_score;
+    if (better || standing->last_rounds)
+        memcpy(trainer->best, weights, trainer->model.params.size * sizeof(float));
+    if (!better || standing->last_rounds)
+        return;
+    standing->best_score = score;
+    trainer->run.valid = valid;
+    trainer->run.best_epoch = standing->epochs;
+    trainer->run.seconds_to_best = clock_seconds() - trainer->started;
+}
+
+static bool run_epoch(Trainer *trainer, Error *error) {
+    Standing *standing = &trainer->standing;
+    bool sweeps = trainer->model.kind->sweep;
+    if (!(sweeps ? sweep : descent_epoch)(trainer, error))
+        return false;
+    float *weights = sweeps ? trainer->model.params.values : adam_result(&trainer->adam);
+    CurvePoint point = {standing->epochs + 1, standing->loss / (double)standing->rows,
+                        metrics_unmeasured(), standing->train_seconds, 0};
+    if (!standing->last_rounds && !evaluate(trainer, weights, SPLIT_VALID, &point.valid, error))
+        return false;
+    standing->epochs++;
+    standing->steps = 0;
+    standing->rows = standing->point_rows = 0;
+    standing->loss = standing->point_loss = standing->train_seconds = 0;
+    keep_if_best(trainer, weights, point.valid);
+    standing->last_rounds += standing->last_rounds > 0;
+    return trainer_add_point(trainer, point, error) && checkpoint_save_if_due(trainer, error);
+}
+
+static int last_epoch(const Trainer *trainer) {
+    int patience = model_setting(&trainer->model, "patience");
+    return trainer->run.exact_epochs ? trainer->run.exact_epochs
+                                     : MIN(MOST_EPOCHS, trainer->standing.gain_epoch + patience);
+}
+
+static bool train_and_validate(Trainer *trainer, Error *error) {
+    const Standing *standing = &trainer->standing;
+    Course both = {trainer->students, trainer->division.first[SPLIT_TEST], .every_response = true};
+    int64_t work = course_work(&both);
+    progress_begin(trainer->progress, _("Training"), 0);
+    while (!standing->last_rounds && standing->epochs < last_epoch(trainer)) {
+        int expected = MAX(last_epoch(trainer), trainer->run.exact_epochs ? 0 : USUAL_EPOCHS);
+        trainer->progress->total =
+            trainer->progress->done + (expected - standing->epochs) * work - standing->rows;
+        if (!run_epoch(trainer, error))
+            return false;
+    }
+    return true;
+}
+
+/* The validation students have chosen the epoch; from its weights, now learn from them too. */
+static bool train_on_everyone(Trainer *trainer, Error *error) {
+    Params *params = &trainer->model.params;
+    if (!trainer->standing.last_rounds) {
+        trainer->standing.last_rounds = 1;
+        if (trainer->adam.average)
+            memcpy(adam_result(&trainer->adam), trainer->best, params->size * sizeof(float));
+        memcpy(params->values, trainer->best, params->size * sizeof(float));
+        if (!measure(trainer, error) || !choose_students(trainer, error))
+            return false;
+    }
+    int rounds = trainer->model.kind->sweep ? LAST_SWEEPS : 1;
+    progress_begin(trainer->progress, _("Training on the whole class"),
+                   rounds * (int64_t)trainer->log->responses - trainer->standing.rows);
+    while (trainer->standing.last_rounds <= rounds)
+        if (!run_epoch(trainer, error))
+            return false;
+    return true;
+}
+
+static bool score_baseline(Trainer *trainer, Split split, Error *error) {
+    const Syllabus *syllabus = &trainer->model.syllabus;
+    Course course = course_of(trainer, split);
+    for (const Inquiry *at = course.inquiries; at < course.inquiries + course.count; at++)
+        for (int i = 0; i < at->history.count; i++)
+            at->p[i] =
+                syllabus_baseline(syllabus, syllabus->item_of.items[at->history.question[i]]);
+    return inquiries_score(course.inquiries, course.count, &trainer->run.baseline, error);
+}
+
+static bool train(Trainer *trainer, Error *error) {
+    Run *run = &trainer->run;
+    if (!build_model(trainer, error) || !start_or_resume(trainer, error) ||
+        !train_and_validate(trainer, error) ||
+        (run->fold == FOLD_WHOLE_CLASS && !train_on_everyone(trainer, error)))
+        return false;
+    if (!run_has_test_fold(run))
+        return score_baseline(trainer, SPLIT_VALID, error);
+    Course test = course_of(trainer, SPLIT_TEST);
+    progress_begin(trainer->progress, _("Testing"), course_work(&test));
+    return evaluate(trainer, trainer->best, SPLIT_TEST, &run->test, error) &&
+           score_baseline(trainer, SPLIT_TEST, error);
+}
+
+/* After a fault of the machine, such as a full disk, the last checkpoint stays to resume from. */
+static bool conclude(Trainer *trainer, bool trained, Error *error) {
+    if (trained)
+        return checkpoint_save(trainer, RUN_DONE, error);
+    Run *run = &trainer->run;
+    bool stopped = error->kind == ERROR_STOPPED;
+    RunState state = trainer->progress->stop == STOP_CANCEL ? RUN_CANCELLED : RUN_PAUSED;
+    Error later;
+    if (!stopped)
+        run->note = error->message;
+    if (trainer->diverged || (stopped && trainer->ready)) {
+        if (!checkpoint_save(trainer, stopped ? state : RUN_FAILED, &later))
+            *error = later;
+    } else if (runs_find(trainer->workspace, run->name, &trainer->storage, run, &later)) {
+        run->state = stopped || run->seconds > 0 ? state : RUN_FAILED;
+        run->note = stopped ? "" : error->message;
+        runs_update(trainer->workspace, run, &later);
+    }
+    return false;
+}
+
+static bool begin(Trainer *trainer, const Log *log, Error *error) {
+    Run *run = &trainer->run;
+    if (!runs_find(trainer->workspace, run->name, &trainer->storage, run, error))
+        return false;
+    if (run->state == RUN_DONE || run->state == RUN_FAILED)
+        return error_set(error, _("the run '%s' has ended; train a new one"), run->name);
+    bool has_progress = run->seconds > 0;
+    if (has_progress && (log->dataset != run->dataset_id || log->revision != run->dataset_revision))
+        return error_set(
+            error, _("the dataset '%s' has changed since the run '%s' stopped; train a new run"),
+            log->name, run->name);
+    trainer->started = clock_seconds() - run->seconds;
+    run->dataset_id = log->dataset;
+    run->dataset_revision = log->revision;
+    run->state = RUN_RUNNING;
+    run->note = "";
+    return runs_update(trainer->workspace, run, error);
+}
+
+static bool train_claimed(Trainer *trainer, const Log *log, Error *error) {
+    Workspace *workspace = trainer->workspace;
+    Log loaded = {0}, expanded;
+    bool ok = log || log_load(workspace, trainer->run.dataset, &loaded, trainer->progress, error);
+    log = log ? log : &loaded;
+    trainer->log = run_is_leaky(&trainer->run) ? &expanded : log;
+    ok = ok && (trainer->log == log || log_expand(log, &expanded, &trainer->storage, error)) &&
+         workspace_begin(workspace, error) &&
+         workspace_end(workspace, begin(trainer, log, error), error) &&
+         conclude(trainer, train(trainer, error), error);
+    trainer->log = NULL;
+    log_free(&loaded);
+    return ok;
+}
+
+static void trainer_free(Trainer *trainer) {
+    for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
+        tape_free(&trainer->tapes[worker]);
+    lanes_free(&trainer->lanes);
+    adam_free(&trainer->adam);
+    pool_free(trainer->pool);
+    model_free(&trainer->model);
+    free(trainer->best);
+    free(trainer->points.items);
+    arena_free(&trainer->storage);
+}
+
+bool run_train(Workspace *workspace, const char *name, const Log *log, const RunWatcher *watcher,
+               Progress *progress, Error *error) {
+    Progress unwatched = {0};
+    Trainer trainer = {workspace, progress ? progress : &unwatched, .watcher = watcher};
+    bool ok = runs_find(workspace, name, &trainer.storage, &trainer.run, error);
+    int64_t id = trainer.run.id;
+    if (ok && !workspace_claim(workspace, CLAIM_RUN, id))
+        ok = error_set(error, _("the run '%s' is training already"), name);
+    if (ok) {
+        ok = train_claimed(&trainer, log, error);
+        workspace_release(workspace, CLAIM_RUN, id);
+    }
+    trainer_free(&trainer);
+    return ok;
+}
