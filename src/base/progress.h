@@ -10,11 +10,11 @@
 typedef enum { STOP_NONE, STOP_PAUSE, STOP_CANCEL } StopRequest;
 
 typedef struct Progress {
+    double notified;             /* when `notify` was last called */
     _Atomic(const char *) stage; /* translated, and never freed */
     _Atomic int64_t done, total; /* a total of 0 is unknown */
     _Atomic double started;
-    _Atomic StopRequest stop; /* set it to ask; safe in a signal handler */
-    double notified;
+    _Atomic StopRequest stop;          /* set it to ask; safe in a signal handler */
     void (*notify)(struct Progress *); /* on the working thread, at most four times a second */
     void *context;
 } Progress;

@@ -179,7 +179,7 @@ static void guard_backslashes(Buffer *list) {
 void concepts_join(Buffer *list, const char *concept) {
     guard_backslashes(list);
     buffer_add(list, ";", list->size > 0);
-    for (; *concept; concept ++) {
+    for (; *concept; concept++) {
         if (separator_size(concept, CONCEPTS_NATIVE)) {
             guard_backslashes(list);
             buffer_add(list, "\\", 1);

@@ -11,7 +11,7 @@ bool chances_add_concept(LinkedConcepts *linked, const Log *log, const char *nam
     while (at < linked->count && linked->concepts[at] != concept)
         at++;
     if (concept >= 0 && at == linked->count && at < MOST_LINKED)
-    linked->concepts[linked->count++] = concept;
+        linked->concepts[linked->count++] = concept;
     return concept >= 0;
 }
 

@@ -69,7 +69,7 @@ static void choose_typical(Insight *insight, ConceptQuestions *concept, int *ord
         passed += say(insight, order[i]);
         bool all_needed = count - i <= MOST_TYPICAL - concept->typical_count;
         if (all_needed || passed >= total * (concept->typical_count + 0.5) / MOST_TYPICAL)
-        concept->typical[concept->typical_count++] = order[i];
+            concept->typical[concept->typical_count++] = order[i];
     }
 }
 

@@ -38,11 +38,13 @@ void adam_free(Adam *adam) {
 }
 
 /* Visits the rows that one worker owns. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `param` and `row` are names to declare
 #define EACH_OWN_ROW(params, param, row, worker, workers)                                          \
     for (const Param *param = (params)->items; param < (params)->items + (params)->count; param++) \
         for (int block = (worker)*BLOCK_ROWS; !param->frozen && block < param->rows;               \
              block += (workers)*BLOCK_ROWS)                                                        \
             for (int row = block, end = MIN(block + BLOCK_ROWS, param->rows); row < end; row++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 VECTORISED static double gather_rows(const Params *params, Tape *tapes, int worker, int workers) {
     double squares = 0;

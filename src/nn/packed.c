@@ -24,6 +24,7 @@ PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool t
 
 /* Defines the product for one vector size. A tile of up to six rows by `vectors` vectors stays
  * in registers for the whole sum. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute
 #define DEFINE_MULTIPLY(name, target, lanes, vectors)                                              \
     typedef float name##Vector __attribute__((vector_size((lanes)*4), aligned(4), may_alias));     \
                                                                                                    \
@@ -69,7 +70,6 @@ __attribute__((noinline)) static void add_some(float *to, const float *from, int
         to[i] += from[i];
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute
 DEFINE_MULTIPLY(multiply_anywhere, , 4, 2)
 #ifdef __x86_64__
 DEFINE_MULTIPLY(multiply_avx2, __attribute__((target("avx2,fma"))), 8, 2)

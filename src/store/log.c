@@ -191,7 +191,7 @@ static bool take_questions(Log *log, Catalog *catalog) {
     for (size_t q = 0; q < count; q++) {
         const CatalogQuestion *question = &catalog->questions.items[q];
         for (int i = 0; i < question->concept_count; i++)
-        log->concept[log->concept_first[q] + i] = question->concepts[i];
+            log->concept[log->concept_first[q] + i] = question->concepts[i];
         log->concept_first[q + 1] = log->concept_first[q] + question->concept_count;
         log->question_text[q] = question->text ? arena_text(&log->storage, question->text) : "";
         log->concepts_predicted[q] = question->predicted;

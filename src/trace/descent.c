@@ -51,7 +51,8 @@ static void learn_batch(Tape *tape, void *context) {
     Step *step = context;
     Trainer *trainer = step->trainer;
     int worker = (int)(tape - trainer->tapes);
-    Batch *batch = lanes_next(&trainer->lanes, worker, trainer->batch, tape, NULL);
+    Origin *origins;
+    Batch *batch = lanes_next(&trainer->lanes, worker, trainer->batch, tape, &origins);
     step->workers[worker].rows = batch->answered.count;
     if (step->replay || !batch->answered.count)
         return;

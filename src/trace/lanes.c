@@ -158,7 +158,7 @@ static void take_row(const Filling *filling, Lane *lane) {
     int row = answered->count, position = filling->position[row] = lane->position;
     if (!position)
         tally_clear(&lane->tally);
-    if (course->every_response && filling->origins)
+    if (course->every_response)
         filling->origins[row] = (Origin){inquiry, position};
     for (; lane->probe < inquiry->probe_count && inquiry->probes[lane->probe].after <= position;
          lane->probe++) {
@@ -193,8 +193,7 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
                      probing ? filling.probed : &batch->answered};
     *filling.probed = questions_new(tape, lanes->model, probing ? asked : 0);
     filling.probed->row = TAPE_NEW(tape, int, probing ? asked : 0);
-    if (origins)
-        *origins = filling.origins = TAPE_NEW(tape, Origin, asked);
+    *origins = filling.origins = TAPE_NEW(tape, Origin, asked);
     first[0] = 0;
     Lane *own = lanes->lanes + worker;
     while (batch->answered.count + filling.probed->count < size && own->at < own->end) {

@@ -41,5 +41,5 @@ void lanes_free(Lanes *lanes);
 void lanes_shuffle(Lanes *lanes, Random random);
 
 /* The worker's next batch, of about `size` rows and probes, in the tape's memory; no rows at the
- * end. `origins`, unless NULL, gets one for each asked question. */
+ * end. `origins` gets one for each asked question. */
 Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origins);

@@ -88,7 +88,7 @@ static bool read_numbers(Syllabus *syllabus, const Header *header, Error *error)
     for (size_t i = 0; i < questions; i++)
         sound &= first[i] < first[i + 1] && rights[i] >= 0 && rights[i] <= answers[i];
     for (size_t i = 0; i < header->links; i++)
-    sound &= (uint32_t) concept[i] < header -> concepts;
+        sound &= (uint32_t)concept[i] < header->concepts;
     if (!sound)
         return damaged(error);
     for (size_t i = 0; ok && i <= questions; i++)

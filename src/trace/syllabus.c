@@ -77,7 +77,7 @@ static void list_members(Syllabus *syllabus) {
     int *first = syllabus->member_first;
     for (size_t i = 0; i < syllabus->concept.count; i++)
         first[syllabus->concept.items[i]]++;
-    for (int concept = 0; concept < syllabus->known_concepts; concept ++)
+    for (int concept = 0; concept < syllabus->known_concepts; concept++)
         first[concept + 1] += first[concept];
     for (int item = syllabus->known; item--;) {
         Numbers concepts = syllabus_concepts(syllabus, item);
@@ -134,7 +134,7 @@ bool syllabus_match(Syllabus *syllabus, const Log *log, Error *error) {
         return false;
     list_members(syllabus);
     sum_counts(syllabus);
-    for (int concept = 0; concept < log->concepts.count; concept ++) {
+    for (int concept = 0; concept < log->concepts.count; concept++) {
         int known = names_find(&syllabus->concepts, log->concepts.text[concept]);
         syllabus->concept_of[concept] = known >= 0 ? known : syllabus->known_concepts + concept;
     }

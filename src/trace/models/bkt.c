@@ -44,7 +44,7 @@ static void file_observations(const Model *model, const Sample *sample, int *las
             int item = model->syllabus.item_of.items[history.question[i]];
             Numbers concepts = syllabus_concepts(&model->syllabus, item);
             for (const int *concept = concepts.at; concept < concepts.at + concepts.count;
-                 concept ++) {
+                 concept++) {
                 size_t at = net->first[*concept + (last_student ? 1 : 2)]++;
                 if (!last_student)
                     continue;
@@ -64,7 +64,7 @@ static bool gather(const Model *model, const Sample *sample, Arena *arena, Error
     if (!arena_ok(arena, error))
         return false;
     file_observations(model, sample, NULL);
-    for (int concept = 1; concept <= concepts; concept ++)
+    for (int concept = 1; concept <= concepts; concept++)
         net->first[concept + 1] += net->first[concept];
     if (!(net->observations = arena_reserve(arena, net->first[concepts + 1], 1)))
         return error_memory(error);
@@ -81,7 +81,7 @@ static bool measure(Model *model, const Sample *sample, Error *error) {
 
 static bool start(Model *model, const Sample *sample, Error *error) {
     (void)sample, (void)error;
-    for (int concept = 0; concept <= model->syllabus.known_concepts; concept ++) {
+    for (int concept = 0; concept <= model->syllabus.known_concepts; concept++) {
         memcpy(rates_of(model, concept), USUAL, sizeof USUAL);
         rates_of(model, concept)[FORGET] *= ((const Net *)model->net)->forgets;
     }
@@ -189,7 +189,7 @@ static bool sweep(Model *model, const Sample *sample, double *loss, Error *error
         for (int student = 0; student < sample->count; student++)
             responses += sample->students[student].history.count;
         *loss = 0;
-        for (int concept = 0; concept < concepts; concept ++) {
+        for (int concept = 0; concept < concepts; concept++) {
             add_scaled(mean, 1 / (float)concepts, rates_of(model, concept), RATES);
             *loss += work.losses[concept] * responses / (double)net->first[concepts];
         }

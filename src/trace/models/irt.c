@@ -45,7 +45,7 @@ static void average_items(const Model *model) {
     overall[SLOPE] = overall[EASINESS] = 0;
     for (int item = 0; item < syllabus->known; item++)
         add_scaled(overall, 1 / (float)syllabus->known, item_terms(model, item), TERMS);
-    for (int concept = 0; concept < syllabus->known_concepts; concept ++) {
+    for (int concept = 0; concept < syllabus->known_concepts; concept++) {
         Numbers members = syllabus_members(syllabus, concept);
         float share = 1 / (float)(members.count + 1), *terms = concept_terms(model, concept);
         terms[SLOPE] = share * overall[SLOPE];

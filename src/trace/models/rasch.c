@@ -297,7 +297,7 @@ bool rasch_fit(const Syllabus *syllabus, const Sample *sample, RaschFit fit, Err
     }
     for (int item = 0; ok && item < syllabus->known; item++)
         report_item(&rasch, fit, item);
-    for (int concept = 0; ok && concept <= syllabus->known_concepts; concept ++)
+    for (int concept = 0; ok && concept <= syllabus->known_concepts; concept++)
         fit.concepts[concept] =
             rasch.terms[0].effects[0][WHOLE_SAMPLE] +
             (concept < syllabus->known_concepts ? rasch.terms[1].effects[concept][WHOLE_SAMPLE]
