@@ -1,6 +1,8 @@
 /* Choosing and fitting the model, so that a teacher does not have to. */
 #include "insight/insight.h"
 
+#include "insight/join.h"
+#include "store/datasets.h"
 #include "trace/settings.h"
 #include "trace/train.h"
 
@@ -38,10 +40,11 @@ bool insight_choose_run(Workspace *workspace, const char *dataset, Arena *arena,
     return true;
 }
 
-static const Run *earlier_fit(const Run *runs, int count, const Log *log) {
+static const Run *earlier_fit(const Run *runs, int count, const Dataset *dataset) {
     const Run *found = NULL;
     for (const Run *run = runs; run < runs + count; run++) {
-        bool same_data = run->dataset_id == log->dataset && run->dataset_revision == log->revision;
+        bool same_data =
+            run->dataset_id == dataset->id && run->dataset_revision == dataset->revision;
         bool usable = run->state != RUN_FAILED && run->state != RUN_RUNNING;
         if (is_class_fit(run) && same_data && usable && (!found || run->state == RUN_DONE))
             found = run;
@@ -53,15 +56,21 @@ bool insight_fit(Workspace *workspace, const Log *log, Arena *arena, Run *run, P
                  Error *error) {
     Run *runs;
     int count;
-    if (!runs_list(workspace, arena, &runs, &count, error))
+    JoinChanges changes;
+    Dataset dataset;
+    if (!join_update(workspace, log->name, &changes, progress, error) ||
+        !datasets_find(workspace, log->name, arena, &dataset, error) ||
+        !runs_list(workspace, arena, &runs, &count, error))
         return false;
-    const Run *earlier = earlier_fit(runs, count, log);
+    const Run *earlier = earlier_fit(runs, count, &dataset);
     RunRequest request = {.dataset = log->name, .fold = FOLD_WHOLE_CLASS, .seed = USUAL_SEED};
     if (earlier)
         *run = *earlier;
     else if (!run_create(workspace, &request, arena, run, error))
         return false;
     const char *name = run->name;
+    if (log->dataset != dataset.id || log->revision != dataset.revision)
+        log = NULL;
     return run->state == RUN_DONE || (run_train(workspace, name, log, NULL, progress, error) &&
                                       runs_find(workspace, name, arena, run, error));
 }

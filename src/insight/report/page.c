@@ -77,8 +77,7 @@ void page_element(Page *page, const char *tag, const char *format, ...) {
 void page_begin(Page *page, const char *heading) {
     const Insight *insight = page->insight;
     page_markup(page, "<!DOCTYPE html>\n<html lang=\"");
-    /* TRANSLATORS: the language of a report, as an HTML language tag. */
-    page_text(page, _("en-GB"));
+    page_text(page, _("en"));
     page_markup(page,
                 "\"><head><meta charset=\"utf-8\">"
                 "<meta name=\"viewport\" content=\"width=device-width\">"

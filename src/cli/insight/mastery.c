@@ -1,0 +1,77 @@
+/* The heat map as a table or a workbook, and the printable reports. */
+#include "cli/insight/view.h"
+#include "insight/report.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool output_is_workbook(const Call *call) {
+    const char *extension = strrchr(call_text(call, "output", ""), '.');
+    return extension && !strcasecmp(extension, ".xlsx");
+}
+
+static bool write_workbook(View *view, Error *error) {
+    ClassMastery mastery;
+    if (view->student >= 0)
+        return error_usage(error, _("a workbook holds a whole class; leave out --student"));
+    return call_output(view->call, error) &&
+           mastery_of_class(&view->insight, &view->arena, &mastery, cli_progress(), error) &&
+           report_workbook(&mastery, view->class_name, view->call->outfile.draft, cli_progress(),
+                           error);
+}
+
+static bool show_mastery(View *view, Error *error) {
+    if (output_is_workbook(view->call))
+        return write_workbook(view, error);
+    ClassMastery mastery;
+    int *students, count;
+    if (!class_members(&view->log, view->class_name, &view->arena, &students, &count, error) ||
+        !mastery_of_class(&view->insight, &view->arena, &mastery, cli_progress(), error) ||
+        !view_output(view, TABLE_CSV, error))
+        return false;
+    tables_mastery(view->table, &mastery, students, count);
+    return true;
+}
+
+static bool write_report(View *view, Error *error) {
+    if (output_is_workbook(view->call))
+        return write_workbook(view, error);
+    FILE *out = call_output(view->call, error);
+    return out && (view->student >= 0 ? report_student(&view->insight, view->student, out, error)
+                                      : report_class(&view->insight, view->class_name, out,
+                                                     cli_progress(), error));
+}
+
+static bool mastery(Call *call, Error *error) {
+    return view_run(call, NULL, show_mastery, error);
+}
+
+static bool report(Call *call, Error *error) {
+    if (!call_flag(call, "output"))
+        return error_usage(error, _("report needs --output FILE.html"));
+    return view_run(call, call_text(call, "student", NULL), write_report, error);
+}
+
+const Verb MASTERY_VERB = {
+    "mastery",
+    "RUN",
+    N_("print each student's mastery of each concept, or save it as .xlsx"),
+    "mastery grade5 --output mastery.xlsx",
+    (const Option[]){OPTION_CLASS, OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}},
+    mastery,
+};
+
+const Verb REPORT_VERB = {
+    "report",
+    "RUN",
+    N_("write a printable page about a class or a student"),
+    "report grade5 --output class.html",
+    (const Option[]){{"output", "FILE", N_("the HTML page, or an .xlsx workbook of mastery")},
+                     OPTION_FORCE,
+                     OPTION_CLASS,
+                     {"student", "ID", N_("report on one student, by id or name")},
+                     OPTION_PSEUDONYMS,
+                     OPTION_DATASET,
+                     {0}},
+    report,
+};

@@ -1,0 +1,240 @@
+/* The Student pane's views. */
+#include "cli/insight/view.h"
+#include "formats/dates.h"
+#include "insight/advice.h"
+#include "insight/explain.h"
+
+#include <math.h>
+
+/* --after, or all of the student's answers. */
+static bool read_moment(const View *view, int *after, Error *error) {
+    *after = history_of(&view->log, view->student).count;
+    return call_integer(view->call, "after", 0, *after, after, error);
+}
+
+static bool measure(View *view, int *after, StudentMastery *mastery, Error *error) {
+    return read_moment(view, after, error) &&
+           mastery_of_student(&view->insight, view->student, *after, &view->arena, mastery, error);
+}
+
+/* The concept of the third operand or, without one, each that the student has answered. */
+static bool choose_concepts(View *view, int *after, int **concepts, int *count, Error *error) {
+    StudentMastery mastery;
+    *concepts = ARENA_NEW(&view->arena, int, view->log.concepts.count + 1);
+    *count = 1;
+    if (!arena_ok(&view->arena, error) || !measure(view, after, &mastery, error))
+        return false;
+    if (view->call->operand_count > 2)
+        return view_find_concept(view, view->call->operands[2], *concepts, error);
+    for (*count = 0; *count < mastery.seen; ++*count)
+    (*concepts)[*count] = mastery.concepts[*count].now.concept;
+    return true;
+}
+
+static bool show_mastery(View *view, Error *error) {
+    StudentMastery mastery;
+    int after;
+    if (!measure(view, &after, &mastery, error) || !view_output(view, TABLE_TEXT, error))
+        return false;
+    tables_student(view->table, &view->log, &mastery);
+    return true;
+}
+
+static bool show_timeline(View *view, Error *error) {
+    static const Column COLUMNS[] = {{"concept", 0},    {"position", 0}, {"question", 0},
+                                     {"assessment", 0}, {"time", 0},     {"answers", 0},
+                                     {"right", 0},      {"mastery", 4}};
+    int after, *concepts, count;
+    if (!choose_concepts(view, &after, &concepts, &count, error) ||
+        !VIEW_TABLE(view, COLUMNS, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        Timeline timeline;
+        if (!mastery_timeline(&view->insight, view->student, concepts[i], &view->arena, &timeline,
+                              error))
+            return false;
+        for (const TimelinePoint *point = timeline.points; timeline.count--; point++) {
+            Buffer time = {0};
+            date_add_text(&time, point->time);
+            cell_name(view->table, &view->log.concepts, concepts[i]);
+            table_integer(view->table, point->after);
+            cell_name(view->table, &view->log.questions, point->question);
+            cell_assessment(view->table, &view->log, point->assessment);
+            cell_buffer(view->table, &time);
+            table_integer(view->table, point->answers);
+            table_integer(view->table, point->right);
+            table_real(view->table, point->mastery);
+        }
+    }
+    return true;
+}
+
+/* The question of the third operand or, without one, the student's own answer at --after + 1. */
+static bool choose_question(View *view, int *after, int *question, Error *error) {
+    History history = history_of(&view->log, view->student);
+    if (view->call->operand_count > 2)
+        return read_moment(view, after, error) &&
+               view_find_question(view, view->call->operands[2], question, error);
+    *after = history.count - 1;
+    if (!call_integer(view->call, "after", 0, *after, after, error))
+        return false;
+    *question = history.question[*after];
+    return true;
+}
+
+static void add_term(View *view, int question, const Explanation *explanation, const IrtTerm *term,
+                     const DimensionTies *ties) {
+    cell_name(view->table, &view->log.questions, question);
+    table_real(view->table, explanation->p);
+    if (ties)
+        table_integer(view->table, term->dimension + 1);
+    else
+        table_text(view->table, explanation->term_count ? "bias" : NULL);
+    table_real(view->table, term->alpha);
+    table_real(view->table, term->theta);
+    table_real(view->table, term->beta);
+    table_real(view->table, term->effect);
+    cell_concepts(view->table, &view->log, ties ? ties->concept : NULL, ties ? ties->count : 0);
+}
+
+static bool show_explanation(View *view, Error *error) {
+    static const Column COLUMNS[] = {{"question", 0}, {"p", 4},      {"dimension", 0},
+                                     {"alpha", 4},    {"theta", 4},  {"beta", 4},
+                                     {"effect", 4},   {"tied_to", 0}};
+    int after, question;
+    Explanation explanation;
+    DimensionTies *ties;
+    if (!choose_question(view, &after, &question, error) ||
+        !explain_prediction(&view->insight, view->student, after, question, &view->arena,
+                            &explanation, error) ||
+        !explain_dimensions(&view->insight, &view->arena, &ties, error) ||
+        !VIEW_TABLE(view, COLUMNS, error))
+        return false;
+    cli_note("%s", explanation.reading);
+    for (int i = 0; i < explanation.term_count; i++) {
+        const IrtTerm *term = &explanation.terms[i];
+        add_term(view, question, &explanation, term, &ties[term->dimension]);
+    }
+    IrtTerm bias = {-1, NAN, NAN, NAN, explanation.term_count ? explanation.bias : NAN};
+    add_term(view, question, &explanation, &bias, NULL);
+    return true;
+}
+
+static bool show_advice(View *view, Error *error) {
+    static const Column COLUMNS[] = {
+        {"concept", 0}, {"mastery", 4}, {"question", 0}, {"p", 4}, {"text", 0}};
+    StudentMastery mastery;
+    Advice advice;
+    int after;
+    if (!measure(view, &after, &mastery, error) ||
+        !advice_practise(&view->insight, view->student, after, &mastery, &advice, error) ||
+        !VIEW_TABLE(view, COLUMNS, error))
+        return false;
+    if (mastery.seen && !advice.count)
+        cli_note(_("Every concept seen so far is secure."));
+    for (int i = 0; i < advice.count; i++) {
+        const Practice *practice = &advice.items[i];
+        cell_name(view->table, &view->log.concepts, practice->concept);
+        table_real(view->table, practice->mastery);
+        cell_name(view->table, &view->log.questions, practice->question);
+        table_real(view->table, practice->p);
+        table_text(view->table, view->log.question_text[practice->question]);
+    }
+    return true;
+}
+
+static bool show_what_if(View *view, Error *error) {
+    static const Column COLUMNS[] = {
+        {"concept", 0}, {"mastery", 4}, {"if_right", 4}, {"if_wrong", 4}};
+    const char *id = call_text(view->call, "question", NULL);
+    int after, *concepts, count, question = -1;
+    if ((id && !view_find_question(view, id, &question, error)) ||
+        !choose_concepts(view, &after, &concepts, &count, error) ||
+        !VIEW_TABLE(view, COLUMNS, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        WhatIf what_if;
+        if (!advice_what_if(&view->insight, view->student, after, concepts[i], question, &what_if,
+                            error))
+            return false;
+        cell_name(view->table, &view->log.concepts, concepts[i]);
+        table_real(view->table, what_if.now);
+        table_real(view->table, what_if.if_right);
+        table_real(view->table, what_if.if_wrong);
+    }
+    return true;
+}
+
+static bool mastery(Call *call, Error *error) {
+    return view_run(call, call->operands[1], show_mastery, error);
+}
+
+static bool timeline(Call *call, Error *error) {
+    return view_run(call, call->operands[1], show_timeline, error);
+}
+
+static bool explain(Call *call, Error *error) {
+    return view_run(call, call->operands[1], show_explanation, error);
+}
+
+static bool advice(Call *call, Error *error) {
+    return view_run(call, call->operands[1], show_advice, error);
+}
+
+static bool what_if(Call *call, Error *error) {
+    return view_run(call, call->operands[1], show_what_if, error);
+}
+
+// clang-format off
+#define OPTION_AFTER {"after", "N", N_("as things stood after the student's first N answers")}
+// clang-format on
+
+static const Option AT_A_MOMENT[] = {OPTION_AFTER, OPTIONS_VIEW, {0}};
+
+const Verb STUDENT_MASTERY_VERB = {
+    "student mastery",
+    "RUN STUDENT",
+    N_("show a student's mastery and trends, the weakest first"),
+    "student mastery grade5 007",
+    AT_A_MOMENT,
+    mastery,
+};
+
+const Verb STUDENT_TIMELINE_VERB = {
+    "student timeline",
+    "RUN STUDENT [CONCEPT]",
+    N_("show a student's mastery after each answer or assessment"),
+    "student timeline grade5 007 Fractions",
+    (const Option[]){OPTIONS_VIEW, {0}},
+    timeline,
+};
+
+const Verb STUDENT_EXPLAIN_VERB = {
+    "student explain",
+    "RUN STUDENT [QUESTION]",
+    N_("explain a prediction by ability, difficulty and discrimination"),
+    "student explain grade5 007 q12",
+    AT_A_MOMENT,
+    explain,
+};
+
+const Verb STUDENT_ADVICE_VERB = {
+    "student advice",
+    "RUN STUDENT",
+    N_("suggest what a student should practise next"),
+    "student advice grade5 007",
+    AT_A_MOMENT,
+    advice,
+};
+
+const Verb STUDENT_WHAT_IF_VERB = {
+    "student what-if",
+    "RUN STUDENT [CONCEPT]",
+    N_("show mastery if the next answer is right, and if it is wrong"),
+    "student what-if grade5 007 Fractions",
+    (const Option[]){{"question", "ID", N_("the next question (default: a typical one)")},
+                     OPTION_AFTER,
+                     OPTIONS_VIEW,
+                     {0}},
+    what_if,
+};
