@@ -178,7 +178,7 @@ bool workbook_open(Workbook *book, Rows *rows) {
     return ok;
 }
 
-void workbook_close(Workbook *book) {
+void workbook_free(Workbook *book) {
     if (book->zip)
         zip_discard(book->zip);
     free(book->sheet_parts.items);

@@ -49,5 +49,5 @@ typedef struct {
 } Workbook;
 
 bool workbook_open(Workbook *book, Rows *rows);
-void workbook_close(Workbook *book);
+void workbook_free(Workbook *book);
 bool workbook_damaged(Rows *rows);

@@ -230,7 +230,7 @@ static bool next_xlsx(Rows *rows) {
 static void close_xlsx(Rows *rows) {
     Sheet *sheet = rows->state;
     part_close(&sheet->part);
-    workbook_close(&sheet->book);
+    workbook_free(&sheet->book);
     free(sheet->merges.items);
     buffer_free(&sheet->value);
 }
