@@ -1,7 +1,7 @@
 #include "insight/demo.h"
 
 #include "base/i18n.h"
-#include "base/random.h"
+#include "base/numeric.h"
 #include "formats/import.h"
 #include "insight/demo_school.h"
 #include "insight/insight.h"
@@ -85,16 +85,12 @@ static bool train_runs(Workspace *workspace, Progress *progress, Error *error) {
     return ok;
 }
 
-/* An even sample of the corpus, in which a careless annotator gave some questions the labels of
- * others. */
+/* A careless annotator gives some questions the labels of others. */
 static bool sample_carelessly(const Examples *corpus, Examples *sample, Error *error) {
-    Random random = random_seeded(1, 0);
-    for (size_t i = 0; i < BANK_QUESTIONS; i++) {
-        const Example *question = &corpus->rows.items[i * corpus->rows.count / BANK_QUESTIONS];
-        Example example = *question;
-        if (i % MISLABELLED_EVERY == 0)
-            example = corpus->rows.items[random_below(&random, (int)corpus->rows.count)];
-        example.text = question->text;
+    const Example *rows = corpus->rows.items;
+    for (size_t i = 0; i < MIN(BANK_QUESTIONS, corpus->rows.count); i++) {
+        Example example = rows[i % MISLABELLED_EVERY ? i : corpus->rows.count - 1 - i];
+        example.text = rows[i].text;
         if (!examples_add(sample, &example, error))
             return false;
     }
@@ -121,7 +117,7 @@ bool demo_create(Workspace *workspace, Progress *progress, Error *error) {
     bool has_school, has_bank;
     bool ok = taxonomy && datasets_exists(workspace, DEMO_DATASET, &has_school, error) &&
               banks_exists(workspace, DEMO_BANK, &has_bank, error) &&
-              demo_read_corpus(&corpus, error) &&
+              demo_read_corpus(&corpus, progress, error) &&
               (has_school || import_school(workspace, &corpus, progress, error)) &&
               train_runs(workspace, progress, error) &&
               (has_bank || add_bank(workspace, &corpus, progress, error));

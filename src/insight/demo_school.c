@@ -1,8 +1,9 @@
 #include "insight/demo_school.h"
 
-#include "bank/read.h"
+#include "bank/corpus.h"
 #include "base/i18n.h"
-#include "base/paths.h"
+#include "base/random.h"
+#include "base/text.h"
 #include "formats/values.h"
 #include "insight/school.h"
 #include "insight/tables.h"
@@ -14,18 +15,21 @@ static const char *const TOPICS[] = {
     "basic",         "fraction_percent", "geometry", "unit_rate", "sum_diff_multiple", "profit",
     "tree_planting", "travel",           "age",      "ratio",     "average",           "work"};
 
-enum { TOPIC_COUNT = COUNT_OF(TOPICS), TOPIC_QUESTIONS = 16, UNTAGGED_EVERY = 15 };
+enum {
+    TOPIC_COUNT = COUNT_OF(TOPICS),
+    TOPIC_QUESTIONS = 16,
+    UNTAGGED_EVERY = 15,
+    WIDEST_TEXT = 180
+};
 enum { STUDENTS = 4 * CLASS_SIZE, ANSWERS = 140, FAMILY_NAMES = 13, GIVEN_NAMES = 16 };
 
 /* The two counts of names share no factor, so no name comes twice. */
 typedef struct {
-    const char *files[6];    /* each is listed in make/insight.am too */
     const char *name_format; /* family, given */
     const char *family[FAMILY_NAMES], *given[GIVEN_NAMES];
 } Language;
 
 static const Language ENGLISH = {
-    {"corpus/en-01.tsv", "corpus/en-02.tsv", "corpus/en-03.tsv"},
     "%2$s %1$s",
     {"Adams", "Baker", "Chen", "Diaz", "Evans", "Fox", "Gupta", "Hill", "Ito", "Jones", "Khan",
      "Lee", "Moore"},
@@ -34,8 +38,6 @@ static const Language ENGLISH = {
 };
 
 static const Language CHINESE = {
-    {"corpus/zh-lower-11.tsv", "corpus/zh-upper-08.tsv", "corpus/zh-upper-09.tsv",
-     "corpus/zh-upper-10.tsv", "corpus/zh-other-05.tsv"},
     "%s%s",
     {"王", "李", "张", "刘", "陈", "杨", "黄", "赵", "周", "吴", "徐", "孙", "林"},
     {"小雨", "子轩", "欣怡", "浩然", "思琪", "宇航", "佳宁", "俊杰", "雨桐", "明哲", "诗涵", "天佑",
@@ -54,12 +56,29 @@ static const Language *language_of(const Taxonomy *taxonomy) {
     return term_name(taxonomy->terms) == taxonomy->terms->chinese ? &CHINESE : &ENGLISH;
 }
 
-bool demo_read_corpus(Examples *corpus, Error *error) {
-    for (const char *const *name = language_of(corpus->taxonomy)->files; *name; name++) {
-        char path[PATH_MAX];
-        if (!bank_read(&(BankFile){.source.path = paths_data_file(*name, path)}, corpus, error))
-            return false;
+static const Language *language_of_text(const char *text) {
+    while (*text)
+        if (text_character_width(text_next(&text)) > 1)
+            return &CHINESE;
+    return &ENGLISH;
+}
+
+bool demo_read_corpus(Examples *corpus, Progress *progress, Error *error) {
+    if (!corpus_read(corpus, progress, error))
+        return false;
+    const Language *language = language_of(corpus->taxonomy);
+    Example *rows = corpus->rows.items;
+    size_t kept = 0;
+    Random random = random_seeded(1, 0);
+    for (size_t i = 0; i < corpus->rows.count; i++) {
+        Example example = rows[i];
+        if (language_of_text(example.text) != language || text_width(example.text) > WIDEST_TEXT)
+            continue;
+        int place = random_below(&random, (int)kept + 1);
+        rows[kept++] = rows[place];
+        rows[place] = example;
     }
+    corpus->rows.count = kept;
     return true;
 }
 

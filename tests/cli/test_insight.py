@@ -235,7 +235,9 @@ def test_column_order_within_an_assessment_means_nothing(ktlab):
     assert cells("plain") == pytest.approx(cells("mixed"), abs=2e-4)
     first, second = ktlab.json("student", "timeline", run, "s4", "A")
     assert (first["answers"], second["answers"]) == (3, 3)
-    change = next(r["change"] for r in ktlab.json("student", "mastery", run, "s4") if r["concept"] == "A")
+    change = next(
+        r["change"] for r in ktlab.json("student", "mastery", run, "s4") if r["concept"] == "A"
+    )
     assert change == pytest.approx(second["mastery"] - first["mastery"], abs=3e-4)
 
 
@@ -256,7 +258,9 @@ def test_pseudonyms_hide_ids_and_order_but_keep_results(ktlab, school):
     def profiles(*options):
         found = defaultdict(list)
         for row in ktlab.csv("mastery", "school", *options):
-            found[row["student"], row["name"]].append((row["concept"], row["answers"], row["right"]))
+            found[row["student"], row["name"]].append(
+                (row["concept"], row["answers"], row["right"])
+            )
         return found
 
     plain, hidden = profiles(), profiles("--pseudonyms")

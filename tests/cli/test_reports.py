@@ -53,10 +53,11 @@ def report(ktlab, *options):
 def test_the_class_page_shows_every_name_as_text_with_its_mastery(ktlab):
     texts = report(ktlab)
     assert {*NAMES, *CONCEPTS, TEXT} <= set(texts)
-    numbers = [text for text in texts[texts.index("Every student") :] if text]
-    for cell in ktlab.json("mastery", "class"):
-        row = numbers[numbers.index(cell["student"]) :][2:8:2]
-        assert any(abs(int(n) - 100 * cell["mastery"]) < 0.51 for n in row if n.isdigit())
+    table = [text for text in texts[texts.index("Overall") + 1 :] if text]
+    for cell in ktlab.json("mastery", "class")[2:]:  # after the student with a gap
+        column = table.index(cell["student"]) + 2 + 2 * table.index(cell["concept"])
+        assert int(table[column]) == pytest.approx(100 * cell["mastery"], abs=0.51)
+        assert int(table[column + 1]) == cell["answers"]
 
 
 def test_a_student_page_names_nobody_else(ktlab):

@@ -1,5 +1,6 @@
 /* ktlab train, and ktlab run resume. */
 #include "trace/train.h"
+#include "cli/insight/view.h"
 #include "cli/trace/run_table.h"
 
 #include <math.h>
@@ -78,6 +79,7 @@ static bool train(Call *call, Error *error) {
     Run run;
     bool ok = read_request(call, &settings, &request, error) && call_workspace(call, error) &&
               run_check(call->workspace, &request, error) &&
+              cli_join(call->workspace, request.dataset, error) &&
               log_load(call->workspace, request.dataset, &log, cli_progress(), error) &&
               run_check_split(&request, &log, error) &&
               run_create(call->workspace, &request, &arena, &run, error);
