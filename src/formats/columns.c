@@ -53,8 +53,8 @@ static const struct {
     [ROLE_CLASS] = {"class", "class|班级|班級|班级名称|班别|班|classname|classid|studentclassid|"
                              "section|sectionnames|group|groups|period|form|homeroom|小组"},
     [ROLE_ASSESSMENT] = {"assessment", "assessment|assessmentname|考试名称|考试|测验名称|测验|试卷|"
-                                       "试卷名称|exam|examname|quiz|quizname|testname|test"},
-    [ROLE_ORDER] = {"order", "orderid|order|作答顺序|顺序|position"},
+                                       "试卷名称|exam|examname|quiz|quizname|testname"},
+    [ROLE_ORDER] = {"order", "orderid|order|作答顺序|顺序"},
     [ROLE_FOLD] = {"fold", "fold"},
     [ROLE_DATE] = {"date", "date|日期|考试日期|测验日期|作答日期|testdate|examdate"},
     [ROLE_GIVEN_NAME] = {"given-name", "firstname|givenname|forename|first|名|名字"},

@@ -7,6 +7,7 @@
 #include "formats/companions.h"
 #include "formats/folder.h"
 #include "formats/layouts/layout.h"
+#include "formats/listing.h"
 #include "formats/report.h"
 
 #include <math.h>
@@ -270,6 +271,8 @@ static void free_intake(Intake *intake) {
     catalog_free(&intake->bank);
     names_free(&intake->concept_numbers);
     names_free(&intake->names);
+    names_free(&intake->bank_numbers);
+    free(intake->numbered.items);
     free(intake->concept_names.items);
     free(intake->students.items);
     free(intake->questions.items);
@@ -294,23 +297,26 @@ static bool publish(Importer *importer, Error *error) {
 }
 
 static bool attempt(Importer *importer, ImportReport *report, bool *again, Error *error) {
-    static const Column SAMPLE[] = {{"student", 0}, {"name", 0},   {"question", 0}, {"concepts", 0},
-                                    {"correct", 0}, {"points", 0}, {"time", 0}};
     const ImportOptions *options = &importer->options;
     import_report_free(report);
     memset(report->mapped, -1, sizeof report->mapped);
-    table_columns(&report->sample, SAMPLE, COUNT_OF(SAMPLE));
+    listing_columns(&report->sample);
     Intake *intake = &importer->intake;
-    *intake = (Intake){
-        options,          report, &importer->hindsight, error, .bank_key = -1, .last_student = -1,
-        .last_order = NAN};
+    *intake = (Intake){options,
+                       report,
+                       &importer->hindsight,
+                       error,
+                       .bank_key = -1,
+                       .bank_maximum = -1,
+                       .last_student = -1,
+                       .last_order = NAN};
     importer->part_open = false;
-    bool ok =
-        importer->workspace
-            ? (intake->staging = staging_open(importer->workspace, options->name, options->append,
-                                              &intake->catalog, importer->progress, error)) &&
-                  read_all(importer) && publish(importer, error)
-            : read_all(importer) && table_finish(&report->sample, error);
+    bool ok = importer->workspace
+                  ? (intake->staging = staging_open(importer->workspace, options->name,
+                                                    options->append, &importer->options.pass,
+                                                    &intake->catalog, importer->progress, error)) &&
+                        read_all(importer) && publish(importer, error)
+                  : read_all(importer) && table_finish(&report->sample, error);
     if (!importer->workspace)
         report->dataset = (Dataset){.students = intake->catalog.student_ids.count,
                                     .questions = intake->catalog.question_ids.count,

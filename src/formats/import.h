@@ -65,3 +65,6 @@ bool import_run(Workspace *workspace, const ImportOptions *options, ImportReport
 bool import_preview(const ImportOptions *options, ImportReport *report, Progress *progress,
                     Error *error);
 void import_report_free(ImportReport *report);
+
+/* Appends the reports of a dataset's imports, the newest first. */
+bool import_history(Workspace *workspace, int64_t dataset, Buffer *text, Error *error);

@@ -51,9 +51,11 @@ typedef struct {
     bool again;       /* the files must be read once more, with hindsight */
 
     Catalog catalog, bank;
-    bool bank_by_position; /* it is a Q-matrix without ids */
-    int bank_key;          /* its attribute that holds the right answers, or -1 */
-    Names concept_numbers; /* of --concept-names */
+    bool bank_by_position;      /* it is a Q-matrix without ids */
+    int bank_key, bank_maximum; /* its attributes for right answers and full marks, or -1 */
+    Names bank_numbers;         /* its ids as bare numbers: "3" for "Q3" */
+    ARRAY(int) numbered;        /* by those: the bank's question, or -1 for several */
+    Names concept_numbers;      /* of --concept-names */
     ARRAY(const char *) concept_names;
     ARRAY(StudentState) students;
     ARRAY(QuestionState) questions;

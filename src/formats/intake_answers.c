@@ -1,6 +1,7 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "formats/intake.h"
+#include "formats/companions.h"
+#include "formats/listing.h"
 
 #include <xxhash.h>
 
@@ -53,6 +54,9 @@ static bool judge_points(Intake *intake, const Answer *answer, Response *respons
     const ImportOptions *options = intake->options;
     double points = answer->mark.points;
     double maximum = isnan(answer->mark.maximum) ? answer->maximum : answer->mark.maximum;
+    if (isnan(maximum) && intake->bank_maximum >= 0 &&
+        !number_read(question_bank_value(intake, answer->question, intake->bank_maximum), &maximum))
+        maximum = NAN;
     if (isnan(maximum) && options->maximum > 0)
         maximum = options->maximum;
     if (isnan(maximum) && options->maximum == MAXIMUM_TOP && !top_mark(intake, answer, &maximum))
@@ -67,38 +71,11 @@ static bool judge_points(Intake *intake, const Answer *answer, Response *respons
                            "--maximum N, or --maximum top for each question's best mark"),
                          points);
     maximum = isnan(maximum) ? 1 : maximum;
-    if (points > maximum)
-        return error_set(intake->error,
-                         _("the mark %g is above the maximum of %g; correct one of them"), points,
-                         maximum);
-    response->correct = points >= (options->pass ? options->pass : USUAL_PASS) * maximum - 1e-9;
     response->points = points;
     response->maximum = maximum;
     intake->scored |= answer->verdict.kind == MARK_NONE;
-    return true;
-}
-
-static void add_sample(Intake *intake, const Response *response) {
-    const Catalog *catalog = &intake->catalog;
-    const CatalogQuestion *question = &catalog->questions.items[response->question];
-    Table *sample = &intake->report->sample;
-    Buffer concepts = {0}, mark = {0}, time = {0};
-    for (int i = 0; i < question->concept_count; i++)
-        concepts_join(&concepts, catalog->concepts.text[question->concepts[i]]);
-    if (!isnan(response->points))
-        buffer_printf(&mark, "%g/%g", response->points, response->maximum);
-    date_add_text(&time, response->time);
-    table_text(sample, catalog->student_ids.text[response->student]);
-    table_text(sample, catalog->students.items[response->student].name);
-    table_text(sample, catalog->question_ids.text[response->question]);
-    table_text(sample, concepts.bytes);
-    table_integer(sample, response->correct);
-    table_text(sample, mark.bytes);
-    table_text(sample, time.bytes);
-    sample->failed |= concepts.failed || mark.failed || time.failed;
-    buffer_free(&concepts);
-    buffer_free(&mark);
-    buffer_free(&time);
+    return points_judge(points, maximum, options->pass ? options->pass : USUAL_PASS,
+                        &response->correct, intake->error);
 }
 
 /* Whether the row lists an answer that was taken already, under another concept. Without an
@@ -132,7 +109,8 @@ static bool take(void *context, Staged *staged, Error *error) {
     report->right += response->correct;
     if (!intake->staging) {
         if (report->added++ < SAMPLE_ROWS)
-            add_sample(intake, response);
+            listing_add(&report->sample, &intake->catalog, response->student, response->question,
+                        response);
         return true;
     }
     report->added++;

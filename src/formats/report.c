@@ -59,3 +59,15 @@ void import_report_free(ImportReport *report) {
     arena_free(&report->storage);
     *report = (ImportReport){0};
 }
+
+bool import_history(Workspace *workspace, int64_t dataset, Buffer *text, Error *error) {
+    Arena arena = {0};
+    DatasetImport *imports;
+    int count = 0;
+    bool ok = datasets_imports(workspace, dataset, &arena, &imports, &count, error);
+    while (ok && count--)
+        buffer_printf(text, "%.10s  %s\n%s\n", imports[count].created, imports[count].file,
+                      imports[count].report);
+    arena_free(&arena);
+    return ok && buffer_ok(text, error);
+}

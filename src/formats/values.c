@@ -130,6 +130,18 @@ bool mark_read(const char *text, Mark *mark, Error *error) {
                      text);
 }
 
+bool points_judge(double points, double maximum, double pass, bool *correct, Error *error) {
+    *correct = points >= pass * maximum - 1e-9;
+    return points <= maximum ||
+           error_set(error, _("the mark %g is above the maximum of %g; correct one of them"),
+                     points, maximum);
+}
+
+void points_add_text(Buffer *out, double points, double maximum) {
+    if (!isnan(points))
+        buffer_printf(out, "%g/%g", points, maximum);
+}
+
 /* The size of the separator at `text`, or 0. */
 static size_t separator_size(const char *text, const char *separators) {
     size_t size;

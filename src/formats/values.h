@@ -34,6 +34,12 @@ typedef struct {
 bool mark_parse(const char *text, Mark *mark);
 bool mark_read(const char *text, Mark *mark, Error *error);
 
+/* Whether the points reach the share `pass` of the maximum. Fails when they are above it. */
+bool points_judge(double points, double maximum, double pass, bool *correct, Error *error);
+
+/* Appends "3/5"; nothing without points. */
+void points_add_text(Buffer *out, double points, double maximum);
+
 /* Separators of concepts, as lists for concepts_next. */
 #define CONCEPTS_NATIVE ";|；"
 #define CONCEPTS_TYPED ";|；|、|，|~~||"

@@ -12,6 +12,7 @@ const char DATASET_SCHEMA[] =
     "  questions INTEGER NOT NULL DEFAULT 0,"
     "  concepts INTEGER NOT NULL DEFAULT 0,"
     "  responses INTEGER NOT NULL DEFAULT 0,"
+    "  pass REAL NOT NULL DEFAULT 0.6,"
     "  created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')));"
 
     "CREATE TABLE imports ("

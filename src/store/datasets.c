@@ -4,7 +4,7 @@
 #include "store/query.h"
 
 #define SELECT_DATASETS                                                                            \
-    "SELECT id, revision, name, students, questions, concepts, responses, created,"                \
+    "SELECT id, revision, name, students, questions, concepts, responses, created, pass,"          \
     " count(*) OVER () FROM datasets "
 
 static Dataset read_dataset(Query *query, Arena *arena) {
@@ -16,6 +16,7 @@ static Dataset read_dataset(Query *query, Arena *arena) {
         .questions = (int)query_int(query, 4),
         .concepts = (int)query_int(query, 5),
         .responses = query_int(query, 6),
+        .pass = query_real(query, 8),
         .created = arena_text(arena, query_text(query, 7)),
     };
 }
@@ -26,7 +27,7 @@ bool datasets_list(Workspace *workspace, Arena *arena, Dataset **datasets, int *
     *count = 0;
     Query query = query_start(workspace, SELECT_DATASETS "WHERE name NOT NULL ORDER BY id", "");
     while (query_row(&query) &&
-           (*datasets || (*datasets = ARENA_NEW(arena, Dataset, query_int(&query, 8)))))
+           (*datasets || (*datasets = ARENA_NEW(arena, Dataset, query_int(&query, 9)))))
         (*datasets)[(*count)++] = read_dataset(&query, arena);
     return query_finish(&query, error) && arena_ok(arena, error);
 }
@@ -54,10 +55,11 @@ bool datasets_imports(Workspace *workspace, int64_t dataset, Arena *arena, Datas
                       int *count, Error *error) {
     *imports = NULL;
     *count = 0;
-    Query query = query_start(workspace,
-                              "SELECT file, assessment, report, created, count(*) OVER ()"
-                              " FROM imports WHERE dataset = ? AND published ORDER BY id",
-                              "l", dataset);
+    Query query =
+        query_start(workspace,
+                    "SELECT file, assessment, report, created, count(*) OVER ()"
+                    " FROM imports WHERE dataset = ? AND published AND report NOT NULL ORDER BY id",
+                    "l", dataset);
     while (query_row(&query) &&
            (*imports || (*imports = ARENA_NEW(arena, DatasetImport, query_int(&query, 4)))))
         (*imports)[(*count)++] = (DatasetImport){

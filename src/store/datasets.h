@@ -12,10 +12,11 @@ typedef struct {
     int students; /* with those who were absent, whom a Log leaves out */
     int questions, concepts;
     int64_t responses;
+    double pass;         /* the share of the maximum that counts as right */
     const char *created; /* UTC, ISO 8601 */
 } Dataset;
 
-/* One file that was read into a dataset. */
+/* One import into a dataset, with the last of its files. */
 typedef struct {
     const char *file, *assessment, *report, *created;
 } DatasetImport;

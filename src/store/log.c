@@ -69,12 +69,9 @@ static void sort_responses(Log *log, Arena *scratch) {
 
 static bool count_response(void *context, const Response *response, Error *error) {
     Loader *loader = context;
-    int student = catalog_student_numbered(&loader->catalog, response->student);
-    if (student < 0 || catalog_question_numbered(&loader->catalog, response->question) < 0)
-        return error_set(error,
-                         _("the dataset '%s' has a response without a student or question; "
-                           "restore the workspace from a backup"),
-                         loader->log->name);
+    int student, question;
+    if (!responses_locate(&loader->catalog, response, &student, &question, error))
+        return false;
     loader->next[student]++;
     return true;
 }

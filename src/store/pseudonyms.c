@@ -19,7 +19,7 @@ static int by_hash(const void *left, const void *right) {
 }
 
 /* Puts an array by response, which may be NULL, in the students' new order. */
-static bool move_responses(const Log *log, const Disguise *order, void *values, size_t size) {
+static bool move_responses(const Log *log, const int *order, void *values, size_t size) {
     if (!values || !log->responses)
         return true;
     char *copy = reallocarray(NULL, log->responses, size), *to = values;
@@ -27,7 +27,7 @@ static bool move_responses(const Log *log, const Disguise *order, void *values, 
         return false;
     memcpy(copy, values, log->responses * size);
     for (int s = 0; s < log->students.count; s++) {
-        const size_t *first = log->first + order[s].student;
+        const size_t *first = log->first + order[s];
         to = mempcpy(to, copy + first[0] * size, (first[1] - first[0]) * size);
     }
     free(copy);
@@ -43,7 +43,7 @@ static bool add_pseudonym(Names *names, uint64_t hash) {
     return names_add(names, name) >= 0;
 }
 
-static bool renumber(Log *log, const Disguise *order) {
+static bool renumber(Log *log, const int *order) {
     int count = log->students.count;
     const char **group = ARENA_NEW(&log->storage, const char *, count);
     int8_t *fold = ARENA_NEW(&log->storage, int8_t, count);
@@ -53,12 +53,8 @@ static bool renumber(Log *log, const Disguise *order) {
         !move_responses(log, order, log->time, sizeof *log->time) ||
         !move_responses(log, order, log->score, sizeof *log->score))
         return false;
-    names_free(&log->students);
-    log->students = (Names){0};
     for (int s = 0; s < count; s++) {
-        int was = order[s].student;
-        if (!add_pseudonym(&log->students, order[s].hash))
-            return false;
+        int was = order[s];
         log->student_name[s] = log->students.text[s];
         group[s] = log->student_group[was];
         fold[s] = log->fold[was];
@@ -70,20 +66,33 @@ static bool renumber(Log *log, const Disguise *order) {
     return true;
 }
 
-bool pseudonyms_apply(Workspace *workspace, Log *log, int *student, Error *error) {
-    int count = log->students.count, followed = student ? *student : -1;
+int *pseudonyms_replace(Workspace *workspace, Names *ids, Arena *arena, Error *error) {
+    int count = ids->count;
     int64_t key = 0;
-    Disguise *order = ARENA_NEW(&log->storage, Disguise, count);
-    if (!arena_ok(&log->storage, error) ||
+    Disguise *disguises = ARENA_NEW(arena, Disguise, count);
+    int *order = ARENA_NEW(arena, int, count);
+    if (!arena_ok(arena, error) ||
         !query_integer(workspace, &key, error, "SELECT key FROM pseudonym_key", ""))
-        return false;
+        return NULL;
+    for (int s = 0; s < count; s++)
+        disguises[s] = (Disguise){XXH3_64bits_withSeed(ids->text[s], strlen(ids->text[s]), key), s};
+    qsort(disguises, count, sizeof *disguises, by_hash);
+    names_free(ids);
     for (int s = 0; s < count; s++) {
-        const char *id = log->students.text[s];
-        order[s] = (Disguise){XXH3_64bits_withSeed(id, strlen(id), key), s};
+        order[s] = disguises[s].student;
+        if (!add_pseudonym(ids, disguises[s].hash)) {
+            error_memory(error);
+            return NULL;
+        }
     }
-    qsort(order, count, sizeof *order, by_hash);
-    for (int s = 0; student && s < count; s++)
-        if (order[s].student == followed)
+    return order;
+}
+
+bool pseudonyms_apply(Workspace *workspace, Log *log, int *student, Error *error) {
+    int followed = student ? *student : -1;
+    const int *order = pseudonyms_replace(workspace, &log->students, &log->storage, error);
+    for (int s = 0; order && student && s < log->students.count; s++)
+        if (order[s] == followed)
             *student = s;
-    return renumber(log, order) || error_memory(error);
+    return order && (renumber(log, order) || error_memory(error));
 }

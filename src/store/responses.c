@@ -1,5 +1,7 @@
 #include "store/responses.h"
 
+#include "base/i18n.h"
+#include "store/datasets.h"
 #include "store/query.h"
 
 #include <math.h>
@@ -12,6 +14,15 @@ typedef struct {
     Error *error;
     bool failed;
 } Scan;
+
+bool responses_locate(const Catalog *catalog, const Response *response, int *student, int *question,
+                      Error *error) {
+    *student = catalog_student_numbered(catalog, response->student);
+    *question = catalog_question_numbered(catalog, response->question);
+    return (*student >= 0 && *question >= 0) ||
+           error_set(error, _("the dataset has a response without a student or question; "
+                              "restore the workspace from a backup"));
+}
 
 static double real_or_nan(sqlite3_value *value) {
     return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
@@ -27,6 +38,7 @@ static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) 
         response.time = real_or_nan(values[3]);
         response.points = real_or_nan(values[4]);
         response.maximum = real_or_nan(values[5]);
+        response.id = sqlite3_value_int64(values[6]);
     }
     scan->failed =
         !scan->visit(scan->context, &response, scan->error) ||
@@ -46,7 +58,7 @@ bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseV
                                        &scan, NULL, visit_row, visit_end);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
-    const char *sql = marks ? "SELECT visit(student, question, correct, time, points, maximum)"
+    const char *sql = marks ? "SELECT visit(student, question, correct, time, points, maximum, id)"
                               " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1")
                             : "SELECT visit(student, question)"
                               " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1");
@@ -60,4 +72,70 @@ bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseV
     if (!ok && !scan.failed)
         *error = failure;
     return query_finish(&imports, error) && ok;
+}
+
+typedef struct {
+    const Catalog *catalog;
+    const int *rank;
+} Ranking;
+
+static void give_rank(sqlite3_context *call, int count, sqlite3_value **values) {
+    const Ranking *ranking = sqlite3_user_data(call);
+    int student = catalog_student_numbered(ranking->catalog, sqlite3_value_int(values[count - 1]));
+    sqlite3_result_int(call, student < 0 ? -1 : ranking->rank[student]);
+}
+
+bool responses_scan_ranked(Workspace *workspace, int64_t dataset, const Catalog *catalog,
+                           const int *rank, ResponseVisitor *visit, void *context,
+                           Progress *progress, Error *error) {
+    Ranking ranking = {catalog, rank};
+    int code = sqlite3_create_function(workspace->db, "turn", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                       &ranking, give_rank, NULL, NULL);
+    if (code != SQLITE_OK)
+        return query_failure(workspace, code, error);
+    Query rows = query_start(workspace,
+                             "SELECT id, student, question, correct, time, points, maximum"
+                             " FROM dataset_responses WHERE dataset = ?"
+                             " ORDER BY turn(student), place, id",
+                             "l", dataset);
+    bool ok = true;
+    for (int64_t done = 0; ok && query_row(&rows); done++) {
+        Response response = {query_int(&rows, 0),      (int)query_int(&rows, 1),
+                             (int)query_int(&rows, 2), query_int(&rows, 3),
+                             query_real(&rows, 4),     query_real(&rows, 5),
+                             query_real(&rows, 6)};
+        ok = visit(context, &response, error) &&
+             (done & 0xFFFF || progress_update(progress, done, error));
+    }
+    return query_finish(&rows, error) && ok;
+}
+
+static bool put(Workspace *workspace, int64_t dataset, const Response *response, bool removed,
+                Error *error) {
+    int64_t id = response->id, held = -1;
+    if (!query_integer(
+            workspace, &held, error,
+            "SELECT EXISTS (SELECT 1 FROM responses WHERE id = ?2)"
+            " FROM imports JOIN students USING (dataset)"
+            " WHERE dataset = ?1 AND imports.id = ?2 >> 32 AND published AND number = ?3",
+            "lli", dataset, id, response->student))
+        return false;
+    if (held < 0)
+        return error_set(error, _("the response is no longer in the dataset"));
+    int64_t added = !removed - held;
+    return (removed
+                ? query_run(workspace, error, "DELETE FROM responses WHERE id = ?", "l", id)
+                : query_run(workspace, error, "REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)",
+                            "liiiddd", id, response->student, response->question, response->correct,
+                            response->time, response->points, response->maximum)) &&
+           query_run(workspace, error,
+                     "UPDATE imports SET responses = responses + ? WHERE id = ? >> 32", "ll", added,
+                     id) &&
+           datasets_changed(workspace, dataset, added, error);
+}
+
+bool responses_put(Workspace *workspace, int64_t dataset, const Response *response, bool removed,
+                   Error *error) {
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, put(workspace, dataset, response, removed, error), error);
 }

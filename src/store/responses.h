@@ -1,14 +1,13 @@
-/* Stored responses: scanning a dataset's, finding some, and correcting one. */
+/* Stored responses: scanning a dataset's, and changing one. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/progress.h"
-#include "store/workspace.h"
+#include "store/catalog.h"
 
 /* For SQL: the bounds of an import's response ids, to follow BETWEEN. */
 #define IMPORT_RANGE(import) import " << 32 AND (" import " << 32) + 4294967295"
 
 typedef struct {
+    int64_t id;            /* 0 until it is stored */
     int student, question; /* their stored numbers */
     bool correct;
     double time, points, maximum; /* NaN where there is none */
@@ -16,7 +15,21 @@ typedef struct {
 
 typedef bool ResponseVisitor(void *context, const Response *response, Error *error);
 
+/* Finds the response's student and question in the catalog. */
+bool responses_locate(const Catalog *catalog, const Response *response, int *student, int *question,
+                      Error *error);
+
 /* Visits a dataset's responses in the order of import, counting them on the progress from
  * `done`. Without `marks`, only the student and question are read, which is faster. */
 bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseVisitor *visit,
                     void *context, Progress *progress, int64_t done, Error *error);
+
+/* Visits them student by student. `rank` gives each of the catalog's students' turn. */
+bool responses_scan_ranked(Workspace *workspace, int64_t dataset, const Catalog *catalog,
+                           const int *rank, ResponseVisitor *visit, void *context,
+                           Progress *progress, Error *error);
+
+/* Stores a response's mark, or with `removed` takes the response out; putting one back is storing
+ * it again. Fails when its student or its import has gone. */
+bool responses_put(Workspace *workspace, int64_t dataset, const Response *response, bool removed,
+                   Error *error);

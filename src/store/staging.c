@@ -13,6 +13,7 @@ struct Staging {
     Workspace *workspace;
     const char *name;
     bool append;
+    double *pass;
     Progress *progress;
     int64_t dataset, import;
     int64_t written; /* of this part */
@@ -47,18 +48,19 @@ static bool load_existing(Staging *staging, Catalog *catalog, Error *error) {
     if (!datasets_take(workspace, staging->name, &catalog->storage, &dataset, error))
         return false;
     staging->dataset = dataset.id;
+    *staging->pass = *staging->pass ? *staging->pass : dataset.pass;
     return workspace_begin_read(workspace, error) &&
            workspace_end(workspace, catalog_load(workspace, dataset.id, catalog, error), error);
 }
 
-Staging *staging_open(Workspace *workspace, const char *name, bool append, Catalog *catalog,
-                      Progress *progress, Error *error) {
+Staging *staging_open(Workspace *workspace, const char *name, bool append, double *pass,
+                      Catalog *catalog, Progress *progress, Error *error) {
     Staging *staging = malloc(sizeof *staging);
     if (!staging) {
         error_memory(error);
         return NULL;
     }
-    *staging = (Staging){workspace, name, append, .progress = progress};
+    *staging = (Staging){workspace, name, append, pass, .progress = progress};
     if (datasets_sweep(workspace, progress, error) && overlap_prepare(workspace, error) &&
         (append ? load_existing(staging, catalog, error)
                 : workspace_begin(workspace, error) &&
@@ -208,11 +210,12 @@ static bool publish(Staging *staging, const Catalog *catalog, const char *report
            overlap_settle(workspace, dataset, error) &&
            (staging->append ? catalog_save(workspace, dataset, catalog, error)
                             : name_is_free(staging, error)) &&
-           query_integer(workspace, &added, error,
-                         "UPDATE datasets SET name = ?2 WHERE id = ?1 RETURNING"
-                         " (SELECT total(responses) FROM imports WHERE dataset = ?1 AND published)"
-                         " - responses",
-                         "lt", dataset, staging->name) &&
+           query_integer(
+               workspace, &added, error,
+               "UPDATE datasets SET name = ?2, pass = iif(?3, ?3, pass) WHERE id = ?1 RETURNING"
+               " (SELECT total(responses) FROM imports WHERE dataset = ?1 AND published)"
+               " - responses",
+               "ltd", dataset, staging->name, *staging->pass) &&
            datasets_changed(workspace, dataset, added, error);
 }
 

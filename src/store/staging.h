@@ -29,9 +29,10 @@ typedef struct {
     int64_t replaced;  /* responses of an earlier copy of the assessment, which will go */
 } StagedPart;
 
-/* Claims the dataset and loads its catalog; without `append`, the name must be free. */
-Staging *staging_open(Workspace *workspace, const char *name, bool append, Catalog *catalog,
-                      Progress *progress, Error *error);
+/* Claims the dataset and loads its catalog; without `append`, the name must be free.
+ * A `pass` of 0 becomes the dataset's own; any other is the dataset's from now on. */
+Staging *staging_open(Workspace *workspace, const char *name, bool append, double *pass,
+                      Catalog *catalog, Progress *progress, Error *error);
 
 bool staging_begin_part(Staging *staging, Error *error);
 bool staging_add(Staging *staging, const Response *response, Error *error);

@@ -2,9 +2,25 @@
 
 #include "base/text.h"
 
-extern const Verb IMPORT_VERB, DATASETS_VERB;
+extern const Verb IMPORT_VERB, DATASETS_VERB, DATASET_SHOW_VERB, DATASET_RESPONSES_VERB,
+    DATASET_EXPORT_VERB, DATASET_CORRECT_VERB, DATASET_CONCEPTS_VERB, DATASET_FORGET_VERB,
+    DATASET_DELETE_VERB;
 
-const Verb *const DATA_VERBS[] = {&IMPORT_VERB, &DATASETS_VERB, NULL};
+const Verb *const DATA_VERBS[] = {&IMPORT_VERB,           &DATASETS_VERB,
+                                  &DATASET_SHOW_VERB,     &DATASET_RESPONSES_VERB,
+                                  &DATASET_EXPORT_VERB,   &DATASET_CORRECT_VERB,
+                                  &DATASET_CONCEPTS_VERB, &DATASET_FORGET_VERB,
+                                  &DATASET_DELETE_VERB,   NULL};
+
+bool with_dataset(Call *call, bool (*act)(Call *, const Dataset *, Error *), Error *error) {
+    Arena arena = {0};
+    Dataset dataset;
+    Workspace *workspace = call_workspace(call, error);
+    bool ok = workspace && datasets_find(workspace, call->operands[0], &arena, &dataset, error) &&
+              act(call, &dataset, error);
+    arena_free(&arena);
+    return ok;
+}
 
 void dataset_columns(Table *table) {
     static const Column COLUMNS[] = {

@@ -4,6 +4,9 @@
 #include "cli/verb.h"
 #include "store/datasets.h"
 
+/* Acts on the dataset that the first operand names. */
+bool with_dataset(Call *call, bool (*act)(Call *, const Dataset *, Error *), Error *error);
+
 /* A dataset's name and counts, as the first columns of a table. */
 void dataset_columns(Table *table);
 void dataset_cells(Table *table, const Dataset *dataset);

@@ -1,5 +1,6 @@
 /* Which of a grade sheet's columns are questions, and what each is called and worth. */
 #include "base/i18n.h"
+#include "formats/companions.h"
 #include "formats/layouts/sheet.h"
 
 #include <math.h>
@@ -134,6 +135,7 @@ static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at
     if (!added)
         return false;
     const char *key = row_cell(&sheet->describing[SHEET_KEYS], column);
+    key = *key ? key : question_bank_value(intake, added->question, intake->bank_key);
     const Tally *tally = &sheet->tallies[column];
     double number;
     if (*key && (tally->others || (isnan(at->maximum) && !number_read(key, &number) &&

@@ -1,5 +1,6 @@
 /* Any table with a row for each answer, the native one among them. */
 #include "base/i18n.h"
+#include "formats/companions.h"
 #include "formats/layouts/layout.h"
 
 #include <math.h>
@@ -34,24 +35,19 @@ static const char *cell_in_hand(Intake *intake, const Columns *columns, const Ro
 }
 
 /* The key is in the row, or in the question bank. Without one, the choice is itself a mark. */
-static bool read_choice(Intake *intake, const Columns *columns, const Row *row, Mark *mark) {
+static bool judge_choice(Intake *intake, const Columns *columns, const Row *row, Answer *answer) {
     const char *key = columns_cell(columns, row, ROLE_KEY);
-    const char *id = columns_cell(columns, row, ROLE_QUESTION);
     const char *choice = cell_in_hand(intake, columns, row, ROLE_CHOICE);
-    const Catalog *bank = &intake->bank;
-    int question = *key ? -1 : names_find(&bank->question_ids, id);
-    for (const QuestionValue *at = question < 0 ? NULL : bank->questions.items[question].values; at;
-         at = at->next)
-        if (at->attribute == intake->bank_key)
-            key = at->value;
+    key = *key ? key : question_bank_value(intake, answer->question, intake->bank_key);
     if (*key)
-        *mark = mark_of_choice(choice, key);
+        answer->mark = mark_of_choice(choice, key);
     return *key ||
-           (mark_parse(choice, mark) && (mark->kind == MARK_NONE || intake->bank_key < 0)) ||
+           (intake->bank_key < 0 && !columns_have(columns, ROLE_KEY) &&
+            mark_parse(choice, &answer->mark)) ||
            error_set(intake->error,
                      _("the right answer to '%s' is not known; name a question bank that has it "
                        "in a column correct_answer, with --questions FILE"),
-                     id);
+                     intake->catalog.question_ids.text[answer->question]);
 }
 
 static bool read_number(Intake *intake, const Columns *columns, const Row *row, Role role,
@@ -68,8 +64,10 @@ static bool read_number(Intake *intake, const Columns *columns, const Row *row, 
 
 static bool read_marks(Intake *intake, const Columns *columns, const Row *row, Answer *answer) {
     bool scored = columns_have(columns, ROLE_POINTS), judged = columns_have(columns, ROLE_CORRECT);
-    if (!scored && !judged)
-        return read_choice(intake, columns, row, &answer->mark);
+    if (!scored && !judged) { /* only whether there is a choice, until the question is known */
+        answer->mark = mark_of_choice(columns_cell(columns, row, ROLE_CHOICE), "");
+        return true;
+    }
     Mark *verdict = scored ? &answer->verdict : &answer->mark;
     if ((judged &&
          !mark_read(cell_in_hand(intake, columns, row, ROLE_CORRECT), verdict, intake->error)) ||
@@ -117,6 +115,9 @@ static bool read_row(Intake *intake, const LongTable *table, const Row *row) {
     }
     if ((marked || asked) && !read_question(intake, table, row, &answer.question))
         return false;
+    if (marked && columns_have(columns, ROLE_CHOICE) &&
+        !judge_choice(intake, columns, row, &answer))
+        return false;
     cell_in_hand(intake, columns, row, ROLE_TIME);
     if (marked && !(intake_row_time(intake, columns, row, &answer.time) &&
                     read_number(intake, columns, row, ROLE_ORDER, &answer.order)))
@@ -134,9 +135,8 @@ static bool is_aside(const Intake *intake, const Columns *columns, const Row *ro
         return true;
     if (*mark && *student && *question)
         return false;
-    if (!*mark && row_filled(row) == 1 && *row->cell[0] && !*question &&
-        (strchr(row->cell[0], ' ') || strstr(row->cell[0], "：") || *row->cell[0] == '#'))
-        return true;
+    if (!*mark && row_filled(row) == 1)
+        return !row->unterminated || row->count == header->count || strchr(row->cell[0], ' ');
     return !*question && !*columns_cell(columns, row, ROLE_CONCEPTS) &&
            (label_is_summary(row->cell[0]) || label_is_summary(student));
 }
@@ -153,6 +153,9 @@ bool long_table_read(Intake *intake, LongTable *table) {
     int marks = columns->at[columns_have(columns, ROLE_CORRECT)  ? ROLE_CORRECT
                             : columns_have(columns, ROLE_POINTS) ? ROLE_POINTS
                                                                  : ROLE_CHOICE];
+    if (columns_have(columns, ROLE_CORRECT) &&
+        columns_named(header, "grade") == columns->at[ROLE_POINTS])
+        layout_prefer(intake, columns, ROLE_POINTS, -1); /* beside right and wrong, a school year */
     if (marks != columns->at[ROLE_CHOICE])
         columns->at[ROLE_CHOICE] = columns->at[ROLE_KEY] = -1;
     intake_note_columns(intake, header, columns);
