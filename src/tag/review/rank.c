@@ -21,20 +21,26 @@ bool desk_needs_ranking(const Desk *desk) {
     return count && isnan(desk_question(desk, count - 1)->score.similarity);
 }
 
-/* The tagger learns nothing from its own guesses. Returns how many rows teach, or -1. */
-static int gather(Desk *desk, Examples *examples, Error *error) {
+/* What a model that has not seen a question's labels says of it. */
+typedef struct {
+    float *probability;      /* [questions][terms]; NULL with no base and too little to learn */
+    bool taught[TERM_KINDS]; /* by the base or the bank; other probabilities mean nothing */
+} Estimate;
+
+/* The tagger learns nothing from its own guesses. Counts the rows that teach each kind. */
+static bool gather(Desk *desk, Examples *examples, int teaching[TERM_KINDS], Error *error) {
     static const Labels NONE = {{"", "", ""}};
-    int teaching = 0;
     for (int i = 0; i < desk->bank.info.questions; i++) {
         const BankQuestion *question = desk_question(desk, i);
         bool own_guess =
             !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
         const Labels *labels = own_guess ? &NONE : &question->current;
-        teaching += !labels_empty(labels);
+        for (int kind = 0; kind < TERM_KINDS; kind++)
+            teaching[kind] += *labels->cell[kind] != '\0';
         if (!desk_add_example(desk, i, labels, examples, error))
-            return -1;
+            return false;
     }
-    return teaching;
+    return true;
 }
 
 /* The base's own probabilities, by the bank's terms. */
@@ -61,25 +67,27 @@ static float *ask_base(const Desk *desk, const Tagger *base, Progress *progress,
     return NULL;
 }
 
-/* Leaves `*probability` NULL when there is neither a base nor enough to learn from. */
-static bool estimate(Desk *desk, const Tagger *base, float **probability, Progress *progress,
-                     Error *error) {
-    Examples examples = {.taxonomy = desk->taxonomy};
-    int teaching = gather(desk, &examples, error);
-    bool ok = teaching >= 0;
-    if (teaching >= FEWEST_TO_LEARN_FROM) {
-        TagTraining training = {&examples, base, .settings = tag_usual_settings()};
-        ok = (*probability = tagger_out_of_fold(&training, progress, error));
-    } else if (ok && base) {
-        ok = (*probability = ask_base(desk, base, progress, error));
-    }
+static bool estimate_all(Desk *desk, const Tagger *base, Estimate *estimate, Progress *progress,
+                         Error *error) {
+    const Taxonomy *taxonomy = desk->taxonomy;
+    Examples examples = {.taxonomy = taxonomy};
+    int teaching[TERM_KINDS] = {0};
+    bool ok = gather(desk, &examples, teaching, error), learns = false;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        learns |= estimate->taught[kind] = teaching[kind] >= FEWEST_TO_LEARN_FROM;
+    for (int term = 0; base && term < taxonomy->count; term++)
+        estimate->taught[taxonomy->terms[term].kind] |=
+            taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) >= 0;
+    TagTraining training = {&examples, base, .settings = tag_usual_settings()};
+    if (ok && (learns || base))
+        ok = (estimate->probability = learns ? tagger_out_of_fold(&training, progress, error)
+                                             : ask_base(desk, base, progress, error));
     examples_free(&examples);
     return ok;
 }
 
-static bool kind_applies(const Taxonomy *taxonomy, TermKind kind, int verdict) {
-    return taxonomy->first[kind] < taxonomy->first[kind + 1] &&
-           (kind != TERM_LABEL || verdict <= VERDICT_AWP);
+static bool kind_applies(const Estimate *estimate, TermKind kind, int verdict) {
+    return estimate->taught[kind] && (kind != TERM_LABEL || verdict <= VERDICT_AWP);
 }
 
 /* How well the least likely given term, and the likeliest one ruled out, fit the model. */
@@ -96,25 +104,26 @@ static float fit(const Taxonomy *taxonomy, const Example *example, TermKind kind
     return kind == TERM_VERDICT ? MIN(given, 1 - rival) : given * (1 - rival);
 }
 
-static float error_of(Desk *desk, const Labels *labels, const float *probability) {
+static float error_of(Desk *desk, const Estimate *estimate, const Labels *labels,
+                      const float *probability) {
     if (labels_empty(labels))
         return NAN;
     Example example = desk_terms(desk, labels);
     float worst = 1;
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (*labels->cell[kind] &&
-            kind_applies(desk->taxonomy, kind, example_verdict(desk->taxonomy, &example)))
+            kind_applies(estimate, kind, example_verdict(desk->taxonomy, &example)))
             worst = MIN(worst, fit(desk->taxonomy, &example, kind, probability));
     return 1 - sqrtf(worst);
 }
 
 /* For each kind that matters, how near its least certain term is to an even chance. */
-static float uncertainty_of(const Taxonomy *taxonomy, const Labels *labels, int verdict,
-                            const float *probability) {
+static float uncertainty_of(const Taxonomy *taxonomy, const Estimate *estimate,
+                            const Labels *labels, int verdict, const float *probability) {
     float sum = 0;
     int kinds = 0;
     for (int kind = 0; kind < TERM_KINDS; kind++) {
-        if (!kind_applies(taxonomy, kind, verdict) ||
+        if (!kind_applies(estimate, kind, verdict) ||
             (!*labels->cell[kind] && !labels_empty(labels)))
             continue;
         float doubt = 0;
@@ -126,36 +135,40 @@ static float uncertainty_of(const Taxonomy *taxonomy, const Labels *labels, int 
     return kinds ? sum / (float)kinds : 0;
 }
 
-static bool score_all(Desk *desk, const float *probabilities, Error *error) {
+static bool score_one(Desk *desk, const Estimate *estimate, int number, Tagging *tagging,
+                      Error *error) {
     const Taxonomy *taxonomy = desk->taxonomy;
-    Tagging tagging = {0};
-    bool ok = true;
-    for (int i = 0; ok && i < desk->bank.info.questions; i++) {
-        BankQuestion *question = desk_question(desk, i);
-        QuestionScore *score = &question->score;
-        *score = (QuestionScore){NAN, NAN, {{"", "", ""}}, .twin = -1};
-        if (!probabilities)
-            continue;
-        const float *probability = probabilities + (size_t)i * taxonomy->count;
-        if (!(ok = tagging_decide(taxonomy, probability, &tagging, error)))
-            break;
-        score->suggested = desk_tagged(desk, taxonomy, &tagging);
-        score->error = error_of(desk, &question->current, probability);
-        score->uncertainty =
-            uncertainty_of(taxonomy, &question->current, tagging.verdict, probability);
-    }
-    tagging_free(&tagging);
-    return ok && desk_ok(desk, error);
+    BankQuestion *question = desk_question(desk, number);
+    QuestionScore *score = &question->score;
+    *score = (QuestionScore){NAN, NAN, {{"", "", ""}}, .twin = -1};
+    if (!estimate->probability)
+        return true;
+    float *probability = estimate->probability + (size_t)number * taxonomy->count;
+    if (!estimate->taught[TERM_VERDICT] && taxonomy->first[TERM_CATEGORY])
+        probability[VERDICT_AWP] = 1; /* so that no guessed reason holds back the other kinds */
+    if (!tagging_decide(taxonomy, probability, tagging, error))
+        return false;
+    score->suggested = desk_tagged(desk, taxonomy, tagging);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        if (!estimate->taught[kind])
+            score->suggested.cell[kind] = "";
+    score->error = error_of(desk, estimate, &question->current, probability);
+    score->uncertainty =
+        uncertainty_of(taxonomy, estimate, &question->current, tagging->verdict, probability);
+    return true;
 }
 
 bool desk_rank(Workspace *workspace, Desk *desk, Start start, Progress *progress, Error *error) {
     Tagger *base = NULL;
-    float *probability = NULL;
+    Estimate estimate = {0};
+    Tagging tagging = {0};
     bool ok = desk_load_base(desk, start, &base, error) &&
-              estimate(desk, base, &probability, progress, error) &&
-              score_all(desk, probability, error);
+              estimate_all(desk, base, &estimate, progress, error);
+    for (int i = 0; ok && i < desk->bank.info.questions; i++)
+        ok = score_one(desk, &estimate, i, &tagging, error);
+    tagging_free(&tagging);
     tagger_free(base);
-    free(probability);
+    free(estimate.probability);
     return ok && twins_find(desk, progress, error) &&
            (workspace->read_only || bank_save_scores(workspace, &desk->bank, progress, error));
 }

@@ -159,6 +159,7 @@ static void list_terms(Editor *editor, TermKind kind) {
                 choices->terms[rows++] = term;
     list_set(&choices->list,
              (ListSource){&COLUMN, 1, rows, choices, cell_text, .style = cell_style});
+    editor->parts[kind] = (Rect){-1, -1, 1, 1}; /* so that Tab works before the first frame */
     editor->longest = MAX(editor->longest, rows);
     if (!editor->kinds++ || kind == TERM_CATEGORY)
         editor->focus = kind;

@@ -168,7 +168,7 @@ static const Action ACTIONS[] = {
      review_edit, cannot_label, DECIDES},
     {K_ENTER, N_("settle"), N_("End the disagreement by choosing whose labels stand."),
      review_take_side, cannot_settle, DECIDES},
-    {'=', N_("take model's"), N_("Correct the labels to the model's suggestion."),
+    {'=', N_("take"), N_("Correct the labels to the model's suggestion."),
      review_take, cannot_take, DECIDES},
     {' ', N_("correct"), N_("Tick the right labels."), review_edit, cannot_correct, DECIDES},
     {'-', N_("skip"), N_("Put the question aside for later."), review_skip, no_question, DECIDES},

@@ -85,10 +85,11 @@ static void draw_grid_heading(const BankQuestion *question, const Grid *grid, Re
     else
         draw_printf(given, style, _("Given by %s"), who);
     if (!labels_empty(&question->score.suggested))
-        draw_text(line, style, _("The model's suggestion"));
+        draw_text(line, style, _("The model says (= takes it)"));
 }
 
 static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area) {
+    Labels taken = question_as_suggested(question);
     draw_grid_heading(question, grid, rect_cut_top(&area, 1));
     for (int kind = 0; kind < TERM_KINDS; kind++) {
         Rect row = rect_cut_top(&area, grid->rows[kind]);
@@ -99,14 +100,16 @@ static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area)
                      buffer_text(&grid->cell[kind][0]));
         draw_text(rect_cut_left(&row, 2), STYLE_WARN | STYLE_BOLD, differs ? glyph("≠", "!") : "");
         draw_wrapped(rect_cut_left(&row, grid->side_width - 2),
-                     differs ? STYLE_WARN | STYLE_BOLD : STYLE_PLAIN,
+                     differs             ? STYLE_WARN | STYLE_BOLD
+                     : *taken.cell[kind] ? STYLE_PLAIN
+                                         : STYLE_DIM,
                      buffer_text(&grid->cell[kind][1]));
     }
 }
 
 static void draw_story(Review *review, const BankQuestion *question, Rect area) {
     TextView *view = &review->question;
-    text_view_draw(view, area);
+    text_view_draw(view, rect_inset(area, -1, 0));
     rect_cut_top(&area, MAX(0, wrap_height(question->text, area.width) - view->top));
     draw_restyle(area, STYLE_NOTE);
 }

@@ -1,0 +1,129 @@
+"""How many corrupted labels the review queue puts in its first tenth, and how its time grows.
+
+The shipped model has learnt these questions, so it would know their true labels. The banks are
+therefore ranked on top of a model made by the same recipe without them or their near-duplicates,
+and from scratch.
+"""
+
+import json
+import random
+import re
+import sys
+from collections import Counter, defaultdict
+from dataclasses import asdict, replace
+from statistics import mean
+
+from harness import ROOT
+
+sys.path.insert(0, str(ROOT / "data" / "recipe"))
+import sources  # noqa: E402
+
+CORRUPTED = 0.05
+NEAR_DUPLICATE = 0.7  # the share of 4-grams in common
+
+
+def grams(text):
+    bare = re.sub(r"\\[a-z]+|[\W\d_]", "", text.lower())
+    return {bare[at : at + 4] for at in range(len(bare) - 3)}
+
+
+def without_near_duplicates(rows, held_out):
+    held = [grams(row.text) for row in held_out]
+    having = defaultdict(list)
+    for number, own in enumerate(held):
+        for gram in own:
+            having[gram].append(number)
+    for row in rows:
+        own = grams(row.text)
+        common = Counter(number for gram in own for number in having.get(gram, ()))
+        if all(n <= NEAR_DUPLICATE * min(len(own), len(held[i])) for i, n in common.most_common(3)):
+            yield row
+
+
+def write(path, rows):
+    lines = (json.dumps({"id": str(i), **asdict(row)}) for i, row in enumerate(rows))
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def published_types(bench, name):
+    lines = bench.shared(f"text/open/{name}.jsonl").read_text().split("\n")[:-1]
+    return [
+        sources.Row(name, record["text"], categories=",".join(record["categories"]))
+        for record in map(json.loads, lines)
+    ]
+
+
+def hold_out(bench):
+    """The banks by name, and the rows that remain for a starting model."""
+    public = [*sources.public_rows(bench.shared("text/open"))]
+    corpus = [*sources.corpus_rows([])]
+    typed = [row for row in public if row.weight == 1 and row.categories not in ("", "-")]
+    sample = random.Random(0).sample
+    banks = {
+        "tal-types-zh": sample(published_types(bench, "tal-types-zh"), 300),
+        "tal-types-en": sample(published_types(bench, "tal-types-en"), 500),
+        "cmath-zh": sample([row for row in typed if row.source == "cmath-zh"], 300),
+        "tal-other-zh": sample([row for row in typed if row.source == "tal-other-zh"], 400),
+        "corpus-zh": sample([row for row in corpus if row.source.startswith("zh")], 800),
+    }
+    labelled = [row for row in corpus + public if row.verdict or row.categories]
+    return banks, [*without_near_duplicates(labelled, sum(banks.values(), []))]
+
+
+def corrupt(rows, seed):
+    """Gives some rows one category, drawn evenly from the bank's others. Returns their ids too."""
+    draw = random.Random(seed)
+    typed = [i for i, row in enumerate(rows) if row.categories != "-"]
+    names = sorted({name for i in typed for name in rows[i].categories.split(",")})
+    chosen = draw.sample(typed, round(CORRUPTED * len(rows)))
+    rows = list(rows)
+    for i in chosen:
+        others = [name for name in names if name not in rows[i].categories.split(",")]
+        rows[i] = replace(rows[i], categories=draw.choice(others))
+    return rows, set(map(str, chosen))
+
+
+def share_found(bench, rows, seed, start):
+    rows, corrupted = corrupt(rows, seed)
+    bench.ktlab("bank", "import", write(bench.scratch / "bank.jsonl", rows), "--name", "bank")
+    bench.ktlab("review", "rank", "bank", *start)
+    queue = bench.ktlab("review", "queue", "bank", "--limit", len(rows) // 10, "--json").output
+    bench.ktlab("bank", "delete", "bank", "--yes")
+    first = {json.loads(line)["id"] for line in queue.split("\n")[:-1]}
+    return len(first & corrupted) / len(corrupted)
+
+
+def report_found(bench, what, rows, start):
+    shares = [share_found(bench, rows, seed, start) for seed in range(2 if bench.quick else 10)]
+    bench.report(what, rows=len(rows), found=mean(shares), worst=min(shares))
+
+
+def report_time(bench, rows, size):
+    """Each question joins the halves of two, so that few are near-duplicates."""
+    draw = random.Random(size)
+    pairs = (draw.sample(rows, 2) for _ in range(size))
+    made = [replace(a, text=a.text[:30] + b.text[-30:]) for a, b in pairs]
+    name, path = f"size{size}", write(bench.scratch / "large.jsonl", made)
+    imported = bench.ktlab("bank", "import", path, "--name", name)
+    ranked = bench.ktlab("review", "rank", name)
+    bench.report(
+        f"a bank of {size} questions",
+        import_seconds=imported.seconds,
+        rank_seconds=ranked.seconds,
+        rank_mb=ranked.peak_mb,
+    )
+
+
+def main(bench):
+    banks, rest = hold_out(bench)
+    base = bench.scratch / "base.tagger"
+    training = write(bench.scratch / "rest.jsonl", rest[::10] if bench.quick else rest)
+    bench.ktlab("tagger", "train", training, "--from-scratch", "--output", base)
+    for name, rows in banks.items():
+        report_found(bench, f"errors found, {name}", rows, ["--base", base])
+    for name in ("tal-types-zh", "tal-types-en"):
+        rows = published_types(bench, name)
+        report_found(bench, f"errors found, {name}, from scratch", rows, ["--from-scratch"])
+    for size in (2000,) if bench.quick else (10000, 100000):
+        report_time(bench, rest, size)

@@ -1,0 +1,105 @@
+"""The Review pane, driven without a letter key."""
+
+import json
+import re
+
+import pytest
+from conftest import ROOT
+
+SIZES = [(80, 24), (160, 50)]
+WRONG = "鸡兔同笼，共有35个头，94只脚，鸡和兔各有多少只？"
+
+
+def write_bank(ktlab):
+    """Forty of the corpus's questions, and one with a wrong category."""
+    lines = (ROOT / "data/corpus/zh-upper-01.tsv").read_text().splitlines()[1:41]
+    cells = [line.split("\t") for line in lines]
+    rows = [{"id": f"q{i}", "text": row[3], "categories": row[1]} for i, row in enumerate(cells)]
+    rows.append({"id": "wrong", "text": WRONG, "categories": "age"})
+    return ktlab.write("bank.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
+@pytest.fixture
+def desk(ktlab, workbench):
+    ktlab("bank", "import", write_bank(ktlab), "--name", "b")
+
+    def start(*words, who="mei", **options):
+        return workbench("workbench", "--annotator", who, *words, **options).press("F8")
+
+    return start
+
+
+def history(ktlab, *keys):
+    return [tuple(row[key] for key in keys) for row in ktlab.json("review", "history", "b")]
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("words", [(), ("--ascii",)])
+def test_the_likeliest_error_shows_beside_the_suggestion(desk, size, words):
+    screen = desk(*words, size=size)
+    differs = "!" if words else "≠"
+    screen.wait(WRONG, re.compile(f"Ages +{differs} Chickens and rabbits"), "0 of 41 reviewed")
+    screen.wait("Enter accept", "= take", "Space correct", "- skip", "undo")
+    assert not words or not re.search("[\u2190-\u28ff]", screen.text)
+    screen.quit()
+
+
+def test_each_key_is_stored_at_once_and_can_be_undone(ktlab, desk):
+    screen = desk().wait("Question wrong")
+    screen.press("＝", "Enter", "-").wait("2 of 41 reviewed", "1 corrected", "1 skipped")
+    screen.process.kill()
+    assert history(ktlab, "action", "annotator") == [
+        ("correct", "mei"), ("accept", "mei"), ("skip", "mei")
+    ]  # fmt: skip
+    screen = desk().wait("2 of 41 reviewed")
+    screen.press(*["Backspace"] * 3).wait("0 of 41 reviewed", "Question wrong", "Ages")
+
+
+def test_the_editor_keeps_to_the_groups(ktlab, desk):
+    screen = desk().wait("Question wrong").press("Space").wait("[x] Ages", "[ ]*Chickens")
+    screen.press("End", "Space").wait("[x] Basic").press("Home").wait("[ ] Ages")
+    screen.press("Right", "/").type("One step").press("Enter").wait(re.compile(r"\[x\].One step"))
+    screen.press("Enter").wait("1 corrected")
+    assert history(ktlab, "verdict", "categories", "labels") == [(None, "basic", "one_step")]
+
+
+def test_a_blind_annotator_sees_no_labels_and_a_dispute_is_settled(ktlab, desk):
+    ktlab("review", "accept", "b", "wrong", "--annotator", "mei", "--note", "as it came")
+    screen = desk(who="bo").wait("[errors]").press("Left").wait("[blind]", "Question wrong")
+    screen.wait("Enter label").press("Enter").wait("Label blind", "[ ] Chickens", "Enter save")
+    assert not re.search(r"\[x\]|\*|as it came", screen.text)
+    screen.press("Space", "Enter").wait("labelled").press("Up").wait("bo, blind: Chickens")
+    assert not re.search("Ages|mei|as it came", screen.text)
+    screen.quit()
+
+    screen = desk(who="bo").wait("[blind]").press("%").wait("kappa", re.compile("bo +mei"))
+    screen.press("Esc", *["Left"] * 4).wait("[disputed]", "1 disputed", 'Ages "as it came"')
+    screen.press(";").type("数头和脚").press("Enter").wait('bo, note "数头和脚"')
+    screen.press("Enter").wait("Whose labels stand?").press("End", "Enter").wait("1 corrected")
+    assert history(ktlab, "action", "categories")[-1] == ("settle", "chicken_rabbit")
+
+
+def test_import_retrain_and_export_without_the_command_line(ktlab, workbench):
+    path = write_bank(ktlab)
+    path.write_text(path.read_text() + '{"text": "甲", "categories": "agee"}\n')
+    screen = workbench().press("F8").wait("No questions to review yet").press("+")
+    screen.paste(path).press("Enter").wait("Skip bad rows").press("Enter").wait("line 42")
+    screen.press(*["Down"] * 7, "Space", "Enter").wait("Added to 'bank': 41").press("Esc")
+    screen.wait("Question wrong").press("=", "*").wait("Start from").press("Enter")
+    screen.wait("validation loss", "Before and after", "top1").press("Enter").wait("now tags with")
+    assert (ktlab.folder / "trained-1.tagger").exists()
+    screen.act("export").wait("bank-reviewed.csv").press("Enter").wait("Saved")
+    assert ",chicken_rabbit,,corrected," in (ktlab.folder / "bank-reviewed.csv").read_text()
+
+
+def test_it_follows_what_others_do(ktlab, desk):
+    screen = desk().wait("Question wrong").press("Space").wait("Correct the labels")
+    ktlab("bank", "delete", "b", "--yes")
+    screen.press("Enter").wait("has been deleted").press("Esc").wait("No questions to review yet")
+    ktlab("bank", "add", "other", "a \x1b[2J question")
+    screen.wait("0 of 1 reviewed", "[2J question").quit()
+
+
+def test_read_only_ranks_and_decides_nothing(ktlab, desk):
+    desk("--read-only").wait("Question wrong").press("Enter").wait("open read-only").quit()
+    assert history(ktlab, "action") == []

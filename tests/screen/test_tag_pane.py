@@ -1,0 +1,75 @@
+"""The Tag pane."""
+
+import random
+import re
+
+import pytest
+
+TRAVEL = "甲乙两车从相距300千米的两地相向而行，每小时共行100千米，几小时后相遇？"
+RABBITS = "鸡兔同笼，共有35个头，94只脚，兔有多少只？"
+
+
+@pytest.fixture
+def tag(workbench):
+    return lambda *words, **options: workbench(*words, **options).press("F7").wait("Type or paste")
+
+
+def underlined(screen, row):
+    return "".join(cell.data for _, cell in sorted(screen.screen.buffer[row].items()) if cell.underscore)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+@pytest.mark.parametrize("words", [(), ("--ascii",)])
+def test_a_paste_gets_the_verbs_result_with_its_reasons(ktlab, tag, size, words):
+    (expected,) = ktlab.json("tag", stdin=RABBITS)
+    assert expected["categories"] == ["chicken_rabbit"]
+    screen = tag(*words, size=size).paste(RABBITS)
+    screen.wait(re.compile("[✓+] Arithmetic word problem"), re.compile("[✓+] Chickens and rabbits"))
+    screen.wait(re.compile(r"\d+% Chickens and rabbits"), "F10 quit")
+    assert "兔" in underlined(screen, 2)
+    assert not words or not re.search("[\u2190-\u28ff]", screen.text)
+    screen.quit()
+
+
+def test_the_result_follows_every_key(tag):
+    screen = tag().type("如图，求阴影部分的面积").wait("Not an AWP", "Needs a figure")
+    screen.wait_until(lambda: screen.cursor == (2 + 22, 2))
+    screen.press(*["Backspace"] * 11).wait("Type or paste").wait_gone("Not an AWP")
+    screen.type("q17").paste("\tq\x1b[31m").wait("q17")
+    screen.press("^U").paste("长" * 11000).wait("longer than")
+    screen.press("Esc", "7").wait("No questions to review yet")
+
+
+def test_several_questions_are_a_list_and_one_key_saves(ktlab, tag):
+    screen = tag().paste(TRAVEL).paste(RABBITS)
+    screen.wait(re.compile("1 甲乙.*AWP +Travel"), re.compile("2 鸡兔.*AWP +Chickens"), "✓ Chickens")
+    screen.press("Tab", "Up").wait("✓ Travel").press("^S").wait("Saved to the bank 'saved'")
+    (saved,) = ktlab.json("bank", "export", "saved")
+    assert (saved["text"], saved["categories"], saved["status"]) == (TRAVEL, ["travel"], "predicted")
+    screen.act("save all").wait("wait for review: 1.").press("F8").wait("0 of 2 reviewed")
+
+
+def test_a_missing_model_says_so_and_the_shipped_one_comes_back(ktlab, workbench):
+    ktlab("tagger", "train", ktlab.write("t.csv", "text,label\na b,x\nc d,y\n"), "--output", "m")
+    ktlab("tagger", "use", "m")
+    ktlab.write("m", "damaged")
+    screen = workbench().press("F7").paste(RABBITS).wait("That did not work")
+    screen.act("shipped tagger").wait("✓ Chickens and rabbits")
+
+
+def test_chances_come_through_concepts_that_the_user_can_pick(ktlab, tag):
+    draw = random.Random(1)
+    rows = [
+        f"{student},{concept}{n},{concept},{int(draw.random() < chance)}"
+        for student, chance in [("Weak", 0.05), *((f"s{i}", 0.6) for i in range(20))]
+        for n in range(10)
+        for concept in ("行程问题", "杂题")
+    ]
+    log = ktlab.write("log.csv", "\n".join(["student,question,concepts,correct", *rows, ""]))
+    ktlab("import", log, "--name", "class")
+    screen = tag(size=(160, 50)).paste(TRAVEL).wait("no model yet").act("analyse")
+    screen.press("F7").wait("Through 行程问题", re.compile(r"▸Weak .* \d+% +10"))
+    screen.press("^U").paste(RABBITS).wait("No concept of this dataset")
+    screen.press("^O").type("杂题").press("Space", "Enter").wait("Through 杂题")
+    screen.act("concept map").wait(re.compile(r"Chickens and rabbits +杂题"))
+    screen.press("Esc").act("hide names").wait_gone("Weak")
