@@ -43,13 +43,34 @@ KEYS = {
 LAUNCHER = ["setsid", "--ctty"]
 
 
+class Screen(pyte.Screen):
+    """pyte lacks the scrolling by several lines that curses uses when rows move."""
+
+    def scroll(self, count, edge, step):
+        row = self.cursor.y
+        self.cursor.y = (self.margins or (0, self.lines - 1))[edge]
+        for _ in range(count or 1):
+            step()
+        self.cursor.y = row
+
+    def scroll_up(self, count=1):
+        self.scroll(count, 1, self.index)
+
+    def scroll_down(self, count=1):
+        self.scroll(count, 0, self.reverse_index)
+
+
+class Stream(pyte.ByteStream):
+    csi = {**pyte.ByteStream.csi, "S": "scroll_up", "T": "scroll_down"}
+
+
 class Terminal:
     def __init__(self, command, env, cwd, columns=80, rows=24, emulate=True):
         self.master, self.slave = os.openpty()
         os.set_blocking(self.master, False)
         self.modes_before = termios.tcgetattr(self.slave)
-        self.screen = pyte.Screen(columns, rows)
-        self.stream = pyte.ByteStream(self.screen)
+        self.screen = Screen(columns, rows)
+        self.stream = Stream(self.screen)
         self.emulate = emulate  # False keeps only the raw output, which is much faster
         self.output = bytearray()
         self.set_size(columns, rows)
