@@ -7,7 +7,13 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_TO_LEARN_FROM = 20 };
+#define ADDED_OR_DROPPED 0.2 /* how common such a mistake is, beside one term put for another */
+
+enum {
+    FEWEST_TO_LEARN_FROM = 20,
+    SMALL_BANK = 5000, /* which is split into folds several times, since one split is noisy */
+    SMALL_BANK_SPLITS = 3,
+};
 
 bool desk_load_base(const Desk *desk, Start start, Tagger **base, Error *error) {
     *base = NULL;
@@ -67,6 +73,25 @@ static float *ask_base(const Desk *desk, const Tagger *base, Progress *progress,
     return NULL;
 }
 
+static float *out_of_fold(const Examples *examples, const Tagger *base, Progress *progress,
+                          Error *error) {
+    TagTraining training = {examples, base, .settings = tag_usual_settings()};
+    int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
+    float *mean = tagger_out_of_fold(&training, progress, error);
+    for (int split = 2; mean && split <= splits; split++) {
+        training.settings.seed++;
+        float *next = tagger_out_of_fold(&training, progress, error);
+        if (!next) {
+            free(mean);
+            return NULL;
+        }
+        for (size_t i = 0; i < examples->rows.count * examples->taxonomy->count; i++)
+            mean[i] += (next[i] - mean[i]) / (float)split;
+        free(next);
+    }
+    return mean;
+}
+
 static bool estimate_all(Desk *desk, const Tagger *base, Estimate *estimate, Progress *progress,
                          Error *error) {
     const Taxonomy *taxonomy = desk->taxonomy;
@@ -78,9 +103,8 @@ static bool estimate_all(Desk *desk, const Tagger *base, Estimate *estimate, Pro
     for (int term = 0; base && term < taxonomy->count; term++)
         estimate->taught[taxonomy->terms[term].kind] |=
             taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) >= 0;
-    TagTraining training = {&examples, base, .settings = tag_usual_settings()};
     if (ok && (learns || base))
-        ok = (estimate->probability = learns ? tagger_out_of_fold(&training, progress, error)
+        ok = (estimate->probability = learns ? out_of_fold(&examples, base, progress, error)
                                              : ask_base(desk, base, progress, error));
     examples_free(&examples);
     return ok;
@@ -90,31 +114,48 @@ static bool kind_applies(const Estimate *estimate, TermKind kind, int verdict) {
     return estimate->taught[kind] && (kind != TERM_LABEL || verdict <= VERDICT_AWP);
 }
 
-/* How well the least likely given term, and the likeliest one ruled out, fit the model. */
-static float fit(const Taxonomy *taxonomy, const Example *example, TermKind kind,
-                 const float *probability) {
-    float given = 1, rival = 0;
-    for (int term = taxonomy->first[kind]; term < taxonomy->first[kind + 1]; term++) {
-        Truth truth = example_truth(taxonomy, example, term);
-        if (truth == TRUTH_YES)
-            given = MIN(given, probability[term]);
-        else if (truth == TRUTH_NO)
-            rival = MAX(rival, probability[term]);
-    }
-    return kind == TERM_VERDICT ? MIN(given, 1 - rival) : given * (1 - rival);
+static double odds(float probability) {
+    return MAX(probability, 1e-6) / MAX(1.0 - probability, 1e-6);
 }
 
+static bool has_group(const Taxonomy *taxonomy, TermList terms, int group) {
+    for (int i = 0; i < terms.count; i++)
+        if (taxonomy->terms[terms.terms[i]].group == group)
+            return true;
+    return false;
+}
+
+/* How much likelier than the given terms the model finds those one change away: a term of a group
+ * changed for another, or a free term swapped, added or dropped. */
+static double odds_against(const Taxonomy *taxonomy, const Example *example, TermKind kind,
+                           const float *probability) {
+    double in_groups = 0, given = 0, rivals = 0;
+    for (int term = taxonomy->first[kind]; term < taxonomy->first[kind + 1]; term++) {
+        Truth truth = example_truth(taxonomy, example, term);
+        bool grouped = taxonomy->terms[term].group >= 0;
+        if (truth == TRUTH_YES)
+            *(grouped ? &in_groups : &given) += 1 / odds(probability[term]);
+        else if (truth == TRUTH_NO && !grouped)
+            rivals += odds(probability[term]);
+        else if (truth == TRUTH_NO &&
+                 !has_group(taxonomy, example->yes, taxonomy->terms[term].group))
+            in_groups += odds(probability[term]);
+    }
+    return in_groups + given * rivals + ADDED_OR_DROPPED * (given + rivals);
+}
+
+/* From 0 to 1. The root keeps large odds apart in a float. */
 static float error_of(Desk *desk, const Estimate *estimate, const Labels *labels,
                       const float *probability) {
     if (labels_empty(labels))
         return NAN;
     Example example = desk_terms(desk, labels);
-    float worst = 1;
+    double against = 0;
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (*labels->cell[kind] &&
             kind_applies(estimate, kind, example_verdict(desk->taxonomy, &example)))
-            worst = MIN(worst, fit(desk->taxonomy, &example, kind, probability));
-    return 1 - sqrtf(worst);
+            against += odds_against(desk->taxonomy, &example, kind, probability);
+    return (float)(1 - 1 / (1 + sqrt(against)));
 }
 
 /* For each kind that matters, how near its least certain term is to an even chance. */

@@ -97,7 +97,7 @@ static bool key(App *app, void *self, const Key *pressed) {
         save(app, editor);
         return true;
     }
-    bool ticks = key_command(pressed) == ' ' || code == K_ENTER;
+    bool ticks = code == (list->filtering ? K_ENTER : ' ');
     ListResult result = ticks ? LIST_OPENED : list_key(list, pressed);
     bool clicked = code == K_CLICK && result >= LIST_MOVED;
     if ((ticks || clicked) && list->count) {

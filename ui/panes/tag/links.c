@@ -45,7 +45,7 @@ void solvers_pick_concepts(App *app, Solvers *solvers, int category) {
         app_status(app, "%s", _("out of memory"));
     } else {
         items[AUTOMATIC] = _("(forget my choice, and link by names and questions)");
-        for (int concept = 0; concept < log->concepts.count; concept ++)
+        for (int concept = 0; concept < log->concepts.count; concept++)
             items[FIRST_CONCEPT + concept] = log->concepts.text[concept];
         for (int i = 0; i < link->count; i++) {
             int concept = names_find(&log->concepts, link->concepts[i]);
