@@ -330,10 +330,9 @@ static bool attempt(Importer *importer, ImportReport *report, bool *again, Error
 static bool check_name(const char *name, Error *error) {
     Buffer visible = {0};
     text_add_visible(&visible, name);
-    bool plain = *name && !strcmp(name, buffer_text(&visible));
-    bool ok =
-        buffer_ok(&visible, error) &&
-        (plain || error_usage(error, _("give the dataset a name of plain text, on one line")));
+    bool plain = *name && strlen(name) <= LONGEST_NAME && !strcmp(name, buffer_text(&visible));
+    bool ok = buffer_ok(&visible, error) &&
+              (plain || error_usage(error, _("give the dataset a short name, on one line")));
     buffer_free(&visible);
     return ok;
 }

@@ -7,6 +7,8 @@
 #include "formats/dates.h"
 #include "store/datasets.h"
 
+enum { LONGEST_NAME = 200 }; /* of a dataset, in bytes */
+
 #define MAXIMUM_TOP (-1.0)
 #define USUAL_PASS 0.6
 

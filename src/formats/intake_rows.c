@@ -98,7 +98,8 @@ void intake_note(Intake *intake, const char *format, ...) {
 void intake_note_columns(Intake *intake, const Row *header, const Columns *columns) {
     Buffer list = {0};
     for (int role = 0; role < ROLE_COUNT; role++)
-        if (columns_have(columns, role))
+        if (columns_have(columns, role) &&
+            strcmp(columns_cell(columns, header, role), role_name(role)) != 0)
             buffer_printf(&list, "%s%s=%s", list.size ? ", " : "", role_name(role),
                           columns_cell(columns, header, role));
     if (list.size)

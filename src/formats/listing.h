@@ -13,6 +13,7 @@ enum {
     LISTING_CORRECT,
     LISTING_POINTS,
     LISTING_TIME,
+    LISTING_COLUMNS,
 };
 
 void listing_columns(Table *table);

@@ -50,6 +50,9 @@ struct LongTable {
     /* May replace the row's cells, or clear `*wanted`, before the row is read. May be NULL. */
     bool (*adapt)(Intake *intake, LongTable *table, Row *row, bool *wanted);
     void *context;
+
+    bool named;           /* while reading: some row has a question id */
+    int64_t unnamed_line; /* and the first that has none */
 };
 
 /* With the usual columns of intake->header. */

@@ -55,8 +55,10 @@ static bool starts_at(Intake *intake, int row) {
     for (int later = row + 1; !names_students(intake, row) && later < intake->head_count; later++)
         if (names_students(intake, later))
             return false;
-    return row_filled(&intake->head[row]) > 1 ||
-           (row && role_rank(ROLE_QUESTION, intake->head[row - 1].cell[0]) >= 0);
+    for (int above = 0; above < row; above++) /* the questions' numbers may have a row there */
+        if (role_rank(ROLE_QUESTION, intake->head[above].cell[0]) >= 0)
+            return true;
+    return row_filled(&intake->head[row]) > 1;
 }
 
 static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone) {

@@ -70,6 +70,11 @@ static bool has_bare_maxima(Intake *intake, const Sheet *sheet, const Candidate 
     return !sheet->describing[SHEET_MAXIMA].count;
 }
 
+static bool has_concepts(const Sheet *sheet, int column) {
+    const char *cell = row_cell(&sheet->describing[SHEET_CONCEPTS], column);
+    return !value_is_missing(cell) && strcmp(cell, "/") != 0 && !sheet_is_other_column(cell);
+}
+
 static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidates) {
     const Row *maxima = &sheet->describing[SHEET_MAXIMA];
     bool bare = has_bare_maxima(intake, sheet, candidates);
@@ -78,9 +83,7 @@ static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidate
         const char *cell = row_cell(maxima, i);
         at->label = grid_label(intake, at->label, bare, &at->maximum);
         at->numbered = is_numbered(at->label);
-        at->wanted &= !sheet_is_other_column(at->label) ||
-                      (*row_cell(&sheet->describing[SHEET_CONCEPTS], i) &&
-                       sheet->tallies[i].marks && !strchr(at->label, '%') && at->numbered);
+        at->wanted &= !sheet_is_other_column(at->label) || has_concepts(sheet, i);
         if (at->wanted && at->numbered && !value_is_missing(cell) &&
             !number_read(cell + (*cell == '/'), &at->maximum)) {
             intake->line = maxima->line;
@@ -115,7 +118,7 @@ static bool is_question(const Sheet *sheet, const Candidate *candidates, int col
     const Tally *tally = &sheet->tallies[column];
     if (!at->wanted || !*at->label)
         return false;
-    if (at->numbered || *row_cell(&sheet->describing[SHEET_CONCEPTS], column) ||
+    if (at->numbered || has_concepts(sheet, column) ||
         *row_cell(&sheet->describing[SHEET_KEYS], column))
         return true;
     if (!isnan(at->maximum))

@@ -94,8 +94,20 @@ static bool read_question(Intake *intake, const LongTable *table, const Row *row
     return *question >= 0 && intake_concepts(intake, *question, concepts, table->separators);
 }
 
+/* Concepts may stand for the questions of a whole file, but not for those of a few rows. */
+static bool check_question(Intake *intake, LongTable *table, const Row *row) {
+    bool named = *columns_cell(&table->columns, row, ROLE_QUESTION);
+    table->named |= named;
+    if (!named && !table->unnamed_line)
+        table->unnamed_line = row->line;
+    if (!table->unnamed_line || (!table->named && columns_have(&table->columns, ROLE_CONCEPTS)))
+        return true;
+    intake->line = table->unnamed_line;
+    return error_set(intake->error, _("the row names no question; fill that cell in"));
+}
+
 /* A row without a mark still introduces its student or its question. */
-static bool read_row(Intake *intake, const LongTable *table, const Row *row) {
+static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     const Columns *columns = &table->columns;
     Answer answer = answer_blank();
     answer.repeat = table->repeat;
@@ -105,8 +117,8 @@ static bool read_row(Intake *intake, const LongTable *table, const Row *row) {
     bool marked = answer.mark.kind != MARK_NONE || answer.verdict.kind != MARK_NONE;
     bool asked =
         *columns_cell(columns, row, ROLE_QUESTION) || *columns_cell(columns, row, ROLE_CONCEPTS);
-    if (marked && !asked && columns_have(columns, ROLE_QUESTION))
-        return error_set(intake->error, _("the row names no question; fill that cell in"));
+    if (marked && !check_question(intake, table, row))
+        return false;
     if (marked || *columns_cell(columns, row, ROLE_STUDENT)) {
         answer.student = table->student ? intake_student(intake, (Identity){.id = table->student})
                                         : intake_row_student(intake, columns, row, false);

@@ -1,0 +1,123 @@
+"""Exporting, correcting and removing data."""
+
+import csv
+import io
+import json
+import random
+
+import pytest
+from cli.datasets import answers, concepts, counts, load, query
+
+SHEET = """Quiz 2026-09-07
+Student ID,Name,Class,Q1,Q2,Q3
+Topic,,,x,x;y,y
+Out of,,,2,5,1
+001,Zebedee,5A,2,1,
+002,Quillon,5B,0,3,
+003,Absentia,5B,,,
+"""
+AWKWARD = ["007", "7", "a,b", 'say "x"', "=1+1", "'@x", "two\nlines", "王 芳", "a;b", "x\\", "-"]
+
+
+def random_table(seed):
+    rng = random.Random(seed)
+    students = {s: (f"name {s}", rng.choice("AB"), rng.randint(-1, 4)) for s in AWKWARD[:-1]}
+    topics = ["a\\;b", "分数", "=x", "c, d", "1_2", "[e]"]
+    questions = {q: ";".join(rng.sample(topics, rng.randint(0, 3))) for q in AWKWARD}
+    rows = [["student", "name", "class", "fold", "question", "concepts", "points", "maximum"]]
+    rows[0] += ["time", "assessment"]
+    for _ in range(rng.randint(1, 200)):
+        student, question = rng.choice(list(students)), rng.choice(AWKWARD)
+        maximum = rng.choice([1, 2.5, 10])
+        points = rng.choice(["", 0, maximum, round(rng.uniform(0, maximum), 3)])
+        time = rng.choice(["", 1.7e9 + rng.randrange(5000) / 8]) if seed % 2 else ""
+        test = rng.choice(["", "week 1", "week 2"]) if seed % 3 else ""
+        rows.append([student, *students[student], question, questions[question]])
+        rows[-1] += [points, maximum, time, test]
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+def content(ktlab, name):
+    people = "SELECT s.id, s.name, class, fold FROM students s JOIN datasets d ON d.id = dataset"
+    return (
+        answers(ktlab, "student, question, assessment, correct, time, points, maximum", name),
+        concepts(ktlab, name),
+        sorted(query(ktlab, people + " WHERE d.name = ?", name)),
+    )
+
+
+@pytest.mark.parametrize("text", [SHEET, *map(random_table, range(12))], ids=range(13))
+def test_export_then_import_gives_the_same_dataset(ktlab, text):
+    load(ktlab, text)
+    ktlab("dataset", "export", "d", "--format", "questions", "--output", "bank.csv")
+    load(ktlab, ktlab("dataset", "export", "d"), "--questions", "bank.csv", name="again")
+    assert content(ktlab, "again") == content(ktlab, "d")
+
+
+def test_pykt_export(ktlab):
+    load(ktlab, SHEET)
+    text = ktlab("dataset", "export", "d", "--format", "pykt")
+    assert text.splitlines()[:2] == [
+        "fold,uid,questions,concepts,responses,timestamps",
+        '0,0,"0,1","0,0_1","1,0","1788739200000,1788739200000"',
+    ]
+    ids = json.loads(ktlab("dataset", "export", "d", "--format", "pykt-ids"))
+    assert (ids["uid"], ids["concepts"]) == ({"001": 0, "002": 1}, {"x": 0, "y": 1})
+    assert counts(load(ktlab, text, name="again")) == (2, 2, 2, 4, 2)
+
+
+def test_exports_keep_files_and_can_hide_names(ktlab):
+    load(ktlab, SHEET)
+    assert "--force" in ktlab.fails("dataset", "export", "d", "--output", "f.csv")
+    assert (ktlab.folder / "f.csv").read_text() == SHEET
+    rows = ktlab.csv("dataset", "export", "d", "--pseudonyms")
+    students = [row["student"] for row in rows if row["correct"] != "NA"]
+    assert "name" not in rows[0] and students == sorted(students)
+    ids = json.loads(ktlab("dataset", "export", "d", "--format", "pykt-ids", "--pseudonyms"))
+    assert set(ids["uid"]) == set(students) and not set(students) & {"001", "002"}
+
+
+def test_finding_responses(ktlab):
+    load(ktlab, SHEET)
+    found = ktlab.csv("dataset", "responses", "d", "--find", "5b right")
+    assert [(row["name"], row["points"]) for row in found] == [("Quillon", "3/5")]
+    assert "Assessment: 'Quiz', on 2026-09-07" in ktlab("dataset", "show", "d")
+
+
+def test_correcting_marks_and_concepts(ktlab):
+    load(ktlab, SHEET)
+    ktlab("dataset", "correct", "d", "001", "Quiz / Q2", "4")
+    ktlab("dataset", "correct", "d", "002", "Quiz / Q1", "absent")
+    assert "above the maximum" in ktlab.fails("dataset", "correct", "d", "001", "Quiz / Q2", "6")
+    assert answers(ktlab, "correct, points") == [(1, 2), (1, 4), (1, 3)]
+    ktlab("dataset", "concepts", "d", "Quiz / Q1", "new;y")
+    assert "no question 'Q9'" in ktlab.fails("dataset", "concepts", "d", "Q9", "x")
+    assert concepts(ktlab)["Quiz / Q1"] == ["new", "y"]
+    assert counts(ktlab.json("datasets")[0], "concepts responses") == (3, 3)
+
+
+def test_one_of_several_attempts_must_be_chosen(ktlab):
+    load(ktlab, "student,question,correct\ns,q,0\ns,q,0\n")
+    assert "--attempt" in ktlab.fails("dataset", "correct", "d", "s", "q", "1", status=2)
+    ktlab("dataset", "correct", "d", "s", "q", "1", "--attempt", "2")
+    assert answers(ktlab, "correct") == [(0,), (1,)]
+
+
+def test_a_forgotten_student_is_nowhere_in_the_files(ktlab):
+    crowd = "".join(f"{n},Pupil {n},5C,1,1,1\n" for n in range(100, 2000))
+    load(ktlab, SHEET + crowd)
+    load(ktlab, SHEET.replace("Quiz", "Later"), "--append")
+    assert "--yes" in ktlab.fails("dataset", "forget", "d", "001")
+    ktlab("dataset", "forget", "d", "001", "--yes")
+    assert counts(ktlab.json("datasets")[0], "students responses") == (1902, 5704)
+    assert not any(b"Zebedee" in path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
+
+
+def test_deleting_asks_and_then_frees_everything(ktlab):
+    load(ktlab, SHEET)
+    assert "--yes" in ktlab.fails("dataset", "delete", "d")
+    ktlab("dataset", "delete", "d", "--yes")
+    for table in ["datasets", "imports", "students", "questions", "assessments", "responses"]:
+        assert query(ktlab, f"SELECT * FROM {table}") == []

@@ -1,0 +1,176 @@
+"""Teachers' grade sheets: their shapes, their students, and adding them week by week."""
+
+import io
+import zipfile
+
+import pytest
+from cli.datasets import answers, concepts, counts, load, query, refusal
+
+# In each, A has 2 of 2 and 1 of 5, and B has 0 of 2 and 3 of 5.
+SHAPES = [
+    "姓名,1,2\n满分,2,5\nA,2,1\nB,0,3\n",
+    "满分,2,5\n姓名,1,2\nA,2,1\nB,0,3\n",
+    "姓名,1,2\nA,2,1\nB,0,3\n满分,2,5\n最高分,2,3\n得分率,50%,40%\n",
+    "题号,1,2\n分值,2,5\n姓名,,\nA,2,1\nB,0,3\n",
+    "姓名\\题号,1,2\n分值,2,5\nA,2,1\nB,0,3\n",
+    "序号,姓名,性别,第1题（2分）,第2题(满分5分),总分,排名,备注\n1,A,女,2,1,3,1,好\n2,B,男,0,3,3,1,\n",
+    "序号,姓名,第一题,第二题\n满分,,2,5\n1,A,2,1\n2,B,0,3\n班级平均,,1,2\n制表人：某老师\n",
+    "姓名,一、选择,二、解答,合计\n,1,1,\n满分,2,5,7\nA,2,1,3\nB,0,3,3\n",
+    ",一、选择,\n姓名,1,2\n满分,2,5\nA,2,1\nB,0,3\n",
+    "姓名,1,2,计算部分\n满分,2,5,7\nA,2,1,3\nB,0,3,3\n",
+    "姓名,1(1),1(2)\n满分,2,5\nA,2,1\nB,0,3\n",
+    "Name,Q1 (2),Q2 (5),Total (7),%\nA,2,1,3,43\nB,0,3,3,43\nClass average,1,2,3,43\n",
+    "Name,Q1 /2,Q2 [5 pts],Grade\nA,2,1,C\nB,0,3,C\n",
+    "Name,Q1,Q2\nA,2/2,1/5\nB,0/2,3/5\n",
+    "Name,Q1,Q2\nMax,2,5\nA,2,1\nB,0,3\nMean,1,2\nMax,2,3\nMin,0,1\n",
+    "Student,Q1,Q2\n    Points Possible,2.00,5.00\nA,2.00,1.00\nB,0.00,3.00\n",
+    "Name,Mean,Area\nTopic,statistics,geometry\nOut of,2,5\nA,2,1\nB,0,3\n",
+    ",Q1,Q2\nMax marks,2,5\nA,2,1\nB,0,3\n",
+    "School report\nTeacher: X,,\n,,\n,Name,Q1,Q2\n,Out of,2,5\n,A,2,1\n,Name,Q1,Q2\n,B,0,3\n",
+    'Name;Q1;Q2\nMaximum;2,0;5,0\nA;"2,0";1\nB;0;3\n',
+    "Name,Q1,Q2\nMaximum,2,5\nA,２,1分\nB,0,3 \n",
+]
+
+
+@pytest.mark.parametrize("text", SHAPES)
+def test_shapes(ktlab, text):
+    assert load(ktlab, text)["students"] == 2
+    assert answers(ktlab, "student, correct, points, maximum") == [
+        ("A", 1, 2, 2),
+        ("A", 0, 1, 5),
+        ("B", 0, 0, 2),
+        ("B", 1, 3, 5),
+    ]
+
+
+def test_choices_are_marked_against_a_row_of_answers(ktlab):
+    load(ktlab, '姓名,1,2\n答案,B,AC\nA,b,A\nB,,"A,C"\n')
+    assert answers(ktlab, "student, correct") == [("A", 1), ("A", 0), ("B", 1)]
+
+
+def test_a_bank_gives_concepts_and_full_marks_by_question_number(ktlab):
+    ktlab.write("bank.csv", "题号,题目,知识点,满分\n1,甲题,小数,2\n2,乙题,行程、小数,5\n")
+    load(ktlab, "姓名,第1题,第2题\nA,2,2\n", "--questions", "bank.csv")
+    assert answers(ktlab, "correct, maximum") == [(1, 2), (0, 5)]
+    assert concepts(ktlab) == {"f / 第1题": ["小数"], "f / 第2题": ["行程", "小数"]}
+    assert query(ktlab, "SELECT text FROM questions") == [("甲题",), ("乙题",)]
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("Name,Q1,Q2\nA,3,1\n", "line 2, column Q1: the mark 3 has no maximum"),
+        ("Name,Q1,Q2\nOut of,2,5\nA,2,55\n", "line 3, column Q2: the mark 55 is above"),
+        ("Name,Q1,Q2\nA,1,good\n", "'good' is not a mark"),
+        ("Name,Q1,Q1\nA,1,0\n", "two questions are called 'Q1'"),
+        ("Name,Q1,Q2\nA,1,0\nA,0,0\n", "'A' has a second row"),
+        ("学号,姓名,1,2\n1,A,1,0\n1,B,0,0\n", "share the id '1'"),
+        ("Name,Q1,Q2\nA,1,0\n,1,1\nB,0,0\n", "line 3: the row names no student"),
+        ("Name,Q1,Q2\nA,1,0\nB,1", "cut short"),
+        ("Quiz 01/02/2026\nName,Q1,Q2\nA,1,0\n", "--dates day-first"),
+    ],
+)
+def test_ambiguous_sheets_are_refused(ktlab, text, message):
+    assert message in refusal(ktlab, text)
+
+
+def test_maximum_and_pass_options(ktlab):
+    text = "Name,Q1,Q2\nA,4,1\nB,2,2\n"
+    assert load(ktlab, text, "--maximum", "top", name="top")["right"] == 2
+    assert load(ktlab, text, "--maximum", "4", "--pass", "50")["right"] == 3
+    later = load(ktlab, "Name,Q1 /2,Q2 /2\nA,1,0\n", "--append", file="later.csv")
+    assert later["right"] == 1, "the dataset keeps its pass mark"
+
+
+def test_who_is_who(ktlab):
+    load(ktlab, "班级,学号,姓名,1,2\n一班,01,甲,1,\n二班,01,乙,1,\n一班,02,Max,1,\n")
+    load(ktlab, "姓名,班级,1,2\n甲,一班,0,\n甲,三班,0,\n", "--append", file="names.csv")
+    load(ktlab, "学号,姓名,1,2\n2,Max,0,\n", "--append", file="no-zeros.csv")
+    assert [row[0] for row in answers(ktlab)] == ["01", "01 (二班)", "02", "01", "甲", "02"]
+
+
+WEEK1 = "Week 1 2026-09-07\nName,Q1,Q2\nTopic,x,y\nA,1,0\nB,0,0\n"
+WEEK2 = "Week 2 2026-09-14\nName,Q1,Q2\nA,1,1\nB,,1\n"
+
+
+def test_weeks_scope_their_questions_and_a_copy_adds_nothing(ktlab):
+    load(ktlab, WEEK1)
+    assert counts(load(ktlab, WEEK2, "--append"), "questions responses") == (4, 7)
+    revision = query(ktlab, "SELECT revision FROM datasets")
+    assert counts(load(ktlab, WEEK1, "--append", file="copy.csv"), "added responses") == (0, 7)
+    assert query(ktlab, "SELECT revision FROM datasets") == revision
+    assert "--append" in refusal(ktlab, WEEK2)
+
+
+def test_a_corrected_sheet_replaces_its_assessment_after_asking(ktlab):
+    load(ktlab, WEEK1)
+    load(ktlab, WEEK2, "--append")
+    corrected = "Week 1 2026-09-07\nName,Q1,Q3\nTopic,z,y\nA,0,1\nC,1,1\n"
+    assert "Replace it?" in refusal(ktlab, corrected, "--append")
+    report = load(ktlab, corrected, "--append", "--yes")
+    assert counts(report, "replaced responses students questions") == (4, 7, 3, 4)
+    assert concepts(ktlab)["Week 1 / Q1"] == ["z"]
+    assert query(ktlab, "SELECT count(*) FROM responses") == [(7,)]
+    assert ktlab.csv("dataset", "responses", "d")[0]["question"] == "Week 1 / Q1"
+
+
+def test_one_title_for_another_class_or_day_replaces_nothing(ktlab):
+    load(ktlab, WEEK1)
+    other_class = WEEK1.replace("A,", "C,").replace("B,", "D,")
+    assert counts(load(ktlab, other_class, "--append"), "questions responses") == (2, 8)
+    report = load(ktlab, WEEK1.replace("09-07", "09-21"), "--append")
+    assert counts(report, "assessment responses") == ("Week 1 2026-09-21", 12)
+
+
+def workbook(*sheets, merges=""):
+    """An .xlsx file of (name, rows); a tuple cell is (number, style), and style 1 is a date."""
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationship Id="r{}" Type="' + office + '/{}" Target="{}"/>'
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+        number, style = value if isinstance(value, tuple) else (value, 0)
+        return f'<c s="{style}"><v>{number}</v></c>'
+
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("_rels/.rels", f"<R>{link.format(0, 'officeDocument', 'xl/b.xml')}</R>")
+        links, names = link.format("s", "styles", "s.xml"), ""
+        for n, (name, rows) in enumerate(sheets):
+            links += link.format(n, "worksheet", f"{n}.xml")
+            names += f'<sheet name="{name}" r:id="r{n}"/>'
+            data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+            book.writestr(f"xl/{n}.xml", f"<w><sheetData>{data}</sheetData>{merges}</w>")
+        book.writestr("xl/_rels/b.xml.rels", f"<R>{links}</R>")
+        book.writestr("xl/b.xml", f"<w>{names}</w>")
+        book.writestr(
+            "xl/s.xml",
+            '<s><numFmts><numFmt numFmtId="200" formatCode="000"/></numFmts><cellXfs>'
+            '<xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="200"/></cellXfs></s>',
+        )
+    return out.getvalue()
+
+
+def test_workbook_sheets_dates_and_padded_ids(ktlab):
+    log = [["student", "question", "correct", "time"], [(7, 2), "q", 1, (46272.5, 1)]]
+    book = workbook(("Cover", [["Results"]]), ("Log", log), ("B", [["姓名", "1"], ["A", 0]]))
+    assert "'Log', one of 3" in load(ktlab, book, file="b.xlsx")["report"]
+    assert answers(ktlab, "student, time") == [("007", 1788782400)]
+    load(ktlab, book, "--sheet", "B", file="b.xlsx", name="b")
+    assert answers(ktlab, name="b") == [("A", "b B / 1", 0)]
+    message = refusal(ktlab, book, "--sheet", "x", name="x", status=2)
+    assert "the sheets are Cover, Log, B" in message
+    assert "damaged or cut short" in refusal(ktlab, book[:300], name="x")
+
+
+def test_workbook_with_merged_headers(ktlab):
+    rows = [["测验"], ["班级", "姓名", "选择", "", "总分"], ["", "", 1, 2], ["一班", "A", 1, 0, 1]]
+    rows.append(["", "B", 0, 1, 1])
+    ranges = ["A1:E1", "A2:A3", "B2:B3", "C2:D2", "E2:E3", "A4:A5"]
+    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ranges)
+    load(ktlab, workbook(("S", rows), merges=merges))
+    assert answers(ktlab, "class, question, correct")[2:] == [
+        ("一班", "测验 / 1", 0),
+        ("一班", "测验 / 2", 1),
+    ]

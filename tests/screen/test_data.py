@@ -1,0 +1,81 @@
+"""The Data pane."""
+
+import pytest
+from cli.datasets import answers, concepts, load
+
+SHEET = "测验 2026-09-07\n学号,姓名,1,2\n知识点,,小数,行程\n满分,,2,5\n01,甲,2,1\n02,乙,0,3\n"
+
+
+def choose(screen, file):
+    screen.press("i").wait("File:").type(file).press("Enter")
+    return screen.wait("How it is understood")
+
+
+@pytest.mark.parametrize("flags", [[], ["--ascii"]])
+def test_preview_then_import(ktlab, workbench, flags):
+    ktlab.write("week.csv", SHEET)
+    screen = choose(workbench(*flags).wait("No data yet"), "week.csv")
+    screen.wait("2 students, 2 questions, 2 concepts", "auto: 学号", "测验 / 2", "1/5")
+    assert ktlab.json("datasets") == []
+    screen.press("Enter").wait("Imported 4 responses", "What was read", "median 2, 50% right")
+    assert len(answers(ktlab, name="week")) == 4
+    screen.quit()
+
+
+def test_choosing_an_encoding_updates_the_preview(ktlab, workbench):
+    ktlab.write("week.csv", SHEET.encode("gb18030"))
+    screen = choose(workbench(), "week.csv").wait("is not")
+    screen.press("Right").wait("GB18030", "甲").press("Enter").wait("Imported 4 responses")
+
+
+def test_mapping_a_column(ktlab, workbench):
+    ktlab.write("log.csv", "who,question,correct\nann,q1,1\n")
+    screen = choose(workbench(), "log.csv").wait("no column is")
+    screen.press(*["Down"] * 5, "Right", "Right").wait("1 students", "ann")
+    screen.press("Enter").wait("Imported 1 responses")
+    assert answers(ktlab, name="log") == [("ann", "q1", 1)]
+
+
+def test_a_failed_import_returns_to_its_settings_and_a_corrected_sheet_asks(ktlab, workbench):
+    load(ktlab, SHEET, name="week")
+    ktlab.write("week.csv", SHEET.replace("2,1", "2,5"))
+    screen = choose(workbench(), "week.csv").press("Enter").wait("there is already a dataset")
+    screen.press("Right", "Enter").wait("Replace it?").press("y").wait("Imported 4 responses")
+    assert answers(ktlab, "points", "week") == [(2,), (5,), (0,), (3,)]
+
+
+def test_finding_correcting_and_undoing(ktlab, workbench):
+    load(ktlab, SHEET)
+    screen = workbench().wait("median").press("Enter").wait("Responses: 4")
+    screen.press("/").type("乙 行程").press("Enter").wait("Responses: 1", "3/5")
+    screen.press("Enter", "^U").type("9").press("Enter").wait("above the maximum")
+    screen.press("^U").type("2").press("Enter").wait("2/5", "wrong")
+    screen.press("Enter", "^U").type("缺考").press("Enter").wait("Responses: 0")
+    screen.press("u").wait("2/5").press("u").wait("3/5")
+    assert answers(ktlab, "correct, points")[3] == (1, 3)
+
+
+def test_giving_a_question_its_concepts(ktlab, workbench):
+    load(ktlab, SHEET)
+    screen = workbench().wait("median").press("[").wait("[Questions]", "小数")
+    screen.press("Enter").wait("with ; between").type(";分数").press("Enter")
+    screen.wait("u takes it back", "小数;分数")
+    assert concepts(ktlab)["测验 / 1"] == ["小数", "分数"]
+    screen.press("u").wait_gone("分数")
+
+
+def test_export_remove_student_and_delete(ktlab, workbench):
+    load(ktlab, SHEET)
+    screen = workbench().wait("median").press("e", "Enter").wait("d.csv").press("Enter")
+    screen.wait("Saved")
+    assert (ktlab.folder / "d.csv").read_text() == ktlab("dataset", "export", "d")
+    screen.press("]").wait("Responses: 4").act("remove student").wait("Remove '01'")
+    screen.press("y").wait("Responses: 2")
+    screen.press("Esc", "Delete").wait("Delete 'd'").press("y").wait("No data yet")
+
+
+def test_hidden_names_and_read_only(ktlab, workbench):
+    load(ktlab, SHEET)
+    screen = workbench("--read-only").wait("median").press("]").wait("甲")
+    screen.press("H").wait_gone("甲").press("i").wait("read-only")
+    assert "File:" not in screen.text
