@@ -31,7 +31,8 @@ static void switch_demo(App *app, void *unused UNUSED) {
 
 static void redraw(App *app, void *unused UNUSED) {
     terminal_repaint();
-    app->shared.loading_log.failed = app->shared.loading_insight.failed = false;
+    app->shared.loading_log.failed = false;
+    app->shared.retries++;
     app_announce(app, CHANGED_RETRY);
 }
 

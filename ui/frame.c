@@ -72,9 +72,9 @@ static void draw_hint(App *app, Rect *line, const char *keys, const char *name, 
 static int32_t key_called(const char *name) {
     static const int32_t CLICKABLE[] = {K_ENTER, K_ESCAPE, K_TAB, K_PAGE_DOWN,
                                         K_LEFT,  K_RIGHT,  ' '};
-    char known[KEY_NAME_SIZE];
+    char known[KEY_LABEL_SIZE];
     for (int i = 0; i < COUNT_OF(CLICKABLE); i++)
-        if (!strcmp(name, key_name(CLICKABLE[i], known)))
+        if (!strcmp(name, key_label(CLICKABLE[i], known)))
             return CLICKABLE[i];
     return 0;
 }
@@ -99,8 +99,8 @@ static void draw_constant_actions(App *app, Rect *line, bool typing) {
         const Action *action = GLOBAL_ACTIONS;
         while (action->key != *wanted)
             action++;
-        char name[KEY_NAME_SIZE];
-        key_name(typing ? action_other_key(action->key) : action->key, name);
+        char name[KEY_LABEL_SIZE];
+        key_label(typing ? action_other_key(action->key) : action->key, name);
         Rect place = rect_cut_right(line, text_width(name) + text_width(_(action->name)) + 3);
         draw_hint(app, &place, name, _(action->name), action_other_key(action->key));
     }
@@ -112,10 +112,10 @@ static void draw_footer(App *app, Rect line) {
         draw_constant_actions(app, &line, typing);
     draw_hints(app, &line);
     const Action *action = covered || app->building_demo ? NULL : PANES[app->pane]->actions;
-    for (char name[KEY_NAME_SIZE]; action && action->name; action++)
+    for (char name[KEY_LABEL_SIZE]; action && action->name; action++)
         if (action->flags & ACTION_FOOTER && action->key && !action_unavailable(app, action) &&
             !(typing && key_is_character(&(Key){.code = action->key})))
-            draw_hint(app, &line, key_name(action->key, name), _(action->name), action->key);
+            draw_hint(app, &line, key_label(action->key, name), _(action->name), action->key);
 }
 
 /* A long status grows upwards over the pane. */

@@ -4,13 +4,13 @@
 #include "ui/state.h"
 #include "ui/widgets/text_view.h"
 
-enum { KEYS_SIZE = 2 * KEY_NAME_SIZE, KEY_COLUMN = 10, NAME_COLUMN = 16, MOST_ACTIONS = 128 };
+enum { KEYS_SIZE = 2 * KEY_LABEL_SIZE, KEY_COLUMN = 10, NAME_COLUMN = 16, MOST_ACTIONS = 128 };
 
 static const char *keys_of(int32_t key, bool global, char text[static KEYS_SIZE]) {
-    char name[KEY_NAME_SIZE], other[KEY_NAME_SIZE];
+    char name[KEY_LABEL_SIZE], other[KEY_LABEL_SIZE];
     int32_t other_key = global ? action_other_key(key) : 0;
-    snprintf(text, KEYS_SIZE, "%s%s%s", key_name(key, name), other_key ? " " : "",
-             key_name(other_key, other));
+    snprintf(text, KEYS_SIZE, "%s%s%s", key_label(key, name), other_key ? " " : "",
+             key_label(other_key, other));
     return text;
 }
 
@@ -151,12 +151,12 @@ void help_list_actions(App *app, void *unused UNUSED) {
     const char *items[MOST_ACTIONS + PANE_COUNT];
     int count = gather_actions(app->pane, actions);
     Arena arena = {0};
-    char key[KEY_NAME_SIZE];
+    char key[KEY_LABEL_SIZE];
     for (int i = 0; i < count; i++) {
         const char *reason = action_unavailable(app, actions[i]);
         items[i] =
             arena_printf(&arena, reason ? "%s\t%-5s (%s)" : "%s\t%-5s %s", _(actions[i]->name),
-                         key_name(actions[i]->key, key), reason ? reason : _(actions[i]->help));
+                         key_label(actions[i]->key, key), reason ? reason : _(actions[i]->help));
     }
     for (int pane = 0; pane < PANE_COUNT; pane++)
         items[count++] = arena_printf(&arena, "%s\t%-5d %s", _(PANES[pane]->title), pane + 1,

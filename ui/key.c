@@ -41,7 +41,11 @@ int32_t key_motion(const Key *key) {
                          : code;
 }
 
-const char *key_name(int32_t code, char name[static KEY_NAME_SIZE]) {
+bool key_starts_search(const Key *key) {
+    return key_command(key) == '/' || (key_is_character(key) && key_command(key) >= 0x3040);
+}
+
+const char *key_label(int32_t code, char name[static KEY_LABEL_SIZE]) {
     static const struct {
         int32_t code;
         const char *name;
@@ -63,12 +67,12 @@ const char *key_name(int32_t code, char name[static KEY_NAME_SIZE]) {
                  {K_INSERT, "Ins"},
                  {K_DELETE, "Del"}};
     if (code >= K_F1)
-        snprintf(name, KEY_NAME_SIZE, "F%d", code - K_F1 + 1);
+        snprintf(name, KEY_LABEL_SIZE, "F%d", code - K_F1 + 1);
     else
-        snprintf(name, KEY_NAME_SIZE, code < ' ' ? "^%c" : "%c", code < ' ' ? code + '@' : code);
+        snprintf(name, KEY_LABEL_SIZE, code < ' ' ? "^%c" : "%c", code < ' ' ? code + '@' : code);
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         if (NAMES[i].code == code)
-            snprintf(name, KEY_NAME_SIZE, "%s", NAMES[i].name);
+            snprintf(name, KEY_LABEL_SIZE, "%s", NAMES[i].name);
     return name;
 }
 

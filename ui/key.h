@@ -34,7 +34,7 @@ enum {
     K_F1,
 };
 
-enum { LONGEST_PASTE = 1 << 20, KEY_NAME_SIZE = 16 };
+enum { LONGEST_PASTE = 1 << 20, KEY_LABEL_SIZE = 16 };
 
 typedef struct {
     int32_t code;
@@ -51,8 +51,11 @@ int32_t key_command(const Key *key);
 /* As key_command, with h, j, k and l read as arrows. */
 int32_t key_motion(const Key *key);
 
+/* `/`, or a character that only an input method types: a search may as well start with it. */
+bool key_starts_search(const Key *key);
+
 /* "Enter", "F9", "^L", "e". Returns `name`. */
-const char *key_name(int32_t code, char name[static KEY_NAME_SIZE]);
+const char *key_label(int32_t code, char name[static KEY_LABEL_SIZE]);
 
 /* Zeroed, it is ready. Text is in the locale's encoding. Unknown sequences give no key. */
 typedef struct {

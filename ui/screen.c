@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
+#include "insight/mastery.h"
 
 #include <curses.h>
 #include <stdlib.h>
@@ -21,8 +22,8 @@ static void define_colours(void) {
     static const short HEAT[HEAT_LEVELS][2] = {{COLOR_RED, 203},
                                                {COLOR_RED, 216},
                                                {COLOR_YELLOW, 229},
-                                               {COLOR_GREEN, 151},
-                                               {COLOR_GREEN, 72}};
+                                               {COLOR_YELLOW, 193},
+                                               {COLOR_GREEN, 114}};
     bool rich = COLORS >= 256;
     for (int i = 0; i < COUNT_OF(TEXT); i++)
         init_pair(STYLE_BAD + i, TEXT[i][rich], -1);
@@ -82,9 +83,9 @@ Style style_series(int index) {
     return COLOURS[abs(index) % COUNT_OF(COLOURS)];
 }
 
-/* Bands of 15 points from 0.4 up, since few chances of a right answer fall below that. */
+/* Two bands are weak, two developing, and one secure. */
 static int heat_band(double level) {
-    return (level >= 0.4) + (level >= 0.55) + (level >= 0.7) + (level >= 0.85);
+    return (level >= 0.35) + (level >= MASTERY_WEAK) + (level >= 0.65) + (level >= MASTERY_SECURE);
 }
 
 Style style_heat(double level) {
@@ -92,7 +93,7 @@ Style style_heat(double level) {
 }
 
 Style style_level(double level) {
-    static const Style COLOURS[HEAT_LEVELS] = {STYLE_BAD, STYLE_BAD, STYLE_WARN, STYLE_GOOD,
+    static const Style COLOURS[HEAT_LEVELS] = {STYLE_BAD, STYLE_BAD, STYLE_WARN, STYLE_WARN,
                                                STYLE_GOOD};
     return COLOURS[heat_band(level)];
 }

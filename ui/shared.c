@@ -55,8 +55,6 @@ static bool follow_run(App *app, Error *error) {
     if (listed->id && !runs_find(app->workspace, listed->name, &shared->kept, &next, error))
         return false;
     shared->run = next;
-    if (!same_weights)
-        shared_drop_insight(app);
     app_announce(app, CHANGED_RUN);
     return true;
 }
@@ -126,13 +124,6 @@ void shared_choose_student(App *app, int student) {
 
 bool shared_names_hidden(const App *app) {
     return app->shared.names_hidden;
-}
-
-void shared_add_student_name(const App *app, const Log *log, int student, Buffer *out) {
-    if (app->shared.names_hidden)
-        buffer_printf(out, _("Student %d"), student + 1);
-    else
-        buffer_add_text(out, log->student_name[student]);
 }
 
 /* A name may hold a tab, so it is found by its place in the list that was shown. */

@@ -8,11 +8,12 @@
 #include "insight/insight.h"
 #include "ui/app.h"
 #include "ui/draw.h"
+#include "ui/key.h"
 
 enum {
     CHANGED_WORKSPACE = 1, /* something was committed, so lists are worth reading again */
     CHANGED_DATASET = 2,   /* another is current, or shared_log gives something else */
-    CHANGED_RUN = 4,       /* another is current, or shared_tracer gives something else */
+    CHANGED_RUN = 4,       /* another is current, or it has other weights or another state */
     CHANGED_STUDENT = 8,
     CHANGED_NAMES = 16,    /* they were hidden or shown */
     CHANGED_PROGRESS = 32, /* a task started, moved on (at most four times a second) or ended */
@@ -36,20 +37,18 @@ void shared_release(const Log *log);
 const Run *shared_run(App *app);
 void shared_choose_run(App *app, const char *name);
 
-/* That run over shared_log, loaded like it, and for the interface's thread alone: a task opens
- * its own with tracer_open. */
-Insight *shared_insight(App *app);
-Tracer *shared_tracer(App *app);
-
 /* The teacher's one key, `a`: fits the default model on the whole class, and shows the result.
  * Both suit a row of an action table. */
 void shared_analyse(App *app, void *unused);
 const char *shared_cannot_analyse(App *app, void *unused);
 
-/* Unless the log (or the tracer) is ready, these draw why not: what to do next, the loading's
- * progress or its failure. They return whether it is ready. */
+/* Unless the log (or the log and a run) is ready, these draw why not: what to do next, the
+ * progress or the failure. They return whether it is ready. */
 bool shared_draw_until_log(App *app, Rect area);
-bool shared_draw_until_tracer(App *app, Rect area);
+bool shared_draw_until_run(App *app, Rect area);
+
+/* While there is no run, Enter analyses. Returns whether it took the key. */
+bool shared_key_until_run(App *app, const Key *key);
 
 /* A number in shared_log, or -1. The choice survives reloading. */
 int shared_student(App *app);

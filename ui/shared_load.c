@@ -1,5 +1,7 @@
-/* Loading the current dataset and model in tasks, and fitting a model for a teacher.
+/* Loading the current dataset in a task, and fitting a model for a teacher.
  * What stops being current is retired, and freed only after the next frame. */
+#include "base/random.h"
+#include "insight/join.h"
 #include "ui/state.h"
 
 #include <stdlib.h>
@@ -8,15 +10,9 @@ typedef struct HeldLog {
     Log log; /* first, so that a Log leads back to its count */
     int holders;
     const char *name;
+    int *stand_ins; /* by student: the number that shows while names are hidden */
     struct HeldLog *next_retired;
 } HeldLog;
-
-typedef struct HeldInsight {
-    Insight insight;
-    const Log *log;
-    const char *run;
-    struct HeldInsight *next_retired;
-} HeldInsight;
 
 const Log *shared_hold(const Log *log) {
     if (log)
@@ -32,23 +28,10 @@ void shared_release(const Log *log) {
     }
 }
 
-static void free_insight(HeldInsight *held) {
-    insight_close(&held->insight);
-    shared_release(held->log);
-    free(held);
-}
-
 void shared_free_retired(App *app) {
     Shared *shared = &app->shared;
-    for (HeldInsight *held; (held = shared->retired_insights); free_insight(held))
-        shared->retired_insights = held->next_retired;
     for (HeldLog *held; (held = shared->retired_logs); shared_release(&held->log))
         shared->retired_logs = held->next_retired;
-}
-
-static void forget(Loading *loading) {
-    task_abandon(&loading->task);
-    loading->failed = false;
 }
 
 static void note_failure(App *app, Loading *loading, const Error *error) {
@@ -59,33 +42,32 @@ static void note_failure(App *app, Loading *loading, const Error *error) {
     app_announce(app, CHANGED_PROGRESS);
 }
 
-void shared_drop_insight(App *app) {
-    Shared *shared = &app->shared;
-    forget(&shared->loading_insight);
-    if (shared->insight) {
-        shared->insight->next_retired = shared->retired_insights;
-        shared->retired_insights = shared->insight;
-        shared->insight = NULL;
-    }
-    app_announce(app, CHANGED_RUN);
-}
-
 void shared_drop_log(App *app) {
     Shared *shared = &app->shared;
-    shared_drop_insight(app);
-    forget(&shared->loading_log);
+    task_abandon(&shared->loading_log.task);
+    shared->loading_log.failed = false;
     if (shared->log) {
         shared->log->next_retired = shared->retired_logs;
         shared->retired_logs = shared->log;
         shared->log = NULL;
     }
     shared->student = -1;
-    app_announce(app, CHANGED_DATASET | CHANGED_STUDENT);
+    app_announce(app, CHANGED_DATASET | CHANGED_RUN | CHANGED_STUDENT);
 }
 
 static bool load_log(void *context, Workspace *workspace, Progress *progress, Error *error) {
     HeldLog *held = context;
-    return log_load(workspace, held->name, &held->log, progress, error);
+    if (!log_load(workspace, held->name, &held->log, progress, error))
+        return false;
+    int students = held->log.students.count;
+    held->stand_ins = ARENA_NEW(&held->log.storage, int, students);
+    if (!arena_ok(&held->log.storage, error))
+        return false;
+    for (int s = 0; s < students; s++)
+        held->stand_ins[s] = s;
+    Random random = random_seeded((uint64_t)(clock_seconds() * 1e9), 0);
+    random_shuffle(&random, held->stand_ins, students);
+    return true;
 }
 
 static void log_loaded(App *app, void *context, const Error *error) {
@@ -130,42 +112,14 @@ const Log *shared_log(App *app) {
     return shared->log ? &shared->log->log : NULL;
 }
 
-static bool load_insight(void *context, Workspace *workspace, Progress *progress UNUSED,
-                         Error *error) {
-    HeldInsight *held = context;
-    return insight_open(workspace, held->run, held->log, &held->insight, error);
-}
-
-static void insight_loaded(App *app, void *context, const Error *error) {
-    if (error) {
-        note_failure(app, &app->shared.loading_insight, error);
-        free_insight(context);
+/* Stand-ins are numbered out of order, since a place in the class list gives a student away. */
+void shared_add_student_name(const App *app, const Log *log, int student, Buffer *out) {
+    if (!app->shared.names_hidden) {
+        buffer_add_text(out, log->student_name[student]);
         return;
     }
-    app->shared.insight = context;
-    app_announce(app, CHANGED_RUN);
-}
-
-Insight *shared_insight(App *app) {
-    Shared *shared = &app->shared;
-    Loading *loading = &shared->loading_insight;
-    const Log *log = shared->run.id ? shared_log(app) : NULL;
-    if (shared->insight || !log || loading->task || loading->failed)
-        return shared->insight ? &shared->insight->insight : NULL;
-    HeldInsight *held = malloc(sizeof *held);
-    if (!held) {
-        loading->failed = !error_memory(&loading->error);
-        return NULL;
-    }
-    *held = (HeldInsight){.log = shared_hold(log), .run = shared->run.name};
-    task_start(app, (TaskSpec){_("Loading the model"), load_insight, insight_loaded, held,
-                               &loading->task, .view_only = true});
-    return NULL;
-}
-
-Tracer *shared_tracer(App *app) {
-    Insight *insight = shared_insight(app);
-    return insight ? insight->tracer : NULL;
+    const HeldLog *held = (const HeldLog *)log;
+    buffer_printf(out, _("Student %d"), held->stand_ins[student] + 1);
 }
 
 static void draw_loading(const Loading *loading, Rect area) {
@@ -188,20 +142,25 @@ bool shared_draw_until_log(App *app, Rect area) {
     return false;
 }
 
-bool shared_draw_until_tracer(App *app, Rect area) {
+bool shared_draw_until_run(App *app, Rect area) {
     const Shared *shared = &app->shared;
     if (shared->analysing)
         task_draw(shared->analysing, area);
-    else if (shared_insight(app))
-        return true;
     else if (shared->dataset.id && !shared->run.id)
         draw_empty(area, _("These answers have not been analysed yet"),
                    app_read_only(app) ? _("That cannot be done in a read-only workspace.")
                                       : _("Press Enter or a. ktlab chooses the model and its "
                                           "settings, and fits it on the whole class."));
-    else if (shared_draw_until_log(app, area))
-        draw_loading(&shared->loading_insight, area);
+    else
+        return shared_draw_until_log(app, area);
     return false;
+}
+
+bool shared_key_until_run(App *app, const Key *key) {
+    if (key->code != K_ENTER || shared_run(app))
+        return false;
+    actions_key(app, &(Key){.code = 'a'});
+    return true;
 }
 
 /* It reads the answers itself unless those in memory are up to date. */
@@ -215,9 +174,12 @@ static bool analyse(void *context, Workspace *workspace, Progress *progress, Err
     Log own = {0};
     Arena arena = {0};
     Run run;
-    bool ok =
-        (analysis->log || log_load(workspace, analysis->dataset, &own, progress, error)) &&
-        insight_fit(workspace, analysis->log ? analysis->log : &own, &arena, &run, progress, error);
+    JoinChanges changes;
+    if (!join_update(workspace, analysis->dataset, &changes, progress, error))
+        return false;
+    const Log *log = changes.predicted || changes.corrected ? NULL : analysis->log;
+    bool ok = (log || log_load(workspace, analysis->dataset, &own, progress, error)) &&
+              insight_fit(workspace, log ? log : &own, &arena, &run, progress, error);
     arena_free(&arena);
     log_free(&own);
     return ok;

@@ -46,8 +46,8 @@ typedef struct {
     bool names_hidden;
 
     struct HeldLog *log, *retired_logs;
-    struct HeldInsight *insight, *retired_insights;
-    Loading loading_log, loading_insight;
+    Loading loading_log;
+    int retries; /* how often the user has asked again for what failed */
     Task *analysing;
 } Shared;
 
@@ -120,7 +120,6 @@ void shared_free(App *app);
 /* shared_load.c */
 void shared_drop_log(App *app);
 void shared_reload_log(App *app);
-void shared_drop_insight(App *app);
 void shared_free_retired(App *app);
 
 /* dialogs/dialog.c */

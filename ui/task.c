@@ -4,12 +4,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_TASKS = 64, BAR_WIDTH = 40 };
+enum { MOST_TASKS = 64, BAR_WIDTH = 40, BRIEF_MILLISECONDS = 8 };
 
 static const Error ABANDONED = {.kind = ERROR_STOPPED};
 
 static bool work(void *context, Progress *progress, Error *error) {
     const Task *task = context;
+    if (task->spec.brief)
+        return task->spec.work(task->spec.context, NULL, progress, error);
     Workspace *workspace = workspace_open(task->like->path, task->like->read_only, error);
     bool ok = workspace && task->spec.work(task->spec.context, workspace, progress, error);
     workspace_close(workspace);
@@ -28,10 +30,20 @@ static Task *launch(App *app, const TaskSpec *spec, Error *error) {
     }
     *task = (Task){.next = app->tasks, .spec = *spec, .like = app->workspace};
     snprintf(task->title, sizeof task->title, "%s", spec->title);
-    if (job_start(&task->job, work, task, app->wake[1], error))
+    if (job_start(&task->job, work, task, app->wake[1], spec->brief, error))
         return task;
     free(task);
     return NULL;
+}
+
+static void finish(App *app, Task *task) {
+    const Error *error = job_wait(&task->job) ? NULL : &task->job.error;
+    if (!task->abandoned && task->spec.slot)
+        *task->spec.slot = NULL;
+    task->spec.done(app, task->spec.context, task->abandoned ? &ABANDONED : error);
+    shared_release(task->spec.log);
+    free(task);
+    app_announce(app, CHANGED_PROGRESS);
 }
 
 void task_start(App *app, TaskSpec spec) {
@@ -44,6 +56,10 @@ void task_start(App *app, TaskSpec spec) {
         return;
     }
     shared_hold(spec.log);
+    if (spec.brief && job_ends_within(&task->job, BRIEF_MILLISECONDS)) {
+        finish(app, task);
+        return;
+    }
     app->tasks = task;
     if (spec.slot)
         *spec.slot = task;
@@ -69,16 +85,6 @@ bool task_was_abandoned(const Error *error) {
 
 const Progress *task_progress(const Task *task) {
     return &task->job.progress;
-}
-
-static void finish(App *app, Task *task) {
-    const Error *error = job_wait(&task->job) ? NULL : &task->job.error;
-    if (!task->abandoned && task->spec.slot)
-        *task->spec.slot = NULL;
-    task->spec.done(app, task->spec.context, task->abandoned ? &ABANDONED : error);
-    shared_release(task->spec.log);
-    free(task);
-    app_announce(app, CHANGED_PROGRESS);
 }
 
 bool tasks_finish(App *app) {

@@ -25,6 +25,9 @@ typedef struct {
 
     const Log *log; /* optional: shared_log's, held until after `done` */
     bool view_only; /* it only computes something to show, so quitting need not ask */
+    /* It usually ends within a frame, so task_start waits a moment and may call `done` itself.
+     * It gets no connection. */
+    bool brief;
 } TaskSpec;
 
 void task_start(App *app, TaskSpec spec);

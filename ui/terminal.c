@@ -47,10 +47,17 @@ static void note_signal(int number) {
     errno = saved;
 }
 
-static void restore_and_die(int number) {
+/* For a crash, or a library that calls exit. */
+static void restore_abruptly(void) {
+    if (!terminal.curses)
+        return;
     send(MODES_OFF);
     send(SCREEN_OFF);
     tcsetattr(STDIN_FILENO, TCSANOW, &terminal.shell_modes);
+}
+
+static void restore_and_die(int number) {
+    restore_abruptly();
     sigaction(number, &terminal.before[number], NULL);
     raise(number);
 }
@@ -86,6 +93,7 @@ bool terminal_start(bool ascii, int wake_fd, Error *error) {
         setlocale(LC_CTYPE, "C.UTF-8");
     terminal.wake_fd = wake_fd;
     catch_signals();
+    atexit(restore_abruptly);
     terminal.curses = newterm(NULL, stdout, stdin);
     if (!terminal.curses || !tigetstr("cup")) {
         terminal_stop();

@@ -17,15 +17,17 @@ static void wake(Progress *progress) {
 static void *run(void *argument) {
     Job *job = argument;
     /* On Linux this is the thread's own priority, which the threads it starts inherit. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER_BY);
+    if (!job->urgent)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER_BY);
     job->succeeded = job->work(job->context, &job->progress, &job->error);
     job->finished = true;
     wake(&job->progress);
     return NULL;
 }
 
-bool job_start(Job *job, JobWork *work, void *context, int wake_fd, Error *error) {
+bool job_start(Job *job, JobWork *work, void *context, int wake_fd, bool urgent, Error *error) {
     *job = (Job){.progress = {.notify = wake, .context = job},
+                 .urgent = urgent,
                  .work = work,
                  .context = context,
                  .wake_fd = wake_fd};
@@ -42,7 +44,17 @@ bool job_start(Job *job, JobWork *work, void *context, int wake_fd, Error *error
     return !failure || error_set(error, _("cannot start a thread; wait for other work to end"));
 }
 
+bool job_ends_within(Job *job, int milliseconds) {
+    enum { SECOND = 1000000000 };
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    int64_t nanoseconds = end.tv_nsec + (int64_t)milliseconds * (SECOND / 1000);
+    end = (struct timespec){end.tv_sec + nanoseconds / SECOND, nanoseconds % SECOND};
+    return job->joined = !pthread_timedjoin_np(job->thread, NULL, &end);
+}
+
 bool job_wait(Job *job) {
-    pthread_join(job->thread, NULL);
+    if (!job->joined)
+        pthread_join(job->thread, NULL);
     return job->succeeded;
 }

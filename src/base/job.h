@@ -10,7 +10,7 @@ typedef bool JobWork(void *context, Progress *progress, Error *error);
 typedef struct {
     Progress progress;
     atomic_bool finished; /* then job_wait returns at once */
-    bool succeeded;
+    bool succeeded, urgent, joined;
     Error error;
     JobWork *work;
     void *context;
@@ -19,8 +19,12 @@ typedef struct {
 } Job;
 
 /* A byte is written to the non-blocking `wake_fd` on progress and at the end.
- * The Job must stay in place until job_wait returns. */
-bool job_start(Job *job, JobWork *work, void *context, int wake_fd, Error *error);
+ * An `urgent` job keeps the caller's priority. The Job must stay in place until job_wait returns.
+ */
+bool job_start(Job *job, JobWork *work, void *context, int wake_fd, bool urgent, Error *error);
+
+/* Waits at most that long for the end, and returns whether it came. */
+bool job_ends_within(Job *job, int milliseconds);
 
 /* Whether the work succeeded; if not, job->error says why. */
 bool job_wait(Job *job);

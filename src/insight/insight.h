@@ -24,6 +24,8 @@ typedef struct {
     Arena storage;
 } Insight;
 
+bool question_tests(const Log *log, int question, int concept);
+
 /* Refuses a run that is leaky or has no weights. Reads every response once.
  * The log must outlive the Insight; the workspace need not. */
 bool insight_open(Workspace *workspace, const char *run, const Log *log, Insight *insight,

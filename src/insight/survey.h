@@ -29,8 +29,6 @@ typedef struct {
     bool failed;
 } Survey;
 
-bool question_tests(const Log *log, int question, int concept);
-
 /* Whether answer `position` and the one before it belong to one assessment. */
 bool sitting_continues(const Log *log, History history, int position);
 

@@ -1,6 +1,13 @@
 """Fixtures for tests that look at the workbench's screen."""
 
+import gettext
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
 import pytest
+from conftest import Ktlab
+from screen import school
 from screen.terminal import Terminal
 
 
@@ -19,3 +26,57 @@ def workbench(ktlab):
     yield start
     for terminal in started:
         terminal.close()
+
+
+@dataclass
+class Look:
+    """One size, language and way of drawing. look("Class") is that message as it then shows."""
+
+    size: tuple
+    language: str = "en"
+    ascii: bool = False
+    catalogue = gettext.NullTranslations()
+
+    def __call__(self, message, *values):
+        text = self.catalogue.gettext(message)
+        return text % values if values else text
+
+    @property
+    def options(self):
+        return ["--lang", self.language, *["--ascii"] * self.ascii]
+
+
+LOOKS = {
+    "80x24": Look((80, 24)),
+    "160x50": Look((160, 50)),
+    "ascii": Look((80, 24), ascii=True),
+    "zh-80x24": Look((80, 24), "zh"),
+    "zh-160x50": Look((160, 50), "zh"),
+    "zh-ascii": Look((80, 24), "zh", ascii=True),
+}
+
+
+@pytest.fixture(params=LOOKS)
+def look(request, ktlab):
+    """Runs a test once for each Look: workbench(*look.options, size=look.size)."""
+    chosen = LOOKS[request.param]
+    if chosen.language == "zh":
+        folder = Path(ktlab.program).parent / "data" / "locale"
+        if not gettext.find("ktlab", folder, ["zh_CN"]):
+            pytest.skip("the Chinese catalogue is not built")
+        chosen.catalogue = gettext.translation("ktlab", folder, ["zh_CN"])
+    return chosen
+
+
+@pytest.fixture(scope="session")
+def fitted_school(tmp_path_factory):
+    builder = Ktlab(tmp_path_factory.mktemp("school"))
+    school.load(builder)
+    builder("fit", "school")
+    return builder.db
+
+
+@pytest.fixture
+def fitted(ktlab, fitted_school):
+    """The workspace holds the dataset of school.py, already analysed."""
+    shutil.copy(fitted_school, ktlab.db)

@@ -16,8 +16,6 @@ import time
 import pyte
 from wcwidth import wcwidth
 
-PATIENCE = 60  # seconds; only a failing test waits this long
-
 KEYS = {
     "Enter": "\r",
     "Tab": "\t",
@@ -65,6 +63,8 @@ class Stream(pyte.ByteStream):
 
 
 class Terminal:
+    patience = 60  # seconds; only a failing test waits this long
+
     def __init__(self, command, env, cwd, columns=80, rows=24, emulate=True):
         self.master, self.slave = os.openpty()
         os.set_blocking(self.master, False)
@@ -107,10 +107,10 @@ class Terminal:
 
     def send(self, data):
         data = data.encode() if isinstance(data, str) else data
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self.patience
         while data:
             readable, writable, _ = select.select([self.master], [self.master], [], 1)
-            assert self.process.poll() is None and time.monotonic() < deadline, self.describe()
+            assert time.monotonic() < deadline, self.describe()
             if readable:
                 self.read(0)
             if writable:
@@ -163,7 +163,7 @@ class Terminal:
         return f"exit status {self.process.poll()}\n{self.text}\n{bytes(self.output[-600:])!r}"
 
     def wait_until(self, holds, what="the condition"):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self.patience
         self.read(0)
         while not holds():
             alive = self.process.poll() is None
@@ -176,6 +176,8 @@ class Terminal:
         patterns = [re.compile(re.escape(w)) if isinstance(w, str) else w for w in wanted]
 
         def shown():
+            if not self.cursor and (self.screen.cursor.x or self.screen.cursor.y):
+                return False  # half a frame: a whole one leaves a hidden cursor at the top left
             text = self.text
             return all(pattern.search(text) for pattern in patterns)
 
@@ -183,6 +185,17 @@ class Terminal:
 
     def wait_gone(self, text):
         return self.wait_until(lambda: text not in self.text, f"end of {text!r}")
+
+    def wait_taken(self):
+        """Until the program has read all that was sent, or has ended."""
+        deadline = time.monotonic() + self.patience
+        while self.process.poll() is None and any(
+            fcntl.ioctl(self.slave, termios.FIONREAD, b"1234")
+        ):
+            assert time.monotonic() < deadline, self.describe()
+            self.read(0.001)
+        self.read(0)
+        return self
 
     def wait_exit(self):
         """Returns the exit status."""
@@ -206,7 +219,7 @@ class Terminal:
         """Drops the line, as a lost SSH connection does. Returns the exit status."""
         os.close(self.master)
         self.master = os.open(os.devnull, os.O_RDONLY)
-        return self.process.wait(PATIENCE)
+        return self.process.wait(self.patience)
 
     def close(self):
         if self.process.poll() is None:

@@ -138,11 +138,22 @@ static bool filter_key(List *list, const Key *key) {
     return result != INPUT_IGNORED || (key->code == K_ENTER && list->count != 1);
 }
 
+static ListResult start_filter(List *list, const Key *key) {
+    list->filtering = true;
+    if (key_command(key) != '/')
+        filter_key(list, key);
+    else if (list->index)
+        list_index_prepare_search(list->index, &list->source);
+    return LIST_USED;
+}
+
 static ListResult handle(List *list, const Key *key) {
     if (key_is_mouse(key) && !rect_contains(list->area, key->x, key->y))
         return LIST_IGNORED;
     if (list->filtering && filter_key(list, key))
         return LIST_USED;
+    if (key_starts_search(key))
+        return start_filter(list, key);
     int distance = scroll_distance(key, list->body.height);
     list->cursor = CLAMP(list->cursor + distance, 0, list->count - 1);
     switch (key_motion(key)) {
@@ -153,11 +164,6 @@ static ListResult handle(List *list, const Key *key) {
     case K_LEFT:
     case K_RIGHT:
         return scroll_columns(list, key_motion(key) == K_LEFT ? -1 : 1);
-    case '/':
-        list->filtering = true;
-        if (list->index)
-            list_index_prepare_search(list->index, &list->source);
-        return LIST_USED;
     case K_ESCAPE:
         if (!list->filtering && !list->filter.text.size)
             return LIST_IGNORED;

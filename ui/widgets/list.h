@@ -63,6 +63,13 @@ void list_draw(List *list, Rect area, bool focused);
 /* The same in a box of its own, with the position on its border. */
 void list_draw_boxed(List *list, Rect area, const char *title, bool focused);
 
+/* The same with some rows of text under the list, usually about the selected row. */
+void list_draw_noted(List *list, Rect area, const char *title, bool focused, const char *note,
+                     int note_rows);
+
+/* The least that it takes, with its title and the mark of the sort. */
+int list_column_width(const List *list, int column);
+
 int list_row(const List *list); /* the selected one, or -1 */
 int list_row_at(const List *list, int position);
 void list_select(List *list, int row);

@@ -9,8 +9,7 @@ static const char *title_of(const ListColumn *column) {
     return column->title && *column->title ? _(column->title) : "";
 }
 
-/* With room for the mark of the sort. */
-static int least_width(const List *list, int column) {
+int list_column_width(const List *list, int column) {
     const ListColumn *spec = &list->source.columns[column];
     int title = text_width(title_of(spec)) + (list->sorted_by == column + 1);
     return MAX(spec->width ? spec->width : NARROWEST_SHARE, title);
@@ -23,7 +22,7 @@ void list_layout(const List *list, ListLayout *layout) {
     for (int column = 0; column < source->column_count && !layout->more; column++) {
         if (column >= list->frozen && column < list->frozen + list->first_column)
             continue;
-        int width = least_width(list, column);
+        int width = list_column_width(list, column);
         layout->more = width > room && column > list->frozen + list->first_column;
         layout->more |= layout->count == MOST_SHOWN_COLUMNS;
         /* Text can be cut short; a number cannot. */
@@ -121,10 +120,20 @@ void list_draw(List *list, Rect area, bool focused) {
         draw_wrapped(rect_inset(area, 1, 0), STYLE_DIM, nothing);
 }
 
-void list_draw_boxed(List *list, Rect area, const char *title, bool focused) {
-    list_draw(list, draw_box(area, title, focused), focused);
+void list_draw_noted(List *list, Rect area, const char *title, bool focused, const char *note,
+                     int note_rows) {
+    Rect inside = draw_box(area, title, focused);
+    if (note_rows > 0 && inside.height >= note_rows + 2) {
+        draw_wrapped(rect_inset(rect_cut_bottom(&inside, note_rows), 1, 0), STYLE_PLAIN, note);
+        draw_fill(rect_inset(rect_cut_bottom(&inside, 1), 1, 0), STYLE_DIM, glyph("─", "-"));
+    }
+    list_draw(list, inside, focused);
     char position[32];
     snprintf(position, sizeof position, "%d/%d", list->cursor + 1, list->count);
     if (list->count > list->body.height)
         draw_box_note(area, position);
+}
+
+void list_draw_boxed(List *list, Rect area, const char *title, bool focused) {
+    list_draw_noted(list, area, title, focused, "", 0);
 }

@@ -1,12 +1,324 @@
-/* The Student pane. */
-#include "ui/pane.h"
+/* The Student pane: its layout, keys and actions. */
+#include "trace/settings.h"
+#include "ui/panes/outputs.h"
+#include "ui/panes/student/student.h"
 
-static void draw(App *app UNUSED, void *self UNUSED, Rect area) {
-    draw_empty(area, _("No students yet"), _("Import a file in the Data pane."));
+#include <limits.h>
+
+enum { ROOM_FOR_ROSTER = 140, ROSTER_WIDTH = 32, ROOM_FOR_ANSWERS = 34 };
+enum { TARGET_STUDENT, TARGET_CONCEPT, TARGET_QUESTION };
+
+static void take_target(StudentPane *pane) {
+    const Log *log = pane->log;
+    int student = names_find(&log->students, buffer_text(&pane->target[TARGET_STUDENT]));
+    if (student >= 0) {
+        list_clear_filter(&pane->lists[PART_STUDENTS]);
+        history_show_student(pane, student);
+        pane->focus = PART_CONCEPTS;
+    }
+    pane->wanted.concept = names_find(&log->concepts, buffer_text(&pane->target[TARGET_CONCEPT]));
+    pane->wanted.question =
+        names_find(&log->questions, buffer_text(&pane->target[TARGET_QUESTION]));
+    for (int i = 0; i < COUNT_OF(pane->target); i++)
+        buffer_free(&pane->target[i]);
 }
+
+static void open_on(App *app UNUSED, void *self, const Target *target) {
+    StudentPane *pane = self;
+    const char *ids[] = {target->student, target->concept, target->question};
+    for (int i = 0; i < COUNT_OF(ids); i++) {
+        buffer_truncate(&pane->target[i], 0);
+        buffer_add_text(&pane->target[i], ids[i] ? ids[i] : "");
+    }
+    if (pane->log)
+        take_target(pane);
+}
+
+static void follow_log(App *app, StudentPane *pane) {
+    pane->log = shared_log(app);
+    pane->offered_count = 0;
+    history_bind_students(pane);
+    bool anyone = pane->log && pane->log->students.count;
+    history_show_student(pane, anyone ? MAX(0, shared_student(app)) : -1);
+    if (pane->log)
+        take_target(pane);
+}
+
+static void changed(App *app, void *self, unsigned changes) {
+    StudentPane *pane = self;
+    pane->app = app;
+    if (changes & CHANGED_DATASET)
+        follow_log(app, pane);
+    else if (shared_student(app) >= 0 && shared_student(app) != pane->wanted.student)
+        history_show_student(pane, shared_student(app));
+    if (changes & CHANGED_NAMES) {
+        list_clear_filter(&pane->lists[PART_STUDENTS]);
+        history_bind_students(pane);
+    }
+}
+
+static void update(App *app, StudentPane *pane) {
+    if (derived_update(app, &pane->model, &MODEL_TYPE, NULL, NULL))
+        pane->offered_count = 0;
+    void *model = pane->wanted.student >= 0 ? pane->model.shown : NULL;
+    if (derived_update(app, &pane->portrait, &PORTRAIT_TYPE, model, &pane->wanted)) {
+        knowledge_bind(pane);
+        prediction_bind(pane);
+    }
+}
+
+/* On a narrow screen the students show only while one is being chosen, in place of the question.
+ * Returns the timeline's area. */
+static Rect lay_out(StudentPane *pane, Rect area) {
+    Rect *areas = memset(pane->areas, 0, sizeof pane->areas);
+    bool wide = area.width >= ROOM_FOR_ROSTER, choosing = pane->focus == PART_STUDENTS;
+    if (wide || choosing)
+        areas[PART_STUDENTS] = rect_cut_left(&area, wide ? ROSTER_WIDTH : area.width * 2 / 5);
+    if (wide || !choosing) {
+        Rect right = rect_cut_right(&area, area.width * (wide ? 60 : 50) / 100);
+        areas[PART_PRACTICE] =
+            rect_cut_bottom(&right, 2 + CLAMP(right.height / 7, 1, MOST_PRACTICE));
+        if (right.height >= ROOM_FOR_ANSWERS)
+            areas[PART_ANSWERS] = rect_cut_top(&right, right.height * 3 / 10);
+        areas[PART_TERMS] = right;
+    }
+    Rect timeline = rect_cut_bottom(&area, CLAMP(area.height * 9 / 20, 6, 18));
+    areas[PART_CONCEPTS] = area;
+    if (!areas[pane->focus].width)
+        pane->focus = PART_CONCEPTS;
+    return timeline;
+}
+
+static void draw_list(StudentPane *pane, int part, const char *title) {
+    if (pane->areas[part].width)
+        list_draw_boxed(&pane->lists[part], pane->areas[part], title, pane->focus == part);
+}
+
+static void draw(App *app, void *self, Rect area) {
+    StudentPane *pane = self;
+    update(app, pane);
+    if (!shared_draw_until_run(app, area) || !derived_draw_until_shown(&pane->model, area))
+        return;
+    if (*run_caveat(app))
+        draw_right(rect_inset(rect_cut_top(&area, 1), 1, 0), STYLE_WARN, run_caveat(app));
+    Rect timeline = lay_out(pane, area);
+    pane->lists[PART_STUDENTS].empty = _("Nobody has answered.");
+    draw_list(pane, PART_STUDENTS, _("Students"));
+    app_hints(app, pane->focus == PART_STUDENTS ? _("Enter open  Esc back")
+                                                : _("Tab part  [] step in time"));
+    if (!derived_draw_until_shown(&pane->portrait, pane->areas[PART_CONCEPTS]))
+        return;
+    knowledge_draw_concepts(pane, pane->areas[PART_CONCEPTS]);
+    knowledge_draw_timeline(pane, timeline);
+    draw_list(pane, PART_ANSWERS, _("Answers"));
+    draw_list(pane, PART_PRACTICE, _("Practise next"));
+    if (pane->areas[PART_TERMS].width)
+        prediction_draw(pane, pane->areas[PART_TERMS]);
+}
+
+static void question_picked(App *app UNUSED, void *context, int index, const char *item UNUSED) {
+    StudentPane *pane = context;
+    if (index >= pane->offered_count)
+        return;
+    pane->wanted.question = pane->offered ? pane->offered[index] : index;
+    pane->wanted.concept = pane->offered ? pane->wanted.concept : -1;
+}
+
+static void offer_questions(StudentPane *pane, const char *title, const int *questions, int count) {
+    Arena arena = {0};
+    Buffer item = {0};
+    const char **items = ARENA_NEW(&arena, const char *, count);
+    for (int i = 0; items && i < count; i++) {
+        int question = questions ? questions[i] : i;
+        buffer_truncate(&item, 0);
+        buffer_add_text(&item, pane->log->questions.text[question]);
+        buffer_add_text(&item, "\t");
+        add_question_gist(pane->log, question, &item);
+        items[i] = arena_text(&arena, buffer_text(&item));
+    }
+    pane->offered = questions;
+    pane->offered_count = count;
+    if (!arena.failed)
+        dialog_pick(pane->app, title, items, count, 0, question_picked, pane);
+    buffer_free(&item);
+    arena_free(&arena);
+}
+
+/* Shows what the focused list has selected. */
+static void follow_list(StudentPane *pane, int row, bool opened) {
+    const Portrait *portrait = pane->portrait.shown;
+    if (pane->focus == PART_STUDENTS) {
+        history_show_student(pane, row);
+        pane->focus = opened ? PART_CONCEPTS : PART_STUDENTS;
+        if (opened)
+            list_clear_filter(&pane->lists[PART_STUDENTS]);
+    } else if (pane->focus == PART_ANSWERS) {
+        history_show_answer(pane, row);
+    } else if (pane->focus == PART_PRACTICE) {
+        pane->wanted.concept = portrait->advice.items[row].concept;
+        pane->wanted.question = portrait->advice.items[row].question;
+    } else if (pane->focus == PART_CONCEPTS) {
+        int concept = pane->wanted.concept = portrait->mastery.concepts[row].now.concept;
+        const ConceptQuestions *own =
+            &((const Findings *)pane->model.shown)->insight.concepts[concept];
+        pane->wanted.question = -1;
+        if (opened)
+            offer_questions(pane, pane->log->concepts.text[concept], own->questions,
+                            own->question_count);
+    }
+}
+
+static bool time_key(StudentPane *pane, int32_t code) {
+    bool back = code == '[' || code == K_LEFT || code == '{';
+    if (!pane->portrait.shown || (!back && code != ']' && code != K_RIGHT && code != '}'))
+        return false;
+    history_step(pane, back ? -1 : 1, code == '{' || code == '}');
+    pane->focus = pane->focus == PART_STUDENTS ? PART_CONCEPTS : pane->focus;
+    return true;
+}
+
+static bool key(App *app, void *self, const Key *pressed) {
+    StudentPane *pane = self;
+    update(app, pane);
+    if (!pane->model.shown)
+        return shared_key_until_run(app, pressed);
+    List *list = &pane->lists[pane->focus];
+    /* Hidden or not, the students are one of the parts that Tab reaches. */
+    Rect parts[PART_COUNT];
+    memcpy(parts, pane->areas, sizeof parts);
+    if (!key_is_mouse(pressed))
+        parts[PART_STUDENTS] = parts[PART_CONCEPTS];
+    if (pane_focus_key(&pane->focus, parts, PART_COUNT, pressed)) {
+        list->filtering = false;
+        return true;
+    }
+    if (!list->filtering && time_key(pane, key_motion(pressed)))
+        return true;
+    if (!list->filtering && key_starts_search(pressed))
+        pane->focus = PART_STUDENTS;
+    list = &pane->lists[pane->focus];
+    if (pane->focus == PART_STUDENTS && pressed->code == K_ESCAPE) {
+        list_clear_filter(list);
+        list_select(list, pane->wanted.student);
+        pane->focus = PART_CONCEPTS;
+        return true;
+    }
+    bool accepts = list->filtering && pressed->code == K_ENTER && list->count;
+    ListResult result = list_key(list, pressed);
+    if ((result == LIST_MOVED || result == LIST_OPENED || accepts) && list->count)
+        follow_list(pane, list_row(list), result == LIST_OPENED || accepts);
+    return result != LIST_IGNORED;
+}
+
+static void step_student(StudentPane *pane, int step) {
+    const List *list = &pane->lists[PART_STUDENTS];
+    int student = list_row_at(list, list->cursor + step);
+    if (student >= 0)
+        history_show_student(pane, student);
+}
+
+static void next_student(App *app UNUSED, void *self) {
+    step_student(self, 1);
+}
+
+static void previous_student(App *app UNUSED, void *self) {
+    step_student(self, -1);
+}
+
+static void go_to_today(App *app UNUSED, void *self) {
+    history_show_answer(self, INT_MAX);
+}
+
+static void choose_question(App *app UNUSED, void *self) {
+    StudentPane *pane = self;
+    offer_questions(pane, _("Any question"), NULL, pane->log->questions.count);
+}
+
+static void toggle_order(App *app UNUSED, void *self) {
+    List *terms = &((StudentPane *)self)->lists[PART_TERMS];
+    list_sort(terms, terms->sorted_by ? -1 : 0, false);
+}
+
+static void train_irt(App *app, void *self UNUSED) {
+    const ModelInfo *model;
+    for (int i = 0; (model = model_info(i)) && !model->has_irt; i++)
+        continue;
+    app_open(app, PANE_TRAIN,
+             &(Target){.dataset = shared_dataset(app), .model = model ? model->name : NULL});
+}
+
+static void offer(App *app, const StudentPane *pane, OutputKind kind) {
+    output_offer(app, (OutputRequest){.kind = kind, .student = pane->wanted.student});
+}
+
+static void save_report(App *app, void *self) {
+    offer(app, self, OUTPUT_STUDENT_REPORT);
+}
+
+static void export_mastery(App *app, void *self) {
+    offer(app, self, OUTPUT_STUDENT);
+}
+
+static const char *no_student(App *app, void *self) {
+    const StudentPane *pane = self;
+    return why_no_result(app, pane->log ? pane->portrait.shown : NULL);
+}
+
+static const char *is_today(App *app, void *self) {
+    if (no_student(app, self))
+        return no_student(app, self);
+    return ((const StudentPane *)self)->wanted.after < 0 ? _("This is today already.") : NULL;
+}
+
+static const char *no_terms(App *app, void *self) {
+    if (no_student(app, self))
+        return no_student(app, self);
+    bool has_terms = ((const StudentPane *)self)->lists[PART_TERMS].source.rows;
+    return has_terms ? NULL : _("This model has no IRT terms; t trains one that has.");
+}
+
+static void release(void *self) {
+    StudentPane *pane = self;
+    for (int part = 0; part < PART_COUNT; part++)
+        list_free(&pane->lists[part]);
+    for (int i = 0; i < COUNT_OF(pane->target); i++)
+        buffer_free(&pane->target[i]);
+    derived_free(&pane->portrait);
+    derived_free(&pane->model);
+}
+
+// clang-format off
+static const Action ACTIONS[] = {
+    {'/', N_("find"), N_("Find a student by name or class."), NULL, no_student, ACTION_FOOTER},
+    {'.', N_("next student"), N_("Show the next student."), next_student, no_student, 0},
+    {',', N_("previous student"), N_("Show the previous student."), previous_student, no_student, 0},
+    {'[', N_("earlier"), N_("Step back by one answer; Left does the same."), NULL, no_student, 0},
+    {']', N_("later"), N_("Step on by one answer; Right does the same."), NULL, no_student, 0},
+    {'{', N_("concept earlier"), N_("Step back to an answer on this concept."), NULL, no_student, 0},
+    {'}', N_("concept later"), N_("Step on to an answer on this concept."), NULL, no_student, 0},
+    {'=', N_("today"), N_("Go to the end of the answers."), go_to_today, is_today, ACTION_FOOTER},
+    {'g', N_("question"), N_("Explain any question; Enter on a concept offers its own."),
+     choose_question, no_student, ACTION_FOOTER},
+    {'d', N_("dimensions"), N_("List the dimensions by number, or the most influential first."),
+     toggle_order, no_terms, 0},
+    {'p', N_("report"), N_("Save a printable HTML report on the student."),
+     save_report, no_student, ACTION_FOOTER | ACTION_WRITES},
+    {'e', N_("export"), N_("Save the student's mastery as a table."),
+     export_mastery, no_student, ACTION_FOOTER | ACTION_WRITES},
+    {'t', N_("train IRT model"), N_("Train a model that tells ability from difficulty."),
+     train_irt, no_student, ACTION_WRITES},
+    {0},
+};
+// clang-format on
 
 const Pane STUDENT_PANE = {
     .title = N_("Student"),
     .summary = N_("What does this student know, and what should come next?"),
+    .size = sizeof(StudentPane),
+    .actions = ACTIONS,
+    .changed = changed,
     .draw = draw,
+    .key = key,
+    .open = open_on,
+    .free = release,
 };

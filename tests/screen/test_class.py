@@ -1,0 +1,92 @@
+"""The Class pane, against the story of school.py and the verbs' figures."""
+
+import csv
+import re
+import statistics
+
+import openpyxl
+from screen import school
+
+
+def numbers_after(screen, name):
+    line = next(line for line in screen.lines if name in line)
+    line = re.sub(r"\(\d+\)|5[AB]", "", line.split(name)[1])
+    return [int(number) for number in re.findall(r"\d+", line)][1:]  # after the count of answers
+
+
+def test_one_key_leads_from_an_import_to_every_view(ktlab, workbench, look):
+    school.load(ktlab)
+    screen = workbench(*look.options, size=look.size).press("a")
+    screen.wait(look("average"), "Ada Stuck", *school.CHANCES)
+    assert screen.find("Fractions")[0] < screen.find("Addition")[0]
+    screen.press("Tab").wait(look("Weakest concepts"), look("weak"))
+    screen.press("Tab").wait(look("Stuck or slipping"), look("stuck"))
+    screen.press("Tab").wait(look("Groups who need the same thing"))
+    screen.press("Tab").wait(look("discrimination"), "q1 ").quit()
+
+
+def test_the_heat_map_shows_the_mastery_of_the_verb(ktlab, workbench, fitted):
+    rows = ktlab.csv("mastery", ktlab.json("fit", "school")[0]["run"])
+    mastery = {row["concept"]: float(row["mastery"]) for row in rows if row["student"] == "s2"}
+    screen = workbench().press("3").wait("Ada Stuck", "q quit")
+    columns = sorted(mastery, key=lambda concept: screen.find(concept)[0])
+    expected = [statistics.mean(mastery.values()), *(mastery[concept] for concept in columns)]
+    shown = numbers_after(screen, "Ada Stuck")
+    assert all(abs(a - 100 * b) < 0.51 for a, b in zip(shown, expected, strict=True))
+
+
+def test_a_cell_explains_itself_and_opens_its_student(workbench, fitted):
+    screen = workbench().press("3").wait("average").type("王").press("Down").wait("/王", "1 of 1")
+    screen.click((screen.find(school.UNTAUGHT)[0], screen.find("王小雨")[1])).wait("not seen yet")
+    screen.press("Enter").wait("王小雨, 24 answers", "Over time: Median")
+    screen.press("Esc").wait("Heat map").quit()
+
+
+def test_sorting_by_a_concept(workbench, fitted):
+    screen = workbench(size=(100, 35)).press("3").wait("average")
+    for mark, descending in [("▲", False), ("▼", True)]:
+        screen.click("Fractions").wait(mark + "Fractions").press("?").wait("Help")
+        screen.press("Esc").wait("average", "q quit")
+        names = [name for name in school.NAMES if name + " " in screen.text]
+        names.sort(key=lambda name: screen.find(name + " ")[1])
+        column = [numbers_after(screen, name + " ")[1] for name in names]
+        assert len(column) > 20 and column == sorted(column, reverse=descending)
+
+
+def test_one_class_and_hidden_names(workbench, fitted):
+    screen = workbench().press("3").wait("of 30").press("c").type("5B").press("Enter")
+    screen.wait("of 15", "Ada Stuck").press("H").wait("Names are hidden")
+    for keys, sign in [("", "average"), ("\t\t", "stuck"), ("\t", "needs"), ("4", "Over time")]:
+        screen.type(keys).wait(sign, "Student ")
+        assert not re.search("Ada|Pupil|王", screen.text)
+
+
+def test_an_alert_says_why_and_a_group_offers_its_students(workbench, fitted):
+    screen = workbench().press("3").wait("average").press("Tab", "Tab", "/").type("Ada")
+    screen.wait("Fractions", "after 8 answers; 0 of the last 5 right")
+    screen.press("Tab", "Enter").type("Ada").press("Enter")
+    screen.wait("Ada Stuck, 32 answers", "Over time: Fractions").quit()
+
+
+def test_questions_need_no_model(ktlab, workbench):
+    school.load(ktlab)
+    marks = [row[5] for row in school.answers() if row[3] == "q1"]
+    screen = workbench().press("3").wait("not been analysed").press("BackTab")
+    screen.wait(re.compile(rf"q1 +30 +{statistics.mean(marks):.2f}"), "Cronbach")
+    screen.press("f").wait("Flagged", re.compile(rf"{school.ALWAYS_RIGHT} .*too easy")).quit()
+
+
+def test_exports(ktlab, workbench, fitted):
+    screen = workbench().press("3").wait("average")
+    screen.press("e", "Enter").wait("Saved").press("e", "Enter").wait("Replace it?")
+    screen.press("Enter", "^U").type("secret.csv").press("Tab", "Space", "Enter")
+    screen.wait("Saved", "secret.csv").press("w", "Enter").wait("Saved", ".xlsx")
+    screen.press("p", "Enter").wait("Saved", "report.html").quit()
+    with open(ktlab.folder / "school-mastery.csv", encoding="utf-8-sig") as plain:
+        rows = list(csv.DictReader(plain))
+    assert rows == ktlab.csv("mastery", ktlab.json("fit", "school")[0]["run"])
+    secret = (ktlab.folder / "secret.csv").read_text()
+    assert secret.count("\n") == len(rows) + 1 and "Ada" not in secret
+    assert "Ada Stuck" in (ktlab.folder / "school-report.html").read_text()
+    sheet = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active
+    assert any("王小雨" in row for row in sheet.values)

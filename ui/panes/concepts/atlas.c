@@ -1,0 +1,94 @@
+/* What the Concepts pane computes. Clusters, the map and neighbours all rest on one Similarity. */
+#include "ui/panes/concepts/concepts.h"
+
+static Vectors vectors_under(const Findings *findings) {
+    return ((const Measured *)findings->basis)->similarity.vectors;
+}
+
+static bool measure(void *result, Progress *progress, Error *error) {
+    Measured *measured = result;
+    Findings *head = &measured->head;
+    return similarity_measure(&head->insight, *(const Subject *)head->request, &head->arena,
+                              &measured->similarity, progress, error);
+}
+
+static bool cluster(void *result, Progress *progress, Error *error) {
+    Clustered *clustered = result;
+    Findings *head = &clustered->head;
+    return clusters_find(vectors_under(head), *(const int *)head->request, &head->arena,
+                         &clustered->clusters, progress, error);
+}
+
+static bool project(void *result, Progress *progress, Error *error) {
+    Mapped *mapped = result;
+    Findings *head = &mapped->head;
+    return map_project(vectors_under(head), *(const MapMethod *)head->request, &head->arena,
+                       &mapped->points, progress, error);
+}
+
+static void find_questions(Surroundings *around, const Insight *insight) {
+    Arena *arena = &around->head.arena;
+    int count = tracer_attention(insight->tracer, around->item, arena, &around->attention);
+    if (!count) {
+        around->attention = NULL;
+        around->related = insight->concepts[around->item].questions;
+        around->related_count = insight->concepts[around->item].question_count;
+        return;
+    }
+    int *questions = ARENA_NEW(arena, int, count);
+    for (int i = 0; questions && i < count; i++)
+        questions[i] = around->attention[i].question;
+    around->related = questions;
+    around->related_count = count;
+}
+
+static bool look_around(void *result, Progress *progress UNUSED, Error *error) {
+    Surroundings *around = result;
+    const Findings *basis = around->head.basis;
+    around->item = *(const int *)around->head.request;
+    around->neighbour_count = similarity_neighbours(vectors_under(result), around->item,
+                                                    around->neighbours, MOST_NEIGHBOURS);
+    if (*(const Subject *)basis->request == SUBJECT_CONCEPTS) {
+        find_questions(around, &basis->insight);
+    } else {
+        const int *first = basis->log->concept_first + around->item;
+        around->related = basis->log->concept + first[0];
+        around->related_count = first[1] - first[0];
+    }
+    return arena_ok(&around->head.arena, error);
+}
+
+unsigned atlas_update(App *app, Atlas *atlas) {
+    // clang-format off
+    static const DerivedType
+        MEASURE = {N_("Measuring similarity"), DERIVED_FROM_MODEL, sizeof(Measured), sizeof(Subject),
+                   .work = measure},
+        CLUSTER = {N_("Finding clusters"), DERIVED_FROM_BASIS, sizeof(Clustered), sizeof(int),
+                   .work = cluster},
+        PROJECT = {N_("Drawing the map"), DERIVED_FROM_BASIS, sizeof(Mapped), sizeof(MapMethod),
+                   .work = project},
+        LOOK = {N_("Finding neighbours"), DERIVED_FROM_BASIS, sizeof(Surroundings), sizeof(int),
+                look_around, .brief = true};
+    // clang-format on
+    derived_update(app, &atlas->measured, &MEASURE, NULL, &atlas->subject);
+    void *basis = atlas->measured.shown;
+    bool clustered = derived_update(app, &atlas->clustered, &CLUSTER, basis, &atlas->k);
+    derived_update(app, &atlas->mapped, &PROJECT, basis, &atlas->method);
+    const Clustered *now = atlas->clustered.shown;
+    if (atlas->selected < 0 && now && now->clusters.count)
+        atlas->selected = now->clusters.members[0];
+    bool looked = derived_update(app, &atlas->surroundings, &LOOK,
+                                 atlas->selected < 0 ? NULL : basis, &atlas->selected);
+    return (clustered ? NEW_CLUSTERS : 0) | (looked ? NEW_SURROUNDINGS : 0);
+}
+
+const Names *atlas_items(const Atlas *atlas, const Log *log) {
+    return atlas->subject == SUBJECT_CONCEPTS ? &log->concepts : &log->questions;
+}
+
+void atlas_free(Atlas *atlas) {
+    derived_free(&atlas->surroundings);
+    derived_free(&atlas->mapped);
+    derived_free(&atlas->clustered);
+    derived_free(&atlas->measured);
+}

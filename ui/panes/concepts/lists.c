@@ -1,0 +1,188 @@
+/* The lists beside the map: clusters, their members, and what lies around the selected item. */
+#include "base/text.h"
+#include "ui/panes/concepts/concepts.h"
+
+enum { NAMES_FOR_A_CLUSTER = 6 };
+
+char cluster_symbol(int cluster) {
+    static const char SYMBOLS[] = "123456789ABCDEFGHIJKLMNPQRSTUVWXYZ";
+    return cluster < 0 ? '.' : cluster < (int)sizeof SYMBOLS - 1 ? SYMBOLS[cluster] : '*';
+}
+
+static const Clustered *clustered_of(const void *pane) {
+    return ((const ConceptsPane *)pane)->atlas->clustered.shown;
+}
+
+static const Surroundings *surroundings_of(const void *pane) {
+    return ((const ConceptsPane *)pane)->atlas->surroundings.shown;
+}
+
+/* A question's id says little, so its wording or concepts follow. */
+static void add_item(const Log *log, Subject subject, int item, Buffer *out) {
+    if (subject == SUBJECT_CONCEPTS) {
+        buffer_add_text(out, log->concepts.text[item]);
+        return;
+    }
+    buffer_add_text(out, log->questions.text[item]);
+    buffer_add_text(out, " ");
+    add_question_gist(log, item, out);
+}
+
+static const ListColumn CLUSTER_COLUMNS[] = {{NULL, 1, true}, {NULL, 5, true}, {NULL, 0, false}};
+
+static void cluster_text(void *context, int row, int column, Buffer *out) {
+    const Clustered *clustered = clustered_of(context);
+    const int *first = clustered->clusters.first + row;
+    if (column == 0)
+        buffer_printf(out, "%c", cluster_symbol(row));
+    else if (column == 1)
+        buffer_printf(out, "%d", first[1] - first[0]);
+    for (int i = 0; column == 2 && i < MIN(first[1] - first[0], NAMES_FOR_A_CLUSTER); i++) {
+        buffer_add_text(out, i ? ", " : "");
+        add_item(clustered->head.log, ((const ConceptsPane *)context)->atlas->subject,
+                 clustered->clusters.members[first[0] + i], out);
+    }
+}
+
+static Style cluster_style(void *context UNUSED, int row, int column) {
+    return column == 0 ? style_series(row) | STYLE_BOLD : column == 1 ? STYLE_DIM : STYLE_PLAIN;
+}
+
+static const ListColumn MEMBER_COLUMNS[] = {{NULL, 1, true}, {NULL, 0, false}};
+
+static void member_text(void *context, int row, int column, Buffer *out) {
+    const Clustered *clustered = clustered_of(context);
+    int item = clustered->clusters.members[row];
+    if (column == 0)
+        buffer_printf(out, "%c", cluster_symbol(clustered->clusters.cluster[item]));
+    else
+        add_item(clustered->head.log, ((const ConceptsPane *)context)->atlas->subject, item, out);
+}
+
+static Style member_style(void *context, int row, int column) {
+    const Clusters *clusters = &clustered_of(context)->clusters;
+    return column ? STYLE_PLAIN : cluster_style(NULL, clusters->cluster[clusters->members[row]], 0);
+}
+
+void lists_select(ConceptsPane *pane, int item) {
+    const Clustered *clustered = clustered_of(pane);
+    pane->atlas->selected = item;
+    int cluster = clustered && item >= 0 ? clustered->clusters.cluster[item] : -1;
+    if (cluster < 0)
+        return;
+    int row = clustered->clusters.first[cluster];
+    while (clustered->clusters.members[row] != item)
+        row++;
+    list_select(&pane->lists[PART_MEMBERS], row);
+    list_select(&pane->lists[PART_CLUSTERS], cluster);
+}
+
+void lists_bind_clusters(ConceptsPane *pane) {
+    const Clustered *clustered = clustered_of(pane);
+    int count = clustered ? clustered->clusters.count : 0;
+    pane->lists[PART_MEMBERS].empty = _("There are too few answers to tell what belongs together.");
+    list_set(&pane->lists[PART_CLUSTERS],
+             (ListSource){CLUSTER_COLUMNS, COUNT_OF(CLUSTER_COLUMNS), count, pane, cluster_text,
+                          .style = cluster_style});
+    list_set(&pane->lists[PART_MEMBERS], (ListSource){MEMBER_COLUMNS, COUNT_OF(MEMBER_COLUMNS),
+                                                      count ? clustered->clusters.first[count] : 0,
+                                                      pane, member_text, .style = member_style});
+    lists_select(pane, pane->atlas->selected);
+}
+
+static const ListColumn NEIGHBOUR_COLUMNS[] = {{NULL, 5, true}, {NULL, 0, false}};
+
+static void neighbour_text(void *context, int row, int column, Buffer *out) {
+    const Surroundings *around = surroundings_of(context);
+    if (column == 0)
+        add_decimal(out, around->neighbours[row].similarity);
+    else
+        add_item(around->head.log, ((const ConceptsPane *)context)->atlas->subject,
+                 around->neighbours[row].index, out);
+}
+
+enum { RELATED_NAME, RELATED_ANSWERS, RELATED_RIGHT, RELATED_ATTENTION };
+static const ListColumn QUESTION_COLUMNS[] = {{N_("question"), 0, false},
+                                              {N_("n"), 5, true},
+                                              {N_("right"), 4, true},
+                                              {N_("attention"), 5, true}};
+static const ListColumn CONCEPT_COLUMNS[] = {{NULL, 0, false}};
+
+static double related_number(void *context, int row, int column) {
+    const Surroundings *around = surroundings_of(context);
+    const Insight *insight = &around->head.basis->insight;
+    double answers = insight->answers[around->related[row]];
+    return column == RELATED_ANSWERS ? answers
+           : column == RELATED_RIGHT ? insight->right[around->related[row]] / answers
+                                     : around->attention[row].weight;
+}
+
+static void related_text(void *context, int row, int column, Buffer *out) {
+    const Surroundings *around = surroundings_of(context);
+    const Log *log = around->head.log;
+    int item = around->related[row];
+    if (((const ConceptsPane *)context)->atlas->subject == SUBJECT_QUESTIONS)
+        buffer_add_text(out, log->concepts.text[item]);
+    else if (column == RELATED_NAME)
+        buffer_printf(out, "%s %s", log->questions.text[item], log->question_text[item]);
+    else if (column == RELATED_RIGHT)
+        add_decimal(out, related_number(context, row, column));
+    else
+        buffer_printf(out, column == RELATED_ANSWERS ? "%.0f" : "%.3f",
+                      related_number(context, row, column));
+}
+
+void lists_bind_surroundings(ConceptsPane *pane) {
+    const Surroundings *around = surroundings_of(pane) ? surroundings_of(pane) : &(Surroundings){0};
+    List *neighbours = &pane->lists[PART_NEIGHBOURS], *related = &pane->lists[PART_RELATED];
+    bool of_concept = pane->atlas->subject == SUBJECT_CONCEPTS;
+    list_clear_filter(neighbours);
+    list_clear_filter(related);
+    list_set(neighbours, (ListSource){NEIGHBOUR_COLUMNS, COUNT_OF(NEIGHBOUR_COLUMNS),
+                                      around->neighbour_count, pane, .text = neighbour_text});
+    list_set(related,
+             (ListSource){of_concept ? QUESTION_COLUMNS : CONCEPT_COLUMNS,
+                          of_concept ? RELATED_ATTENTION + !!around->attention : 1,
+                          around->related_count, pane, related_text, .number = related_number});
+    neighbours->cursor = related->cursor = 0;
+}
+
+static void draw_part(ConceptsPane *pane, int part, const char *title) {
+    list_draw_boxed(&pane->lists[part], pane->areas[part], title, pane->focus == part);
+}
+
+static void draw_clusters(ConceptsPane *pane) {
+    const Clustered *clustered = clustered_of(pane);
+    if (!clustered) {
+        draw_box(pane->areas[PART_CLUSTERS], _("Clusters"), pane->focus == PART_CLUSTERS);
+        derived_draw_until_shown(&pane->atlas->clustered,
+                                 draw_box(pane->areas[PART_MEMBERS], NULL, false));
+        return;
+    }
+    char title[256];
+    const Clusters *clusters = &clustered->clusters;
+    snprintf(title, sizeof title, _("%d clusters, silhouette %.2f"), clusters->count,
+             clusters->silhouette);
+    if (isnan(clusters->silhouette) || text_width(title) + 6 > pane->areas[PART_CLUSTERS].width)
+        snprintf(title, sizeof title, _("Clusters: %d"), clusters->count);
+    draw_part(pane, PART_CLUSTERS, title);
+    draw_part(pane, PART_MEMBERS, _("Members, most central first"));
+}
+
+void lists_draw(ConceptsPane *pane) {
+    const Surroundings *around = surroundings_of(pane);
+    const Log *log = ((const Findings *)pane->atlas->measured.shown)->log;
+    char title[512];
+    draw_clusters(pane);
+    snprintf(title, sizeof title, _("Nearest to %s"),
+             around ? atlas_items(pane->atlas, log)->text[around->item] : "...");
+    draw_part(pane, PART_NEIGHBOURS, title);
+    const char *wording =
+        around && pane->atlas->subject == SUBJECT_QUESTIONS ? log->question_text[around->item] : "";
+    Rect area = pane->areas[PART_RELATED];
+    list_draw_noted(&pane->lists[PART_RELATED], area,
+                    pane->atlas->subject == SUBJECT_CONCEPTS ? _("Its questions")
+                                                             : _("Its concepts"),
+                    pane->focus == PART_RELATED, wording,
+                    MIN(wrap_height(wording, area.width - 4), area.height - 4));
+}

@@ -1,0 +1,71 @@
+#include "ui/panes/describe.h"
+
+#include "base/text.h"
+#include "ui/widgets/chart.h"
+
+enum { SAMPLE = 256 };
+
+int percent(double chance) {
+    return (int)fmax(0, fmin(99, round(100 * chance)));
+}
+
+void add_decimal(Buffer *out, double value) {
+    if (isfinite(value))
+        buffer_printf(out, "%.2f", fabs(value) < 0.005 ? 0 : value);
+}
+
+void draw_chance(Rect cell, double chance) {
+    draw_printf(rect_cut_right(&cell, 3), STYLE_PLAIN, "%3d", percent(chance));
+    chart_bar(cell, style_level(chance), chance);
+}
+
+void add_question_concepts(const Log *log, int question, Buffer *out) {
+    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
+        buffer_printf(out, "%s%s", k > log->concept_first[question] ? ", " : "",
+                      log->concepts.text[log->concept[k]]);
+}
+
+void add_question_gist(const Log *log, int question, Buffer *out) {
+    if (*log->question_text[question])
+        buffer_add_text(out, log->question_text[question]);
+    else
+        add_question_concepts(log, question, out);
+}
+
+/* Counted from the end, where numbered ids are longest. */
+int width_of_texts(const char *const *texts, int count, int least, int most) {
+    for (int i = count - 1; i >= 0 && least < most; i -= 1 + count / SAMPLE) {
+        int width = text_width(texts[i]);
+        least = MAX(least, width);
+    }
+    return MIN(least, most);
+}
+
+int width_of_students(const App *app, const Log *log, int most) {
+    int count = log->students.count;
+    if (!shared_names_hidden(app))
+        return width_of_texts(log->student_name, count, text_width(_("student")) + 1, most);
+    char longest[64];
+    snprintf(longest, sizeof longest, _("Student %d"), count);
+    return text_width(longest);
+}
+
+bool log_has_classes(const Log *log) {
+    return width_of_texts(log->student_group, log->students.count, 0, 1);
+}
+
+const char *why_no_result(App *app, const void *result) {
+    if (result)
+        return NULL;
+    if (!shared_dataset(app))
+        return _("There is no dataset yet; import a file in the Data pane.");
+    return shared_run(app) ? _("The results are not ready yet.")
+                           : _("These answers have not been analysed yet; press a.");
+}
+
+const char *run_caveat(App *app) {
+    const Run *run = shared_run(app);
+    if (run && run->stale)
+        return _("older data; a updates");
+    return run && run->state != RUN_DONE ? _("unfinished model") : "";
+}

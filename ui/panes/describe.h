@@ -1,0 +1,32 @@
+/* How the teacher's panes word and draw figures, questions and students. */
+#pragma once
+
+#include "ui/pane.h"
+
+/* From 0 to 99: a model is never certain. */
+int percent(double chance);
+
+/* Appends nothing for NaN. */
+void add_decimal(Buffer *out, double value);
+
+/* A bar with its percentage at the right. */
+void draw_chance(Rect cell, double chance);
+
+/* Appends the names, joined by commas. */
+void add_question_concepts(const Log *log, int question, Buffer *out);
+
+/* Appends the question's wording or, without one, its concepts. */
+void add_question_gist(const Log *log, int question, Buffer *out);
+
+/* The cells that a column of these texts needs, judged from a sample. */
+int width_of_texts(const char *const *texts, int count, int least, int most);
+
+/* The same for the students' names as they now show. */
+int width_of_students(const App *app, const Log *log, int most);
+bool log_has_classes(const Log *log);
+
+/* For an action table: why there is nothing to act on, or NULL once `result` has come. */
+const char *why_no_result(App *app, const void *result);
+
+/* A few words if the current run lags behind the answers or is unfinished; otherwise "". */
+const char *run_caveat(App *app);

@@ -1,0 +1,159 @@
+#include "ui/panes/outputs.h"
+
+#include "base/outfile.h"
+#include "insight/report.h"
+#include "insight/tables.h"
+#include "store/pseudonyms.h"
+
+typedef struct {
+    OutputRequest request;
+    const char *run;
+} Order;
+
+/* One file in the making. */
+typedef struct {
+    OutputRequest request;
+    const Log *log;
+    Log renamed;
+    Insight insight;
+    Arena arena;
+    Outfile file;
+    Table *table; /* or else the file */
+    Progress *progress;
+} Making;
+
+static bool write_class(Making *making, Error *error) {
+    const OutputRequest *request = &making->request;
+    ClassMastery mastery;
+    ClassSummary summary;
+    if (!mastery_of_class(&making->insight, &making->arena, &mastery, making->progress, error) ||
+        !class_summarise(&mastery, request->class_name, &making->arena, &summary, error))
+        return false;
+    if (request->kind == OUTPUT_WORKBOOK)
+        return report_workbook(&mastery, request->class_name, making->file.draft, making->progress,
+                               error);
+    if (request->kind == OUTPUT_MASTERY)
+        tables_mastery(making->table, &mastery, summary.students, summary.student_count);
+    else if (request->kind == OUTPUT_CONCEPTS)
+        tables_class_concepts(making->table, making->log, &summary);
+    else if (request->kind == OUTPUT_ALERTS)
+        tables_class_alerts(making->table, making->log, &summary);
+    else
+        tables_class_groups(making->table, &mastery, &summary);
+    return true;
+}
+
+static bool write_questions(Making *making, Error *error) {
+    ItemAnalysis analysis;
+    if (!items_analyse(making->log, making->request.class_name, &making->arena, &analysis,
+                       making->progress, error))
+        return false;
+    tables_questions(making->table, making->log, &analysis);
+    return true;
+}
+
+static bool write_student(Making *making, Error *error) {
+    StudentMastery mastery;
+    if (!mastery_of_student(&making->insight, making->request.student, ALL_ANSWERS, &making->arena,
+                            &mastery, error))
+        return false;
+    tables_student(making->table, making->log, &mastery);
+    return true;
+}
+
+static bool write_clusters(Making *making, Error *error) {
+    const OutputRequest *request = &making->request;
+    Arena *arena = &making->arena;
+    Similarity similarity;
+    Clusters clusters;
+    MapPoint *points;
+    if (!similarity_measure(&making->insight, request->subject, arena, &similarity,
+                            making->progress, error) ||
+        !clusters_find(similarity.vectors, request->k, arena, &clusters, making->progress, error) ||
+        !map_project(similarity.vectors, request->method, arena, &points, making->progress, error))
+        return false;
+    tables_clusters(making->table, making->log, request->subject, &clusters, points);
+    return true;
+}
+
+static bool write_class_report(Making *making, Error *error) {
+    return report_class(&making->insight, making->request.class_name, making->file.stream,
+                        making->progress, error);
+}
+
+static bool write_student_report(Making *making, Error *error) {
+    return report_student(&making->insight, making->request.student, making->file.stream, error);
+}
+
+static const struct {
+    const char *ending; /* of the suggested name; .csv for a table */
+    bool has_students;
+    bool (*write)(Making *making, Error *error);
+} KINDS[] = {
+    [OUTPUT_MASTERY] = {"mastery.csv", true, write_class},
+    [OUTPUT_CONCEPTS] = {"concepts.csv", false, write_class},
+    [OUTPUT_ALERTS] = {"alerts.csv", true, write_class},
+    [OUTPUT_GROUPS] = {"groups.csv", true, write_class},
+    [OUTPUT_QUESTIONS] = {"questions.csv", false, write_questions},
+    [OUTPUT_STUDENT] = {"mastery.csv", false, write_student},
+    [OUTPUT_CLUSTERS] = {"clusters.csv", false, write_clusters},
+    [OUTPUT_CLASS_REPORT] = {"report.html", true, write_class_report},
+    [OUTPUT_STUDENT_REPORT] = {"report.html", true, write_student_report},
+    [OUTPUT_WORKBOOK] = {"mastery.xlsx", true, write_class},
+};
+
+/* The shared log must not change, so pseudonyms go into a copy. */
+static bool rename_students(Making *making, Workspace *workspace, Error *error) {
+    const Log *log = making->log;
+    if (!log_load(workspace, log->name, &making->renamed, making->progress, error))
+        return false;
+    if (making->renamed.dataset != log->dataset || making->renamed.revision != log->revision)
+        return error_set(error, _("the dataset has just changed; save the file again"));
+    making->log = &making->renamed;
+    return pseudonyms_apply(workspace, &making->renamed, &making->request.student, error);
+}
+
+static bool make(Making *making, const Order *order, Workspace *workspace, bool pseudonyms,
+                 Error *error) {
+    OutputKind kind = order->request.kind;
+    making->request = order->request;
+    bool ok = (!pseudonyms || rename_students(making, workspace, error)) &&
+              (kind == OUTPUT_QUESTIONS ||
+               insight_open(workspace, order->run, making->log, &making->insight, error)) &&
+              KINDS[kind].write(making, error);
+    insight_close(&making->insight);
+    arena_free(&making->arena);
+    log_free(&making->renamed);
+    return ok;
+}
+
+static bool fill_table(const void *order, Workspace *workspace, const Log *log, bool pseudonyms,
+                       Table *table, Progress *progress, Error *error) {
+    return make(&(Making){.log = log, .table = table, .progress = progress}, order, workspace,
+                pseudonyms, error);
+}
+
+static bool write_file(const void *order, Workspace *workspace, const Log *log,
+                       const Destination *destination, Progress *progress, Error *error) {
+    Making making = {.log = log, .progress = progress};
+    return outfile_open(&making.file, destination->path, destination->overwrite, error) &&
+           outfile_close(&making.file,
+                         make(&making, order, workspace, destination->pseudonyms, error), error);
+}
+
+void output_offer(App *app, OutputRequest request) {
+    const Log *log = shared_log(app);
+    const char *ending = KINDS[request.kind].ending;
+    bool is_table = strstr(ending, ".csv");
+    Order order = {request, shared_run(app) ? shared_run(app)->name : NULL};
+    Buffer name = {0};
+    if (request.kind == OUTPUT_STUDENT || request.kind == OUTPUT_STUDENT_REPORT)
+        shared_add_student_name(app, log, request.student, &name);
+    else
+        buffer_add_text(&name, request.class_name ? request.class_name : log->name);
+    buffer_printf(&name, "-%s", ending);
+    dialog_export(app, &(Export){is_table ? _("Export") : _("Save"), buffer_text(&name),
+                                 KINDS[request.kind].has_students, &order, sizeof order, log,
+                                 is_table ? fill_table : NULL, is_table ? NULL : write_file});
+    buffer_free(&name);
+}

@@ -1,0 +1,67 @@
+/* The Student pane's state, for the files in this folder. */
+#pragma once
+
+#include "insight/advice.h"
+#include "insight/explain.h"
+#include "ui/derived.h"
+#include "ui/panes/describe.h"
+#include "ui/widgets/list.h"
+
+enum { PART_CONCEPTS, PART_ANSWERS, PART_TERMS, PART_PRACTICE, PART_STUDENTS, PART_COUNT };
+
+/* Where the user is looking. */
+typedef struct {
+    int student;
+    int after;             /* how many answers are known, or ALL_ANSWERS */
+    int concept, question; /* -1 in a request: whichever suits */
+} Viewpoint;
+
+typedef struct {
+    Findings head;
+    DimensionTies *ties;
+} Model;
+
+/* All that the pane shows from one Viewpoint. */
+typedef struct {
+    Findings head;
+    Viewpoint at; /* its concept stays -1 for a question without any */
+    StudentMastery mastery;
+    Advice advice;
+    Timeline timeline;
+    WhatIf what_if;
+    Explanation explanation;
+} Portrait;
+
+typedef struct {
+    App *app;
+    const Log *log; /* shared_log's */
+    Derived model, portrait;
+    Viewpoint wanted;
+    Buffer target[3]; /* ids of a student, concept and question, while the log loads */
+
+    int focus;
+    List lists[PART_COUNT];
+    Rect areas[PART_COUNT];
+    ListColumn student_columns[3], concept_columns[4], term_columns[5], practice_columns[3];
+    const int *offered; /* the questions in an open dialog; NULL for all */
+    int offered_count;  /* 0 once they have gone */
+} StudentPane;
+
+/* portrait.c */
+extern const DerivedType MODEL_TYPE, PORTRAIT_TYPE;
+
+/* knowledge.c: mastery, its timeline, and what to practise. */
+void knowledge_bind(StudentPane *pane);
+void knowledge_draw_concepts(StudentPane *pane, Rect area);
+void knowledge_draw_timeline(const StudentPane *pane, Rect area);
+
+/* prediction.c */
+void prediction_bind(StudentPane *pane);
+void prediction_draw(StudentPane *pane, Rect area);
+
+/* history.c: the students, one student's answers, and moving among them. */
+void history_bind_students(StudentPane *pane);
+void history_bind_answers(StudentPane *pane);
+void history_show_student(StudentPane *pane, int student);
+void history_show_answer(StudentPane *pane, int position); /* past the last: today */
+void history_step(StudentPane *pane, int direction, bool within_concept);
