@@ -49,7 +49,7 @@ bool explain_prediction(Insight *insight, int student, int after, int question, 
     float *irt = ARENA_NEW(arena, float, 3 * width);
     History history = history_of(insight->log, student);
     Probe probe = {after < 0 ? history.count : MIN(after, history.count), question};
-    Inquiry inquiry = {history, &probe, 1, &explanation->p, width ? irt : NULL};
+    Inquiry inquiry = {history, &probe, 1, &explanation->p, width ? irt : NULL, false};
     if (!arena_ok(arena, error) || !tracer_ask(insight->tracer, &inquiry, 1, NULL, error))
         return false;
     for (int i = 0; i < width; i++) {
@@ -75,7 +75,7 @@ static float *measure_alphas(Insight *insight, int width, Arena *arena, Error *e
     for (int c = 0; c < concepts; c++)
         for (int t = 0; t < insight->concepts[c].typical_count; t++)
             probes[count++] = (Probe){0, insight->concepts[c].typical[t]};
-    Inquiry inquiry = {{0}, probes, count, p, irt};
+    Inquiry inquiry = {{0}, probes, count, p, irt, false};
     if (count && !tracer_ask(insight->tracer, &inquiry, 1, NULL, error))
         return NULL;
     for (int c = 0; c < concepts; c++) {

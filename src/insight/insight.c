@@ -35,17 +35,34 @@ static bool group_questions(Insight *insight, Error *error) {
     return true;
 }
 
-/* Pulled toward a half, so that two lucky answers do not make a question the easiest. */
-static float ease(const Insight *insight, int question) {
-    return ((float)insight->right[question] + 1) / ((float)insight->answers[question] + 2);
+/* The chance of a student with no history. It comes from the model and not from the log, so that
+ * one student's answer cannot change the questions on which everyone is measured. */
+static bool measure_ease(Insight *insight, Error *error) {
+    enum { PROBES_AN_INQUIRY = 128 };
+    int questions = insight->log->questions.count, count = 0;
+    Arena scratch = {0};
+    Probe *probes = ARENA_NEW(&scratch, Probe, questions);
+    Inquiry *inquiries = ARENA_NEW(&scratch, Inquiry, questions / PROBES_AN_INQUIRY + 1);
+    for (int q = 0; !scratch.failed && q < questions; q++) {
+        probes[q].question = q;
+        if (q % PROBES_AN_INQUIRY == 0)
+            inquiries[count++] =
+                (Inquiry){.probes = probes + q, .p = insight->ease + q, .steady = true};
+        inquiries[count - 1].probe_count++;
+    }
+    bool ok =
+        arena_ok(&scratch, error) && tracer_ask(insight->tracer, inquiries, count, NULL, error);
+    arena_free(&scratch);
+    return ok;
 }
 
 static int by_ease(const void *left, const void *right, void *context) {
     const Insight *insight = context;
     int a = *(const int *)left, b = *(const int *)right;
-    float gap = ease(insight, a) - ease(insight, b);
+    /* Rounded, as the last bits depend on a question's place in its batch. */
+    int gap = (int)(1e3f * insight->ease[a]) - (int)(1e3f * insight->ease[b]);
     const char **ids = insight->log->questions.text;
-    return gap != 0 ? (gap > 0) - (gap < 0) : strcmp(ids[a], ids[b]);
+    return gap ? gap : strcmp(ids[a], ids[b]);
 }
 
 /* How much a question speaks for each of its concepts. */
@@ -77,6 +94,7 @@ static bool study_questions(Insight *insight, Error *error) {
     const Log *log = insight->log;
     insight->answers = ARENA_NEW(&insight->storage, int, log->questions.count);
     insight->right = ARENA_NEW(&insight->storage, int, log->questions.count);
+    insight->ease = ARENA_NEW(&insight->storage, float, log->questions.count);
     insight->concepts = ARENA_NEW(&insight->storage, ConceptQuestions, log->concepts.count);
     int *order = ARENA_NEW(&insight->storage, int, log->questions.count);
     if (!arena_ok(&insight->storage, error))
@@ -85,7 +103,7 @@ static bool study_questions(Insight *insight, Error *error) {
         insight->answers[log->question[i]]++;
         insight->right[log->question[i]] += log->correct[i];
     }
-    if (!group_questions(insight, error))
+    if (!group_questions(insight, error) || !measure_ease(insight, error))
         return false;
     for (int c = 0; c < log->concepts.count; c++)
         choose_typical(insight, &insight->concepts[c], order);

@@ -20,6 +20,7 @@ typedef struct {
     Tracer *tracer;
     const char *run;
     int *answers, *right;       /* by question */
+    float *ease;                /* by question */
     ConceptQuestions *concepts; /* by concept */
     Arena storage;
 } Insight;

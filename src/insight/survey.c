@@ -104,7 +104,8 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
             History history = direction
                                   ? reorder(insight->log, surveyed, direction, &survey->scratch)
                                   : surveyed->history;
-            inquiries[count++] = (Inquiry){.history = history, .probes = probes, .p = p};
+            inquiries[count++] =
+                (Inquiry){.history = history, .probes = probes, .p = p, .steady = true};
         }
         for (int k = 0; k < reading->count; k++)
             *probes++ = (Probe){reading->after, reading->questions[k]};

@@ -21,12 +21,16 @@ typedef struct {
     bool finished;
 } Worker;
 
-static void hand_over(const Forecast *forecast, const Origin *origins) {
+static void hand_over(const ModelKind *kind, const Questions *asked, const Forecast *forecast,
+                      const Origin *origins) {
     const Tensor *terms[] = {forecast->alpha, forecast->theta, forecast->beta};
     for (int i = 0; i < forecast->logits->rows; i++) {
         const Inquiry *inquiry = origins[i].inquiry;
         size_t index = origins[i].index;
-        inquiry->p[index] = sigmoid(forecast->logits->value[i]);
+        float logit = forecast->logits->value[i];
+        if (inquiry->steady && kind->steady)
+            logit = kind->steady(logit, asked->features + (size_t)i * kind->features);
+        inquiry->p[index] = sigmoid(logit);
         for (int term = 0; inquiry->irt && forecast->alpha && term < 3; term++)
             memcpy(inquiry->irt + (3 * index + term) * terms[term]->cols,
                    tensor_row(terms[term], i), terms[term]->cols * sizeof(float));
@@ -42,7 +46,7 @@ static void predict_batch(Tape *tape, void *context) {
     if (worker->finished)
         return;
     Forecast forecast = lanes->model->kind->forward(lanes->model, tape, batch);
-    hand_over(&forecast, origins);
+    hand_over(lanes->model->kind, batch->asked, &forecast, origins);
     worker->inference->done +=
         batch->answered.count + (lanes->course.every_response ? 0 : batch->asked->count);
 }

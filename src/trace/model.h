@@ -85,6 +85,10 @@ struct ModelKind {
     /* May add losses of its own to the tape; the log loss is added for it. */
     Forecast (*forward)(const Model *model, Tape *tape, const Batch *batch);
 
+    /* Turns a question's logit into one fit for mastery. A forecast also uses who goes on to
+     * answer: where three right answers end an exercise, a fourth question is a bad sign. */
+    float (*steady)(float logit, const float *features);
+
     /* Optional extras, for a prepared model. */
     IrtScale (*irt_scale)(const Model *model, Tape *tape);
     Tensor *(*item_vectors)(const Model *model, Tape *tape, const Questions *questions);

@@ -29,6 +29,9 @@ typedef struct {
     float *p; /* one for each probe */
     /* NULL, or room for 3 * IrtScale.width values a probe: alpha, then theta, then beta. */
     float *irt;
+    /* Asks what the student knows, not how their next answer will go: see ModelKind.steady.
+     * The IRT terms then no longer add up to `p`. */
+    bool steady;
 } Inquiry;
 
 /* logit = bias + the sum over i of weight[i] * alpha[i] * (theta[i] - beta[i]); weight[i] >= 0. */

@@ -26,8 +26,9 @@ static bool choose_concepts(View *view, int *after, int **concepts, int *count, 
         return false;
     if (view->call->operand_count > 2)
         return view_find_concept(view, view->call->operands[2], *concepts, error);
-    for (*count = 0; *count < mastery.seen; ++*count)
-    (*concepts)[*count] = mastery.concepts[*count].now.concept;
+    *count = mastery.seen;
+    for (int i = 0; i < mastery.seen; i++)
+        (*concepts)[i] = mastery.concepts[i].now.concept;
     return true;
 }
 

@@ -81,6 +81,11 @@ static void learn(const Model *model, const Recall *recall, const float *feature
     evidence_learn(recall, features[FACT_EASINESS], features + FACTS, correct);
 }
 
+/* Leans on the filtered ability, which a right answer always raises. */
+static float steady(float logit, const float *features) {
+    return 0.4f * logit + 0.6f * (features[FACTS + EVIDENCE_ABILITY] + features[FACT_EASINESS]);
+}
+
 static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
     return embed(tape, ((const Net *)model->net)->concepts, concepts);
 }
@@ -185,5 +190,6 @@ const ModelKind EVIDENCE_IRT = {
     .describe = describe,
     .learn = learn,
     .forward = forward,
+    .steady = steady,
     .irt_scale = irt_scale,
 };
