@@ -14,12 +14,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PREVIEW_FILES = 20 };
+enum { PREVIEW_FILES = 20, MANY_FILES = 1000 };
 
 typedef struct {
     Workspace *workspace; /* NULL in a preview */
     ImportOptions options;
     Progress *progress;
+    bool counting_files; /* the progress counts them, not bytes */
     Hindsight hindsight;
     Names piped; /* what cannot be opened twice stays open */
     ARRAY(Rows *) pipes;
@@ -42,7 +43,7 @@ static Rows *open_rows(Importer *importer, const char *path, bool responses, Err
                         .encoding = options->encoding,
                         .sheet = responses ? options->sheet : NULL,
                         .glance = responses && !importer->workspace,
-                        .progress = importer->progress};
+                        .progress = importer->counting_files ? NULL : importer->progress};
     Rows *rows = rows_open(&source, error);
     if (!rows || !rows_are_piped(rows))
         return rows;
@@ -70,7 +71,8 @@ static void locate(const Intake *intake) {
 static bool read_file(Importer *importer, const char *path, bool (*read)(Intake *),
                       bool responses) {
     Intake *intake = &importer->intake;
-    progress_begin(importer->progress, _("Reading"), 0);
+    if (!importer->counting_files)
+        progress_begin(importer->progress, _("Reading"), 0);
     Rows *rows = open_rows(importer, path, responses, intake->error);
     if (!rows)
         return false;
@@ -169,19 +171,16 @@ static bool read_responses(Intake *intake) {
            error_set(intake->error, _("the file holds no answers; check that it has its marks"));
 }
 
-static bool ask(Intake *intake, const StagedPart *part) {
-    ImportReport *report = intake->report;
-    report->question =
-        part->replaced
-            ? arena_printf(&report->storage,
-                           _("The dataset has the assessment '%s' with %lld responses, and %s "
-                             "differs. Replace it? To keep both, give this one another name."),
-                           part->assessment, (long long)part->replaced, part->file)
-            : arena_printf(&report->storage,
-                           _("%s has other marks for %lld stored responses. Replace them?"),
-                           part->file, (long long)part->corrected);
-    return report->question ? error_set(intake->error, "%s", report->question)
-                            : error_memory(intake->error);
+static bool agree_to_replace(Intake *intake, const StagedPart *part) {
+    if (part->replaced)
+        return intake_ask(
+            intake,
+            _("The dataset has the assessment '%s' with %lld responses, and %s "
+              "differs. Replace it? To keep both, give this assessment another name."),
+            part->assessment, (long long)part->replaced, part->file);
+    return !part->corrected ||
+           intake_ask(intake, _("%s has other marks for %lld stored responses. Replace them?"),
+                      part->file, (long long)part->corrected);
 }
 
 static const char *file_key(int file, char key[static 16]) {
@@ -228,21 +227,23 @@ static bool read_part(Importer *importer, const char *path) {
     if (!intake->staging ||
         (intake->file_per_student && intake->file < importer->options.file_count))
         return true;
-    const StagedPart *part = &importer->part;
-    return end_part(importer) && (!(part->replaced || part->corrected) || intake->again ||
-                                  importer->options.confirmed || ask(intake, part));
+    return end_part(importer) && agree_to_replace(intake, &importer->part);
 }
 
 static bool read_all(Importer *importer) {
     const ImportOptions *options = &importer->options;
     Intake *intake = &importer->intake;
     bool ok =
-        intake_index_students(intake) &&
+        intake_index_students(intake) && intake_index_concepts(intake) &&
         (!options->concept_names ||
          read_file(importer, options->concept_names, concept_names_read, false)) &&
         (!options->questions || read_file(importer, options->questions, question_bank_read, false));
+    if ((importer->counting_files = options->file_count >= MANY_FILES))
+        progress_begin(importer->progress, _("Reading"), options->file_count);
     for (int i = 0; ok && i < options->file_count && !intake->cut; i++) {
         char key[16];
+        if (importer->counting_files && !progress_update(importer->progress, i, intake->error))
+            return false;
         intake->file = i + 1;
         if (names_find(&importer->hindsight.duplicates, file_key(i + 1, key)) < 0)
             ok = read_part(importer, options->files[i]);
@@ -269,11 +270,13 @@ static void free_intake(Intake *intake) {
     staging_close(intake->staging);
     catalog_free(&intake->catalog);
     catalog_free(&intake->bank);
-    names_free(&intake->concept_numbers);
+    names_free(&intake->concept_names.keys);
+    names_free(&intake->concept_spellings.keys);
     names_free(&intake->names);
     names_free(&intake->bank_numbers);
     free(intake->numbered.items);
-    free(intake->concept_names.items);
+    free(intake->concept_names.meanings.items);
+    free(intake->concept_spellings.meanings.items);
     free(intake->students.items);
     free(intake->questions.items);
     free(intake->bearer.items);
@@ -352,6 +355,7 @@ bool import_run(Workspace *workspace, const ImportOptions *options, ImportReport
     free(importer.pipes.items);
     names_free(&importer.piped);
     free(importer.hindsight.tops.items);
+    names_free(&importer.hindsight.topped);
     names_free(&importer.hindsight.duplicates);
     arena_free(&importer.storage);
     return ok;

@@ -11,11 +11,18 @@ enum { HEAD_ROWS = 40, PREVIEW_ROWS = 5000 };
 
 #define SCOPE_SEPARATOR " / " /* between an assessment's name and its question's */
 
+/* Texts that stand for other texts. */
+typedef struct {
+    Names keys;
+    ARRAY(const char *) meanings;
+} Aliases;
+
 /* What one reading has shown that the next must know from its start. */
 typedef struct {
     DateOrder dates;
     bool sort;          /* rows of one answer may lie far apart */
-    ARRAY(double) tops; /* by question: the best mark given */
+    Names topped;       /* questions */
+    ARRAY(double) tops; /* the best mark given for each */
     bool tops_known;
     Names duplicates; /* the numbers of the files that add nothing */
 } Hindsight;
@@ -31,7 +38,8 @@ typedef struct {
 typedef struct {
     Latest latest;
     uint64_t hash;
-    int file; /* the last one that named the student, from 1 */
+    bool unpadded; /* this import writes the id without its zeros */
+    int file;      /* the last one that named the student, from 1 */
 } StudentState;
 
 typedef struct {
@@ -40,6 +48,7 @@ typedef struct {
     uint64_t cell, concepts; /* the hash of its last cell of concepts, and that cell's bits */
     int file;                /* the last one that had a column for it, from 1 */
     bool seen;               /* in this import */
+    bool described;          /* an earlier import gave it concepts */
 } QuestionState;
 
 typedef struct {
@@ -55,8 +64,8 @@ typedef struct {
     int bank_key, bank_maximum; /* its attributes for right answers and full marks, or -1 */
     Names bank_numbers;         /* its ids as bare numbers: "3" for "Q3" */
     ARRAY(int) numbered;        /* by those: the bank's question, or -1 for several */
-    Names concept_numbers;      /* of --concept-names */
-    ARRAY(const char *) concept_names;
+    Aliases concept_names;      /* each way of writing a concept, or its number: its name */
+    Aliases concept_spellings;  /* by word_spelling: the name that was seen first */
     ARRAY(StudentState) students;
     ARRAY(QuestionState) questions;
     Names names;       /* of students */
@@ -111,6 +120,9 @@ bool intake_check_width(Intake *intake, const Row *row, int width);
 /* Counts a row that holds no answers: a total, a remark or the header again. */
 void intake_skip(Intake *intake, const Row *row);
 
+/* Fails with a question, unless the user has agreed already. */
+bool intake_ask(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
+
 /* Adds a sentence to the report, unless it is there. */
 void intake_note(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
 void intake_note_columns(Intake *intake, const Row *header, const Columns *columns);
@@ -153,6 +165,13 @@ int intake_question_of_concepts(Intake *intake, const char *cell, const char *se
 
 /* Adds a cell's concepts to the question's. They replace what an assessment's had before. */
 bool intake_concepts(Intake *intake, int question, const char *cell, const char *separators);
+
+/* Prepares for the concepts that the catalog has already. */
+bool intake_index_concepts(Intake *intake);
+
+/* Says what a concept that files write as `text` is called, unless that is known. Returns its
+ * name: the first of those that differ only as word_spelling ignores. */
+const char *intake_name_concept(Intake *intake, const char *text, const char *name);
 
 /* Puts a cell's next concept, by its name if it has one, into intake->concept. Start `at` at
  * the cell. */

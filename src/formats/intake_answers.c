@@ -41,10 +41,10 @@ Mark mark_of_choice(const char *choice, const char *key) {
 /* The best mark given for the question, which takes a reading of its own to learn. */
 static bool top_mark(Intake *intake, const Answer *answer, double *top) {
     Hindsight *hindsight = intake->hindsight;
-    while ((int)hindsight->tops.count <= answer->question)
-        if (!ARRAY_PUSH(hindsight->tops, 1))
-            return error_memory(intake->error);
-    double *best = &hindsight->tops.items[answer->question];
+    int index = names_add(&hindsight->topped, intake->catalog.question_ids.text[answer->question]);
+    if (index < 0 || (index == (int)hindsight->tops.count && !ARRAY_PUSH(hindsight->tops, 1)))
+        return error_memory(intake->error);
+    double *best = &hindsight->tops.items[index];
     *top = *best = MAX(*best, answer->mark.points);
     intake->again |= !hindsight->tops_known;
     return true;

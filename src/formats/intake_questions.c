@@ -2,6 +2,7 @@
 #include "formats/intake.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -109,6 +110,8 @@ int intake_question(Intake *intake, const char *assessment, const char *label) {
     QuestionState *state = &intake->questions.items[question];
     if (!state->seen) {
         state->seen = true;
+        state->described = catalog->questions.items[question].concept_count &&
+                           !catalog->questions.items[question].predicted;
         state->hash = hash_text(named ? id : label);
         if (assessment) {
             catalog->questions.items[question].assessment =
@@ -117,6 +120,39 @@ int intake_question(Intake *intake, const char *assessment, const char *label) {
         }
     }
     return question;
+}
+
+/* What the key stands for, which is `meaning` if it is new. NULL when memory ran out. */
+static const char *alias(Intake *intake, Aliases *aliases, const char *key, const char *meaning) {
+    int index = key && meaning ? names_add(&aliases->keys, key) : -1;
+    if (index == (int)aliases->meanings.count &&
+        !ARRAY_PUSH(aliases->meanings, arena_text(&intake->catalog.storage, meaning)))
+        return NULL;
+    return index < 0 || index >= (int)aliases->meanings.count ? NULL
+                                                              : aliases->meanings.items[index];
+}
+
+const char *intake_name_concept(Intake *intake, const char *text, const char *name) {
+    int known = names_find(&intake->concept_names.keys, text);
+    if (known >= 0 && known < (int)intake->concept_names.meanings.count)
+        return intake->concept_names.meanings.items[known];
+    char *spelling = word_spelling(name);
+    const char *first = alias(intake, &intake->concept_spellings, spelling, name);
+    free(spelling);
+    if (first && strcmp(first, name) != 0)
+        intake_note(intake, _("The concept '%s' is read as '%s'."), name, first);
+    return alias(intake, &intake->concept_names, text, first);
+}
+
+bool intake_index_concepts(Intake *intake) {
+    bool ok = true;
+    for (int c = 0; ok && c < intake->catalog.concepts.count; c++) {
+        const char *name = intake->catalog.concepts.text[c];
+        char *spelling = word_spelling(name);
+        ok = alias(intake, &intake->concept_spellings, spelling, name);
+        free(spelling);
+    }
+    return ok || error_memory(intake->error);
 }
 
 /* Outside the native table, a cell may be a program's list: [1, 2], ['a', 'b'] or 1_2. */
@@ -144,11 +180,10 @@ bool intake_next_concept(Intake *intake, const char *cell, const char **at,
             strip_list_marks(concept);
         if (!concept->size || !strcmp(concept->bytes, "-1"))
             continue;
-        int number = names_find(&intake->concept_numbers, concept->bytes);
-        if (number >= 0) {
-            buffer_truncate(concept, 0);
-            buffer_add_text(concept, intake->concept_names.items[number]);
-        }
+        const char *name = intake_name_concept(intake, concept->bytes, concept->bytes);
+        buffer_truncate(concept, 0);
+        buffer_add_text(concept, name ? name : "");
+        concept->failed |= !name;
         return !concept->failed;
     }
     return false;
@@ -187,6 +222,7 @@ bool intake_concepts(Intake *intake, int question, const char *cell, const char 
         return true;
     CatalogQuestion *entry = &intake->catalog.questions.items[question];
     uint64_t bits = 0;
+    int before = entry->concept_count;
     for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);) {
         if (!bits && (entry->predicted || (intake->assessment && !state->concepts)))
             entry->concept_count = 0;
@@ -196,6 +232,13 @@ bool intake_concepts(Intake *intake, int question, const char *cell, const char 
             return false;
         bits |= bit;
     }
+    bool all_new = bits && __builtin_popcountll(bits) == entry->concept_count - before;
+    if (all_new && state->described && !state->concepts && !intake->assessment &&
+        !intake_ask(intake,
+                    _("The dataset's question '%s' has other concepts than '%s'. Is it the same "
+                      "question? If this is another test, give the assessment a name."),
+                    intake->catalog.question_ids.text[question], cell))
+        return false;
     state->cell = hash;
     state->concepts = bits;
     return buffer_ok(&intake->concept, intake->error);

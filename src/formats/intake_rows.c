@@ -85,6 +85,17 @@ void intake_skip(Intake *intake, const Row *row) {
         intake->first_skipped = row->line;
 }
 
+bool intake_ask(Intake *intake, const char *format, ...) {
+    if (intake->options->confirmed || intake->again)
+        return true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(intake->error->message, sizeof intake->error->message, format, arguments);
+    va_end(arguments);
+    intake->report->question = arena_text(&intake->report->storage, intake->error->message);
+    return false;
+}
+
 void intake_note(Intake *intake, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -3,6 +3,7 @@
 #include "formats/intake.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -11,17 +12,22 @@ static bool given(const char *text) {
 }
 
 static bool differ(const char *stored, const char *text) {
-    char left[WORD_SIZE], right[WORD_SIZE];
-    return stored && given(text) && strcmp(stored, text) != 0 &&
-           strcmp(word_key(stored, left), word_key(text, right)) != 0;
+    if (!stored || !given(text) || !strcmp(stored, text))
+        return false;
+    char *left = word_spelling(stored), *right = word_spelling(text);
+    bool same = left && right && !strcmp(left, right);
+    free(left);
+    free(right);
+    return !same;
 }
 
-static bool index_name(Intake *intake, int student) {
-    const char *name = intake->catalog.students.items[student].name;
-    int index = name ? names_add(&intake->names, name) : 0;
-    if (name && index >= 0 && index < (int)intake->bearer.count)
+static bool index_name(Intake *intake, int student, const char *name) {
+    char *spelling = word_spelling(name);
+    int index = spelling ? names_add(&intake->names, spelling) : -1;
+    free(spelling);
+    if (index >= 0 && index < (int)intake->bearer.count)
         intake->bearer.items[index] = intake->bearer.items[index] == student ? student : -1;
-    else if (name && (index < 0 || !ARRAY_PUSH(intake->bearer, student)))
+    else if (index < 0 || !ARRAY_PUSH(intake->bearer, student))
         return error_memory(intake->error);
     return true;
 }
@@ -31,19 +37,27 @@ static bool add_state(Intake *intake, const char *id) {
     return ARRAY_PUSH(intake->students, state) || error_memory(intake->error);
 }
 
+/* A student without a name may have their name for an id. */
 bool intake_index_students(Intake *intake) {
-    for (int s = 0; s < intake->catalog.student_ids.count; s++)
-        if (!add_state(intake, intake->catalog.student_ids.text[s]) || !index_name(intake, s))
+    for (int s = 0; s < intake->catalog.student_ids.count; s++) {
+        const char *id = intake->catalog.student_ids.text[s],
+                   *name = intake->catalog.students.items[s].name;
+        bool wordy = !strpbrk(id, "0123456789");
+        if (!add_state(intake, id) || ((name || wordy) && !index_name(intake, s, name ? name : id)))
             return false;
+    }
     return true;
 }
 
-/* The student of an earlier file whom this row names without their id, or without the zeros that
- * a spreadsheet dropped from it. -1 for none. */
+/* The known student whom this row names without their id, or without the zeros that a spreadsheet
+ * dropped from it. -1 for none. */
 static bool find_by_name(Intake *intake, const Identity *who, int *student) {
-    int index = given(who->name) ? names_find(&intake->names, who->name) : -1;
+    char *spelling = word_spelling(who->name);
+    if (!spelling)
+        return error_memory(intake->error);
+    int index = names_find(&intake->names, spelling);
+    free(spelling);
     int found = index < 0 ? -1 : intake->bearer.items[index];
-    *student = -1;
     if (index >= 0 && found < 0 && !given(who->id))
         return error_set(intake->error,
                          _("several students have the name '%s'; give this row its student's id"),
@@ -51,10 +65,29 @@ static bool find_by_name(Intake *intake, const Identity *who, int *student) {
     if (found < 0 || differ(intake->catalog.students.items[found].group, who->group))
         return true;
     const char *id = intake->catalog.student_ids.text[found];
-    if (!given(who->id) || (intake->students.items[found].file != intake->file &&
-                            !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
+    bool earlier = intake->students.items[found].file != intake->file;
+    if (given(who->id) && earlier && !intake->catalog.students.items[found].name)
+        return error_set(intake->error,
+                         _("the dataset knows '%s' by name, and this file by an id; leave the ids "
+                           "out with --map student="),
+                         who->name);
+    bool unpadded = earlier || intake->students.items[found].unpadded;
+    if (!given(who->id) ||
+        (unpadded && !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
         *student = found;
+    if (given(who->id) && *student >= 0)
+        intake->students.items[found].unpadded = true;
     return true;
+}
+
+/* A spreadsheet shows a long number as 2.02E+11, and many ids then look alike. */
+static bool check_digits(Intake *intake, const char *id) {
+    double number;
+    return !strcasestr(id, "e+") || !number_read(id, &number) ||
+           error_set(intake->error,
+                     _("a spreadsheet has rounded the id '%s'; format the column as text, and save "
+                       "it again"),
+                     id);
 }
 
 /* Whether the row is about someone else, in another class, who has the same id or name. */
@@ -70,7 +103,8 @@ static int find_or_add(Intake *intake, const Identity *who) {
     int student = intake->last_student;
     if (student < 0 || strcmp(catalog->student_ids.text[student], id) != 0)
         student = names_find(&catalog->student_ids, id);
-    if (student < 0 && !find_by_name(intake, who, &student))
+    if (student < 0 &&
+        !(check_digits(intake, id) && (!given(who->name) || find_by_name(intake, who, &student))))
         return -1;
     if (student >= 0 && !is_namesake(intake, student, who))
         return student;
@@ -84,7 +118,9 @@ static int find_or_add(Intake *intake, const Identity *who) {
         error_memory(intake->error);
         return -1;
     }
-    return student < (int)intake->students.count || add_state(intake, id) ? student : -1;
+    bool ready = student < (int)intake->students.count ||
+                 (add_state(intake, id) && (given(who->id) || index_name(intake, student, id)));
+    return ready ? student : -1;
 }
 
 static bool set_fold(Intake *intake, int student, const char *text) {
@@ -111,7 +147,7 @@ static bool check_identity(Intake *intake, int student, const Identity *who) {
     if (differ(name, who->name))
         return error_set(intake->error,
                          _("the names '%s' and '%s' share the id '%s'; give each student an id of "
-                           "their own, or one student one name"),
+                           "their own, or correct a stored name with a class list (--students)"),
                          name, who->name, id);
     if (who->once && intake->students.items[student].file == intake->file)
         return error_set(intake->error,
@@ -135,11 +171,14 @@ int intake_student(Intake *intake, Identity who) {
     StudentState *state = &intake->students.items[student];
     if (!entry->name && given(who.id) && given(who.name)) {
         entry->name = arena_text(&catalog->storage, who.name);
-        if (!index_name(intake, student))
+        if (!index_name(intake, student, who.name))
             return -1;
     }
     if (who.group && (!entry->group || state->file != intake->file) && !value_is_missing(who.group))
         entry->group = arena_text(&catalog->storage, who.group);
+    if (state->file != intake->file && entry->group)
+        intake->fingerprint +=
+            XXH3_64bits_withSeed(entry->group, strlen(entry->group), state->hash);
     entry->changed = true;
     state->file = intake->file;
     return intake->last_student = student;

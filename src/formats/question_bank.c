@@ -3,7 +3,6 @@
 #include "formats/companions.h"
 #include "formats/layouts/layout.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ATTRIBUTES = 256 };
@@ -14,14 +13,12 @@ bool concept_names_read(Intake *intake) {
         char number[16];
         snprintf(number, sizeof number, "%d", ++position);
         bool listed = row_width(&row) == 1;
-        char *name = arena_text(&intake->bank.storage, row.cell[!listed]);
-        int index = names_add(&intake->concept_numbers, listed ? number : row.cell[0]);
-        if (!name || index < 0 ||
-            (index == (int)intake->concept_names.count && !ARRAY_PUSH(intake->concept_names, name)))
-            return error_memory(intake->error);
+        const char *name = row.cell[!listed];
         size_t size = strlen(name);
-        if (size > 1 && strchr(",.;", name[size - 1])) /* a list written as a sentence */
-            name[size - 1] = '\0';
+        size -= size > 1 && strchr(",.;", name[size - 1]); /* a list written as a sentence */
+        name = arena_copy(&intake->file_storage, name, size);
+        if (!name || (size && !intake_name_concept(intake, listed ? number : row.cell[0], name)))
+            return error_memory(intake->error);
     }
     return true;
 }

@@ -8,16 +8,35 @@
 #include <string.h>
 #include <utf8proc.h>
 
+static int32_t plain_character(int32_t character) {
+    if (character > 0xFF00 && character <= 0xFF5E)
+        return character + '!' - 0xFF01;
+    if (character == 0x2212)
+        return '-';
+    return character == 0x3000 || character == 0xA0 || character == 0x202F ? ' ' : character;
+}
+
+static int32_t spelled_character(int32_t character, void *context) {
+    (void)context;
+    character = plain_character(character);
+    return character == ' ' ? 0x200B : character; /* which UTF8PROC_IGNORE drops */
+}
+
+char *word_spelling(const char *name) {
+    utf8proc_uint8_t *key;
+    int options = UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_IGNORE;
+    utf8proc_ssize_t size = utf8proc_map_custom(
+        (const utf8proc_uint8_t *)name, 0, &key,
+        options | (strlen(name) > 2 ? UTF8PROC_CASEFOLD : 0), spelled_character, NULL);
+    if (size > 1 && key[size - 1] == '.')
+        key[size - 1] = '\0';
+    return (char *)key;
+}
+
 static const char *fold(const char *text, bool bare, char word[static WORD_SIZE]) {
     size_t size = 0;
     while (*text) {
-        int32_t character = text_next(&text);
-        if (character > 0xFF00 && character <= 0xFF5E)
-            character += '!' - 0xFF01;
-        else if (character == 0x2212)
-            character = '-';
-        else if (character == 0x3000 || character == 0xA0 || character == 0x202F)
-            character = ' ';
+        int32_t character = plain_character(text_next(&text));
         bool ascii = character < 0x80;
         if (character == 0xFE0F || character == 0x200B || (bare && ascii && !isalnum(character)))
             continue;

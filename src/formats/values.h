@@ -12,6 +12,11 @@ const char *word_folded(const char *text, char word[static WORD_SIZE]);
 /* As word_folded, without spaces and punctuation: "User ID" and "user_id" give "userid". */
 const char *word_key(const char *text, char word[static WORD_SIZE]);
 
+/* What is left of a name without its case, its spaces, a full stop at its end, and the different
+ * ways of typing one character. A name of one or two letters keeps its case. Free the result;
+ * it is NULL when memory ran out. */
+char *word_spelling(const char *name);
+
 /* The word's place in a list such as "yes|no", or -1. */
 int word_place(const char *word, const char *list);
 

@@ -89,6 +89,12 @@ def test_who_is_who(ktlab):
     assert [row[0] for row in answers(ktlab)] == ["01", "01 (二班)", "02", "01", "甲", "02"]
 
 
+def test_names_alone_identify_students(ktlab):
+    load(ktlab, "Name,Q1,Q2\n王芳,1,0\nMean Sokha,0,0\nClass mean,0.5,0\n")
+    assert load(ktlab, "姓名,1,2\n王\u3000芳,1,1\n", "--append", file="2.csv")["students"] == 2
+    assert "by name" in refusal(ktlab, "学号,姓名,1,2\n1,王芳,1,1\n", "--append", file="3.csv")
+
+
 WEEK1 = "Week 1 2026-09-07\nName,Q1,Q2\nTopic,x,y\nA,1,0\nB,0,0\n"
 WEEK2 = "Week 2 2026-09-14\nName,Q1,Q2\nA,1,1\nB,,1\n"
 

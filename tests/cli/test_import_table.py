@@ -112,6 +112,7 @@ def test_concepts_as_programs_list_them(ktlab):
         (HEADER + "s,q,a\ns,q,a,1\n", "line 2: the row has 3 cells"),
         (HEADER + "s,q,a,1,0\n", "5 cells"),
         (HEADER + ",q,a,1\n", "names no student"),
+        (HEADER + "2.02E+11,q,a,1\n", "has rounded the id"),
         (HEADER + "s,,a,1\ns,q,a,1\n", "line 2: the row names no question"),
         (HEADER + 's,q,"a,1\n', "none closes it"),
         (TIMED + "s,q,a,1,01/02/2026\n", "--dates day-first"),
@@ -204,3 +205,17 @@ def test_a_full_disk_leaves_nothing(ktlab):
     process = long_import(ktlab, preexec_fn=fill_disk)
     assert "space" in process.communicate()[1]
     assert_untouched_and_swept(ktlab)
+
+
+def test_spellings_of_a_concept_are_one_concept(ktlab):
+    names = ["Café ratio", "CAFE\u0301 RATIO", "Ｃafé  ratio.", "x", "X"]
+    report = load(ktlab, HEADER + "".join(f"s,{n},{name},1\n" for n, name in enumerate(names)))
+    assert list(concepts(ktlab).values()) == [["Café ratio"]] * 3 + [["x"], ["X"]]
+    assert "is read as 'Café ratio'" in report["report"]
+
+
+def test_another_test_with_the_same_numbers_is_not_mixed_in_silently(ktlab):
+    load(ktlab, HEADER + "s,1,area,1\n")
+    assert "Is it the same question?" in refusal(ktlab, HEADER + "s,1,ratio,0\n", "--append")
+    load(ktlab, HEADER + "s,1,ratio,0\n", "--append", "--assessment", "week 2")
+    assert concepts(ktlab) == {"1": ["area"], "week 2 / 1": ["ratio"]}

@@ -113,7 +113,12 @@ bool lines_next(Rows *rows, char **line, size_t *size) {
         return true;
     lines->number++;
     rows->unterminated = stop == end;
-    if ((stop < end ? !*stop : lines->undecodable) || !text_is_utf8(start, stop - start))
+    if (stop < end && !*stop) {
+        rows->line = lines->number;
+        return error_set(&rows->error, _("the line holds a zero character; remove it, or if the "
+                                         "file is UTF-16, say so with --encoding"));
+    }
+    if ((stop == end && lines->undecodable) || !text_is_utf8(start, stop - start))
         return not_text(rows);
     lines->at = stop - lines->text.bytes + (stop < end) + (stop[0] == '\r' && stop[1] == '\n');
     *stop = '\0';

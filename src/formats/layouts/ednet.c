@@ -3,7 +3,9 @@
 
 static bool starts_at(Intake *intake, int row) {
     const Row *header = &intake->head[row];
-    return columns_named(header, "solvingid") >= 0 && columns_named(header, "questionid") >= 0 &&
+    Columns columns;
+    return columns_named(header, "solvingid") >= 0 && layout_columns(intake, row, &columns) &&
+           !columns_identify_students(&columns) && columns_named(header, "questionid") >= 0 &&
            columns_named(header, "useranswer") >= 0;
 }
 

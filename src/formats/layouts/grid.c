@@ -45,11 +45,6 @@ bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student
     return student >= 0;
 }
 
-/* A merged cell is repeated over its range. */
-static bool repeats_neighbour(const Row *row, int column) {
-    return !*row->cell[column] || (column && !strcmp(row->cell[column], row->cell[column - 1]));
-}
-
 const char *grid_title(Intake *intake, int row) {
     Buffer title = {0};
     bool dated = false;
@@ -57,7 +52,7 @@ const char *grid_title(Intake *intake, int row) {
         Buffer text = {0};
         int cells = 0;
         for (int i = 0; i < line->count && cells <= MOST_TITLE_CELLS; i++)
-            if (!repeats_neighbour(line, i))
+            if (row_starts_text(line, i) && *line->cell[i] != '`')
                 buffer_printf(&text, "%s%s", cells++ ? " " : "", line->cell[i]);
         bool titled = cells <= MOST_TITLE_CELLS && text.size < LONGEST_TITLE;
         size_t start = 0, end = 0;

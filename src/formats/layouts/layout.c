@@ -7,7 +7,7 @@
 /* The most particular first. */
 static const Layout *const LAYOUTS[] = {
     &ASSISTMENTS_LAYOUT, &DATASHOP_LAYOUT, &PYKT_LAYOUT,   &MOODLE_LAYOUT,
-    &CANVAS_LAYOUT,      &TABLE_LAYOUT,    &EDNET_LAYOUT,  &SHEET_LAYOUT,
+    &CANVAS_LAYOUT,      &EDNET_LAYOUT,    &TABLE_LAYOUT,  &SHEET_LAYOUT,
     &TURNED_LAYOUT,      &BLOCKS_LAYOUT,   &MATRIX_LAYOUT,
 };
 
@@ -29,6 +29,17 @@ int row_filled(const Row *row) {
     return filled;
 }
 
+int row_texts(const Row *row) {
+    int texts = 0;
+    for (int i = 0; i < row->count; i++)
+        texts += row_starts_text(row, i);
+    return texts;
+}
+
+bool row_starts_text(const Row *row, int column) {
+    return *row->cell[column] && !(column && !strcmp(row->cell[column], row->cell[column - 1]));
+}
+
 bool row_is_binary(const Row *row, int first) {
     for (int i = first; i < row->count; i++) {
         Mark mark;
@@ -39,7 +50,9 @@ bool row_is_binary(const Row *row, int first) {
     return first < row_width(row);
 }
 
-bool label_is_summary(const char *text) {
+bool label_is_summary(const char *text, bool may_be_name) {
+    static const char OTHERS[] = "class|group|grand|question|item|per|of|the|by|score|scores|mark|"
+                                 "marks|points|grade|correct|students|%";
     static const char WORDS[] =
         "total|totals|subtotal|sum|average|averages|avg|mean|median|mode|overall|highest|lowest|"
         "rank|ranking|percent|percentage|pct|count|stdev|stddev|sd|std|variance|facility|accuracy";
@@ -50,11 +63,14 @@ bool label_is_summary(const char *text) {
     char word[WORD_SIZE], *rest;
     if (word_has(word_folded(text, word), PARTS))
         return true;
+    bool summary = false, other = false;
     for (char *part = strtok_r(word, " _.:/()", &rest); part;
-         part = strtok_r(NULL, " _.:/()", &rest))
-        if (word_place(part, WORDS) >= 0)
-            return true;
-    return false;
+         part = strtok_r(NULL, " _.:/()", &rest)) {
+        bool says_so = word_place(part, WORDS) >= 0;
+        summary |= says_so;
+        other |= !says_so && word_place(part, OTHERS) < 0 && !strpbrk(part, "0123456789");
+    }
+    return summary && !(other && may_be_name);
 }
 
 bool layout_columns(const Intake *intake, int row, Columns *columns) {

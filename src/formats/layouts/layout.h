@@ -33,11 +33,16 @@ int row_width(const Row *row);
 /* How many of the row's cells are not empty. */
 int row_filled(const Row *row);
 
+/* The same, with a merged cell counted once. */
+int row_texts(const Row *row);
+bool row_starts_text(const Row *row, int column);
+
 /* Whether the cells from `first` on are all 0, 1 or missing. */
 bool row_is_binary(const Row *row, int first);
 
-/* Whether a cell labels a row or column of totals, averages or ranks. */
-bool label_is_summary(const char *text);
+/* Whether a cell labels a row or column of totals, averages or ranks. Where it `may_be_name`, as
+ * "Mean Sokha" is, all its words must say so. */
+bool label_is_summary(const char *text, bool may_be_name);
 
 /* A table with a row for each answer, which the layouts of several tools are. */
 typedef struct LongTable LongTable;

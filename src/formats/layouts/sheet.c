@@ -71,7 +71,8 @@ static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone)
     }
     if (role_rank(ROLE_MAXIMUM, label) >= 0 || word_place(key, "points|marks|分数") >= 0)
         return SHEET_MAXIMA;
-    if (role_rank(ROLE_CONCEPTS, label) >= 0)
+    if (role_rank(ROLE_CONCEPTS, label) >= 0 || word_has(key, "知识|考点|考查|考察") ||
+        word_place(key, "strand|domain|contentarea|unit") >= 0)
         return SHEET_CONCEPTS;
     if (role_rank(ROLE_KEY, label) >= 0 || word_place(key, "answer|answers") >= 0)
         return SHEET_KEYS;
@@ -80,7 +81,7 @@ static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone)
     if (role_rank(ROLE_TEXT, label) >= 0)
         return SHEET_TEXTS;
     bool about = word_place(key, "题型|难度|难度系数|备注|type|questiontype|difficulty|notes") >= 0;
-    return about || (alone && label_is_summary(label)) ? SHEET_ASIDE : SHEET_STUDENT;
+    return about || (alone && label_is_summary(label, true)) ? SHEET_ASIDE : SHEET_STUDENT;
 }
 
 /* The first cell that says who the row is about; sets whether no other says something else. */
@@ -106,13 +107,11 @@ static bool repeats_header(const Sheet *sheet, const Row *row) {
 
 /* One piece of text across the row, as a remark under the table is. */
 static bool is_remark(const Sheet *sheet, const Row *row) {
-    const char *text = "";
-    for (int i = 0; i < row->count; i++) {
-        if (*text && *row->cell[i] && strcmp(text, row->cell[i]) != 0)
-            return false;
-        text = *row->cell[i] ? row->cell[i] : text;
-    }
-    return word_has(text, ":|：|。|#") || strlen(text) > 30 ||
+    const char *text = row->cell[row_width(row) - 1];
+    Mark mark;
+    if (row_texts(row) > 1 || (row_filled(row) > 1 && mark_parse(text, &mark)))
+        return false;
+    return word_has(text, ":|：|。|#|```") || strlen(text) > 30 ||
            (columns_have(&sheet->columns, ROLE_STUDENT) &&
             columns_have(&sheet->columns, ROLE_NAME));
 }
@@ -121,6 +120,8 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
     bool alone, second = intake->position == intake->header + 2;
     const char *identity = identity_of(sheet, row, &alone);
     SheetRow kind = *identity ? kind_of_label(sheet, identity, alone) : SHEET_STUDENT;
+    if (!alone && word_has(columns_cell(&sheet->columns, row, ROLE_NAME), "平均|合计|总分"))
+        kind = SHEET_ASIDE; /* the numbering ran on into the totals */
     for (int i = 0; !*identity && kind == SHEET_STUDENT && i < MIN(row->count, LABEL_COLUMNS); i++)
         kind = kind_of_label(sheet, row->cell[i], true);
     if (kind != SHEET_STUDENT)
@@ -153,6 +154,12 @@ static bool is_best_marks(const Row *row) {
     return columns_named(row, "max|maximum|maxscore") >= 0;
 }
 
+/* Several texts over the questions, and none over the students. */
+static bool names_sections(const Sheet *sheet, const Row *row) {
+    bool alone;
+    return !*identity_of(sheet, row, &alone) && row_texts(row) > 1;
+}
+
 static bool survey(Intake *intake, Sheet *sheet) {
     int title_rows = intake->header;
     bool students_seen = false;
@@ -170,7 +177,7 @@ static bool survey(Intake *intake, Sheet *sheet) {
     }
     intake_rewind(intake);
     const Row *above = intake->header ? sheet->header - 1 : NULL;
-    if (above && title_rows == intake->header && !*above->cell[0]) {
+    if (above && title_rows == intake->header && names_sections(sheet, above)) {
         sheet->sections = *above;
         title_rows--;
     }

@@ -31,7 +31,7 @@ bool sheet_is_other_column(const char *header) {
                  !strcmp(header, "#");
     for (int i = 0; i < COUNT_OF(TOTALS); i++)
         named |= role_rank(TOTALS[i], header) >= 0;
-    return named || label_is_summary(header);
+    return named || label_is_summary(header, false);
 }
 
 static bool is_numbered(const char *label) {
@@ -83,7 +83,9 @@ static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidate
         const char *cell = row_cell(maxima, i);
         at->label = grid_label(intake, at->label, bare, &at->maximum);
         at->numbered = is_numbered(at->label);
-        at->wanted &= !sheet_is_other_column(at->label) || has_concepts(sheet, i);
+        at->wanted &=
+            !sheet_is_other_column(at->label) ||
+            (has_concepts(sheet, i) && sheet->tallies[i].marks > sheet->tallies[i].others);
         if (at->wanted && at->numbered && !value_is_missing(cell) &&
             !number_read(cell + (*cell == '/'), &at->maximum)) {
             intake->line = maxima->line;

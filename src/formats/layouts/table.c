@@ -150,7 +150,7 @@ static bool is_aside(const Intake *intake, const Columns *columns, const Row *ro
     if (!*mark && row_filled(row) == 1)
         return !row->unterminated || row->count == header->count || strchr(row->cell[0], ' ');
     return !*question && !*columns_cell(columns, row, ROLE_CONCEPTS) &&
-           (label_is_summary(row->cell[0]) || label_is_summary(student));
+           (label_is_summary(row->cell[0], true) || label_is_summary(student, true));
 }
 
 /* Where columns are mapped by number, a first row with a mark in it is no header. */

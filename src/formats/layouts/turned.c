@@ -74,7 +74,7 @@ static bool read_turned(Intake *intake) {
     }
     Grid grid = {0};
     for (Row row; ok && intake_next(intake, &row);) {
-        if (label_is_summary(row.cell[0]))
+        if (label_is_summary(row.cell[0], false))
             intake_skip(intake, &row);
         else
             ok = read_question(intake, &columns, &row, students, &grid);
