@@ -1,11 +1,11 @@
 /* Starting and ending the workbench, and what panes ask of it. */
 #include "base/paths.h"
+#include "tag/review/decide.h"
 #include "ui/state.h"
 #include "ui/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pwd.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -131,13 +131,6 @@ static bool run_on(App *app, KeyDecoder *decoder, const Error *problem, Error *e
     return ok;
 }
 
-static const char *annotator_of(const AppOptions *options) {
-    if (options->annotator)
-        return options->annotator;
-    const struct passwd *user = getpwuid(getuid());
-    return user ? user->pw_name : "annotator";
-}
-
 static bool run_until_quit(Workspace *own, const AppOptions *options, const int wake[2],
                            Error *error) {
     KeyDecoder decoder = {0};
@@ -148,7 +141,7 @@ static bool run_until_quit(Workspace *own, const AppOptions *options, const int 
         bool refused = !workspace;
         demo = demo && !refused;
         App app = {.workspace = refused ? own : workspace,
-                   .annotator = annotator_of(options),
+                   .annotator = annotator_or_login(options->annotator),
                    .demo = demo,
                    .has_own_workspace = own,
                    .wake = {wake[0], wake[1]},

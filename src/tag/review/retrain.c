@@ -179,8 +179,8 @@ bool desk_retrain(Desk *desk, const Retraining *retraining, Retrained *result, P
 
 void retrained_describe(const Retrained *result, Buffer *out) {
     buffer_printf(out,
-                  _("Trained on %d questions, of which %d were changed in review, and measured on "
-                    "%d others."),
+                  _("Trained on %d questions (changed in review: %d) and measured on %d others. "
+                    "\"Before\" learnt the original labels, and \"after\" the current ones."),
                   result->trained, result->corrected, result->held_out);
 }
 

@@ -32,25 +32,25 @@ static void draw_progress(const Review *review, Rect line) {
     draw_count(&line, STYLE_DIM, _("%d skipped"), progress->skipped);
 }
 
+/* The brackets stand in the gaps, so that no name moves. Names before the current one give way
+ * when there is too little room. */
 static void draw_tabs(Review *review, Rect line) {
-    int needed = 4;
+    int needed = 4, current = review->queue;
     for (int queue = 0; queue < QUEUE_KINDS; queue++)
         needed += text_width(_(QUEUE_TYPES[queue].name)) + 1;
-    bool all_fit = needed <= line.width, padded = needed + QUEUE_KINDS <= line.width;
+    int first = needed <= line.width ? 0 : MAX(0, current - 2);
+    memset(review->tabs, 0, sizeof review->tabs);
     draw_span(&line, STYLE_ACCENT, " %s", glyph("←", "<"));
-    for (QueueKind queue = 0; queue < QUEUE_KINDS; queue++) {
-        const char *name = _(QUEUE_TYPES[queue].name);
+    for (int queue = first; queue < QUEUE_KINDS; queue++) {
         Rect before = line;
-        if (queue == review->queue)
-            draw_span(&line, STYLE_ACCENT | STYLE_BOLD, "[%s]", name);
-        else if (all_fit || queue > review->queue)
-            draw_span(&line, STYLE_DIM, "%s%s%s", padded || !queue ? " " : "", name,
-                      padded || queue + 1 != review->queue ? " " : "");
-        if (queue == review->queue && !padded)
-            draw_span(&line, STYLE_DIM, " ");
+        if (queue == current)
+            draw_span(&line, STYLE_ACCENT | STYLE_BOLD, "[%s]", _(QUEUE_TYPES[queue].name));
+        else
+            draw_span(&line, STYLE_DIM, "%s%s", queue == current + 1 ? "" : " ",
+                      _(QUEUE_TYPES[queue].name));
         review->tabs[queue] = rect_cut_left(&before, before.width - line.width);
     }
-    draw_span(&line, STYLE_ACCENT, "%s", glyph("→", ">"));
+    draw_span(&line, STYLE_ACCENT, "%s%s", current == QUEUE_KINDS - 1 ? "" : " ", glyph("→", ">"));
 }
 
 static void draw_waiting(Review *review, Rect area) {

@@ -74,6 +74,23 @@ static void fill_grid(Desk *desk, const BankQuestion *question, int width, Grid 
     }
 }
 
+/* Gives up rows, first of suggestions that no key would take, then of wrapping. */
+static void shrink_grid(const BankQuestion *question, int wanted, int most, Grid *grid) {
+    for (int kind = TERM_KINDS - 1; kind >= 0 && grid->height > wanted; kind--) {
+        if (!*question_shown(question)->cell[kind]) {
+            grid->height -= grid->rows[kind];
+            grid->rows[kind] = 0;
+        }
+    }
+    for (int kind = TERM_KINDS - 1; kind >= 0; kind--)
+        for (; grid->height > most && grid->rows[kind] > 1; grid->height--)
+            grid->rows[kind]--;
+}
+
+static void draw_cell(Rect area, Style style, const Buffer *cell) {
+    (area.height == 1 ? draw_text : draw_wrapped)(area, style, buffer_text(cell));
+}
+
 static void draw_grid_heading(const BankQuestion *question, const Grid *grid, Rect line) {
     rect_cut_left(&line, grid->name_width);
     Rect given = rect_cut_left(&line, grid->side_width - 2);
@@ -95,15 +112,12 @@ static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area)
         Rect row = rect_cut_top(&area, grid->rows[kind]);
         bool differs = grid->differs[kind];
         draw_text(rect_cut_left(&row, grid->name_width), STYLE_DIM, kind_title(kind));
-        draw_wrapped(rect_cut_left(&row, grid->side_width - 2),
-                     *question->current.cell[kind] ? STYLE_BOLD : STYLE_DIM,
-                     buffer_text(&grid->cell[kind][0]));
+        draw_cell(rect_cut_left(&row, grid->side_width - 2),
+                  *question->current.cell[kind] ? STYLE_BOLD : STYLE_DIM, &grid->cell[kind][0]);
         draw_text(rect_cut_left(&row, 2), STYLE_WARN | STYLE_BOLD, differs ? glyph("≠", "!") : "");
-        draw_wrapped(rect_cut_left(&row, grid->side_width - 2),
-                     differs             ? STYLE_WARN | STYLE_BOLD
-                     : *taken.cell[kind] ? STYLE_PLAIN
-                                         : STYLE_DIM,
-                     buffer_text(&grid->cell[kind][1]));
+        Style agreeing = *taken.cell[kind] ? STYLE_PLAIN : STYLE_DIM;
+        draw_cell(rect_cut_left(&row, grid->side_width - 2),
+                  differs ? STYLE_WARN | STYLE_BOLD : agreeing, &grid->cell[kind][1]);
     }
 }
 
@@ -130,9 +144,10 @@ void review_draw_question(Review *review, Rect area) {
     Grid grid = {0};
     if (review->queue != QUEUE_BLIND)
         fill_grid(desk, question, area.width, &grid);
-    int room = MAX(2, area.height - grid.height);
+    int rows = wrap_height(buffer_text(text), area.width);
+    shrink_grid(question, area.height - rows, area.height - 2, &grid);
     draw_story(review, question,
-               rect_cut_top(&area, MIN(room, wrap_height(buffer_text(text), area.width) + 1)));
+               rect_cut_top(&area, CLAMP(area.height - grid.height, 1, rows + 1)));
     if (grid.height)
         draw_grid(question, &grid, area);
     for (int kind = 0; kind < TERM_KINDS; kind++)

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define NEGLIGIBLE 0.005f /* shows as 0% */
+
 enum { COLUMN_NAME, COLUMN_BAR, COLUMN_PERCENT };
 enum { ROOMY_ROWS = 24, ROOMY_COLUMNS = 50, FEW_TERMS = 3, MANY_TERMS = 8 };
 
@@ -62,14 +64,16 @@ static void add_kind(Result *result, TermKind kind, TermList accepted, int least
         add(result, tick(true), term_name(&taxonomy->terms[term]),
             (ResultRow){NULL, term, probability[term], STYLE_BOLD});
     }
-    for (int shown = accepted.count; shown < MIN(least, to - from); shown++) {
+    for (int shown = accepted.count; shown < least; shown++) {
         int best = -1;
         for (int term = from; term < to; term++)
             if ((best < 0 || probability[term] > probability[best]) &&
                 !is_listed(result, heading, term))
                 best = term;
-        add(result, "  ", term_name(&taxonomy->terms[MAX(best, from)]),
-            (ResultRow){NULL, best, probability[MAX(best, from)], STYLE_DIM});
+        if (best < 0 || (shown >= FEW_TERMS && probability[best] < NEGLIGIBLE))
+            return;
+        add(result, "  ", term_name(&taxonomy->terms[best]),
+            (ResultRow){NULL, best, probability[best], STYLE_DIM});
     }
 }
 
