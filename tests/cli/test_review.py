@@ -88,8 +88,14 @@ def test_an_unlabelled_bank_gets_the_shipped_models_suggestions(ktlab):
 
 
 def test_nothing_is_suggested_of_a_kind_that_nothing_taught(ktlab):
-    rows = [f"{words} {n},{kind}" for n in range(20) for words, kind in [("a b", "age"), ("c d", "work")]]
-    ktlab("bank", "import", ktlab.write("b.csv", "\n".join(["text,category", *rows])), "--name", "b")
+    rows = [
+        f"{words} {n},{kind}"
+        for n in range(20)
+        for words, kind in [("a b", "age"), ("c d", "work")]
+    ]
+    ktlab(
+        "bank", "import", ktlab.write("b.csv", "\n".join(["text,category", *rows])), "--name", "b"
+    )
     ktlab("review", "rank", "b", "--from-scratch")
     for row in ktlab.json("review", "queue", "b"):
         assert row["suggested_categories"]

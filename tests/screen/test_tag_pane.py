@@ -15,7 +15,9 @@ def tag(workbench):
 
 
 def underlined(screen, row):
-    return "".join(cell.data for _, cell in sorted(screen.screen.buffer[row].items()) if cell.underscore)
+    return "".join(
+        cell.data for _, cell in sorted(screen.screen.buffer[row].items()) if cell.underscore
+    )
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])
@@ -42,10 +44,16 @@ def test_the_result_follows_every_key(tag):
 
 def test_several_questions_are_a_list_and_one_key_saves(ktlab, tag):
     screen = tag().paste(TRAVEL).paste(RABBITS)
-    screen.wait(re.compile("1 甲乙.*AWP +Travel"), re.compile("2 鸡兔.*AWP +Chickens"), "✓ Chickens")
+    screen.wait(
+        re.compile("1 甲乙.*AWP +Travel"), re.compile("2 鸡兔.*AWP +Chickens"), "✓ Chickens"
+    )
     screen.press("Tab", "Up").wait("✓ Travel").press("^S").wait("Saved to the bank 'saved'")
     (saved,) = ktlab.json("bank", "export", "saved")
-    assert (saved["text"], saved["categories"], saved["status"]) == (TRAVEL, ["travel"], "predicted")
+    assert (saved["text"], saved["categories"], saved["status"]) == (
+        TRAVEL,
+        ["travel"],
+        "predicted",
+    )
     screen.act("save all").wait("wait for review: 1.").press("F8").wait("0 of 2 reviewed")
 
 
