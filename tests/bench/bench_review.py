@@ -2,7 +2,7 @@
 
 The shipped model has learnt these questions, so it would know their true labels. The banks are
 therefore ranked on top of a model made by the same recipe without them or their near-duplicates,
-and from scratch.
+and from scratch. The rows marked "seen" use the shipped model, and flatter it.
 """
 
 import json
@@ -125,5 +125,6 @@ def main(bench):
     for name in ("tal-types-zh", "tal-types-en"):
         rows = published_types(bench, name)
         report_found(bench, f"errors found, {name}, from scratch", rows, ["--from-scratch"])
+        report_found(bench, f"errors found, {name}, shipped (seen)", rows, [])
     for size in (2000,) if bench.quick else (10000, 100000):
         report_time(bench, rest, size)

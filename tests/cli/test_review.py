@@ -190,6 +190,21 @@ def test_annotators_working_at_once_lose_nothing(ktlab):
     assert sorted((row["id"], row["annotator"]) for row in history) == sorted(work)
 
 
+def test_another_workspaces_decisions_merge_once(ktlab):
+    make_bank(ktlab, 8)
+    other = ("--db", "other.db")
+    ktlab("bank", "merge", "b", ktlab.db, *other)
+    decide(ktlab, "accept", "q0", "ann")
+    blind = decide(ktlab, "blind", "q0", "bo", "--categories", "tea", *other)
+    decide(ktlab, "correct", "q1", "bo", "--categories", "tea", *other)
+    ktlab("review", "undo", "b", "--annotator", "bo", *other)
+    assert "New decisions: 3" in ktlab.run("bank", "merge", "b", "other.db").stderr
+    assert "New decisions: 0" in ktlab.run("bank", "merge", "b", "other.db").stderr
+    assert blind in ktlab.json("review", "history", "b")
+    assert queue(ktlab, "--by", "disputed") == ["q0"]
+    assert exported(ktlab)["q1"]["categories"] == ["soup"]
+
+
 def test_ranking_read_only_changes_nothing(ktlab):
     make_bank(ktlab, wrong=[5])
     assert queue(ktlab, "--read-only")[0] == "q5"

@@ -6,7 +6,6 @@ import re
 import pytest
 from conftest import ROOT
 
-SIZES = [(80, 24), (160, 50)]
 WRONG = "鸡兔同笼，共有35个头，94只脚，鸡和兔各有多少只？"
 
 
@@ -33,15 +32,17 @@ def history(ktlab, *keys):
     return [tuple(row[key] for key in keys) for row in ktlab.json("review", "history", "b")]
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("words", [(), ("--ascii",)])
-def test_the_likeliest_error_shows_beside_the_suggestion(desk, size, words):
-    screen = desk(*words, size=size)
-    differs = "!" if words else "≠"
-    screen.wait(WRONG, re.compile(f"Ages +{differs} Chickens and rabbits"), "0 of 41 reviewed")
-    screen.wait("Enter accept", "= take", "Space correct", "- skip", "undo")
-    assert not words or not re.search("[\u2190-\u28ff]", screen.text)
+def test_the_likeliest_error_shows_beside_the_suggestion(desk, look):
+    screen = desk(*look.options, size=look.size)
+    given, right = ("年龄问题", "鸡兔同笼") if look.language == "zh" else ("Ages", "Chickens")
+    screen.wait(WRONG, re.compile(f"{given} +{'!' if look.ascii else '≠'} {right}"))
+    screen.wait(*map(look, ["accept", "take", "correct", "skip", "undo"]))
+    assert not look.ascii or not re.search("[\u2190-\u28ff]", screen.text)
     screen.quit()
+
+
+def test_the_smallest_screen_still_shows_what_a_key_would_accept(desk):
+    desk(size=(60, 16)).wait(WRONG, re.compile("Ages +≠ Chickens"))
 
 
 def test_each_key_is_stored_at_once_and_can_be_undone(ktlab, desk):

@@ -20,16 +20,14 @@ def underlined(screen, row):
     )
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
-@pytest.mark.parametrize("words", [(), ("--ascii",)])
-def test_a_paste_gets_the_verbs_result_with_its_reasons(ktlab, tag, size, words):
-    (expected,) = ktlab.json("tag", stdin=RABBITS)
-    assert expected["categories"] == ["chicken_rabbit"]
-    screen = tag(*words, size=size).paste(RABBITS)
-    screen.wait(re.compile("[✓+] Arithmetic word problem"), re.compile("[✓+] Chickens and rabbits"))
-    screen.wait(re.compile(r"\d+% Chickens and rabbits"), "F10 quit")
+def test_a_paste_gets_its_result_with_the_reasons(workbench, look):
+    names = ("Arithmetic word problem", "Chickens and rabbits")
+    verdict, category = ("算术文字题", "鸡兔同笼") if look.language == "zh" else names
+    screen = workbench(*look.options, size=look.size).press("F7").paste(RABBITS)
+    screen.wait(re.compile(f"[✓+] {verdict}"), re.compile(f"[✓+] {category}"))
+    screen.wait(look("Nearest labelled questions"), re.compile(rf"\d+% {category}"), look("save"))
     assert "兔" in underlined(screen, 2)
-    assert not words or not re.search("[\u2190-\u28ff]", screen.text)
+    assert not look.ascii or not re.search("[\u2190-\u28ff]", screen.text)
     screen.quit()
 
 

@@ -1,8 +1,9 @@
-/* The verbs that make, list, export and delete question banks. */
+/* The verbs that make, list, export, merge and delete question banks. */
 #include "bank/import.h"
 #include "cli/review/desk_call.h"
 #include "cli/tag/settings.h"
 #include "tag/review/export.h"
+#include "tag/review/merge.h"
 
 static bool list(Call *call, Error *error) {
     static const Column COLUMNS[] = {{"name", 0}, {"questions", 0}, {"dataset", 0}, {"created", 0}};
@@ -114,6 +115,27 @@ const Verb BANK_EXPORT_VERB = {
     (const Option[]){
         {"trusted", NULL, N_("only labels that a person gave or confirmed")}, OPTIONS_TABLE, {0}},
     export,
+};
+
+static bool merge(Call *call, Error *error) {
+    Workspace *workspace = call_workspace(call, error);
+    Workspace *source = workspace ? workspace_open(call->operands[1], true, error) : NULL;
+    BankMerged merged;
+    bool ok =
+        source && desk_merge(workspace, source, call->operands[0], &merged, cli_progress(), error);
+    if (ok)
+        cli_note(_("New questions: %d. New decisions: %d."), merged.questions, merged.decisions);
+    workspace_close(source);
+    return ok;
+}
+
+const Verb BANK_MERGE_VERB = {
+    "bank merge",
+    "BANK WORKSPACE",
+    N_("copy a bank's questions and decisions from another annotator's workspace"),
+    "bank merge grade3 laptop.db",
+    NULL,
+    merge,
 };
 
 static bool delete_bank(Call *call, Error *error) {
