@@ -10,13 +10,6 @@ enum { CANDIDATES = 32 };
 /* The chance at which a question stretches a student without discouraging them. */
 static const float WITHIN_REACH = 0.7f;
 
-static bool solved(History history, int question) {
-    for (int i = 0; i < history.count; i++)
-        if (history.question[i] == question && history.correct[i])
-            return true;
-    return false;
-}
-
 typedef struct {
     int count;
     int question[CANDIDATES];
@@ -24,44 +17,61 @@ typedef struct {
 } Candidates;
 
 /* The concept's most answered questions that are still unsolved or, failing that, typical ones. */
-static void request_candidates(Survey *survey, History history, int concept, Candidates *found) {
+static void request_candidates(Survey *survey, int after, const bool *solved, int concept,
+                               Candidates *found) {
     const ConceptQuestions *all = &survey->insight->concepts[concept];
     int count = 0;
     for (int i = 0; i < all->question_count && count < CANDIDATES; i++)
-        if (!solved(history, all->questions[i]))
+        if (!solved[all->questions[i]])
             found->question[count++] = all->questions[i];
     if (!count)
         for (; count < all->typical_count; count++)
             found->question[count] = all->typical[count];
     found->count = count;
     for (int i = 0; i < count; i++)
-        survey_chance(survey, history.count, &found->question[i], 1, &found->p[i]);
+        survey_chance(survey, after, &found->question[i], 1, &found->p[i]);
 }
 
-static Practice choose_practice(const Mastery *cell, const Candidates *candidates) {
+/* How poor a choice a question is. One that is already advised is the last resort. */
+static float unsuitability(const Advice *advice, int question, float p) {
+    for (int i = 0; i < advice->count; i++)
+        if (advice->items[i].question == question)
+            return 1;
+    return fabsf(p - WITHIN_REACH);
+}
+
+static void add_practice(Advice *advice, const Mastery *cell, const Candidates *from) {
     int best = 0;
-    for (int i = 1; i < candidates->count; i++)
-        if (fabsf(candidates->p[i] - WITHIN_REACH) < fabsf(candidates->p[best] - WITHIN_REACH))
+    for (int i = 1; i < from->count; i++)
+        if (unsuitability(advice, from->question[i], from->p[i]) <
+            unsuitability(advice, from->question[best], from->p[best]))
             best = i;
-    return (Practice){cell->concept, candidates->question[best], cell->mastery,
-                      candidates->p[best]};
+    advice->items[advice->count++] =
+        (Practice){cell->concept, from->question[best], cell->mastery, from->p[best]};
 }
 
 bool advice_practise(Insight *insight, int student, int after, const StudentMastery *mastery,
                      Advice *advice, Error *error) {
     History history = history_until(insight->log, student, after);
+    bool *solved = calloc(insight->log->questions.count + 1, sizeof *solved);
+    if (!solved)
+        return error_memory(error);
+    for (int i = 0; i < history.count; i++)
+        solved[history.question[i]] |= history.correct[i];
     const ConceptProgress *rows = mastery->concepts;
     Candidates candidates[MOST_PRACTICE] = {0};
     Survey survey = {.insight = insight};
     survey_history(&survey, history, history.count);
     int count = 0, most = MIN(mastery->seen, MOST_PRACTICE);
     for (; count < most && rows[count].now.mastery < MASTERY_SECURE; count++)
-        request_candidates(&survey, history, rows[count].now.concept, &candidates[count]);
+        request_candidates(&survey, history.count, solved, rows[count].now.concept,
+                           &candidates[count]);
     bool ok = survey_run(&survey, error);
     survey_free(&survey);
-    advice->count = ok ? count : 0;
-    for (int i = 0; i < advice->count; i++)
-        advice->items[i] = choose_practice(&rows[i].now, &candidates[i]);
+    free(solved);
+    advice->count = 0;
+    for (int i = 0; ok && i < count; i++)
+        add_practice(advice, &rows[i].now, &candidates[i]);
     return ok;
 }
 

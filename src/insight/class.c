@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { STUCK_ANSWERS = 6 };
-static const float PROGRESS = 0.05f, SLIP = -0.15f;
+static const float STUCK_BELOW = 0.35f, PROGRESS = 0.05f, SLIP = -0.15f;
 
 bool class_names(const Log *log, Names *names, Error *error) {
     for (int s = 0; s < log->students.count; s++)
@@ -75,7 +75,7 @@ static bool needs_alert(const Mastery *cell, AlertKind *kind) {
         return false;
     *kind = cell->change <= SLIP ? ALERT_SLIPPING : ALERT_STUCK;
     return *kind == ALERT_SLIPPING ||
-           (cell->answers >= STUCK_ANSWERS && cell->mastery < MASTERY_WEAK &&
+           (cell->answers >= STUCK_ANSWERS && cell->mastery < STUCK_BELOW &&
             2 * cell->right < cell->answers && !(cell->change >= PROGRESS));
 }
 

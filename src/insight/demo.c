@@ -20,7 +20,7 @@ enum { BANK_QUESTIONS = 200, MISLABELLED_EVERY = 16 };
 /* Beside the whole-class fit, for the Train pane to compare. */
 static const RunRequest RUNS[] = {
     {.name = "demo-bkt", .model = "bkt"},
-    {.name = "demo-dkt", .model = "dkt", .settings = "dim=16", .exact_epochs = 8},
+    {.name = "demo-dkt", .model = "dkt", .settings = "dim=16", .exact_epochs = 25},
     {.name = "demo-gakt-irt", .model = "gakt-irt", .settings = "dim=16", .exact_epochs = 8},
 };
 

@@ -138,8 +138,8 @@ static void judge_item(Item *item, const ItemSums *sums, double full, const Test
         return;
     item->flags |= item->facility >= TOO_EASY ? ITEM_TOO_EASY : 0;
     item->flags |= item->facility <= TOO_HARD ? ITEM_TOO_HARD : 0;
-    /* Half a standard error below zero, so that a small class does not flag by chance alone. */
-    item->flags |= item->discrimination < -0.5 / sqrt(n) ? ITEM_STRONG_MISS : 0;
+    /* A standard error below zero, so that a small class does not flag by chance alone. */
+    item->flags |= item->discrimination < -1 / sqrt(n) ? ITEM_STRONG_MISS : 0;
 }
 
 /* Hoyt's analysis of variance, which on a complete table is exactly Cronbach's alpha. */

@@ -3,9 +3,10 @@
 
 #include "insight/insight.h"
 
-/* Below WEAK a concept needs teaching; from SECURE on it needs no practice. */
-#define MASTERY_WEAK 0.5f
-#define MASTERY_SECURE 0.8f
+/* Below WEAK a concept needs teaching; from SECURE on it needs no practice.
+ * They are 50% and 80% once rounded, so that a figure never contradicts its colour. */
+#define MASTERY_WEAK 0.495f
+#define MASTERY_SECURE 0.795f
 
 typedef enum { LEVEL_WEAK, LEVEL_DEVELOPING, LEVEL_SECURE, LEVEL_UNSEEN } MasteryLevel;
 

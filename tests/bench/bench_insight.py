@@ -2,6 +2,7 @@
 
 import csv
 import io
+from pathlib import Path
 
 from insight_measures import adjusted_rand, blank_concepts, flip_latest, lowered, truth_correlations
 
@@ -67,6 +68,15 @@ def time_views(bench, name, student):
         bench.report(f"{name}: {view}", seconds=done.seconds, peak_mb=done.peak_mb)
 
 
+def time_panes(bench, name):
+    """What the panes ask of the engine, with the dataset and the model already loaded."""
+    build = Path(bench.program).parent
+    bench.measure("make", "-s", "-C", build, "tests/bench/views")
+    for line in bench.measure(build / "tests/bench/views", bench.db, name).output.splitlines():
+        what, wall, cpu = line.split("\t")
+        bench.report(f"{name}: {what}", ms=float(wall), cpu_ms=float(cpu))
+
+
 def main(bench):
     true_mastery(bench)
     for responses in (20_000, 200_000) if bench.quick else (2_000_000, 20_000_000):
@@ -78,4 +88,5 @@ def main(bench):
     log = bench.shared("kt/assist09/responses.csv")
     fit(bench, log, "assist09")
     latest_answer(bench, log)
+    time_panes(bench, "assist09")
     time_views(bench, "assist09", rows_of(log.read_text())[0]["student"])

@@ -32,7 +32,7 @@ def school(ktlab):
     return rows
 
 
-def sheet(title, marks, order=range(6)):
+def sheet(title, marks, order=(0, 1, 2, 3, 4, 5)):
     """A grade sheet with two concepts and unequal full marks, its columns in the given order."""
     lines = [[title], ["id", "name"], ["concepts", ""], ["max", ""]]
     lines += [[f"s{s}", f"Pupil {s}"] for s in range(len(marks))]
@@ -130,7 +130,7 @@ def test_class_views_agree_with_the_answers(ktlab, school):
     by_concept, weakest = defaultdict(list), {}
     for cell in sorted(cells, key=lambda cell: cell["mastery"]):
         by_concept[cell["concept"]].append(cell["mastery"])
-        if cell["mastery"] < 0.5 and cell["right"] < cell["answers"]:
+        if cell["mastery"] < 0.495 and cell["right"] < cell["answers"]:
             weakest.setdefault(cell["student"], cell["concept"])
     summary = ktlab.json("class", "summary", "school", "--class", "class2")
     means = {concept: np.mean(values) for concept, values in by_concept.items()}

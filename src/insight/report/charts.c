@@ -67,10 +67,10 @@ static void mark(Page *page, const TimelinePoint *point, double x, double y) {
 }
 
 static double step_x(const Frame *frame, const Timeline *timeline, int step) {
-    return frame_x(frame, timeline->count > 1 ? (double)step / (timeline->count - 1) : 0.5);
+    return frame_x(frame, 0.03 + 0.87 * step / MAX(1, timeline->count - 1));
 }
 
-void chart_timeline(Page *page, const Timeline *timeline) {
+void chart_timeline(Page *page, const Timeline *timeline, float now) {
     static const Frame FRAME = {38, 8, 214, 96, 0, 1};
     int stride = timeline->count / MOST_STEPS + 1;
     page_markup(page, "<svg viewBox='0 0 260 112'>");
@@ -78,10 +78,13 @@ void chart_timeline(Page *page, const Timeline *timeline) {
     rule(page, &FRAME, 0.5, "50%");
     rule(page, &FRAME, 1, "100%");
     page_markup(page, "<polyline class='curve' points='");
-    for (int i = (timeline->count - 1) % stride; i >= 0 && i < timeline->count; i += stride)
+    for (int i = (timeline->count - 1) % stride; i < timeline->count; i += stride)
         page_markup(page, "%.1f,%.1f ", step_x(&FRAME, timeline, i),
                     frame_y(&FRAME, timeline->points[i].mastery));
-    page_markup(page, "'/>");
+    int last = timeline->count - 1;
+    page_markup(page, "'/><path class='curve' stroke-dasharray='2' d='M%.1f %.1fL%.1f %.1f'/>",
+                step_x(&FRAME, timeline, last), frame_y(&FRAME, timeline->points[last].mastery),
+                frame_x(&FRAME, 1), frame_y(&FRAME, now));
     for (int i = 0; timeline->count <= MOST_MARKS && i < timeline->count; i++)
         mark(page, &timeline->points[i], step_x(&FRAME, timeline, i),
              frame_y(&FRAME, timeline->points[i].mastery));

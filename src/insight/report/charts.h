@@ -9,8 +9,8 @@
 void chart_mastery(Page *page, float mastery);
 void chart_levels(Page *page, const ConceptSummary *concept);
 
-/* Mastery step by step, with right and wrong answers marked. */
-void chart_timeline(Page *page, const Timeline *timeline);
+/* Mastery step by step, with right and wrong answers marked. It has at least one point. */
+void chart_timeline(Page *page, const Timeline *timeline, float now);
 
 /* Questions by facility and discrimination. */
 void chart_items(Page *page, const Item *items, int count);

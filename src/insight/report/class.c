@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ALERTS = 25, MOST_MEMBERS = 40, MOST_COLUMNS = 20, MOST_QUESTIONS = 40 };
+enum { MOST_ALERTED = 30, MOST_MEMBERS = 40, MOST_COLUMNS = 20, MOST_QUESTIONS = 40 };
 
 typedef struct {
     Page page;
@@ -14,19 +14,24 @@ typedef struct {
     ClassMastery mastery;
     ClassSummary summary;
     ItemAnalysis analysis;
+    int *alerts_of; /* how many, by student */
+    int alerted;    /* students with any */
 } Report;
+
+static bool count_alerts(Report *report, Error *error) {
+    report->alerts_of = ARENA_NEW(&report->page.arena, int, report->log->students.count);
+    for (int i = 0; report->alerts_of && i < report->summary.alert_count; i++)
+        report->alerted += !report->alerts_of[report->summary.alerts[i].student]++;
+    return arena_ok(&report->page.arena, error);
+}
 
 static void write_figures(Report *report) {
     const ClassSummary *summary = &report->summary;
-    double answers = 0, sum = 0, measured = 0, alerted = 0;
-    bool *has_alert = ARENA_NEW(&report->page.arena, bool, report->log->students.count);
-    for (int i = 0; has_alert && i < summary->alert_count; i++)
-        has_alert[summary->alerts[i].student] = true;
-    for (int i = 0; has_alert && i < summary->student_count; i++) {
+    double answers = 0, sum = 0, measured = 0;
+    for (int i = 0; i < summary->student_count; i++) {
         int student = summary->students[i];
         float overall = report->mastery.overall[student];
         answers += history_of(report->log, student).count;
-        alerted += has_alert[student];
         measured += !isnan(overall);
         sum += isnan(overall) ? 0 : overall;
     }
@@ -34,7 +39,7 @@ static void write_figures(Report *report) {
     page_figure(&report->page, _("students"), "%.0f", summary->student_count);
     page_figure(&report->page, _("answers"), "%.0f", answers);
     page_figure(&report->page, _("mean mastery"), "%.0f%%", measured ? 100 * sum / measured : NAN);
-    page_figure(&report->page, _("stuck or slipping"), "%.0f", alerted);
+    page_figure(&report->page, _("stuck or slipping"), "%.0f", report->alerted);
     page_markup(&report->page, "</div>");
 }
 
@@ -64,31 +69,43 @@ static void begin_student_row(Page *page, int student) {
     page_markup(page, "</td>");
 }
 
-static void write_alerts(Report *report) {
-    static const Heading HEADINGS[] = {
-        {N_("Student"), false}, {N_("Concept"), false}, {N_("Alert"), false}, {N_("Why"), false}};
+static void write_alert(Report *report, const Alert *alert) {
     Page *page = &report->page;
-    int count = report->summary.alert_count;
+    Buffer reason = {0};
+    alert_reason(alert, &reason);
+    begin_student_row(page, alert->student);
+    page_markup(page, "<td>");
+    page_text(page, report->log->concepts.text[alert->cell->concept]);
+    page_element(page, "small", " %s", _(alert_kind_name(alert->kind)));
+    page_cell(page, &reason);
+    page_number(page, "%.0f", report->alerts_of[alert->student]);
+}
+
+/* Each student's most urgent alert. */
+static void write_alerts(Report *report) {
+    static const Heading HEADINGS[] = {{N_("Student"), false},
+                                       {N_("Most urgent"), false},
+                                       {N_("Why"), false},
+                                       {N_("Alerts"), true}};
+    Page *page = &report->page;
     page_element(page, "h2", "%s", _("Stuck or slipping"));
-    if (!count) {
+    if (!report->alerted) {
         page_element(page, "p", "%s", _("Nobody is stuck or slipping."));
         return;
     }
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
-    for (int i = 0; i < MIN(count, MOST_ALERTS); i++) {
-        const Alert *alert = &report->summary.alerts[i];
-        Buffer reason = {0};
-        alert_reason(alert, &reason);
-        begin_student_row(page, alert->student);
-        page_element(page, "td", "%s", report->log->concepts.text[alert->cell->concept]);
-        page_element(page, "td", "%s", _(alert_kind_name(alert->kind)));
-        page_cell(page, &reason);
-    }
+    const Alert *alert = report->summary.alerts;
+    for (int shown = 0; shown < MIN(report->alerted, MOST_ALERTED); alert++)
+        if (report->alerts_of[alert->student]) {
+            write_alert(report, alert);
+            report->alerts_of[alert->student] = 0;
+            shown++;
+        }
     page_table_end(page);
-    if (count > MOST_ALERTS)
+    if (report->alerted > MOST_ALERTED)
         page_element(page, "p class=note",
                      _("The %d most urgent of %d; 'ktlab class alerts' lists them all."),
-                     MOST_ALERTS, count);
+                     MOST_ALERTED, report->alerted);
 }
 
 static void write_groups(Report *report) {
@@ -253,7 +270,8 @@ bool report_class(Insight *insight, const char *class_name, FILE *out, Progress 
         class_name ? arena_printf(arena, _("Class report: %s"), class_name) : _("Class report");
     bool ok = items_analyse(report.log, class_name, arena, &report.analysis, progress, error) &&
               mastery_of_class(insight, arena, &report.mastery, progress, error) &&
-              class_summarise(&report.mastery, class_name, arena, &report.summary, error);
+              class_summarise(&report.mastery, class_name, arena, &report.summary, error) &&
+              count_alerts(&report, error);
     if (ok) {
         page_begin(&report.page, heading);
         write_figures(&report);

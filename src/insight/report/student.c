@@ -78,7 +78,8 @@ static void write_advice(Page *page, const Advice *advice) {
 static bool write_timelines(Page *page, int student, const StudentMastery *mastery, Error *error) {
     page_element(page, "h2", "%s", _("Mastery over time"));
     page_element(page, "p class=note", "%s",
-                 _("Each mark is an answer or a test: ● right, ○ partly right, × wrong."));
+                 _("Each mark is an answer or a test: ● right, ○ partly right, × wrong. The dotted "
+                   "line leads to today, as work on other concepts counts too."));
     page_markup(page, "<div class=panels>");
     for (int i = 0; i < MIN(mastery->seen, MOST_TIMELINES); i++) {
         int concept = mastery->concepts[i].now.concept;
@@ -87,7 +88,7 @@ static bool write_timelines(Page *page, int student, const StudentMastery *maste
             return false;
         page_markup(page, "\n<figure>");
         page_element(page, "h3", "%s", concept_name(page, concept));
-        chart_timeline(page, &timeline);
+        chart_timeline(page, &timeline, mastery->concepts[i].now.mastery);
         page_markup(page, "</figure>");
     }
     page_markup(page, "</div>");
