@@ -55,7 +55,7 @@ typedef struct {
 /* Repeated attempts at one question keep their order. */
 static int by_id(const void *left, const void *right) {
     const Place *a = left, *b = right;
-    int order = strcmp(a->id, b->id) * a->direction;
+    int order = a->direction > 0 ? strcmp(a->id, b->id) : strcmp(b->id, a->id);
     return order ? order : a->position - b->position;
 }
 

@@ -41,7 +41,7 @@ static void write_mastery(Page *page, const StudentMastery *mastery) {
         page_element(page, "td", "%s", concept_name(page, cell->concept));
         page_number(page, "%.0f%%", 100 * cell->mastery);
         chart_mastery(page, cell->mastery);
-        page_number(page, "%+.0f", round(100 * cell->change) + 0.0); /* never "-0" */
+        page_number(page, "%+.0f", roundf(100 * cell->change) + 0.0); /* never "-0" */
         page_number(page, "%.0f", cell->answers);
         page_number(page, "%.0f", cell->right);
     }
