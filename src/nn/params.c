@@ -24,7 +24,7 @@ Param *params_add_frozen(Params *params, const char *name, int rows, int cols) {
 
 Layer params_add_layer(Params *params, const char *name, int inputs, int outputs) {
     Param *weight = params_add(params, name, inputs, outputs, 1 / sqrtf(3.0f * (float)inputs));
-    return (Layer){weight, params_add(params, "bias", 1, outputs, 0)};
+    return (Layer){weight, params_add(params, name, 1, outputs, 0)};
 }
 
 float *params_new_block(const Params *params) {

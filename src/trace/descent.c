@@ -42,6 +42,10 @@ bool descent_choose_students(Trainer *trainer, int count, Error *error) {
     int64_t most = MAX(course_work(&course) / FEWEST_STEPS, SMALLEST_BATCH);
     int workers = pool_size(trainer->pool), wanted = model_setting(&trainer->model, "batch");
     trainer->batch = MAX(1, (int)MIN(wanted, most) / workers);
+    double trust =
+        (double)course_work(&course) / MAX(1, trainer->model.kind->responses_for_full_rate);
+    trainer->adam.settings.rate =
+        (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
     lanes_free(&trainer->lanes);
     return lanes_open(&trainer->lanes, &trainer->model, course, workers,
                       MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error);

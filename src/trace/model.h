@@ -64,6 +64,9 @@ struct ModelKind {
     ModelInfo info;
     size_t net_size;
     bool own_concepts; /* see Syllabus */
+    /* For a model that predicts well untrained: with fewer responses than this to learn from, its
+     * rate shrinks in proportion. */
+    int responses_for_full_rate;
 
     /* Declares the parameters, from the settings and the syllabus's counts. */
     void (*declare)(Model *model);

@@ -24,10 +24,11 @@ static bool choose_side(Predictions *predictions, const Model *model, const Run 
                            "--split valid"),
                          run->name);
     Division division;
-    if (!division_make(&division, predictions->log, run->fold, run_is_leaky(run),
-                       &predictions->storage, error))
+    bool divides = division_make(&division, predictions->log, run->fold, run_is_leaky(run),
+                                 &predictions->storage, error);
+    if (!arena_ok(&predictions->storage, error))
         return false;
-    if (division.fingerprint != model->division)
+    if (!divides || division.fingerprint != model->division)
         return error_set(error,
                          _("'%s' does not have the students and folds that the run '%s' was "
                            "trained on; use --split all, or train again"),

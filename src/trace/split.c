@@ -21,10 +21,7 @@ static int by_hash(const void *a, const void *b) {
     return x->hash != y->hash ? (x->hash > y->hash ? 1 : -1) : x->student - y->student;
 }
 
-static bool deal_folds(const Log *log, bool everyone, int8_t *folds, Error *error) {
-    Ticket *tickets = calloc(log->students.count + 1, sizeof *tickets);
-    if (!tickets)
-        return error_memory(error);
+static void deal_folds(const Log *log, bool everyone, Ticket *tickets, int8_t *folds) {
     int count = 0;
     for (int student = 0; student < log->students.count; student++) {
         folds[student] = log->fold[student];
@@ -34,8 +31,6 @@ static bool deal_folds(const Log *log, bool everyone, int8_t *folds, Error *erro
     qsort(tickets, count, sizeof *tickets, by_hash);
     for (int i = 0; i < count; i++)
         folds[tickets[i].student] = (int8_t)(i % FOLD_COUNT);
-    free(tickets);
-    return true;
 }
 
 static Split side_of(int own, int fold, bool leaky, bool has_held_out) {
@@ -79,9 +74,10 @@ bool division_make(Division *division, const Log *log, int fold, bool leaky, Are
     int students = log->students.count, count = 0;
     *division = (Division){.students = ARENA_NEW(arena, int, students)};
     int8_t *folds = ARENA_NEW(arena, int8_t, students);
-    if (!division_check_size(log->name, students, fold, error) || !arena_ok(arena, error) ||
-        !deal_folds(log, fold == FOLD_WHOLE_CLASS, folds, error))
+    Ticket *tickets = ARENA_NEW(arena, Ticket, students);
+    if (!arena_ok(arena, error) || !division_check_size(log->name, students, fold, error))
         return false;
+    deal_folds(log, fold == FOLD_WHOLE_CLASS, tickets, folds);
     bool has_held_out = memchr(folds, FOLD_HELD_OUT, students);
     for (Split side = SPLIT_TRAIN; side < SPLIT_ALL; division->first[++side] = count) {
         for (int student = 0; student < students; student++) {

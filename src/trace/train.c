@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 enum { MOST_EPOCHS = 500, USUAL_EPOCHS = 8, LAST_SWEEPS = 5 };
-static const double SMALLEST_GAIN = 2e-4;
+
+/* A gain must be this large, and on few responses too large to be mere noise. */
+static const double SMALLEST_GAIN = 2e-4, SMALLEST_TOTAL_GAIN = 1;
 
 bool trainer_add_point(Trainer *trainer, CurvePoint point, Error *error) {
     point.seconds = clock_seconds() - trainer->started;
@@ -128,8 +130,10 @@ static double score_of(Metrics metrics) {
 
 static void keep_if_best(Trainer *trainer, const float *weights, Metrics valid) {
     Standing *standing = &trainer->standing;
+    Course course = course_of(trainer, SPLIT_VALID);
     double score = score_of(valid);
-    if (standing->epochs == 1 || score > standing->gain_score + SMALLEST_GAIN) {
+    double smallest = MAX(SMALLEST_GAIN, SMALLEST_TOTAL_GAIN / (double)(course_work(&course) + 1));
+    if (standing->epochs == 1 || score > standing->gain_score + smallest) {
         standing->gain_epoch = standing->epochs;
         standing->gain_score = score;
     }

@@ -22,7 +22,7 @@ void embeddings_declare(Model *model) {
     net->concepts = params_add(params, "concepts", model->syllabus.known_concepts, half, 0.1f);
     net->attributes = params_add_layer(params, "attributes", ATTRIBUTE_COLUMNS, half);
     net->product = params_add_layer(params, "product", 3 * half + DOT_PRODUCTS, n);
-    net->difficulty = params_add_layer(params, "difficulty", n, 1);
+    net->difficulty = params_add_layer(params, "pre-training head", n, 1);
     net->hidden = params_add_layer(params, "hidden", 2 * n, half);
     net->output = params_add_layer(params, "output", half, 1);
 }

@@ -6,20 +6,20 @@
 enum { DECAYS = 4 };
 static const float DECAY[DECAYS] = {0.5f, 0.8f, 0.95f, 1};
 
-/* A record's notes. Ability is followed by a Kalman filter, as the sum of an overall part and a
- * part for each concept: BELIEF is the part's mean, and SURE how far its variance has fallen. */
-enum { RESIDUALS = 0, INFORMATION = DECAYS, BELIEF = 2 * DECAYS, SURE, SURPRISE, EASE, FIRST };
-
-#define OVERALL_VARIANCE X(VO, 0.7f)
-#define CONCEPT_VARIANCE X(VC, 0.5f)
-#define OVERALL_DRIFT X(DO, 0.005f)
-#define CONCEPT_DRIFT X(DC, 0.04f)
+/* A record's further notes. */
+enum {
+    RESIDUALS = FILTER_NOTES, /* decayed sums of answer minus the average student's chance */
+    INFORMATION = RESIDUALS + DECAYS,
+    SURPRISE = INFORMATION + DECAYS, /* the last answer minus this student's chance */
+    FIRST,                           /* the first such surprise */
+    EASE,                            /* of the recent questions */
+};
 
 static float *add_record(float *features, const Record *record, float share) {
     for (int i = 0; i < DECAYS; i++)
         *features++ += share * record->notes[RESIDUALS + i] / (1 + record->notes[INFORMATION + i]);
-    *features++ += share * record->notes[BELIEF];
-    *features++ += share * record->notes[SURE] * 2;
+    *features++ += share * record->notes[NOTE_BELIEF];
+    *features++ += share * record->notes[NOTE_SURE] * 2;
     *features++ += share * record->notes[SURPRISE];
     *features++ += share * X(FEASE, 0.5f) * record->notes[EASE];
     *features++ += share * X(FFIRST, 1) * record->notes[FIRST];
@@ -27,17 +27,17 @@ static float *add_record(float *features, const Record *record, float share) {
     return features;
 }
 
-void evidence_describe(const Recall *recall, float features[EVIDENCE_FEATURES]) {
+void evidence_describe(const float *filter, const Recall *recall,
+                       float features[EVIDENCE_FEATURES]) {
     const Record *overall = recall->overall, *question = recall->question;
     float share = 1 / (float)recall->concept_count;
     memset(features, 0, EVIDENCE_FEATURES * sizeof *features);
     float *concepts = add_record(features + 1, overall, 1), *next = concepts, same = 0,
           mastered = 0;
-    features[EVIDENCE_ABILITY] = overall->notes[BELIEF];
+    features[EVIDENCE_ABILITY] = ability_estimate(filter, recall);
     for (int i = 0; i < recall->concept_count; i++) {
         const Record *concept = recall->concepts[i];
         next = add_record(concepts, concept, share);
-        features[EVIDENCE_ABILITY] += share * concept->notes[BELIEF];
         same += share * (float)(concept->last && concept->last == overall->last);
         mastered += share * (float)(concept->streak >= 3);
     }
@@ -69,29 +69,15 @@ static void note(Record *record, float easiness, float p, float y, float surpris
         notes[FIRST] = surprise;
 }
 
-static void filter(Record *record, float variance, float drift, float gain, float information) {
-    float *notes = record->notes, left = variance - notes[SURE];
-    notes[BELIEF] += left * gain;
-    notes[SURE] = MAX(0, notes[SURE] + left * left * information - drift);
-}
-
-void evidence_learn(const Recall *recall, float easiness, const float *features, bool correct) {
+void evidence_learn(const float *filter, const Recall *recall, float easiness,
+                    const float *features, bool correct) {
     float y = correct, usual = sigmoid(easiness),
           p = sigmoid(easiness + features[EVIDENCE_ABILITY]);
-    float share = 1 / (float)recall->concept_count;
-    float variance = OVERALL_VARIANCE - recall->overall->notes[SURE];
-    for (int i = 0; i < recall->concept_count; i++)
-        variance += share * share * (CONCEPT_VARIANCE - recall->concepts[i]->notes[SURE]);
-    float damping = 1 / (1 + p * (1 - p) * variance);
-    float gain = (y - p) * damping, information = p * (1 - p) * damping;
+    ability_update(filter, recall, p, correct);
     note(recall->overall, easiness, usual, y, y - p);
     note(recall->question, easiness, usual, y, y - p);
-    filter(recall->overall, OVERALL_VARIANCE, OVERALL_DRIFT, gain, information);
-    for (int i = 0; i < recall->concept_count; i++) {
+    for (int i = 0; i < recall->concept_count; i++)
         note(recall->concepts[i], easiness, usual, y, y - p);
-        filter(recall->concepts[i], CONCEPT_VARIANCE, CONCEPT_DRIFT, share * gain,
-               share * share * information);
-    }
 }
 
 void evidence_outcome(float easiness, const float *features, bool correct,
@@ -100,5 +86,4 @@ void evidence_outcome(float easiness, const float *features, bool correct,
     outcome[0] = 2 * y - 1;
     outcome[1] = 2 * (y - sigmoid(easiness));
     outcome[2] = 2 * (y - sigmoid(easiness + features[EVIDENCE_ABILITY]));
-    outcome[3] = 1;
 }

@@ -2,12 +2,15 @@
  * easiness is taken into account; that of the question in hand is not. */
 #pragma once
 
-#include "trace/tally.h"
+#include "trace/models/ability.h"
 
-enum { EVIDENCE_ABILITY = 0, EVIDENCE_FEATURES = 40, OUTCOME_FEATURES = 4 };
+enum { EVIDENCE_ABILITY = 0, EVIDENCE_FEATURES = 40, OUTCOME_FEATURES = 3 };
 
-void evidence_describe(const Recall *recall, float features[EVIDENCE_FEATURES]);
-void evidence_learn(const Recall *recall, float easiness, const float *features, bool correct);
+/* `filter` holds the constants of the ability filter. */
+void evidence_describe(const float *filter, const Recall *recall,
+                       float features[EVIDENCE_FEATURES]);
+void evidence_learn(const float *filter, const Recall *recall, float easiness,
+                    const float *features, bool correct);
 
 /* What an answer adds, given the features from before it. */
 void evidence_outcome(float easiness, const float *features, bool correct,

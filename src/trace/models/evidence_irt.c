@@ -11,10 +11,10 @@
 enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 
 /* A question's own embedding counts by half once it has this many answers. */
-#define HALF_TRUSTED X(HALF, 1000)
+#define HALF_TRUSTED X(HALF, 300)
 
 typedef struct {
-    Param *facts, *concept_easiness; /* frozen */
+    Param *facts, *concept_easiness, *filter; /* frozen */
     float (*cross_fitted)[PARTS][FACTS];
     Param *concepts, *questions, *question_weight, *history_weight;
     Lstm lstm;
@@ -31,11 +31,13 @@ static void declare(Model *model) {
     int n = model->dim;
     net->facts = params_add_frozen(params, "facts", syllabus->known, FACTS);
     net->concept_easiness = params_add_frozen(params, "easiness", syllabus->known_concepts + 1, 1);
+    net->filter = params_add_frozen(params, "filter", 1, FILTER_CONSTANTS);
     net->concepts = params_add(params, "concepts", syllabus->known_concepts, n, X(IC, 0.1f));
     net->questions = params_add(params, "questions", syllabus->frequent, n, X(IQ, 0.1f));
-    net->question_weight = params_add(params, "question facts", FACTS + 1, n, X(IF, 0.2f));
-    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES + 1, n, X(IE, 0.15f));
-    net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, 4 * n, X(IO, 0.3f));
+    net->question_weight = params_add(params, "question facts", FACTS, n, X(IF, 0.2f));
+    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, X(IE, 0.15f));
+    net->outcome =
+        params_add(params, "outcome", OUTCOME_FEATURES, (X(NARROW, 2) ? 1 : 4) * n, X(IO, 0.3f));
     net->lstm = lstm_declare(params, n, n);
     net->hidden = params_add_layer(params, "hidden", (X(HV, 0) ? 4 : 3) * n, n);
     net->theta = params_add_layer(params, "theta", n, n);
@@ -46,8 +48,12 @@ static void declare(Model *model) {
     float total = X(TOTAL, 10);
     net->ability = params_add(params, "ability", 1, n, 0.2f);
     net->hardness = params_add(params, "hardness", 1, n, 0.2f);
-    net->ability->mean = net->hardness->mean = logf(expm1f(2 / total));
+    net->ability->mean = net->hardness->mean = logf(expm1f(X(SL, 1.85f) / total));
     net->head = irt_head_declare(params, n, total);
+}
+
+static float *filter_of(const Model *model) {
+    return param_row(&model->params, ((const Net *)model->net)->filter, 0);
 }
 
 static bool measure(Model *model, const Sample *sample, Error *error) {
@@ -60,7 +66,7 @@ static bool measure(Model *model, const Sample *sample, Error *error) {
     for (int item = 0; item < syllabus->known; item++)
         memcpy(param_row(&model->params, net->facts, item), fit.items[item][WHOLE_SAMPLE],
                FACTS * sizeof(float));
-    return true;
+    return ability_fit(filter_of(model), syllabus, sample, fit, error);
 }
 
 static void describe(const Model *model, const Recall *recall, float *features) {
@@ -73,12 +79,11 @@ static void describe(const Model *model, const Recall *recall, float *features) 
                recall->part == WHOLE_SAMPLE ? param_row(&model->params, net->facts, recall->item)
                                             : net->cross_fitted[recall->item][recall->part],
                FACTS * sizeof(float));
-    evidence_describe(recall, features + FACTS);
+    evidence_describe(filter_of(model), recall, features + FACTS);
 }
 
 static void learn(const Model *model, const Recall *recall, const float *features, bool correct) {
-    (void)model;
-    evidence_learn(recall, features[FACT_EASINESS], features + FACTS, correct);
+    evidence_learn(filter_of(model), recall, features[FACT_EASINESS], features + FACTS, correct);
 }
 
 /* Leans on the filtered ability, which a right answer always raises. */
@@ -103,18 +108,6 @@ static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *ques
     return embed(tape, net->questions, items);
 }
 
-static Tensor *with_one(Tape *tape, const Model *model, const Questions *questions, int first,
-                        int count) {
-    size_t rows = questions->count, width = model->kind->features;
-    float *values = TAPE_NEW(tape, float, rows *(count + 1));
-    for (size_t r = 0; r < rows; r++) {
-        memcpy(values + r * (count + 1), questions->features + r * width + first,
-               count * sizeof(float));
-        values[r * (count + 1) + count] = 1;
-    }
-    return tape_constant(tape, questions->count, count + 1, values);
-}
-
 typedef struct {
     Tensor *c, *v; /* the concepts' vector, and the question's */
     Tensor *g, *f; /* from the question's facts, and from the student's evidence */
@@ -124,8 +117,8 @@ static Reading read_questions(const Model *model, Tape *tape, const Questions *q
     const Net *net = model->net;
     Tensor *c = concept_vectors(model, tape, lookup_concepts(tape, model, questions, NULL));
     Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
-    Tensor *facts = with_one(tape, model, questions, 0, FACTS);
-    Tensor *evidence = with_one(tape, model, questions, FACTS, EVIDENCE_FEATURES);
+    Tensor *facts = feature_columns(tape, model, questions, 0, FACTS);
+    Tensor *evidence = feature_columns(tape, model, questions, FACTS, EVIDENCE_FEATURES);
     return (Reading){
         c, v, op_linear(tape, INPUTS(facts), tape_param(tape, net->question_weight), v, SILU),
         op_linear(tape, INPUTS(evidence), tape_param(tape, net->history_weight), c, SILU)};
@@ -151,11 +144,18 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     const Net *net = model->net;
     const Questions *asked = batch->asked;
     Reading now = read_questions(model, tape, &batch->answered);
-    Tensor *x = op_dropout(tape, op_add(tape, op_add(tape, now.f, now.g), now.v), model->dropout);
-    Tensor *answer = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome),
-                               NULL, LINEAR);
-    Tensor *gates =
-        op_linear(tape, INPUTS(x), tape_param(tape, net->lstm.input.weight), answer, LINEAR);
+    Tensor *x = op_dropout(tape,
+                           X(NOV, 1) ? op_add(tape, now.f, now.g)
+                                     : op_add(tape, op_add(tape, now.f, now.g), now.v),
+                           model->dropout);
+    Tensor *gates;
+    if (X(NARROW, 2)) {
+        x = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome), x,
+                      X(NARROW, 2) == 2 ? SILU : LINEAR);
+        gates = op_layer(tape, net->lstm.input, LINEAR, x);
+    } else
+        gates = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome),
+                          op_layer(tape, net->lstm.input, LINEAR, x), LINEAR);
     Tensor *h = op_lstm(tape, gates, tape_param(tape, net->lstm.recurrent), &batch->packing);
     h = at_asked(tape, batch, op_dropout(tape, h, model->dropout));
     if (asked->row)
@@ -182,8 +182,9 @@ static IrtScale irt_scale(const Model *model, Tape *tape) {
 
 const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), {0}}, true},
+     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.005, 0.2, 0.3, 0.99), {0}}, true},
     sizeof(Net),
+    .responses_for_full_rate = 30000,
     .declare = declare,
     .measure = measure,
     .features = FEATURES,

@@ -5,6 +5,7 @@
 #include "store/runs.h"
 #include "trace/models/embeddings.h"
 
+#include "trace/models/tune.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <xxhash.h>
@@ -68,7 +69,8 @@ static void add_losses(Tape *tape, void *context) {
         Numbers own = syllabus_concepts(syllabus, item);
         int concept = any_of(tape, own), any_item = random_below(&tape->random, syllabus->known);
         int any_concept = random_below(&tape->random, syllabus->known_concepts);
-        easiness[i] = syllabus_baseline(syllabus, item) - syllabus->mean;
+        easiness[i] = (syllabus->rights[item] - syllabus->mean * syllabus->answers[item]) /
+                      (syllabus->answers[item] + X(SHR, 6));
         pairs_add(&links, item, concept, true);
         pairs_add(&links, item, any_concept, numbers_hold(own, any_concept));
         pairs_add(&fellows, item, any_of(tape, syllabus_members(syllabus, concept)), true);

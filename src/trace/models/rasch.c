@@ -10,9 +10,9 @@ enum { MOST_FAMILIES = 16, MOST_ATTRIBUTES = 4 };
 #define STUDENT_PENALTY X(PS, 1.5f)
 #define STUDENT_SET_PENALTY X(PSS, 4)
 #define CONCEPT_PENALTY X(PC, 1)
-#define SET_PENALTY X(PSET, 8)
-#define NEIGHBOUR_PENALTY X(PN, 12)
-#define ITEM_PENALTY X(PI, 3)
+#define SET_PENALTY X(PSET, 15)
+#define NEIGHBOUR_PENALTY X(PN, 20)
+#define ITEM_PENALTY X(PI, 2)
 
 typedef float Parts[PARTS];
 #define EACH_PART SIMD for (int k = 0; k < PARTS; k++)
@@ -45,6 +45,7 @@ typedef struct {
     Family sets;
     Term terms[MOST_FAMILIES];
     int term_count;
+    float item_penalty;
     Parts *ability;            /* by student */
     Parts *easiness, *prior;   /* by item: with and without its own part */
     Parts *target, *precision; /* by item: what its answers say of the prior */
@@ -178,9 +179,10 @@ INLINE void refit_term(const Rasch *rasch, const Term *term) {
 }
 
 /* Each item's answers are summed up as one noisy reading of its easiness. */
-VECTORISED static void refit_items(const Rasch *rasch) {
+VECTORISED static void refit_items(Rasch *rasch) {
     Newton *sums = rasch->workers[0].sums;
-    float pi = ITEM_PENALTY;
+    float pi = rasch->item_penalty;
+    double freedom = X(IMAG, 5), squares = X(IMAG, 5) / ITEM_PENALTY;
     for (int item = 0; item < rasch->syllabus->known; item++) {
         for (int worker = 1; worker < pool_size(rasch->sample->pool); worker++)
             add_scaled((float *)&sums[item], 1, (float *)&rasch->workers[worker].sums[item],
@@ -197,7 +199,12 @@ VECTORISED static void refit_items(const Rasch *rasch) {
         const float *prior = rasch->prior[item];
         EACH_PART rasch->easiness[item][k] =
             prior[k] + (rasch->target[item][k] - prior[k]) * rasch->precision[item][k] / pi;
+        float own = rasch->easiness[item][WHOLE_SAMPLE] - prior[WHOLE_SAMPLE];
+        freedom += rasch->precision[item][WHOLE_SAMPLE] / pi;
+        squares += own * own;
     }
+    if (X(EBI, 1))
+        rasch->item_penalty = X(EBS, 1) * (float)(freedom / squares);
 }
 
 static void add_term(Rasch *rasch, Family family, float penalty, Arena *arena) {
@@ -286,7 +293,7 @@ static void report_item(const Rasch *rasch, RaschFit fit, int item) {
 
 bool rasch_fit(const Syllabus *syllabus, const Sample *sample, RaschFit fit, Error *error) {
     Arena arena = {0};
-    Rasch rasch = {syllabus, .sample = sample};
+    Rasch rasch = {syllabus, .sample = sample, .item_penalty = ITEM_PENALTY};
     bool ok = add_terms(&rasch, &arena, error) && make_room(&rasch, &arena, error);
     progress_begin(sample->progress, _("Measuring questions"), SWEEPS);
     for (int sweep = 1; ok && sweep <= SWEEPS; sweep++) {

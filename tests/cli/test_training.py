@@ -1,0 +1,205 @@
+"""Training and predicting through the command line."""
+
+import csv
+import io
+import math
+import random
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+
+MODELS = "evidence-irt gakt-irt qat pebg dkt dkvmn lfkt tcn ktm bkt irt".split()
+COLUMNS = ["student", "question", "concepts", "correct", "fold"]
+
+
+def school(students=60, answers=30, questions=20, seed=1):
+    """Simulated Rasch answers; questions have no concept, one or two."""
+    rng = random.Random(seed)
+    rows = []
+    for student in range(students):
+        ability = rng.gauss(0, 1)
+        for _ in range(answers):
+            q = rng.randrange(questions)
+            concepts = ["", "a", "b", "a;c"][q % 4]
+            right = rng.random() < 1 / (1 + math.exp(q % 5 - 2 - ability))
+            rows.append([f"s{student}", f"q{q}", concepts, int(right), student % 5])
+    return rows
+
+
+def load(ktlab, name, rows, columns=COLUMNS):
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *rows])
+    ktlab("import", ktlab.write(f"{name}.csv", text.getvalue()), "--name", name)
+
+
+def train(ktlab, dataset, run, *options, model="irt"):
+    small = [] if model in ("bkt", "irt") else ["--set", "dim=8", "--epochs", 2]
+    return ktlab.json("train", dataset, "--run", run, "--model", model, *small, *options)[-1]
+
+
+def chances(ktlab, *words):
+    return {(r["student"], int(r["position"])): float(r["p"]) for r in ktlab.csv("predict", *words)}
+
+
+def test_the_models_are_listed(ktlab):
+    assert [row["model"] for row in ktlab.json("models")] == MODELS
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_no_prediction_depends_on_its_own_answer_or_a_later_one(ktlab, model):
+    rows = school()
+    flipped = [
+        [*row[:3], 1 - row[3], 0] if row[4] == 0 and i % 30 >= 14 else row
+        for i, row in enumerate(rows)
+    ]
+    for name, data in (("before", rows), ("after", flipped)):
+        load(ktlab, name, data)
+        train(ktlab, name, name, model=model)
+    before, after = chances(ktlab, "before"), chances(ktlab, "after")
+    moved = {position for (s, position), p in before.items() if after[s, position] != p}
+    assert min(moved) == 16
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_logs_without_question_ids_or_without_concepts(ktlab, model):
+    rows = [row for row in school(20) if row[2]]
+    load(ktlab, "ids", [[r[0], r[1], r[3]] for r in rows], ["student", "question", "correct"])
+    load(ktlab, "skills", [[r[0], r[2], r[3]] for r in rows], ["student", "concepts", "correct"])
+    for name, other in (("ids", "skills"), ("skills", "ids")):
+        assert 0 < train(ktlab, name, name, model=model)["log_loss"] < 1
+        foreign = chances(ktlab, name, "--dataset", other)
+        assert len(foreign) == len(rows) and all(0 < p < 1 for p in foreign.values())
+
+
+def test_reported_figures_are_those_of_the_predictions(ktlab):
+    rows = school()
+    load(ktlab, "d", rows)
+    result = train(ktlab, "d", "r", "--fold", 4, model="evidence-irt")
+    assert ktlab("predict", "r").startswith("student,position,question,correct,p\n")
+    predicted = [row for row in ktlab.csv("predict", "r") if row["position"] != "1"]
+    assert {int(row["student"][1:]) % 5 for row in predicted} == {4}
+    assert {int(s[1:]) % 5 for s, _ in chances(ktlab, "r", "--split", "valid")} == {0}
+    y = np.array([row["correct"] == "1" for row in predicted])
+
+    def auc(p):
+        return np.sign(p[y][:, None] - p[~y]).mean() / 2 + 0.5
+
+    p = np.array([float(row["p"]) for row in predicted])
+    assert result["auc"] == pytest.approx(auc(p), abs=1e-4) and result["auc"] > 0.75
+    assert result["log_loss"] == pytest.approx(-np.log(np.where(y, p, 1 - p)).mean(), abs=1e-4)
+    seen = [row for row in rows if row[4] in (1, 2, 3)]
+    means = [np.mean([r[3] for r in seen if r[1] == row["question"]]) for row in predicted]
+    assert result["baseline_auc"] == pytest.approx(auc(np.array(means)), abs=2e-3)
+
+
+def test_json_has_an_object_for_each_epoch_and_then_the_result(ktlab):
+    load(ktlab, "d", school(20))
+    *epochs, result = ktlab.json("train", "d", "--epochs", 3, "--set", "dim=4")
+    assert [epoch["epoch"] for epoch in epochs] == [1, 2, 3]
+    assert all(epoch["train_seconds"] > 0 for epoch in epochs)
+    assert (result["model"], result["protocol"], result["epochs"]) == ("evidence-irt", "strict", 3)
+    assert ktlab.json("runs") == ktlab.json("run", "show", result["run"]) == [result]
+
+
+def test_a_held_out_fold_is_the_test_set(ktlab):
+    load(ktlab, "d", [[*r[:4], -1 if int(r[0][1:]) >= 50 else r[4]] for r in school()])
+    train(ktlab, "d", "r", "--fold", 2)
+    assert {int(s[1:]) for s, _ in chances(ktlab, "r")} == set(range(50, 60))
+    assert {int(s[1:]) for s, _ in chances(ktlab, "r", "--split", "valid")} == set(range(2, 50, 5))
+
+
+def test_students_without_folds_split_evenly_whatever_the_order(ktlab):
+    rows = [row[:4] for row in school(25)]
+    tested = []
+    for name, data in (("forward", rows), ("backward", rows[::-1])):
+        load(ktlab, name, data, COLUMNS[:4])
+        train(ktlab, name, name)
+        tested.append({student for student, _ in chances(ktlab, name)})
+    assert tested[0] == tested[1] and len(tested[0]) == 5
+
+
+def test_the_paper_protocol_expands_rows_and_is_marked(ktlab):
+    rows = school()
+    load(ktlab, "d", rows)
+    result = train(ktlab, "d", "r", "--protocol", "paper")
+    assert (result["protocol"], result["scored_on"]) == ("paper (leaky)", "valid")
+    done = ktlab.run("predict", "r")
+    assert "leaks" in done.stderr
+    assert done.stdout.count("\n") - 1 == sum(1 + (";" in r[2]) for r in rows if r[4] == 0)
+
+
+def test_unseen_questions_are_marked(ktlab):
+    load(ktlab, "d", school())
+    load(ktlab, "new", [["x", "q1", "a", 1, 0], ["x", "fresh", "a", 0, 0], ["x", "q2", "z", 1, 0]])
+    train(ktlab, "d", "r")
+    marked = ktlab.csv("predict", "r", "--dataset", "new", "--basis")
+    assert [row["basis"] for row in marked] == ["question", "concepts", "concepts"]
+    assert "2 of 3 predictions" in ktlab.run("predict", "r", "--dataset", "new").stderr
+    assert "--split all" in ktlab.fails("predict", "r", "--dataset", "new", "--split", "test")
+
+
+def test_pretraining_is_shared_and_changes_nothing(ktlab):
+    load(ktlab, "d", school())
+    for run, model in (("first", "qat"), ("other", "pebg"), ("again", "qat")):
+        train(ktlab, "d", run, model=model)
+    stored = subprocess.check_output(["sqlite3", ktlab.db, "SELECT count(*) FROM pretrained"])
+    assert int(stored) == 1 and chances(ktlab, "first") == chances(ktlab, "again")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+def test_an_interrupted_run_resumes_to_the_same_predictions(ktlab, stop):
+    load(ktlab, "d", school())
+    words = ["train", "d", "--epochs", "60", "--set", "dim=8", "--threads", "1", "--json"]
+    ktlab(*words, "--run", "whole")
+    command = [ktlab.program, *words, "--run", "broken"]
+    # The small pipe fills up, so the run cannot finish before the signal.
+    with subprocess.Popen(
+        command, env=ktlab.env, stdout=subprocess.PIPE, pipesize=4096, bufsize=0
+    ) as process:
+        process.stdout.readline()
+        assert "is training" in ktlab.fails("run", "delete", "broken", "--yes")
+        process.send_signal(stop)
+        process.communicate()
+    assert ktlab.json("run", "show", "broken")[0]["state"] == "paused"
+    ktlab("run", "resume", "broken")
+    assert chances(ktlab, "broken") == chances(ktlab, "whole")
+
+
+@pytest.mark.parametrize(
+    "words, status, message",
+    [
+        (["train", "nothing"], 1, "no dataset 'nothing'"),
+        (["train", "d", "--model", "akt"], 2, "evidence-irt, gakt-irt"),
+        (["train", "d", "--set", "depth=3"], 2, "no setting 'depth'; its settings are dim"),
+        (["train", "d", "--set", "dim=1.5"], 2, "a whole number from 2 to 1024"),
+        (["train", "d", "--model", "gakt-irt", "--set", "graph=x"], 2, "full, concepts"),
+        (["train", "d", "--protocol", "loose"], 2, "strict or paper"),
+        (["train", "d", "--fold", "5"], 2, "0 to 4"),
+        (["train", "few"], 1, "3 students, too few"),
+        (["train", "lopsided"], 1, "left to validate on"),
+        (["predict", "nothing"], 1, "no run 'nothing'"),
+    ],
+)
+def test_a_bad_request_names_the_remedy_and_stores_nothing(ktlab, words, status, message):
+    load(ktlab, "d", school(10))
+    load(ktlab, "few", school(3))
+    load(ktlab, "lopsided", [row for row in school(10) if row[4] != 1])
+    assert message in ktlab.fails(*words, status=status)
+    assert ktlab.json("runs") == []
+
+
+def test_even_one_student_can_be_fitted_as_a_class(ktlab):
+    load(ktlab, "d", school(1))
+    ktlab("train", "d", "--whole-class", "--run", "r")
+    assert len(chances(ktlab, "r")) == 30
+
+
+def test_deleting_a_run_asks_first(ktlab):
+    load(ktlab, "d", school(10))
+    train(ktlab, "d", "r")
+    assert "--yes" in ktlab.fails("run", "delete", "r")
+    assert "already" in ktlab.fails("train", "d", "--run", "r")
+    ktlab("run", "delete", "r", "--yes")
+    assert ktlab.json("runs") == []
