@@ -1,12 +1,15 @@
 """What every benchmark needs: a scratch workspace, timing, peak memory and one way to report."""
 
+import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ktlab"
@@ -16,18 +19,27 @@ class Skipped(Exception):
     """Something that the benchmark needs is not here."""
 
 
+class Failed(Exception):
+    """A command failed, or gave a wrong result."""
+
+
 @dataclass
 class Measured:
     seconds: float
     peak_mb: float
     output: str
 
+    def records(self) -> list[dict[str, Any]]:
+        return [json.loads(line) for line in self.output.splitlines()]
+
 
 class Bench:
-    def __init__(self, scratch: Path, quick: bool) -> None:
+    def __init__(self, scratch: Path, quick: bool, parts: list[str]) -> None:
         self.program = os.environ.get("KTLAB", str(ROOT / "build" / "ktlab"))
         self.scratch = scratch
         self.quick = quick  # small inputs, to see that the benchmark works
+        self.parts = parts  # those to run, for a benchmark that lists PARTS
+        self.failures = 0
         self.db = scratch / "bench.db"
         # OpenBLAS picks its own kernels, as on a user's machine.
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
@@ -53,11 +65,26 @@ class Bench:
             )
             seconds = time.perf_counter() - start
             if done.returncode:
-                sys.exit(f"{command} failed: {done.stderr[-2000:]}")
+                raise Failed(f"{' '.join(map(str, command))}: {done.stderr[-2000:].strip()}")
             return Measured(seconds, int(peak.read()) / 1024, done.stdout or "")
 
     def ktlab(self, *words: object, discard: bool = False) -> Measured:
         return self.measure(self.program, *words, discard=discard)
+
+    def helper(self, name: str) -> Path:
+        """One of the C programs beside this file, built where ktlab was."""
+        build, target = Path(self.program).resolve().parent, f"tests/bench/{name}"
+        self.measure("make", "-C", build, target)
+        return build / target
+
+    @contextmanager
+    def attempt(self, what: str) -> Iterator[None]:
+        """Reports and counts a failure, so that the other measurements still run."""
+        try:
+            yield
+        except Failed as reason:
+            self.failures += 1
+            self.report(what, FAILED=str(reason))
 
     def simulated(self, responses: int) -> Path:
         """A simulated log of 100 answers a student on 50,000 questions, kept between runs."""
