@@ -61,8 +61,8 @@ static bool survey(Export *export, Error *error) {
     export->has[ASSESSMENT] = catalog->assessment_names.count;
     progress_begin(export->progress, _("Reading"), export->dataset.responses);
     return arena_ok(&catalog->storage, error) &&
-           responses_scan(export->workspace, export->dataset.id, true, survey_response, export,
-                          export->progress, 0, error);
+           responses_scan(export->workspace, export->dataset.id, survey_response, export,
+                          export->progress, error);
 }
 
 static bool disguise(Export *export, Error *error) {
@@ -153,8 +153,8 @@ static bool write_responses(Export *export, Error *error) {
     if (export->pseudonyms
             ? !responses_scan_ranked(export->workspace, export->dataset.id, catalog, export->rank,
                                      write_response, export, export->progress, error)
-            : !responses_scan(export->workspace, export->dataset.id, true, write_response, export,
-                              export->progress, 0, error))
+            : !responses_scan(export->workspace, export->dataset.id, write_response, export,
+                              export->progress, error))
         return false;
     for (int s = 0; !export->pseudonyms && s < catalog->student_ids.count; s++)
         if (!export->answered[s])

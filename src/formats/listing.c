@@ -131,10 +131,10 @@ bool listing_search(Workspace *workspace, int64_t dataset, Search *search, Table
     progress_begin(progress, _("Searching"), 0);
     if (!workspace_begin_read(workspace, error))
         return false;
-    bool ok = catalog_load(workspace, dataset, &searcher.catalog, error) &&
-              mark_conditions(&searcher, error) &&
-              (responses_scan(workspace, dataset, true, consider, &searcher, progress, 0, error) ||
-               search->more);
+    bool ok =
+        catalog_load(workspace, dataset, &searcher.catalog, error) &&
+        mark_conditions(&searcher, error) &&
+        (responses_scan(workspace, dataset, consider, &searcher, progress, error) || search->more);
     catalog_free(&searcher.catalog);
     return workspace_end(workspace, ok, error) && (!table->failed || error_memory(error));
 }
@@ -161,7 +161,7 @@ bool listing_set_concepts(Workspace *workspace, int64_t dataset, const char *que
     Names concepts = {0};
     Buffer concept = {0};
     while (concepts_next(&list, CONCEPTS_NATIVE, &concept))
-    concept.failed |= names_add(&concepts, concept.bytes) < 0;
+        concept.failed |= names_add(&concepts, concept.bytes) < 0;
     QuestionConcepts change = {question, concepts.text, concepts.count, predicted};
     bool ok =
         buffer_ok(&concept, error) && datasets_set_concepts(workspace, dataset, &change, 1, error);

@@ -32,7 +32,8 @@ static bool sweep_import(Workspace *workspace, int64_t import, Progress *progres
     return commit(workspace, "DELETE FROM imports WHERE id IN (?, ?)", import, import, error);
 }
 
-static bool sweep_dataset(Workspace *workspace, int64_t dataset, Progress *progress, Error *error) {
+bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *progress,
+                            Error *error) {
 #define HIDDEN "(SELECT id FROM datasets WHERE id = ?1 AND name IS NULL)"
     for (;;) {
         int64_t import = 0;
@@ -61,18 +62,29 @@ static bool sweep_dataset(Workspace *workspace, int64_t dataset, Progress *progr
     return ok;
 }
 
+/* The first dataset after `*dataset` that is hidden or has a hidden import, if any. */
+static bool next_untidy(Workspace *workspace, int64_t *dataset, Error *error) {
+    return query_integer(workspace, dataset, error,
+                         "SELECT id FROM datasets WHERE id > ? AND (name IS NULL OR id IN"
+                         " (SELECT dataset FROM imports WHERE NOT published)) ORDER BY id",
+                         "l", *dataset);
+}
+
+bool datasets_need_sweep(Workspace *workspace) {
+    int64_t dataset = 0;
+    Error ignored;
+    return !workspace->read_only && next_untidy(workspace, &dataset, &ignored) && dataset;
+}
+
 bool datasets_sweep(Workspace *workspace, Progress *progress, Error *error) {
     for (int64_t after = 0, dataset = 0;; after = dataset) {
-        if (!query_integer(workspace, &dataset, error,
-                           "SELECT id FROM datasets WHERE id > ? AND (name IS NULL OR id IN"
-                           " (SELECT dataset FROM imports WHERE NOT published)) ORDER BY id",
-                           "l", after))
+        if (!next_untidy(workspace, &dataset, error))
             return false;
         if (dataset == after)
             return true;
         if (!workspace_claim(workspace, CLAIM_DATASET, dataset))
             continue;
-        bool ok = sweep_dataset(workspace, dataset, progress, error);
+        bool ok = datasets_sweep_claimed(workspace, dataset, progress, error);
         workspace_release(workspace, CLAIM_DATASET, dataset);
         if (!ok)
             return false;

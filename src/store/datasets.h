@@ -59,6 +59,11 @@ bool datasets_delete(Workspace *workspace, const char *name, Progress *progress,
 
 /* Frees what killed imports and deletions left, in short transactions. */
 bool datasets_sweep(Workspace *workspace, Progress *progress, Error *error);
+bool datasets_need_sweep(Workspace *workspace);
+
+/* The same for one dataset, which the caller has claimed. */
+bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *progress,
+                            Error *error);
 
 /* Removes a student and their responses, and overwrites the bytes in the file and its journal. */
 bool datasets_forget_student(Workspace *workspace, const char *name, const char *student,

@@ -1,5 +1,5 @@
-/* Loads a Log in two scans: one counts each student's responses, and the next puts every response
- * straight into its place. Students who answered nothing are left out. */
+/* Loads a Log: reads the responses in the order of import, groups them by student, and sorts each
+ * student's by time. Students who answered nothing are left out. */
 #include "store/log.h"
 
 #include "base/i18n.h"
@@ -14,7 +14,9 @@
 typedef struct {
     Log *log;
     Catalog catalog;
-    size_t *next; /* by the catalog's student: a count, then where the next response goes */
+    size_t read;
+    uint32_t *place; /* by response: its student in the catalog, then where it belongs */
+    size_t *next;    /* by the catalog's student: a count, then where the next response goes */
 } Loader;
 
 typedef struct {
@@ -67,13 +69,11 @@ static void sort_responses(Log *log, Arena *scratch) {
     }
 }
 
-static bool count_response(void *context, const Response *response, Error *error) {
-    Loader *loader = context;
-    int student, question;
-    if (!responses_locate(&loader->catalog, response, &student, &question, error))
-        return false;
-    loader->next[student]++;
-    return true;
+static bool miscounted(const Log *log, Error *error) {
+    return error_set(error,
+                     _("the dataset '%s' does not have the responses that it counts; restore the "
+                       "workspace from a backup"),
+                     log->name);
 }
 
 /* Times and scores get their arrays when the first one turns up. */
@@ -90,13 +90,19 @@ static bool add_optional_arrays(Log *log, const Response *response) {
     return !log->storage.failed;
 }
 
-static bool place_response(void *context, const Response *response, Error *error) {
+static bool take_response(void *context, const Response *response, Error *error) {
     Loader *loader = context;
     Log *log = loader->log;
+    size_t at = loader->read++;
+    int student;
+    if (at == log->responses)
+        return miscounted(log, error);
+    if (!responses_locate(&loader->catalog, response, &student, &log->question[at], error))
+        return false;
     if (!add_optional_arrays(log, response))
         return error_memory(error);
-    size_t at = loader->next[catalog_student_numbered(&loader->catalog, response->student)]++;
-    log->question[at] = catalog_question_numbered(&loader->catalog, response->question);
+    loader->place[at] = student;
+    loader->next[student]++;
     log->correct[at] = response->correct;
     if (log->time)
         log->time[at] = response->time;
@@ -129,13 +135,37 @@ static bool take_students(Loader *loader) {
             student->name ? arena_text(&log->storage, student->name) : log->students.text[s];
         log->student_group[s] = student->group ? arena_text(&log->storage, student->group) : "";
         log->fold[s] = student->fold;
-        loader->next[i] = log->responses;
-        log->first[s + 1] = log->responses += count;
+        loader->next[i] = log->first[s];
+        log->first[s + 1] = log->first[s] + count;
     }
-    names_free(&loader->catalog.student_ids);
-    log->question = arena_reserve(&log->storage, log->responses, sizeof *log->question);
-    log->correct = ARENA_NEW(&log->storage, uint8_t, log->responses);
     return !log->storage.failed;
+}
+
+INLINE void scatter(void *items, size_t size, const Loader *loader, char *spare) {
+    if (!items)
+        return;
+    memcpy(spare, items, size * loader->read);
+    for (size_t i = 0; i < loader->read; i++)
+        memcpy((char *)items + size * loader->place[i], spare + size * i, size);
+}
+
+/* Most files are in the order of their students already. */
+static bool group_by_student(Loader *loader) {
+    Log *log = loader->log;
+    bool grouped = true;
+    for (size_t i = 0; i < log->responses; i++)
+        grouped &= (loader->place[i] = (uint32_t)loader->next[loader->place[i]]++) == i;
+    if (grouped)
+        return true;
+    char *spare = arena_reserve(&loader->catalog.storage, log->responses,
+                                log->time ? sizeof *log->time : sizeof *log->question);
+    if (!spare)
+        return false;
+    scatter(log->question, sizeof *log->question, loader, spare);
+    scatter(log->correct, sizeof *log->correct, loader, spare);
+    scatter(log->time, sizeof *log->time, loader, spare);
+    scatter(log->score, sizeof *log->score, loader, spare);
+    return true;
 }
 
 /* Returns each of the catalog's assessments' place in the Log. */
@@ -211,16 +241,20 @@ static bool read_dataset(Workspace *workspace, const char *name, Loader *loader,
     log->dataset = dataset.id;
     log->revision = dataset.revision;
     log->name = dataset.name;
-    progress_begin(progress, _("Loading the dataset"), 2 * dataset.responses);
+    log->responses = dataset.responses;
+    if (log->responses > UINT32_MAX)
+        return error_set(error, _("a dataset may hold 4 billion responses at most; split it"));
+    progress_begin(progress, _("Loading the dataset"), dataset.responses);
     if (!catalog_load(workspace, dataset.id, catalog, error))
         return false;
     loader->next = ARENA_NEW(&catalog->storage, size_t, catalog->students.count);
-    return arena_ok(&catalog->storage, error) &&
-           responses_scan(workspace, dataset.id, false, count_response, loader, progress, 0,
-                          error) &&
-           ((take_students(loader) && take_questions(log, catalog)) || error_memory(error)) &&
-           responses_scan(workspace, dataset.id, true, place_response, loader, progress,
-                          dataset.responses, error);
+    loader->place = arena_reserve(&catalog->storage, log->responses, sizeof *loader->place);
+    log->question = arena_reserve(&log->storage, log->responses, sizeof *log->question);
+    log->correct = ARENA_NEW(&log->storage, uint8_t, log->responses);
+    return (take_questions(log, catalog) || error_memory(error)) &&
+           responses_scan(workspace, dataset.id, take_response, loader, progress, error) &&
+           (loader->read == log->responses || miscounted(log, error)) &&
+           ((take_students(loader) && group_by_student(loader)) || error_memory(error));
 }
 
 bool log_load(Workspace *workspace, const char *name, Log *log, Progress *progress, Error *error) {

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define COLUMNS "id, student, question, correct, time, points, maximum" /* as in a Response */
+
 typedef struct {
     ResponseVisitor *visit;
     void *context;
@@ -31,15 +33,11 @@ static double real_or_nan(sqlite3_value *value) {
 /* Rows reach an SQL function in half the time that stepping a statement takes. */
 static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) {
     Scan *scan = sqlite3_user_data(call);
-    Response response = {.student = sqlite3_value_int(values[0]),
-                         .question = sqlite3_value_int(values[1])};
-    if (count > 2) {
-        response.correct = sqlite3_value_int(values[2]);
-        response.time = real_or_nan(values[3]);
-        response.points = real_or_nan(values[4]);
-        response.maximum = real_or_nan(values[5]);
-        response.id = sqlite3_value_int64(values[6]);
-    }
+    Response response = {sqlite3_value_int64(values[0]), sqlite3_value_int(values[1]),
+                         sqlite3_value_int(values[2]),   sqlite3_value_int(values[3]),
+                         real_or_nan(values[4]),         real_or_nan(values[5]),
+                         real_or_nan(values[6])};
+    (void)count;
     scan->failed =
         !scan->visit(scan->context, &response, scan->error) ||
         (!(++scan->done & 0xFFFF) && !progress_update(scan->progress, scan->done, scan->error));
@@ -51,17 +49,15 @@ static void visit_end(sqlite3_context *call) {
     sqlite3_result_null(call);
 }
 
-bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseVisitor *visit,
-                    void *context, Progress *progress, int64_t done, Error *error) {
-    Scan scan = {visit, context, progress, done, error, false};
-    int code = sqlite3_create_function(workspace->db, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+bool responses_scan(Workspace *workspace, int64_t dataset, ResponseVisitor *visit, void *context,
+                    Progress *progress, Error *error) {
+    Scan scan = {visit, context, progress, 0, error, false};
+    int code = sqlite3_create_function(workspace->db, "visit", 7, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                        &scan, NULL, visit_row, visit_end);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
-    const char *sql = marks ? "SELECT visit(student, question, correct, time, points, maximum, id)"
-                              " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1")
-                            : "SELECT visit(student, question)"
-                              " FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1");
+    const char *sql =
+        "SELECT visit(" COLUMNS ") FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1");
     Query imports = query_start(
         workspace, "SELECT id FROM imports WHERE dataset = ? AND published ORDER BY place, id", "l",
         dataset);
@@ -94,8 +90,7 @@ bool responses_scan_ranked(Workspace *workspace, int64_t dataset, const Catalog 
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
     Query rows = query_start(workspace,
-                             "SELECT id, student, question, correct, time, points, maximum"
-                             " FROM dataset_responses WHERE dataset = ?"
+                             "SELECT " COLUMNS " FROM dataset_responses WHERE dataset = ?"
                              " ORDER BY turn(student), place, id",
                              "l", dataset);
     bool ok = true;

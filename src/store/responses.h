@@ -19,10 +19,9 @@ typedef bool ResponseVisitor(void *context, const Response *response, Error *err
 bool responses_locate(const Catalog *catalog, const Response *response, int *student, int *question,
                       Error *error);
 
-/* Visits a dataset's responses in the order of import, counting them on the progress from
- * `done`. Without `marks`, only the student and question are read, which is faster. */
-bool responses_scan(Workspace *workspace, int64_t dataset, bool marks, ResponseVisitor *visit,
-                    void *context, Progress *progress, int64_t done, Error *error);
+/* Visits a dataset's responses in the order of import, counting them on the progress. */
+bool responses_scan(Workspace *workspace, int64_t dataset, ResponseVisitor *visit, void *context,
+                    Progress *progress, Error *error);
 
 /* Visits them student by student. `rank` gives each of the catalog's students' turn. */
 bool responses_scan_ranked(Workspace *workspace, int64_t dataset, const Catalog *catalog,

@@ -7,7 +7,12 @@
 
 #include <stdlib.h>
 
-enum { ROWS_A_TRANSACTION = 1 << 16, ROWS_A_STATEMENT = 64, VALUES_A_ROW = 7 };
+enum {
+    ROWS_A_TRANSACTION = 1 << 17,
+    ROWS_A_STATEMENT = 64,
+    VALUES_A_ROW = 7,
+    STEPS_A_LOOK = 100000
+};
 
 struct Staging {
     Workspace *workspace;
@@ -49,7 +54,8 @@ static bool load_existing(Staging *staging, Catalog *catalog, Error *error) {
         return false;
     staging->dataset = dataset.id;
     *staging->pass = *staging->pass ? *staging->pass : dataset.pass;
-    return workspace_begin_read(workspace, error) &&
+    return datasets_sweep_claimed(workspace, dataset.id, staging->progress, error) &&
+           workspace_begin_read(workspace, error) &&
            workspace_end(workspace, catalog_load(workspace, dataset.id, catalog, error), error);
 }
 
@@ -83,10 +89,13 @@ bool staging_begin_part(Staging *staging, Error *error) {
                          error);
 }
 
-/* Binding a number cannot fail, and NaN becomes NULL. */
+/* Binding a number cannot fail, and NaN becomes NULL. An id of 0 is left to SQLite. */
 static void bind_response(sqlite3_stmt *statement, int row, int64_t id, const Response *response) {
     int at = row * VALUES_A_ROW;
-    sqlite3_bind_int64(statement, ++at, id);
+    if (id)
+        sqlite3_bind_int64(statement, ++at, id);
+    else
+        sqlite3_bind_null(statement, ++at);
     sqlite3_bind_int(statement, ++at, response->student);
     sqlite3_bind_int(statement, ++at, response->question);
     sqlite3_bind_int(statement, ++at, response->correct);
@@ -97,6 +106,9 @@ static void bind_response(sqlite3_stmt *statement, int row, int64_t id, const Re
 
 /* Writes the waiting responses from `*done` on, `rows` to a statement, while that many are left. */
 static bool insert_waiting(Staging *staging, size_t *done, int rows, Error *error) {
+    int64_t last = 0; /* the id after it is SQLite's own choice, which saves a search */
+    if (!query_integer(staging->workspace, &last, error, "SELECT max(id) FROM responses", ""))
+        return false;
     Buffer sql = {0};
     buffer_add_text(&sql, "INSERT OR FAIL INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (int row = 1; row < rows; row++)
@@ -107,9 +119,12 @@ static bool insert_waiting(Staging *staging, size_t *done, int rows, Error *erro
     }
     Query insert = query_start(staging->workspace, sql.bytes, "");
     for (bool ok = insert.statement; ok && *done + rows <= staging->waiting.count;) {
-        for (int row = 0; row < rows; row++)
-            bind_response(insert.statement, row, (staging->import << 32) + ++staging->written,
+        for (int row = 0; row < rows; row++) {
+            int64_t id = (staging->import << 32) + ++staging->written;
+            bind_response(insert.statement, row, id == last + 1 ? 0 : id,
                           &staging->waiting.items[(*done)++]);
+            last = MAX(last, id);
+        }
         ok = query_repeat(&insert, "");
     }
     buffer_free(&sql);
@@ -161,6 +176,21 @@ bool staging_hold(Staging *staging, const Staged *staged, Error *error) {
            (staging->held.count < ROWS_A_TRANSACTION || write_held(staging, error));
 }
 
+static int is_stopped(void *context) {
+    return ((Progress *)context)->stop != STOP_NONE;
+}
+
+/* Until `watched`, a request to stop interrupts a long statement too. */
+static void watch(Staging *staging) {
+    sqlite3_progress_handler(staging->workspace->db, STEPS_A_LOOK,
+                             staging->progress ? is_stopped : NULL, staging->progress);
+}
+
+static bool watched(Staging *staging, bool ok, Error *error) {
+    sqlite3_progress_handler(staging->workspace->db, 0, NULL, NULL);
+    return progress_update(staging->progress, 0, error) && ok;
+}
+
 bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Error *error) {
     if (!staging->holding && !staging->held.count)
         return true;
@@ -168,6 +198,7 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
         return false;
     staging->holding = false;
     progress_begin(staging->progress, _("Putting the rows in order"), 0);
+    watch(staging);
     Query sorted = query_start(staging->workspace,
                                "SELECT bytes FROM temp.held ORDER BY student, key, rowid", "");
     bool ok = true;
@@ -181,15 +212,17 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
         ok = visit(context, &staged, error) &&
              (done % ROWS_A_TRANSACTION || progress_update(staging->progress, done, error));
     }
-    return query_finish(&sorted, error) && ok;
+    return watched(staging, query_finish(&sorted, error) && ok, error);
 }
 
 bool staging_end_part(Staging *staging, StagedPart *part, Error *error) {
     Workspace *workspace = staging->workspace;
-    return write_waiting(staging, error) &&
-           overlap_find(workspace, staging->dataset, staging->import, part, staging->progress,
-                        error) &&
-           workspace_begin(workspace, error) &&
+    if (!write_waiting(staging, error))
+        return false;
+    watch(staging);
+    bool ok =
+        overlap_find(workspace, staging->dataset, staging->import, part, staging->progress, error);
+    return watched(staging, ok, error) && workspace_begin(workspace, error) &&
            workspace_end(workspace,
                          query_run(workspace, error,
                                    "UPDATE imports SET file = ?, assessment = ?, responses = ?,"

@@ -7,6 +7,7 @@ import random
 
 import pytest
 from cli.datasets import answers, concepts, counts, load, query
+from conftest import ROOT
 
 SHEET = """Quiz 2026-09-07
 Student ID,Name,Class,Q1,Q2,Q3
@@ -121,3 +122,9 @@ def test_deleting_asks_and_then_frees_everything(ktlab):
     ktlab("dataset", "delete", "d", "--yes")
     for table in ["datasets", "imports", "students", "questions", "assessments", "responses"]:
         assert query(ktlab, f"SELECT * FROM {table}") == []
+
+
+def test_the_documented_query(ktlab):
+    load(ktlab, SHEET, name="maths")
+    sql = (ROOT / "docs/workspace.md").read_text().split("```sql")[1].split("```")[0]
+    assert query(ktlab, sql) == [("5A", "x", 0.5), ("5A", "y", 0), ("5B", "x", 0.5), ("5B", "y", 1)]

@@ -9,6 +9,7 @@ import time
 import pytest
 from cli.datasets import answers, concepts, counts, load, query, refusal
 
+LONG = 2_000_000
 HEADER = "student,question,concepts,correct\n"
 TIMED = "student,question,concepts,correct,time\n"
 PLAIN = HEADER + "007,q1,分数;a\\;b,1\n7,q2,,0\n"
@@ -172,25 +173,28 @@ def test_preview_stores_nothing(ktlab):
 
 def long_import(ktlab, **options):
     load(ktlab, PLAIN)
-    ktlab.write("long.csv", HEADER + "s,q,a,1\n" * 3_000_000)
+    ktlab.write("long.csv", HEADER + "s,q,a,1\n" * LONG)
     command = [ktlab.program, "import", "long.csv", "--name", "d", "--append"]
     return subprocess.Popen(
         command, env=ktlab.env, cwd=ktlab.folder, stderr=subprocess.PIPE, text=True, **options
     )
 
 
+def wait_for_hidden_rows(ktlab):
+    while query(ktlab, "SELECT max(id) >> 32 FROM responses") == [(1,)]:
+        time.sleep(0.002)
+
+
 def assert_untouched_and_swept(ktlab):
     assert ktlab.json("datasets")[0]["responses"] == len(answers(ktlab)) == 2
-    load(ktlab, PLAIN, name="next")
-    assert query(ktlab, "SELECT count(*) FROM responses") == [(4,)]
+    assert query(ktlab, "SELECT count(*) FROM responses") == [(2,)]
     assert query(ktlab, "PRAGMA integrity_check") == [("ok",)]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_import_leaves_nothing(ktlab, how):
     process = long_import(ktlab)
-    while query(ktlab, "SELECT max(id) >> 32 FROM responses") == [(1,)]:
-        time.sleep(0.002)
+    wait_for_hidden_rows(ktlab)
     process.send_signal(how)
     process.communicate()
     assert process.returncode
@@ -219,3 +223,12 @@ def test_another_test_with_the_same_numbers_is_not_mixed_in_silently(ktlab):
     assert "Is it the same question?" in refusal(ktlab, HEADER + "s,1,ratio,0\n", "--append")
     load(ktlab, HEADER + "s,1,ratio,0\n", "--append", "--assessment", "week 2")
     assert concepts(ktlab) == {"1": ["area"], "week 2 / 1": ["ratio"]}
+
+
+def test_an_import_goes_on_around_another(ktlab):
+    process = long_import(ktlab)
+    wait_for_hidden_rows(ktlab)
+    load(ktlab, PLAIN, name="other")
+    assert not process.communicate()[1]
+    assert [dataset["responses"] for dataset in ktlab.json("datasets")] == [LONG + 2, 2]
+    assert query(ktlab, "SELECT count(*) FROM answers WHERE dataset = 'd'") == [(LONG + 2,)]

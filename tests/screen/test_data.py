@@ -1,23 +1,22 @@
 """The Data pane."""
 
-import pytest
 from cli.datasets import answers, concepts, load
 
 SHEET = "测验 2026-09-07\n学号,姓名,1,2\n知识点,,小数,行程\n满分,,2,5\n01,甲,2,1\n02,乙,0,3\n"
 
 
-def choose(screen, file):
-    screen.press("i").wait("File:").type(file).press("Enter")
-    return screen.wait("How it is understood")
+def choose(screen, file, look=str):
+    screen.press("i").wait(look("File:")).type(file).press("Enter")
+    return screen.wait(look("How it is understood"))
 
 
-@pytest.mark.parametrize("flags", [[], ["--ascii"]])
-def test_preview_then_import(ktlab, workbench, flags):
+def test_preview_then_import(ktlab, workbench, look):
     ktlab.write("week.csv", SHEET)
-    screen = choose(workbench(*flags).wait("No data yet"), "week.csv")
-    screen.wait("2 students, 2 questions, 2 concepts", "auto: 学号", "测验 / 2", "1/5")
+    screen = workbench(*look.options, size=look.size).wait(look("No data yet"))
+    choose(screen, "week.csv", look).wait(look("auto: %s", "学号"), "测验 / 2", "1/5")
+    screen.wait(look("%d students, %d questions, %d concepts", 2, 2, 2))
     assert ktlab.json("datasets") == []
-    screen.press("Enter").wait("Imported 4 responses", "What was read", "median 2, 50% right")
+    screen.press("Enter").wait(look("What was read"), look("Concepts"), "行程", "50%")
     assert len(answers(ktlab, name="week")) == 4
     screen.quit()
 

@@ -7,6 +7,8 @@ static bool list(Call *call, Error *error) {
     Dataset *datasets;
     int count = 0;
     Workspace *workspace = call_workspace(call, error);
+    if (workspace && datasets_need_sweep(workspace)) /* on a full disk, the list still helps */
+        datasets_sweep(workspace, cli_progress(), error);
     Table *table = workspace && datasets_list(workspace, &arena, &datasets, &count, error)
                        ? call_table(call, TABLE_TEXT, error)
                        : NULL;

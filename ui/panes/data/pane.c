@@ -12,9 +12,19 @@ static void show(App *app, DataPane *pane, DataView view) {
         responses_search(app, pane);
 }
 
+static bool sweep(void *context UNUSED, Workspace *workspace, Progress *progress, Error *error) {
+    return datasets_sweep(workspace, progress, error);
+}
+
+static void swept(App *app, void *context UNUSED, const Error *error) {
+    app_error(app, error);
+}
+
 static void changed(App *app, void *self, unsigned changes) {
     DataPane *pane = self;
     Dataset before = pane->current;
+    if (!pane->app && datasets_need_sweep(app_workspace(app))) /* after a killed import */
+        task_start(app, (TaskSpec){_("Freeing space"), sweep, swept, .view_only = true});
     pane->app = app;
     if (changes & (CHANGED_WORKSPACE | CHANGED_DATASET))
         overview_list_datasets(app, pane);
