@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LONGEST_NAME = 200, MOST_EXACT_EPOCHS = 100000, MOST_USUAL_THREADS = 8 };
+enum { LONGEST_NAME = 200, MOST_USUAL_THREADS = 8 };
 
 static double memory_limit(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};

@@ -13,7 +13,7 @@ typedef struct {
     int fold, seed, threads, exact_epochs;
 } RunRequest;
 
-enum { USUAL_SEED = 1 };
+enum { USUAL_SEED = 1, MOST_EXACT_EPOCHS = 100000 };
 
 /* Checks everything that can be checked without reading the responses: names, settings, enough
  * students to split, and enough memory. Writes nothing. */

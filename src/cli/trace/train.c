@@ -1,6 +1,7 @@
 /* ktlab train, and ktlab run resume. */
 #include "trace/train.h"
 #include "cli/insight/view.h"
+#include "cli/trace/request.h"
 #include "cli/trace/run_table.h"
 
 #include <math.h>
@@ -50,7 +51,7 @@ static bool train_and_report(Call *call, const char *name, const Log *log, Error
     return ok;
 }
 
-static bool read_request(const Call *call, Buffer *settings, RunRequest *request, Error *error) {
+bool cli_read_request(const Call *call, Buffer *settings, RunRequest *request, Error *error) {
     size_t cursor = 0;
     for (const char *pair; (pair = call_next(call, "set", &cursor));)
         buffer_printf(settings, "%s ", pair);
@@ -77,7 +78,7 @@ static bool train(Call *call, Error *error) {
     Log log = {0};
     RunRequest request;
     Run run;
-    bool ok = read_request(call, &settings, &request, error) && call_workspace(call, error) &&
+    bool ok = cli_read_request(call, &settings, &request, error) && call_workspace(call, error) &&
               run_check(call->workspace, &request, error) &&
               cli_join(call->workspace, request.dataset, error) &&
               log_load(call->workspace, request.dataset, &log, cli_progress(), error) &&

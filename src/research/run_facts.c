@@ -1,0 +1,112 @@
+#include "research/run_facts.h"
+
+#include "base/i18n.h"
+#include "trace/tracer.h"
+
+#include <pthread.h>
+#include <string.h>
+
+bool run_can_resume(const Run *run) {
+    return run->state == RUN_QUEUED || run->state == RUN_PAUSED || run->state == RUN_CANCELLED;
+}
+
+bool run_is_from_other_data(const Run *run) {
+    return run->state != RUN_QUEUED && (run->stale || !run->dataset_id);
+}
+
+bool runs_defined_alike(const Run *a, const Run *b) {
+    return !strcmp(a->dataset, b->dataset) && !strcmp(a->model, b->model) &&
+           !strcmp(a->protocol, b->protocol) && !strcmp(a->settings, b->settings) &&
+           !strcmp(a->experiment, b->experiment) && a->fold == b->fold && a->seed == b->seed &&
+           a->exact_epochs == b->exact_epochs;
+}
+
+static void add_point(const Run *run, const CurvePoint *point, Table *table) {
+    const char *texts[] = {run->name, run->dataset, run->model, run->settings,
+                           run_protocol_label(run)};
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        table_text(table, texts[i]);
+    table_integer(table, run->fold);
+    table_integer(table, run->seed);
+    double figures[] = {point->epoch,          point->train_loss,    point->valid.auc,
+                        point->valid.log_loss, point->train_seconds, point->seconds};
+    for (int i = 0; i < COUNT_OF(figures); i++)
+        table_real(table, figures[i]);
+}
+
+bool curves_table(Workspace *workspace, const Run *runs, int count, Table *table, Error *error) {
+    static const Column COLUMNS[] = {{"run", 0},       {"dataset", 0},        {"model", 0},
+                                     {"settings", 0},  {"protocol", 0},       {"fold", 0},
+                                     {"seed", 0},      {"epoch", 3},          {"train_loss", 6},
+                                     {"valid_auc", 6}, {"valid_log_loss", 6}, {"train_seconds", 4},
+                                     {"seconds", 4}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    Arena arena = {0};
+    bool ok = true;
+    for (const Run *run = runs; ok && run < runs + count; run++) {
+        CurvePoint *points;
+        int point_count;
+        ok = runs_curve(workspace, run->id, &arena, &points, &point_count, error);
+        for (int i = 0; ok && i < point_count; i++)
+            add_point(run, &points[i], table);
+        arena_reset(&arena);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+/* A table's keys must outlive it, so these last as long as the program. */
+static char dimension_keys[4096][8];
+
+static void name_dimensions(void) {
+    for (int i = 0; i < COUNT_OF(dimension_keys); i++)
+        snprintf(dimension_keys[i], sizeof *dimension_keys, "d%d", i + 1);
+}
+
+static void add_vectors(const Names *ids, Vectors vectors, Table *table) {
+    static pthread_once_t named = PTHREAD_ONCE_INIT;
+    pthread_once(&named, name_dimensions);
+    for (int i = 0; i < vectors.width; i++)
+        table_columns(table, &(Column){dimension_keys[i], 6}, 1);
+    for (int row = 0; row < ids->count; row++) {
+        table_text(table, ids->text[row]);
+        for (int i = 0; i < vectors.width; i++)
+            table_real(table, vectors.values[(size_t)row * vectors.width + i]);
+    }
+}
+
+static bool add_embeddings(const Run *run, const Tracer *tracer, const Log *log, bool of_concepts,
+                           Arena *arena, Table *table, Error *error) {
+    Vectors vectors = of_concepts ? tracer_concept_vectors(tracer, arena)
+                                  : tracer_question_vectors(tracer, arena);
+    if (!arena_ok(arena, error))
+        return false;
+    if (!vectors.width)
+        return error_set(error,
+                         of_concepts ? _("model '%s' learns no concept vectors; gakt-irt does")
+                                     : _("model '%s' learns no question vectors; gakt-irt does"),
+                         run->model);
+    if (vectors.width > COUNT_OF(dimension_keys))
+        return error_set(error, _("vectors of more than %d dimensions cannot be exported"),
+                         COUNT_OF(dimension_keys));
+    table_columns(table, &(Column){of_concepts ? "concept" : "question", 0}, 1);
+    add_vectors(of_concepts ? &log->concepts : &log->questions, vectors, table);
+    return true;
+}
+
+bool embeddings_table(Workspace *workspace, const char *name, bool of_concepts, Table *table,
+                      Progress *progress, Error *error) {
+    Arena arena = {0};
+    Log log = {0};
+    Run run;
+    Tracer *tracer = NULL;
+    if (runs_find(workspace, name, &arena, &run, error) &&
+        log_load(workspace, run.dataset, &log, progress, error))
+        tracer = tracer_open(workspace, name, &log, error);
+    bool ok = tracer && add_embeddings(&run, tracer, &log, of_concepts, &arena, table, error);
+    if (tracer)
+        tracer_close(tracer);
+    log_free(&log);
+    arena_free(&arena);
+    return ok;
+}

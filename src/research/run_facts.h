@@ -1,0 +1,22 @@
+/* What a stored run can tell about itself, without predicting anything. */
+#pragma once
+
+#include "base/progress.h"
+#include "base/table.h"
+#include "store/runs.h"
+
+/* Whether run_train would take it up: it is queued, paused or cancelled. */
+bool run_can_resume(const Run *run);
+
+/* Whether it learnt from other responses than its dataset's name stands for here and now. */
+bool run_is_from_other_data(const Run *run);
+
+/* Whether the two were asked for in the same words, but for their names and threads. */
+bool runs_defined_alike(const Run *a, const Run *b);
+
+/* Every point of the runs' training curves. */
+bool curves_table(Workspace *workspace, const Run *runs, int count, Table *table, Error *error);
+
+/* The learned vector of each concept, or of each question, of the run's dataset. */
+bool embeddings_table(Workspace *workspace, const char *run, bool of_concepts, Table *table,
+                      Progress *progress, Error *error);
