@@ -108,7 +108,6 @@ void help_list_actions(App *app, void *unused);
 bool tasks_finish(App *app); /* calls `done` for those that have ended; whether any had */
 void tasks_choose_to_cancel(App *app, void *unused);
 const Task *tasks_foremost(const App *app); /* a task that writes, if any; else the newest */
-void task_add_figures(const Task *task, Buffer *out); /* " 61% 2m05s", as far as is known */
 
 /* shared.c */
 void shared_refresh(App *app);

@@ -44,6 +44,9 @@ bool task_was_abandoned(const Error *error);
 
 const Progress *task_progress(const Task *task);
 
+/* Appends " 61% 12s", as far as those are known. */
+void task_add_figures(const Task *task, Buffer *out);
+
 /* The title, stage, bar and time left, in the middle of an area. */
 void task_draw(const Task *task, Rect area);
 

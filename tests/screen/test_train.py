@@ -1,0 +1,136 @@
+"""The Train pane, on a real terminal."""
+
+import re
+
+import pytest
+
+from cli.research import load, train, write_experiment
+
+ENDLESS = "100000"
+
+
+def row(*cells):
+    return re.compile(".*".join(map(re.escape, cells)))
+
+
+def start_run(screen, name, epochs):
+    """Fills in the form from the selected run's settings."""
+    screen.press("a").wait("New run")
+    screen.press("Down", "Down", "Down").type(name).press("Down", "Down", "^U").type(epochs)
+    return screen.press("Enter").wait_gone("New run")
+
+
+def states(ktlab):
+    return {run["run"]: run["state"] for run in ktlab.json("runs")}
+
+
+@pytest.fixture
+def trained(ktlab):
+    load(ktlab)
+    train(ktlab, "first")
+
+
+def test_the_defaults_train_a_run_from_an_empty_pane(ktlab, workbench):
+    load(ktlab)
+    screen = workbench().press("2").wait("No runs yet").press("Enter")
+    screen.wait("New run", row("Dataset", "log"), row("Protocol", "strict"))
+    screen.press("Down", "Down", "Down", "Down").type("x").press("Enter")
+    screen.wait("Seed takes a whole number").press("Backspace", "Enter")
+    screen.wait(row("log", "strict", "done"), "Training loss", "Validation AUC")
+    (whole,) = ktlab.json("slices", ktlab.json("runs")[0]["run"])[:1]
+    screen.wait(row("done", f"{whole['auc']:.4f}", f"{whole['baseline_auc']:.4f}")).quit()
+
+
+def test_the_queue_pauses_resumes_cancels_and_deletes(ktlab, workbench, trained):
+    screen = workbench(size=(160, 50)).press("2").wait("first")
+    for name in ("one", "two", "three"):
+        start_run(screen, name, ENDLESS)
+    screen.act("runs at once").press("^U", "2", "Enter")
+    screen.wait(row("two", "running")).act("pause all").wait(row("one", "paused"))
+    screen.wait_gone("running").act("resume all")
+    screen.wait(row("one", "running"), row("two", "running"), row("three", "waiting"))
+    screen.press("Down", "p").wait(row("two", "paused"), row("three", "running"))
+    screen.press("r").wait(row("two", "waiting"))
+    screen.press("Down", "c").wait(row("one", "cancelled"), row("two", "running"))
+    screen.press("d").wait("Delete run one").press("y").wait_gone("cancelled")
+    screen.hang_up()
+    assert states(ktlab) == {"first": "done", "two": "paused", "three": "paused"}
+
+
+def test_the_loss_moves_before_the_first_epoch_ends(ktlab, workbench, trained):
+    ktlab("simulate", "--students", 3000, "--output", "school.csv")
+    ktlab("import", "school.csv", "--name", "school")
+    screen = workbench().press("2").wait("first").press("a").wait("New run")
+    screen.press("Up", "Right", *["Down"] * 7, "1", "Down", "^U").type("256")
+    screen.wait(row("Dataset", "school"), row("Threads", "1"), row("dim", "256")).press("Enter")
+    screen.wait(row("school", "running"))
+    curve = re.compile("[\u2801-\u28ff]")
+    screen.wait(curve, "One comes at the end of each epoch.")
+    screen.press("c").wait("cancelled").quit()
+
+
+@pytest.mark.parametrize(
+    ("size", "options"), [((80, 24), []), ((160, 50), []), ((80, 24), ["--ascii"])]
+)
+def test_each_view_shows_what_its_verb_prints(ktlab, workbench, trained, size, options):
+    train(ktlab, "second", model="gakt-irt")
+    slices = ktlab.json("slices", "second")
+    gap = ktlab.json("compare", "second", "first")[0]
+    screen = workbench(*options, size=size).press("2").wait("second")
+
+    def shows(*wanted):
+        screen.wait(*wanted)
+        assert not options or screen.text.replace("加法", "").isascii()
+
+    screen.press("Down", "Space", "Up")
+    shows(row("*", "first"), row("first", "second", "first", "second"))
+    screen.press("]")
+    shows(f"AUC {slices[0]['auc']:.4f}", "Calibration", "test fold, strict")
+    screen.press("]")
+    shows(row("First answers", f"{slices[1]['auc']:.4f}"), "加法")
+    screen.press("=").wait("Compare with").press("Enter")
+    shows(row("auc", *(f"{gap[key]:.4f}" for key in ("difference", "low", "high"))))
+    screen.click("Details")
+    shows(row("test", f"{slices[0]['auc']:.4f}"), row("settings", "dim=8"))
+    screen.quit()
+
+
+def test_results_sort_and_mark_leaky_and_stale_runs(ktlab, workbench, trained):
+    train(ktlab, "paper", "--protocol", "paper")
+    screen = workbench().press("2").wait(row("paper", "paper (leaky)"), "Leaky:", "leaky paper")
+    assert screen.find("paper")[1] < screen.find("first")[1]
+    screen.click("run ").wait(re.compile(r"first.*\n.*paper \(leaky\)"))
+    ktlab("dataset", "delete", "log", "--yes")
+    screen.wait(row("first", "stale"), "Stale:").press("]").wait("other data").quit()
+
+
+def test_cross_validation_and_experiments_show_their_means(ktlab, workbench, trained):
+    screen = workbench().press("2").wait("first").press("V").wait("all five").press("Enter")
+    screen.wait(re.compile(r"dkt +strict +5 +5"))
+    settings = ["--set", "dim=8", "--set", "batch=100", "--epochs", 3]
+    (means,) = ktlab.json("crossval", "log", "--model", "dkt", *settings)
+    screen.wait(row(f"{means['auc']:.4f}", f"{means['auc_sd']:.4f}"))
+    assert len(states(ktlab)) == 6
+
+    write_experiment(ktlab, settings={"dim": [4, 8]})
+    screen.press("E").wait("grid.json").type("grid.json").press("Enter")
+    screen.wait(*(re.compile(rf"dim={dim} +strict +1 +1") for dim in (4, 8)))
+    screen.press("e").wait("means.csv").press("Enter")
+    screen.wait_until(lambda: (ktlab.folder / "means.csv").exists())
+    assert (ktlab.folder / "means.csv").read_text().count("\n") == 3
+
+
+def test_a_run_is_exported_and_imported(ktlab, workbench, trained):
+    screen = workbench().press("2").wait("first").act("export run").wait("first.ktrun")
+    screen.press("Enter").wait_until(lambda: (ktlab.folder / "first.ktrun").exists())
+    screen = workbench("--db", "other.db").press("F3").act("import run")
+    screen.wait("first.ktrun").type("first.ktrun").press("Enter")
+    screen.wait(row("first", "done"), "Imported:").quit()
+
+
+def test_read_only_trains_and_deletes_nothing(ktlab, workbench, trained):
+    screen = workbench("--read-only").press("2").wait("first")
+    for key in "nd":
+        screen.press(key).wait("read-only").press("]").wait_gone("New run")
+    screen.wait("First answers").quit()
+    assert states(ktlab) == {"first": "done"}

@@ -1,0 +1,227 @@
+/* The table of runs, and the line under it. */
+#include "base/text.h"
+#include "ui/panes/train/train.h"
+#include "ui/widgets/chart.h"
+
+enum {
+    MARK,
+    NAME,
+    DATASET,
+    PROTOCOL, /* the last that stays in view, so that no figure shows without it */
+    STATE,
+    VALID_AUC,
+    TEST_AUC,
+    BASELINE_AUC,
+    MODEL,
+    FOLD,
+    SEED,
+    EPOCHS,
+    ACCURACY,
+    LOG_LOSS,
+    RMSE,
+    CALIBRATION,
+    TIME,
+    EXPERIMENT,
+};
+
+/* The width of a text column is the most that it may take. */
+static const ListColumn COLUMNS[RESULT_COLUMNS] = {
+    [MARK] = {" ", 1, false},
+    [NAME] = {N_("run"), 18, false},
+    [DATASET] = {N_("dataset"), 10, false},
+    [PROTOCOL] = {N_("protocol"), 13, false},
+    [STATE] = {N_("state"), 9, false},
+    [VALID_AUC] = {N_("valid"), 6, true},
+    [TEST_AUC] = {N_("test"), 6, true},
+    [BASELINE_AUC] = {N_("base"), 6, true},
+    [MODEL] = {N_("model"), 12, false},
+    [FOLD] = {N_("fold"), 4, true},
+    [SEED] = {N_("seed"), 4, true},
+    [EPOCHS] = {N_("epochs"), 4, true},
+    [ACCURACY] = {N_("accuracy"), 6, true},
+    [LOG_LOSS] = {N_("log loss"), 6, true},
+    [RMSE] = {N_("RMSE"), 6, true},
+    [CALIBRATION] = {N_("ECE"), 6, true},
+    [TIME] = {N_("time"), 6, true},
+    [EXPERIMENT] = {N_("experiment"), 20, false},
+};
+
+const char *results_state(const Train *train, const Run *run) {
+    if (run_queue_holds(&train->queue, run->id))
+        return run_queue_task(&train->queue, run->id) ? _("running") : _("waiting");
+    return run->stale && run->state == RUN_DONE ? _("stale") : _(run_state_name(run->state));
+}
+
+const char *results_caveat(const Run *run) {
+    if (run->stale && run->state != RUN_QUEUED)
+        return _("Stale: its dataset has changed or gone since it was trained.");
+    if (run_is_leaky(run))
+        return _("Leaky: the paper protocol lets test answers into training.");
+    if (!run->dataset_id && run->has_weights)
+        return _("Imported: this workspace lacks the data that it was trained on.");
+    return NULL;
+}
+
+static double cell_number(void *context, int row, int column) {
+    const Run *run = &((const Train *)context)->runs[row];
+    Metrics score = run_score(run);
+    const double numbers[RESULT_COLUMNS] = {
+        [VALID_AUC] = run->valid.auc,
+        [TEST_AUC] = run->test.auc,
+        [BASELINE_AUC] = run->baseline.auc,
+        [FOLD] = run->fold == FOLD_WHOLE_CLASS ? NAN : run->fold,
+        [SEED] = run->seed,
+        [EPOCHS] = run->epochs,
+        [ACCURACY] = score.accuracy,
+        [LOG_LOSS] = score.log_loss,
+        [RMSE] = score.rmse,
+        [CALIBRATION] = score.calibration_error,
+        [TIME] = run->seconds,
+    };
+    return numbers[column];
+}
+
+static void cell_text(void *context, int row, int column, Buffer *out) {
+    const Train *train = context;
+    const Run *run = &train->runs[row];
+    const char *const texts[RESULT_COLUMNS] = {
+        [MARK] = curves_overlaid(train, run) ? "*" : "",
+        [NAME] = run->name,
+        [DATASET] = run->dataset,
+        [PROTOCOL] = run_protocol_label(run),
+        [STATE] = column == STATE ? results_state(train, run) : "",
+        [MODEL] = run->model,
+        [EXPERIMENT] = run->experiment,
+    };
+    double number = cell_number(context, row, column);
+    if (texts[column])
+        buffer_add_text(out, texts[column]);
+    else if (column == TIME)
+        text_add_duration(out, number);
+    else if (!isnan(number))
+        buffer_printf(out, "%.*f", column >= FOLD && column <= EPOCHS ? 0 : 4, number);
+}
+
+static Style cell_style(void *context, int row, int column) {
+    const Run *run = &((const Train *)context)->runs[row];
+    if (column == STATE)
+        return run->state == RUN_FAILED    ? STYLE_BAD
+               : run->state == RUN_RUNNING ? STYLE_GOOD
+               : run->stale                ? STYLE_WARN
+                                           : STYLE_PLAIN;
+    bool is_figure = column == VALID_AUC || column == TEST_AUC || column == PROTOCOL;
+    return is_figure && run_is_leaky(run) ? STYLE_WARN
+           : column == BASELINE_AUC       ? STYLE_DIM
+                                          : STYLE_PLAIN;
+}
+
+static void fit_columns(Train *train) {
+    static const int FITTED[] = {NAME, DATASET, PROTOCOL, MODEL, EXPERIMENT};
+    memcpy(train->columns, COLUMNS, sizeof COLUMNS);
+    Buffer text = {0};
+    for (const int *column = FITTED; column < FITTED + COUNT_OF(FITTED); column++) {
+        int widest = 1;
+        for (int row = 0; row < train->count && widest < COLUMNS[*column].width; row++) {
+            buffer_truncate(&text, 0);
+            cell_text(train, row, *column, &text);
+            widest = MAX(widest, text_width(buffer_text(&text)));
+        }
+        train->columns[*column].width = MIN(widest, COLUMNS[*column].width);
+    }
+    buffer_free(&text);
+}
+
+void results_read(App *app, Train *train) {
+    Arena storage = {0};
+    Run *runs;
+    int count;
+    Error error;
+    if (!runs_list(app_workspace(app), &storage, &runs, &count, &error)) {
+        arena_free(&storage);
+        app_status(app, "%s", error.message);
+        return;
+    }
+    for (int i = 0; i < count / 2; i++) {
+        Run newer = runs[count - 1 - i];
+        runs[count - 1 - i] = runs[i];
+        runs[i] = newer;
+    }
+    const Run *selected = results_selected(train);
+    int64_t selected_id = selected ? selected->id : 0;
+    arena_free(&train->storage);
+    train->storage = storage;
+    train->runs = runs;
+    train->count = count;
+    fit_columns(train);
+    train->list.frozen = PROTOCOL + 1;
+    list_set(&train->list, (ListSource){.columns = train->columns,
+                                        .column_count = RESULT_COLUMNS,
+                                        .rows = count,
+                                        .context = train,
+                                        .text = cell_text,
+                                        .number = cell_number,
+                                        .style = cell_style});
+    if ((selected = results_find(train, selected_id)))
+        list_select(&train->list, (int)(selected - runs));
+}
+
+const Run *results_selected(const Train *train) {
+    int row = list_row(&train->list);
+    return row < 0 ? NULL : &train->runs[row];
+}
+
+const Run *results_find(const Train *train, int64_t id) {
+    for (int row = 0; row < train->count; row++)
+        if (train->runs[row].id == id)
+            return &train->runs[row];
+    return NULL;
+}
+
+const Run *results_named(const Train *train, const char *name) {
+    for (int row = 0; row < train->count; row++)
+        if (!strcmp(train->runs[row].name, name))
+            return &train->runs[row];
+    return NULL;
+}
+
+void results_select(Train *train, const char *name) {
+    const Run *run = results_named(train, name);
+    if (!run)
+        return;
+    list_clear_filter(&train->list);
+    list_select(&train->list, (int)(run - train->runs));
+}
+
+static void draw_progress(const Task *task, Rect line) {
+    const Progress *progress = task_progress(task);
+    const char *stage = progress->stage;
+    chart_bar(rect_cut_left(&line, line.width / 3), STYLE_GOOD, progress_fraction(progress));
+    Buffer text = {0};
+    buffer_printf(&text, " %s", stage ? stage : "");
+    task_add_figures(task, &text);
+    draw_text(line, STYLE_PLAIN, buffer_text(&text));
+    buffer_free(&text);
+}
+
+void results_draw_status(const Train *train, Rect line) {
+    const Run *run = results_selected(train);
+    if (!run)
+        return;
+    const Task *task = run_queue_task(&train->queue, run->id);
+    bool waiting = run_queue_holds(&train->queue, run->id);
+    if (task)
+        draw_progress(task, line);
+    else if (waiting)
+        draw_printf(line, STYLE_DIM, _("Waiting for its turn: %d runs train at once."),
+                    run_queue_at_once(&train->queue));
+    else if (run->state == RUN_FAILED)
+        draw_text(line, STYLE_BAD, run->note);
+    else if (run->state == RUN_RUNNING)
+        draw_text(line, STYLE_DIM, _("Another process is training it."));
+    else if (results_caveat(run))
+        draw_text(line, STYLE_WARN, results_caveat(run));
+    else if (run->state != RUN_DONE)
+        draw_text(line, STYLE_DIM, _("It has not finished; r resumes it."));
+    else
+        draw_printf(line, STYLE_DIM, "%s  %s", run->model, run->settings);
+}
