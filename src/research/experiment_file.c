@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BYTES = 1 << 20, LONGEST_NAME = 40 };
+enum { MOST_BYTES = 1 << 20, LONGEST_NAME = 40, MOST_KEYS = 100 };
 
 static const char *const FILE_KEYS[] = {
     "name",  "about", "datasets", "models",  "settings",           "protocols",
@@ -30,8 +30,12 @@ static const cJSON *member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
+static const cJSON *first_of(const cJSON *values) {
+    return values && cJSON_IsArray(values) ? values->child : values;
+}
+
 #define EACH(item, values)                                                                         \
-    for (const cJSON *(item) = cJSON_IsArray(values) ? (values)->child : (values); (item);         \
+    for (const cJSON *(item) = first_of(values); (item);                                           \
          (item) = (item) == (values) ? NULL : (item)->next)
 
 static bool check_choice(const char *word, const char *const *allowed, Error *error) {
@@ -54,6 +58,8 @@ static bool at_key(bool ok, const char *key, Error *error) {
 static bool check_object(const cJSON *object, const char *const *allowed, Error *error) {
     if (!cJSON_IsObject(object))
         return error_usage(error, _("this must be an object, in { }"));
+    if (cJSON_GetArraySize(object) > MOST_KEYS)
+        return error_usage(error, _("an object may have at most %d keys"), MOST_KEYS);
     for (const cJSON *item = object->child; item; item = item->next) {
         if (allowed && !check_choice(item->string, allowed, error))
             return false;
@@ -146,9 +152,16 @@ static bool check_entries(const cJSON *entries, const cJSON *models, Error *erro
     return true;
 }
 
+static bool check_size(double runs, Error *error) {
+    return runs <= MOST_JOBS ||
+           error_usage(error, _("the grid has more than %d runs; split it"), MOST_JOBS);
+}
+
 static bool check_root(const cJSON *root, Error *error) {
     const cJSON *models = member(root, "models"), *mean = member(root, "mean_over_datasets");
-    return check_object(root, FILE_KEYS, error) &&
+    double pairs =
+        (double)cJSON_GetArraySize(models) * cJSON_GetArraySize(member(root, "datasets"));
+    return check_object(root, FILE_KEYS, error) && check_size(pairs, error) &&
            at_key(check_entries(models, NULL, error), "models", error) &&
            at_key(check_entries(member(root, "datasets"), models, error), "datasets", error) &&
            check_settings(root, models, error) &&
@@ -177,10 +190,8 @@ static bool add_repeats(Grid *grid, Error *error) {
                 grid->job.exact_epochs = length->valueint;
                 grid->job.fold = fold->valueint;
                 grid->job.seed = seed->valueint;
-                if (++grid->points > MOST_JOBS)
-                    return error_usage(error, _("the grid has more than %d runs; split it"),
-                                       MOST_JOBS);
-                if (!experiment_add(grid->experiment, &grid->job, error))
+                if (!check_size(++grid->points, error) ||
+                    !experiment_add(grid->experiment, &grid->job, error))
                     return false;
             }
         }

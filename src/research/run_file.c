@@ -192,7 +192,7 @@ static bool decode(const Buffer *bytes, Parcel *parcel, Error *error) {
                          version, FORMAT_VERSION);
     parcel->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
     visit_parcel(&codec, parcel);
-    uint64_t checksum;
+    uint64_t checksum = 0;
     visit_word(&codec, &checksum);
     if (!arena_ok(&parcel->storage, error) || !buffer_ok(&parcel->weights, error))
         return false;

@@ -2,9 +2,12 @@
 
 #include "base/names.h"
 #include "research/run_facts.h"
+#include "trace/settings.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { MOST_WORDS = MOST_SETTINGS + 1 };
 
 /* Welford's running mean and spread. */
 typedef struct {
@@ -132,40 +135,50 @@ static bool add_run(Tally *tally, const Run *run, Error *error) {
     return true;
 }
 
-static bool has_word(const char *text, const char *word, size_t size) {
-    for (const char *at = text; (at = memmem(at, strlen(at), word, size)); at++)
-        if ((at == text || at[-1] == ' ') && (at[size] == ' ' || !at[size]))
-            return true;
-    return false;
+/* Among the rows of one model on one dataset, how many have each word of the settings. */
+typedef struct {
+    Names keys;
+    int *rows;
+} Census;
+
+static int *census_entry(Tally *tally, Census *census, const Run *run, const char *word) {
+    int number =
+        number_of(tally, &census->keys,
+                  arena_printf(&tally->scratch, "%s\n%s\n%s", run->dataset, run->model, word));
+    return &census->rows[number + 1]; /* the first stands in when memory has run out */
 }
 
-static bool are_variants(const Run *a, const Run *b) {
-    return !strcmp(a->model, b->model) && !strcmp(a->dataset, b->dataset);
+/* Fills `words`, and returns how many there are. */
+static int words_of(Tally *tally, const Run *run, const char *words[static MOST_WORDS]) {
+    char *rest = arena_printf(&tally->scratch, "%s epochs=%d", run->settings, run->exact_epochs);
+    tally->arena.failed |= !rest;
+    int count = 0;
+    while (rest && count < MOST_WORDS)
+        words[count++] = strsep(&rest, " ");
+    return count;
 }
 
-static const char *label_of(Tally *tally, const Run *run) {
-    Buffer label = {0};
-    for (const char *word = run->settings; *word; word += strspn(word, " ")) {
-        size_t size = strcspn(word, " ");
-        bool varies = false;
-        for (int i = 0; i < tally->keys.count && !varies; i++)
-            varies = are_variants(run, tally->rows[i].example) &&
-                     !has_word(tally->rows[i].example->settings, word, size);
-        if (varies)
-            buffer_printf(&label, "%s%.*s", label.size ? " " : "", (int)size, word);
-        word += size;
+/* A row's label is those of its words that some other row of its model and dataset lacks. */
+static void label_rows(Tally *tally) {
+    Row *rows = tally->rows, *end = rows + tally->keys.count;
+    Census census = {.rows = ARENA_NEW(&tally->arena, int, (end - rows) * (MOST_WORDS + 1) + 1)};
+    const char *words[MOST_WORDS];
+    for (const Row *row = rows; census.rows && row < end; row++) {
+        ++*census_entry(tally, &census, row->example, " ");
+        for (int i = words_of(tally, row->example, words); i-- > 0;)
+            ++*census_entry(tally, &census, row->example, words[i]);
+        arena_reset(&tally->scratch);
     }
-    for (int i = 0; i < tally->keys.count && run->exact_epochs; i++) {
-        const Run *other = tally->rows[i].example;
-        if (are_variants(run, other) && other->exact_epochs != run->exact_epochs) {
-            buffer_printf(&label, "%s--epochs %d", label.size ? " " : "", run->exact_epochs);
-            break;
-        }
+    for (Row *row = rows; census.rows && row < end; row++) {
+        int variants = *census_entry(tally, &census, row->example, " ");
+        row->label = "";
+        for (int i = 0, count = words_of(tally, row->example, words); row->label && i < count; i++)
+            if (*census_entry(tally, &census, row->example, words[i]) < variants)
+                row->label = arena_printf(&tally->arena, "%s%s%s", row->label,
+                                          *row->label ? " " : "", words[i]);
+        arena_reset(&tally->scratch);
     }
-    const char *text = arena_text(&tally->arena, buffer_text(&label));
-    tally->arena.failed |= label.failed;
-    buffer_free(&label);
-    return text;
+    names_free(&census.keys);
 }
 
 /* Each dataset weighs the same. A mean that lacks a dataset is left empty. */
@@ -229,8 +242,7 @@ static bool count_runs(Tally *tally, Error *error) {
             return false;
         arena_reset(&tally->scratch);
     }
-    for (int i = 0; i < tally->keys.count; i++)
-        tally->rows[i].label = label_of(tally, tally->rows[i].example);
+    label_rows(tally);
     if (summary->mean_over_datasets && !tally->arena.failed)
         add_means_over_datasets(tally);
     return arena_ok(&tally->arena, error);

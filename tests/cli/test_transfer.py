@@ -6,7 +6,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -72,14 +72,14 @@ def test_nothing_is_overwritten_silently_or_written_read_only(ktlab, exported):
     assert len(ktlab.json("runs")) == 1
 
 
-def test_a_merge_that_is_killed_or_refused_adds_nothing(ktlab):
+def test_a_merge_that_is_refused_or_runs_out_of_room_adds_nothing(ktlab):
     load(ktlab)
     ktlab("backup", "other.db")
     ktlab("experiment", write_experiment(ktlab, seeds=list(range(6)), settings={"dim": 32}), *OTHER)
     junk = ktlab.write("junk.db", "not a workspace" * 99)
     assert "junk.db" in ktlab.fails("merge", "other.db", junk)
 
-    # The write that passes the file size limit ends the process, part of the way through.
+    # The write that passes the file size limit comes part of the way through.
     for limit in range(40_000, 200_000, 20_000):
         merge = subprocess.run(
             [ktlab.program, "merge", "other.db"],
@@ -92,6 +92,28 @@ def test_a_merge_that_is_killed_or_refused_adds_nothing(ktlab):
         ktlab("check")
         assert not ktlab.json("runs")
     assert [row["result"] for row in ktlab.json("merge", "other.db")] == ["added"] * 6
+
+
+def test_a_merge_killed_while_it_writes_leaves_all_or_nothing(ktlab):
+    load(ktlab)
+    ktlab("backup", "other.db")
+    file = write_experiment(ktlab, seeds=[1, 2, 3, 4], settings={"dim": 256}, epochs=1)
+    ktlab("experiment", file, *OTHER)
+    for number, written in enumerate([1, 1 << 20, 4 << 20, 7 << 20]):
+        target = ktlab.folder / f"target{number}.db"
+        journal = target.with_suffix(".db-wal")
+        ktlab("backup", target)
+        words = [ktlab.program, "merge", "other.db", "--db", target]
+        with subprocess.Popen(words, cwd=ktlab.folder, stdout=subprocess.PIPE) as merge:
+            with suppress(FileNotFoundError):  # it has finished, and removed the journal
+                while merge.poll() is None:
+                    if journal.exists() and journal.stat().st_size >= written:
+                        break
+            merge.kill()
+        ktlab("check", "--db", target)
+        assert len(ktlab.json("runs", "--db", target)) in (0, 4)
+        ktlab("merge", "other.db", "--db", target)
+        assert len(ktlab.json("runs", "--db", target)) == 4
 
 
 def test_a_backup_holds_what_was_committed_while_another_writes(ktlab, exported):
