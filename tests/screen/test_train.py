@@ -46,8 +46,9 @@ def test_the_queue_pauses_resumes_cancels_and_deletes(ktlab, workbench, trained)
     for name in ("one", "two", "three"):
         start_run(screen, name, ENDLESS)
     screen.act("runs at once").press("^U", "2", "Enter")
-    screen.wait(row("two", "running")).act("pause all").wait(row("one", "paused"))
-    screen.wait_gone("running").act("resume all")
+    screen.wait(row("two", "running")).act("pause all")
+    screen.wait(row("one", "paused"), row("two", "paused"), row("three", "queued"))
+    screen.act("resume all")
     screen.wait(row("one", "running"), row("two", "running"), row("three", "waiting"))
     screen.press("Down", "p").wait(row("two", "paused"), row("three", "running"))
     screen.press("r").wait(row("two", "waiting"))
@@ -69,29 +70,26 @@ def test_the_loss_moves_before_the_first_epoch_ends(ktlab, workbench, trained):
     screen.press("c").wait("cancelled").quit()
 
 
-@pytest.mark.parametrize(
-    ("size", "options"), [((80, 24), []), ((160, 50), []), ((80, 24), ["--ascii"])]
-)
-def test_each_view_shows_what_its_verb_prints(ktlab, workbench, trained, size, options):
+def test_each_view_shows_what_its_verb_prints(ktlab, workbench, trained, look):
     train(ktlab, "second", model="gakt-irt")
     slices = ktlab.json("slices", "second")
     gap = ktlab.json("compare", "second", "first")[0]
-    screen = workbench(*options, size=size).press("2").wait("second")
+    screen = workbench(*look.options, size=look.size).press("2").wait("second")
 
     def shows(*wanted):
         screen.wait(*wanted)
-        assert not options or screen.text.replace("加法", "").isascii()
+        assert not (look.ascii and re.search("[\u2500-\u28ff]", screen.text))
 
     screen.press("Down", "Space", "Up")
     shows(row("*", "first"), row("first", "second", "first", "second"))
     screen.press("]")
-    shows(f"AUC {slices[0]['auc']:.4f}", "Calibration", "test fold, strict")
+    shows(look("AUC %.4f", slices[0]["auc"]), look("ideal"), look("test fold, %s", "strict"))
     screen.press("]")
-    shows(row("First answers", f"{slices[1]['auc']:.4f}"), "加法")
-    screen.press("=").wait("Compare with").press("Enter")
+    shows(row(look("First answers to a concept"), f"{slices[1]['auc']:.4f}"), "加法")
+    screen.press("=").wait(look("Compare with")).press("Enter")
     shows(row("auc", *(f"{gap[key]:.4f}" for key in ("difference", "low", "high"))))
-    screen.click("Details")
-    shows(row("test", f"{slices[0]['auc']:.4f}"), row("settings", "dim=8"))
+    screen.click(look("Details"))
+    shows(row(look("test"), f"{slices[0]['auc']:.4f}"), row(look("settings"), "dim=8"))
     screen.quit()
 
 

@@ -82,9 +82,12 @@ static void resume_run(App *app, void *self) {
 
 static void resume_all(App *app, void *self) {
     Train *train = self;
-    for (int row = train->count - 1; row >= 0; row--)
-        if (train->runs[row].state == RUN_QUEUED || train->runs[row].state == RUN_PAUSED)
-            run_queue_add(app, &train->queue, &train->runs[row]);
+    for (int row = train->count - 1; row >= 0; row--) {
+        const Run *run = &train->runs[row];
+        if (run->state == RUN_QUEUED || run->state == RUN_PAUSED ||
+            run_queue_holds(&train->queue, run->id))
+            run_queue_add(app, &train->queue, run);
+    }
     if (needs_queue(app, self))
         app_status(app, "%s", _("No run is paused or queued."));
 }

@@ -26,8 +26,9 @@ Study *train_study_in_view(Train *train) {
 
 static void changed(App *app, void *self, unsigned changes) {
     Train *train = self;
-    if (changes & CHANGED_WORKSPACE)
+    if (changes & CHANGED_WORKSPACE || train->queue.runs_ended)
         results_read(app, train);
+    train->queue.runs_ended = false;
     if (changes & (CHANGED_WORKSPACE | CHANGED_PROGRESS))
         train->curves_fresh = false;
     if (changes & CHANGED_RETRY)

@@ -15,6 +15,7 @@ struct Training {
     RunQueue *queue;
     int64_t run;
     Task *task;           /* NULL while it waits */
+    bool again;           /* it was resumed while it was still stopping */
     pthread_mutex_t lock; /* over `points`, which the training thread adds to */
     ARRAY(CurvePoint) points;
     char name[];
@@ -76,7 +77,11 @@ static void ended(App *app, void *context, const Error *error) {
         app_status(app, _("Run %s has finished."), training->name);
     else if (error->kind != ERROR_STOPPED)
         app_status(app, "%s: %s", training->name, error->message);
-    drop(training);
+    if (error && training->again)
+        training->again = false;
+    else
+        drop(training);
+    queue->runs_ended = true;
     advance(app, queue);
 }
 
@@ -107,10 +112,13 @@ static void advance(App *app, RunQueue *queue) {
 }
 
 void run_queue_add(App *app, RunQueue *queue, const Run *run) {
-    if (find(queue, run->id))
+    Training *training = find(queue, run->id);
+    if (training) {
+        training->again = training->task && task_progress(training->task)->stop != STOP_NONE;
         return;
+    }
     size_t size = strlen(run->name) + 1;
-    Training *training = malloc(sizeof *training + size);
+    training = malloc(sizeof *training + size);
     if (!training || !ARRAY_PUSH(queue->entries, training)) {
         free(training);
         app_status(app, "%s", _("out of memory"));
@@ -123,9 +131,12 @@ void run_queue_add(App *app, RunQueue *queue, const Run *run) {
 
 void run_queue_stop(RunQueue *queue, int64_t run, StopRequest request) {
     Training *training = find(queue, run);
-    if (training && training->task)
+    if (!training)
+        return;
+    training->again = false;
+    if (training->task)
         task_stop(training->task, request);
-    else if (training)
+    else
         drop(training);
 }
 

@@ -12,10 +12,11 @@ typedef struct Training Training;
 typedef struct {
     ARRAY(Training *) entries; /* in order of arrival */
     int at_once;               /* 0 for the usual number */
+    bool runs_ended;           /* since the pane last cleared this */
     bool advancing;
 } RunQueue;
 
-/* Starts or resumes the run when its turn comes. Does nothing for one that is here already. */
+/* Starts or resumes the run when its turn comes. One that is here already keeps its place. */
 void run_queue_add(App *app, RunQueue *queue, const Run *run);
 
 /* Stops the run if it is training, and otherwise takes it out of the queue. */
