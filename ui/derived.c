@@ -86,18 +86,24 @@ static Findings describe(App *app, const DerivedType *type, Findings *basis, con
     return wanted;
 }
 
-/* What should show, given what showed before. */
-static Findings *best_result(const Derived *derived, Findings *before, const Findings *wanted) {
-    Findings *ended = derived->task ? NULL : derived->latest, *best = before;
+/* Shows the latest result if it has ended, and nothing from another log or run. */
+static bool settle(Derived *derived, const Findings *wanted) {
+    Findings *ended = derived->task ? NULL : derived->latest, *best = derived->shown;
     if (ended && !(ended->failed && ended->superseded))
         best = ended->failed ? NULL : ended;
-    return best && same_source(best, wanted) ? best : NULL;
+    best = best && same_source(best, wanted) ? best : NULL;
+    if (best == derived->shown)
+        return false;
+    Findings *former = derived->shown;
+    derived->shown = hold(best);
+    release(former);
+    return true;
 }
 
 static void pursue(App *app, Derived *derived, const Findings *wanted) {
     if (derived->latest && answers(derived->latest, wanted))
         return;
-    if (derived->task) {
+    if (derived->latest && derived->task) {
         derived->latest->superseded = true;
         task_stop(derived->task, STOP_CANCEL);
     } else if (wanted->log) {
@@ -111,13 +117,9 @@ static void pursue(App *app, Derived *derived, const Findings *wanted) {
 bool derived_update(App *app, Derived *derived, const DerivedType *type, void *basis,
                     const void *request) {
     Findings wanted = describe(app, type, basis, request);
-    Findings *before = derived->shown, *so_far = hold(best_result(derived, before, &wanted));
+    bool changed = settle(derived, &wanted);
     pursue(app, derived, &wanted);
-    derived->shown = hold(best_result(derived, so_far, &wanted));
-    bool changed = derived->shown != before;
-    release(so_far);
-    release(before);
-    return changed;
+    return settle(derived, &wanted) || changed;
 }
 
 bool derived_draw_until_shown(const Derived *derived, Rect area) {

@@ -30,13 +30,17 @@ static int draw_part(Rect area, Style style, const char *text, const char *end) 
     return used;
 }
 
+static int draw_ellipsis(Rect area, int column, Style style) {
+    return draw_character(area, column, 0, style, draw_is_ascii() ? '~' : U'…');
+}
+
 int draw_text(Rect area, Style style, const char *text) {
     if (area.width <= 0 || area.height <= 0)
         return 0;
     if (width_up_to(text, area.width) <= area.width)
         return draw_part(area, style, text, NULL);
     int used = draw_part((Rect){area.x, area.y, area.width - 1, 1}, style, text, NULL);
-    return used + draw_character(area, used, 0, style, draw_is_ascii() ? '~' : U'…');
+    return used + draw_ellipsis(area, used, style);
 }
 
 int draw_right(Rect area, Style style, const char *text) {
@@ -114,6 +118,20 @@ int draw_wrapped(Rect area, Style style, const char *text) {
         text = next;
     }
     return row;
+}
+
+int draw_abridged(Rect area, Style style, const char *text) {
+    Rect last = rect_cut_bottom(&area, 1);
+    int rows = draw_wrapped(area, style, text);
+    for (int row = 0; row < rows; row++)
+        text = wrap_line(text, area.width);
+    if (!*text || !last.height)
+        return rows;
+    if (!*wrap_line(text, last.width))
+        return rows + draw_wrapped(last, style, text);
+    Rect room = {last.x, last.y, last.width - 1, 1};
+    draw_ellipsis(last, draw_part(room, style, text, strchr(text, '\n')), style);
+    return rows + 1;
 }
 
 static void draw_edge(Rect line, Style style, const char *left, const char *right) {

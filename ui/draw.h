@@ -80,6 +80,9 @@ int wrap_height(const char *text, int width);
 /* Wrapped text. Returns the rows used. */
 int draw_wrapped(Rect area, Style style, const char *text);
 
+/* The same, with an ellipsis if the text goes on. */
+int draw_abridged(Rect area, Style style, const char *text);
+
 /* A cleared box with a title, which may be NULL. Returns its inside. */
 Rect draw_box(Rect area, const char *title, bool focused);
 

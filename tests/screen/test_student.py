@@ -39,7 +39,7 @@ def test_the_irt_bars_add_up_to_the_prediction(ktlab, workbench):
     ktlab("train", "school", "--model", "gakt-irt", "--epochs", 2)
     screen = workbench().press("4").wait("P(correct)").press("g").type("q7").press("Enter")
     screen.wait("Question q7", "theta-beta", "more dimensions", "bias", "q quit")
-    effects = [float(x) for x in re.findall(r"([-+]\d+\.\d\d) ?[│┃]$", screen.text, re.M)]
+    effects = [float(x) for x in re.findall(r"([-+]\d+\.\d{3}) ?[│┃]$", screen.text, re.M)]
     shown = float(re.search(r"P\(correct\) ([\d.]+)", screen.text)[1])
     assert len(effects) >= 5 and abs(1 / (1 + math.exp(-sum(effects))) - shown) < 0.02
     screen.press("d").wait(re.compile(r"▸ +1 "), re.compile(r"│ +2 ")).quit()
@@ -49,3 +49,9 @@ def test_a_report_on_one_student(ktlab, workbench, fitted):
     workbench().press("4").wait("Over time").press("p", "Enter").wait("Saved").quit()
     page = (ktlab.folder / "王小雨-report.html").read_text()
     assert "王小雨" in page and "Ada" not in page
+
+
+def test_a_model_without_bars_offers_one_with_them(ktlab, workbench, fitted):
+    ktlab("train", "school", "--model", "dkt", "--run", "plain", "--epochs", 1)
+    screen = workbench().press("4").wait("theta-beta").press("R").type("plain").press("Enter")
+    screen.wait("Press t to train").press("t").wait("New run").press("Esc").quit()

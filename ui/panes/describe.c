@@ -25,11 +25,41 @@ void add_question_concepts(const Log *log, int question, Buffer *out) {
                       log->concepts.text[log->concept[k]]);
 }
 
-void add_question_gist(const Log *log, int question, Buffer *out) {
-    if (*log->question_text[question])
-        buffer_add_text(out, log->question_text[question]);
-    else
+/* How many bytes of whole words every assessment's name starts with. */
+static size_t shared_words(const Log *log) {
+    const char *first = log->assessments[0].name;
+    size_t length = strlen(first);
+    for (int i = 1; i < MIN(log->assessment_count, SAMPLE); i++)
+        while (strncmp(first, log->assessments[i].name, length) != 0)
+            length--;
+    while (length && first[length - 1] != ' ')
+        length--;
+    return length;
+}
+
+void add_question_label(const Log *log, int question, Buffer *out) {
+    static const char JOIN[] = " / ";
+    const char *id = log->questions.text[question];
+    int assessment = log->assessment[question];
+    const char *test = assessment < 0 ? "" : log->assessments[assessment].name;
+    size_t length = strlen(test);
+    if (!length || strncmp(id, test, length) != 0 ||
+        strncmp(id + length, JOIN, strlen(JOIN)) != 0) {
+        buffer_add_text(out, id);
+        return;
+    }
+    buffer_add_text(out, id + length + strlen(JOIN));
+    if (log->assessment_count > 1)
+        buffer_printf(out, ", %s", test + (assessment < SAMPLE ? shared_words(log) : 0));
+}
+
+void add_question(const Log *log, int question, bool or_concepts, Buffer *out) {
+    add_question_label(log, question, out);
+    buffer_add_text(out, " ");
+    if (or_concepts && !*log->question_text[question])
         add_question_concepts(log, question, out);
+    else
+        buffer_add_text(out, log->question_text[question]);
 }
 
 /* Counted from the end, where numbered ids are longest. */

@@ -12,11 +12,15 @@ void add_decimal(Buffer *out, double value);
 /* A bar with its percentage at the right. */
 void draw_chance(Rect cell, double chance);
 
+/* Appends a question's id. One of the form "test / part" becomes "part, test", without the words
+ * that every test's name starts with, so that what tells it apart survives a narrow column. */
+void add_question_label(const Log *log, int question, Buffer *out);
+
+/* The same, followed by its wording or else, if `or_concepts`, its concepts. */
+void add_question(const Log *log, int question, bool or_concepts, Buffer *out);
+
 /* Appends the names, joined by commas. */
 void add_question_concepts(const Log *log, int question, Buffer *out);
-
-/* Appends the question's wording or, without one, its concepts. */
-void add_question_gist(const Log *log, int question, Buffer *out);
 
 /* The cells that a column of these texts needs, judged from a sample. */
 int width_of_texts(const char *const *texts, int count, int least, int most);

@@ -74,25 +74,26 @@ static void draw_at(const Plot *plot, double x, double y, Style style, int32_t c
                        character);
 }
 
-static int format_y(char label[static LABEL_SIZE], Range range, double value) {
-    double decimals = ceil(-log10(range.high - range.low)) + 1;
+static int format_y(char label[static LABEL_SIZE], Range range, int gaps, double value) {
+    double digits = -log10(range.high - range.low);
+    double decimals = gaps > 2 ? floor(digits) + 2 : ceil(digits) + 1;
     snprintf(label, LABEL_SIZE, "%.*f", (int)fmax(0, fmin(5, decimals)), value);
     return (int)strlen(label);
 }
 
 static void draw_y_axis(Plot *plot, Rect *bottom) {
     char label[LABEL_SIZE];
-    int low_width = format_y(label, plot->y, plot->y.low);
-    int high_width = format_y(label, plot->y, plot->y.high);
+    int gaps = plot->area.height >= 12 ? 4 : plot->area.height >= 3 ? 2 : 1;
+    int low_width = format_y(label, plot->y, gaps, plot->y.low);
+    int high_width = format_y(label, plot->y, gaps, plot->y.high);
     Rect labels = rect_cut_left(&plot->area, MAX(low_width, high_width));
     Rect axis = rect_cut_left(&plot->area, 1);
     rect_cut_left(bottom, labels.width + 1);
     draw_fill(axis, STYLE_DIM, glyph("│", "|"));
-    int gaps = axis.height >= 12 ? 4 : axis.height >= 3 ? 2 : 1;
     for (int tick = 0; tick <= gaps; tick++) {
         double value = plot->y.low + (plot->y.high - plot->y.low) * tick / gaps;
         int row = dot_y(plot, value) / DOTS_DOWN;
-        format_y(label, plot->y, value);
+        format_y(label, plot->y, gaps, value);
         draw_right(rect_row(labels, row), STYLE_DIM, label);
         draw_fill(rect_row(axis, row), STYLE_DIM, glyph("┤", "+"));
     }

@@ -64,28 +64,33 @@ static void draw_titles(const List *list, const ListLayout *layout, Rect line) {
                   glyph("▸", ">"));
 }
 
+/* The focused list's bar runs as far as the first cell that draws itself. */
 static void draw_row(const List *list, const ListLayout *layout, Rect line, int position,
                      bool focused) {
+    static const Style BAR = STYLE_ACCENT | STYLE_REVERSE;
     const ListSource *source = &list->source;
     int row = list_row_at(list, position);
-    bool selected = position == list->cursor;
-    Style highlight = focused ? STYLE_ACCENT | STYLE_REVERSE : STYLE_BOLD;
-    if (selected) {
-        draw_fill(line, highlight, " ");
-        draw_text(line, highlight, glyph("▸", ">"));
-    }
+    bool selected = position == list->cursor, barred = selected && focused;
+    if (selected)
+        draw_span(&line, barred ? BAR : STYLE_BOLD, "%s", glyph("▸", ">"));
     Buffer text = {0};
     for (int i = 0; i < layout->count; i++) {
         int column = layout->shown[i].column;
         Rect cell = {layout->shown[i].x, line.y, layout->shown[i].width, 1};
-        if (source->draw && source->draw(source->context, row, column, cell))
+        if (source->draw && source->draw(source->context, row, column, cell)) {
+            barred = false;
             continue;
+        }
+        if (barred)
+            draw_fill(rect_cut_left(&line, cell.x + cell.width - line.x), BAR, " ");
         Style style = source->style ? source->style(source->context, row, column) : STYLE_PLAIN;
-        style = !selected ? style : focused ? highlight : (style & ~STYLE_DIM) | highlight;
+        style = barred ? BAR : selected ? (style & ~STYLE_DIM) | STYLE_BOLD : style;
         buffer_truncate(&text, 0);
         source->text(source->context, row, column, &text);
         (source->columns[column].numeric ? draw_right : draw_text)(cell, style, buffer_text(&text));
     }
+    if (barred)
+        draw_fill(line, BAR, " ");
     buffer_free(&text);
 }
 
@@ -124,7 +129,7 @@ void list_draw_noted(List *list, Rect area, const char *title, bool focused, con
                      int note_rows) {
     Rect inside = draw_box(area, title, focused);
     if (note_rows > 0 && inside.height >= note_rows + 2) {
-        draw_wrapped(rect_inset(rect_cut_bottom(&inside, note_rows), 1, 0), STYLE_PLAIN, note);
+        draw_abridged(rect_inset(rect_cut_bottom(&inside, note_rows), 1, 0), STYLE_PLAIN, note);
         draw_fill(rect_inset(rect_cut_bottom(&inside, 1), 1, 0), STYLE_DIM, glyph("─", "-"));
     }
     list_draw(list, inside, focused);

@@ -98,8 +98,6 @@ static bool draw_cells(void *context, int row, int column, Rect line) {
         return false;
     bool selected = row == list_row(&pane->lists[VIEW_HEAT_MAP]) && pane->view == VIEW_HEAT_MAP;
     Style cursor = selected ? STYLE_REVERSE | STYLE_BOLD : 0;
-    line.width++;
-    draw_fill(line, STYLE_PLAIN, " ");
     draw_printf(place_of(heat, COLUMN_ANSWERS, line.y),
                 heat->cursor == COLUMN_ANSWERS && selected ? cursor : STYLE_DIM, "%4.0f ",
                 level_at(pane, row, COLUMN_ANSWERS));

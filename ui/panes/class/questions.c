@@ -19,7 +19,7 @@ static double number(void *context, int row, int column) {
 static void text(void *context, int row, int column, Buffer *out) {
     const Items *items = items_of(context);
     if (column == ID)
-        buffer_add_text(out, items->head.log->questions.text[row]);
+        add_question_label(items->head.log, row, out);
     else if (column == CONCEPTS)
         add_question_concepts(items->head.log, row, out);
     else if (column == FLAGS)
@@ -66,11 +66,11 @@ static void add_reliability(const Items *items, int question, Buffer *out) {
     if (test->assessment >= 0)
         buffer_printf(out, "%s: ", log->assessments[test->assessment].name);
     if (isnan(test->alpha))
-        buffer_add_text(out, _("too few answers in common to measure reliability"));
+        buffer_add_text(out, _("Too few answers in common to measure reliability"));
     else
         buffer_printf(out,
-                      test->complete ? _("reliability %.2f (Cronbach's alpha), %d questions")
-                                     : _("reliability about %.2f (Cronbach's alpha), %d questions"),
+                      test->complete ? _("Reliability %.2f (Cronbach's alpha), %d questions")
+                                     : _("Reliability about %.2f (Cronbach's alpha), %d questions"),
                       test->alpha, test->questions);
 }
 
@@ -81,16 +81,15 @@ void questions_draw(ClassPane *pane, Rect area) {
     list->source.column_count = CONCEPTS + roomy;
     pane->question_columns[FLAGS].width = roomy ? FLAGS_WIDTH : 0;
     list->empty = pane->only_flagged ? _("No question is flagged.") : _("Nobody has answered.");
-    Buffer title = {0}, note = {0};
-    buffer_add_text(&title, pane->only_flagged ? _("Flagged questions") : _("Questions"));
+    Buffer note = {0};
     int question = list_row(list);
     if (question >= 0) {
-        buffer_add_text(&title, ", ");
-        add_reliability(items, question, &title);
+        add_reliability(items, question, &note);
+        buffer_add_text(&note, "\n");
         add_question_concepts(items->head.log, question, &note);
-        buffer_printf(&note, "\n%s", items->head.log->question_text[question]);
+        buffer_printf(&note, "  %s", items->head.log->question_text[question]);
     }
-    list_draw_noted(list, area, buffer_text(&title), true, buffer_text(&note), 3);
-    buffer_free(&title);
+    list_draw_noted(list, area, pane->only_flagged ? _("Flagged questions") : _("Questions"), true,
+                    buffer_text(&note), 3);
     buffer_free(&note);
 }

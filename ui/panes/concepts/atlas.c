@@ -86,6 +86,13 @@ const Names *atlas_items(const Atlas *atlas, const Log *log) {
     return atlas->subject == SUBJECT_CONCEPTS ? &log->concepts : &log->questions;
 }
 
+void atlas_add_label(const Atlas *atlas, const Log *log, int item, Buffer *out) {
+    if (atlas->subject == SUBJECT_CONCEPTS)
+        buffer_add_text(out, log->concepts.text[item]);
+    else
+        add_question_label(log, item, out);
+}
+
 void atlas_free(Atlas *atlas) {
     derived_free(&atlas->surroundings);
     derived_free(&atlas->mapped);

@@ -60,6 +60,7 @@ typedef struct {
 enum { NEW_CLUSTERS = 1, NEW_SURROUNDINGS = 2 };
 unsigned atlas_update(App *app, Atlas *atlas); /* returns what has changed */
 const Names *atlas_items(const Atlas *atlas, const Log *log);
+void atlas_add_label(const Atlas *atlas, const Log *log, int item, Buffer *out);
 void atlas_free(Atlas *atlas);
 
 /* map_view.c */

@@ -19,13 +19,10 @@ static const Surroundings *surroundings_of(const void *pane) {
 
 /* A question's id says little, so its wording or concepts follow. */
 static void add_item(const Log *log, Subject subject, int item, Buffer *out) {
-    if (subject == SUBJECT_CONCEPTS) {
+    if (subject == SUBJECT_CONCEPTS)
         buffer_add_text(out, log->concepts.text[item]);
-        return;
-    }
-    buffer_add_text(out, log->questions.text[item]);
-    buffer_add_text(out, " ");
-    add_question_gist(log, item, out);
+    else
+        add_question(log, item, true, out);
 }
 
 static const ListColumn CLUSTER_COLUMNS[] = {{NULL, 1, true}, {NULL, 5, true}, {NULL, 0, false}};
@@ -124,7 +121,7 @@ static void related_text(void *context, int row, int column, Buffer *out) {
     if (((const ConceptsPane *)context)->atlas->subject == SUBJECT_QUESTIONS)
         buffer_add_text(out, log->concepts.text[item]);
     else if (column == RELATED_NAME)
-        buffer_printf(out, "%s %s", log->questions.text[item], log->question_text[item]);
+        add_question(log, item, false, out);
     else if (column == RELATED_RIGHT)
         add_decimal(out, related_number(context, row, column));
     else
@@ -173,9 +170,12 @@ void lists_draw(ConceptsPane *pane) {
     const Surroundings *around = surroundings_of(pane);
     const Log *log = ((const Findings *)pane->atlas->measured.shown)->log;
     char title[512];
+    Buffer name = {0};
+    if (around)
+        atlas_add_label(pane->atlas, log, around->item, &name);
     draw_clusters(pane);
-    snprintf(title, sizeof title, _("Nearest to %s"),
-             around ? atlas_items(pane->atlas, log)->text[around->item] : "...");
+    snprintf(title, sizeof title, _("Nearest to %s"), buffer_text(&name));
+    buffer_free(&name);
     draw_part(pane, PART_NEIGHBOURS, title);
     const char *wording =
         around && pane->atlas->subject == SUBJECT_QUESTIONS ? log->question_text[around->item] : "";

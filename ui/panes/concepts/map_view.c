@@ -3,7 +3,7 @@
 #include "ui/panes/concepts/concepts.h"
 #include "ui/widgets/canvas.h"
 
-enum { MOST_ZOOM = 7, LONGEST_LABEL = 18, CELLS_FOR_A_LABEL = 12, CELLS_FOR_A_SYMBOL = 4 };
+enum { MOST_ZOOM = 7, CELLS_FOR_A_LABEL = 12, CELLS_FOR_A_SYMBOL = 4 };
 
 typedef struct {
     Rect area;
@@ -94,13 +94,11 @@ static bool is_free(const int *row, int from, int width, int limit) {
 
 /* To the right of the point or else to its left, where that covers nothing. The selected item's
  * label is drawn whatever it covers. */
-static void draw_label(const Plot *plot, int *owners, int item) {
+static void place_label(const Plot *plot, int *owners, int item, const char *text) {
     Place place = place_of(plot, item);
-    if (!in_view(plot, place))
-        return;
     bool selected = item == plot->atlas->selected;
     int x = (int)place.x, y = (int)place.y, limit = plot->area.width;
-    int length = text_width(plot->items->text[item]), width = MIN(length, LONGEST_LABEL) + 1;
+    int length = text_width(text), width = MIN(length, limit / 3) + 1;
     int *row = owners + (size_t)y * limit;
     bool right = selected ? x + 1 + width <= limit || x < width
                           : is_free(row, x + 1, width + (x + 1 + width < limit), limit);
@@ -113,7 +111,16 @@ static void draw_label(const Plot *plot, int *owners, int item) {
     Rect label = {plot->area.x + from, plot->area.y + y, width, 1};
     Style style = selected ? style_of(plot, item) | STYLE_REVERSE | STYLE_BOLD : STYLE_DIM;
     draw_fill(label, style, " ");
-    draw_text((Rect){label.x + right, label.y, width - 1, 1}, style, plot->items->text[item]);
+    draw_text((Rect){label.x + right, label.y, width - 1, 1}, style, text);
+}
+
+static void draw_label(const Plot *plot, int *owners, int item) {
+    if (!in_view(plot, place_of(plot, item)))
+        return;
+    Buffer text = {0};
+    atlas_add_label(plot->atlas, ((const Findings *)plot->atlas->mapped.shown)->log, item, &text);
+    place_label(plot, owners, item, buffer_text(&text));
+    buffer_free(&text);
 }
 
 static void draw_points(const Plot *plot, int *owners) {

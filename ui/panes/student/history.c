@@ -41,7 +41,7 @@ void history_bind_students(StudentPane *pane) {
 enum { ANSWER_POSITION, ANSWER_RESULT, ANSWER_QUESTION, ANSWER_CONCEPTS, ANSWER_DATE };
 static const ListColumn ANSWER_COLUMNS[] = {{N_("no."), 5, true},
                                             {N_("result"), 5, false},
-                                            {N_("question"), 10, false},
+                                            {N_("question"), 0, false},
                                             {N_("concepts"), 0, false},
                                             {N_("date"), 10, true}};
 
@@ -69,7 +69,7 @@ static void answer_text(void *context, int row, int column, Buffer *out) {
     else if (column == ANSWER_RESULT)
         buffer_add_text(out, history.correct[row] ? _("right") : _("wrong"));
     else if (column == ANSWER_QUESTION)
-        buffer_add_text(out, pane->log->questions.text[history.question[row]]);
+        add_question_label(pane->log, history.question[row], out);
     else if (column == ANSWER_CONCEPTS)
         add_question_concepts(pane->log, history.question[row], out);
     else

@@ -25,6 +25,19 @@ static void concept_text(void *context, int row, int column, Buffer *out) {
         buffer_printf(out, "%d", cell->answers);
 }
 
+/* On a scale of its own, but never so fine that a wobble looks like a change. */
+static void draw_trend(Rect cell, const ConceptProgress *concept) {
+    static const float LEAST_SPAN = 0.3f;
+    float low = 1, high = 0;
+    for (int i = 0; i < concept->trend_count; i++) {
+        low = fminf(low, concept->trend[i]);
+        high = fmaxf(high, concept->trend[i]);
+    }
+    float margin = fmaxf(0, LEAST_SPAN - (high - low)) / 2;
+    chart_sparkline(cell, STYLE_INFO, concept->trend, concept->trend_count, low - margin,
+                    high + margin);
+}
+
 static bool concept_draw(void *context, int row, int column, Rect cell) {
     const ConceptProgress *concept = &portrait_of(context)->mastery.concepts[row];
     if (!concept->now.answers) {
@@ -36,11 +49,11 @@ static bool concept_draw(void *context, int row, int column, Rect cell) {
     if (column == CONCEPT_MASTERY)
         draw_chance(cell, concept->now.mastery);
     if (column == CONCEPT_TREND)
-        chart_sparkline(cell, STYLE_INFO, concept->trend, concept->trend_count, 0, 1);
+        draw_trend(cell, concept);
     return column == CONCEPT_MASTERY || column == CONCEPT_TREND;
 }
 
-enum { PRACTICE_CONCEPT, PRACTICE_QUESTION, PRACTICE_CHANCE, WIDEST_ID = 16 };
+enum { PRACTICE_CONCEPT, PRACTICE_QUESTION, PRACTICE_CHANCE, WIDEST_ID = 14 };
 
 static void practice_text(void *context, int row, int column, Buffer *out) {
     const Log *log = portrait_of(context)->head.log;
@@ -48,22 +61,24 @@ static void practice_text(void *context, int row, int column, Buffer *out) {
     if (column == PRACTICE_CONCEPT)
         buffer_add_text(out, log->concepts.text[practice->concept]);
     else if (column == PRACTICE_QUESTION)
-        buffer_printf(out, "%s %s", log->questions.text[practice->question],
-                      log->question_text[practice->question]);
+        add_question(log, practice->question, false, out);
     else
         buffer_printf(out, "P %.2f", practice->p);
 }
 
 /* A bare id takes only the room that it needs. */
 static void bind_practice(StudentPane *pane, const Portrait *portrait) {
-    int width = 1;
+    int width = 1, names = 1;
     bool worded = false;
     for (int i = 0; i < portrait->advice.count; i++) {
         int question = portrait->advice.items[i].question;
         int id = text_width(portrait->head.log->questions.text[question]) + 1;
         width = CLAMP(id, width, WIDEST_ID);
+        int name = text_width(portrait->head.log->concepts.text[portrait->advice.items[i].concept]);
+        names = CLAMP(name, names, WIDEST_ID);
         worded |= *portrait->head.log->question_text[question] != '\0';
     }
+    pane->practice_columns[PRACTICE_CONCEPT].width = worded ? names : 0;
     pane->practice_columns[PRACTICE_QUESTION].width = worded ? 0 : width;
     pane->practice_columns[PRACTICE_CHANCE] = (ListColumn){.width = 6, .numeric = true};
     List *list = &pane->lists[PART_PRACTICE];

@@ -82,7 +82,8 @@ static Rect lay_out(StudentPane *pane, Rect area) {
             areas[PART_ANSWERS] = rect_cut_top(&right, right.height * 3 / 10);
         areas[PART_TERMS] = right;
     }
-    Rect timeline = rect_cut_bottom(&area, CLAMP(area.height * 9 / 20, 6, 18));
+    int spare = area.height - (pane->log->concepts.count + 3);
+    Rect timeline = rect_cut_bottom(&area, CLAMP(spare, area.height * 9 / 20, area.height * 3 / 5));
     areas[PART_CONCEPTS] = area;
     if (!areas[pane->focus].width)
         pane->focus = PART_CONCEPTS;
@@ -131,9 +132,10 @@ static void offer_questions(StudentPane *pane, const char *title, const int *que
     for (int i = 0; items && i < count; i++) {
         int question = questions ? questions[i] : i;
         buffer_truncate(&item, 0);
-        buffer_add_text(&item, pane->log->questions.text[question]);
-        buffer_add_text(&item, "\t");
-        add_question_gist(pane->log, question, &item);
+        add_question_label(pane->log, question, &item);
+        buffer_printf(&item, "\t%s", pane->log->question_text[question]);
+        if (!*pane->log->question_text[question])
+            add_question_concepts(pane->log, question, &item);
         items[i] = arena_text(&arena, buffer_text(&item));
     }
     pane->offered = questions;
@@ -234,6 +236,15 @@ static void choose_question(App *app UNUSED, void *self) {
     offer_questions(pane, _("Any question"), NULL, pane->log->questions.count);
 }
 
+static const char *wording_of(const StudentPane *pane) {
+    const Portrait *portrait = pane->portrait.shown;
+    return portrait ? portrait->head.log->question_text[portrait->at.question] : "";
+}
+
+static void show_wording(App *app, void *self) {
+    dialog_message(app, _("The question"), wording_of(self));
+}
+
 static void toggle_order(App *app UNUSED, void *self) {
     List *terms = &((StudentPane *)self)->lists[PART_TERMS];
     list_sort(terms, terms->sorted_by ? -1 : 0, false);
@@ -270,6 +281,10 @@ static const char *is_today(App *app, void *self) {
     return ((const StudentPane *)self)->wanted.after < 0 ? _("This is today already.") : NULL;
 }
 
+static const char *no_wording(App *app UNUSED, void *self) {
+    return *wording_of(self) ? NULL : _("No wording has been imported for this question.");
+}
+
 static const char *no_terms(App *app, void *self) {
     if (no_student(app, self))
         return no_student(app, self);
@@ -299,6 +314,7 @@ static const Action ACTIONS[] = {
     {'=', N_("today"), N_("Go to the end of the answers."), go_to_today, is_today, ACTION_FOOTER},
     {'g', N_("question"), N_("Explain any question; Enter on a concept offers its own."),
      choose_question, no_student, ACTION_FOOTER},
+    {'w', N_("wording"), N_("Read the whole question."), show_wording, no_wording, 0},
     {'d', N_("dimensions"), N_("List the dimensions by number, or the most influential first."),
      toggle_order, no_terms, 0},
     {'p', N_("report"), N_("Save a printable HTML report on the student."),

@@ -3,7 +3,7 @@
 #include "ui/widgets/chart.h"
 
 enum { TERM_DIMENSION, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_TIES, TERM_COLUMNS };
-enum { FIGURE_WIDTH = 5, ROOM_FOR_TIES = 76 };
+enum { FIGURE_WIDTH = 5, ROOM_FOR_TIES = 70 };
 
 static const Portrait *portrait_of(const void *pane) {
     return ((const StudentPane *)pane)->portrait.shown;
@@ -27,7 +27,7 @@ static void term_text(void *context, int row, int column, Buffer *out) {
     if (column == TERM_TIES)
         add_ties(portrait_of(context), row, out);
     else
-        buffer_printf(out, column == TERM_DIMENSION ? "%.0f" : "%+.2f",
+        buffer_printf(out, column == TERM_DIMENSION ? "%.0f" : "%+.3f",
                       term_number(context, row, column));
 }
 
@@ -69,7 +69,7 @@ void prediction_bind(StudentPane *pane) {
 }
 
 static void draw_sum(Rect line, const char *label, double effect) {
-    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+6.2f", effect);
+    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+.3f", effect);
     draw_text(line, STYLE_DIM, label);
 }
 
@@ -105,7 +105,7 @@ static void draw_terms(StudentPane *pane, Rect area) {
     List *list = &pane->lists[PART_TERMS];
     ListColumn *columns = pane->term_columns;
     bool roomy = area.width >= ROOM_FOR_TIES;
-    int figures = roomy ? area.width * 2 / 3 : area.width;
+    int figures = roomy ? area.width * 3 / 5 : area.width;
     int bars = figures - (1 + list_column_width(list, TERM_DIMENSION) + 3 +
                           list_column_width(list, TERM_EFFECT));
     columns[TERM_ALPHA].width = MAX(1, bars * 2 / 5);
@@ -136,7 +136,7 @@ static void draw_outcome(const Portrait *portrait, Rect line) {
 static void draw_paragraph(Rect *area, Style style, const char *text, int most_rows) {
     Rect room = rect_inset(*area, 1, 0);
     room.height = MIN(room.height, most_rows);
-    rect_cut_top(area, draw_wrapped(room, style, text) + (*text && area->height > 20));
+    rect_cut_top(area, draw_abridged(room, style, text) + (*text && area->height > 20));
 }
 
 void prediction_draw(StudentPane *pane, Rect area) {
@@ -144,8 +144,10 @@ void prediction_draw(StudentPane *pane, Rect area) {
     const Explanation *explanation = &portrait->explanation;
     const Log *log = portrait->head.log;
     int question = portrait->at.question;
-    Buffer title = {0};
-    buffer_printf(&title, _("Question %s"), log->questions.text[question]);
+    Buffer label = {0}, title = {0};
+    add_question_label(log, question, &label);
+    buffer_printf(&title, _("Question %s"), buffer_text(&label));
+    buffer_free(&label);
     if (portrait->at.concept >= 0)
         buffer_add_text(&title, ", ");
     add_question_concepts(log, question, &title);
