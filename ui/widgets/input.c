@@ -81,7 +81,8 @@ static size_t next_row(const Input *input, size_t row) {
 }
 
 static bool is_last_row(const Input *input, size_t row, size_t next) {
-    return next == input->text.size && (next == row || input_text(input)[next - 1] != '\n');
+    return next == input->text.size &&
+           (next == row || !input->text.bytes || input->text.bytes[next - 1] != '\n');
 }
 
 static size_t row_start(const Input *input, size_t at) {

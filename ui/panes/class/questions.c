@@ -69,9 +69,9 @@ static void add_reliability(const Items *items, int question, Buffer *out) {
         buffer_add_text(out, _("Too few answers in common to measure reliability"));
     else
         buffer_printf(out,
-                      test->complete ? _("Reliability %.2f (Cronbach's alpha), %d questions")
-                                     : _("Reliability about %.2f (Cronbach's alpha), %d questions"),
-                      test->alpha, test->questions);
+                      test->complete ? _("Reliability %.2f (Cronbach's alpha)")
+                                     : _("Reliability about %.2f (Cronbach's alpha)"),
+                      test->alpha);
 }
 
 void questions_draw(ClassPane *pane, Rect area) {
