@@ -4,6 +4,7 @@ import os
 import random
 import re
 import sqlite3
+import statistics
 import time
 
 import pytest
@@ -26,7 +27,7 @@ def test_ticks_are_small_and_few(training):
         while more := training.read(FRAME_GAP):
             size += more
         ticks.append(size)
-    assert sorted(ticks)[len(ticks) // 2] < 2000
+    assert statistics.median(ticks) < 2000  # a slow reader sees two as one
     assert time.monotonic() - start >= (len(ticks) - 2) / 4
 
 
@@ -36,7 +37,7 @@ def test_quitting_asks_first(training):
 
 
 def test_a_hang_up_leaves_a_run_that_resumes(ktlab, workbench, training):
-    training.wait(re.compile(r"running .* 0\.\d\d\d")).hang_up()
+    training.wait(re.compile(r"epoch +\d\d")).hang_up()
     run = next(run for run in ktlab.json("runs") if run["state"] != "done")
     assert run["state"] == "paused" and run["epochs"] >= 1
     workbench().press("2").wait("paused").act("resume all").wait("running")
@@ -58,6 +59,8 @@ def random_event(chance, screen):
     elif kind < 0.17:
         button, x, y = chance.choice([0, 0, 64, 65]), chance.randint(1, 100), chance.randint(1, 15)
         screen.send(f"\x1b[<{button};{x};{y}M")
+    elif kind < 0.18:
+        screen.press("Esc", "Esc", f"F{chance.randint(2, 8)}")
     elif kind < 0.19:
         screen.send(bytes([chance.randrange(0x80, 0x100)]))
     else:
@@ -74,6 +77,7 @@ def test_ten_thousand_random_keys_pastes_and_resizes(ktlab, workbench, fitted, s
     for event in range(2500):
         random_event(chance, screen)
         if event % 3 == 0:
+            screen.read(0.002)  # time for a frame, as between a typist's keys
             screen.wait_taken()
         if screen.process.poll() is not None:  # the action list holds "quit"
             assert screen.wait_exit() == 0 and screen.is_restored(), screen.describe()

@@ -38,15 +38,17 @@ static char by_height(uint8_t dots) {
     return high && low ? ':' : high ? '\'' : low ? '.' : '-';
 }
 
+/* A blank takes the style before it, which saves most of the bytes that a moving curve costs. */
 void canvas_end(Canvas *canvas) {
+    Style style = STYLE_PLAIN;
     for (int i = 0; canvas->cells && i < canvas->area.width * canvas->area.height; i++) {
         const struct CanvasCell *cell = &canvas->cells[i];
-        int32_t shown = !draw_is_ascii() ? BRAILLE + cell->dots
-                        : cell->symbol   ? cell->symbol
-                                         : by_height(cell->dots);
-        if (cell->dots)
-            draw_character(canvas->area, i % canvas->area.width, i / canvas->area.width,
-                           cell->style, shown);
+        int32_t shown = !cell->dots        ? ' '
+                        : !draw_is_ascii() ? BRAILLE + cell->dots
+                        : cell->symbol     ? cell->symbol
+                                           : by_height(cell->dots);
+        style = cell->dots ? cell->style : style;
+        draw_character(canvas->area, i % canvas->area.width, i / canvas->area.width, style, shown);
     }
     free(canvas->cells);
     canvas->cells = NULL;

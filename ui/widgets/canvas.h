@@ -17,5 +17,5 @@ Canvas canvas_begin(Rect area);
 void canvas_dot(Canvas *canvas, int x, int y, Style style, char symbol);
 void canvas_line(Canvas *canvas, int x0, int y0, int x1, int y1, Style style, char symbol);
 
-/* Draws the cells that have dots, and frees the canvas. */
+/* Draws the whole area, and frees the canvas. */
 void canvas_end(Canvas *canvas);

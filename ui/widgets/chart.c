@@ -123,13 +123,30 @@ static void draw_legend(const Chart *chart, Rect *area) {
     }
 }
 
+static bool is_drawable(const Series *series, int point) {
+    return isfinite(x_of(series, point)) && isfinite(series->y[point]);
+}
+
+/* The mean of the points from `*point` on that share a column of dots. Steps to the last. */
+static double column_mean(const Plot *plot, const Series *series, int *point) {
+    int first = *point, x = dot_x(plot, x_of(series, first));
+    double sum = series->y[first];
+    while (*point + 1 < series->count && is_drawable(series, *point + 1) &&
+           dot_x(plot, x_of(series, *point + 1)) == x)
+        sum += series->y[++*point];
+    return sum / (*point - first + 1);
+}
+
+/* A line with more points than there are dots is averaged, or its noise would be a smear. */
 static void trace_series(const Plot *plot, Canvas *canvas, const Series *series, char symbol) {
+    bool dense = !series->points_only && series->count > plot->area.width * DOTS_ACROSS;
     int last_x = 0, last_y = 0;
     bool joined = false;
     for (int i = 0; i < series->count; i++) {
-        if (!isfinite(x_of(series, i)) || !isfinite(series->y[i]))
+        if (!is_drawable(series, i))
             continue;
-        int x = dot_x(plot, x_of(series, i)), y = dot_y(plot, series->y[i]);
+        int x = dot_x(plot, x_of(series, i));
+        int y = dot_y(plot, dense ? column_mean(plot, series, &i) : series->y[i]);
         canvas_line(canvas, joined ? last_x : x, joined ? last_y : y, x, y, series->style, symbol);
         last_x = x;
         last_y = y;
@@ -155,15 +172,15 @@ Rect chart_lines(Rect area, const Chart *chart) {
         return area;
     draw_y_axis(&plot, &bottom);
     draw_x_axis(&plot, bottom, chart->x_label);
-    for (int row = 0; chart->has_cursor && row < plot.area.height; row++)
-        draw_character(plot.area, dot_x(&plot, chart->cursor_x) / DOTS_ACROSS, row, STYLE_DIM,
-                       draw_is_ascii() ? '|' : U'┊');
     bool several = chart->series_count > 1;
     Canvas canvas = canvas_begin(plot.area);
     for (int s = 0; s < chart->series_count; s++)
         trace_series(&plot, &canvas, &chart->series[s],
                      several && chart->series[s].name ? symbol_of(s) : 0);
     canvas_end(&canvas);
+    for (int row = 0; chart->has_cursor && row < plot.area.height; row++)
+        draw_character(plot.area, dot_x(&plot, chart->cursor_x) / DOTS_ACROSS, row, STYLE_DIM,
+                       draw_is_ascii() ? '|' : U'┊');
     for (int s = 0; s < chart->series_count; s++)
         if (chart->series[s].name)
             mark_series(&plot, &chart->series[s], symbol_of(s));
