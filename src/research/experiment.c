@@ -210,9 +210,11 @@ static bool train_job(Workspace *workspace, const Experiment *experiment, int jo
         return false;
     Error failure;
     bool trained = run_train(workspace, name, log, NULL, progress, &failure);
+    /* Another process claims a run before it marks it as running, so ask in that order. */
+    bool taken = workspace_claimed_elsewhere(workspace, CLAIM_RUN, run.id);
     if (!runs_find(workspace, name, arena, &run, error))
         return false;
-    if (!trained && (failure.kind == ERROR_STOPPED || run_can_resume(&run))) {
+    if (!trained && (failure.kind == ERROR_STOPPED || (!taken && run_can_resume(&run)))) {
         *error = failure;
         return false;
     }

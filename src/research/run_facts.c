@@ -56,7 +56,7 @@ bool curves_table(Workspace *workspace, const Run *runs, int count, Table *table
 }
 
 /* A table's keys must outlive it, so these last as long as the program. */
-static char dimension_keys[4096][8];
+static char dimension_keys[4096][16];
 
 static void name_dimensions(void) {
     for (int i = 0; i < COUNT_OF(dimension_keys); i++)

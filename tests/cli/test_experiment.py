@@ -123,6 +123,25 @@ def test_an_interrupted_experiment_ends_with_the_same_table(ktlab, stop):
     assert figures([json.loads(resumed.stdout)]) == figures(unbroken)
 
 
+def test_two_processes_share_one_experiment(ktlab):
+    load(ktlab)
+    file = write_experiment(ktlab, seeds=list(range(24)))
+    words = [ktlab.program, "experiment", file, "--threads", "1"]
+    options = dict(env=ktlab.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    both = [subprocess.Popen(words, **options) for _ in range(2)]
+    lines = [line for process in both for line in process.communicate()[1].splitlines()]
+    assert all("baseline" in line or "another process is still" in line for line in lines)
+    assert sum("baseline" in line for line in lines) == 24
+
+
+def test_a_failed_run_leaves_the_others_to_finish(ktlab):
+    load(ktlab)
+    settings = {"dim": 8, "rate": [1e6, 0.01], "clip": 1e6}
+    done = ktlab.run("experiment", write_experiment(ktlab, settings=settings, epochs=30), status=1)
+    assert "1 of 2 runs failed" in done.stderr and "rate=0.01" in done.stdout
+    assert [run["state"] for run in ktlab.json("runs")] == ["failed", "done"]
+
+
 def test_runs_from_older_data_never_enter_a_mean(ktlab):
     load(ktlab)
     ktlab("experiment", write_experiment(ktlab))
