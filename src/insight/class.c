@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-enum { STUCK_ANSWERS = 6 };
-static const float STUCK_BELOW = 0.35f, PROGRESS = 0.05f, SLIP = -0.15f;
+enum { STUCK_ANSWERS = 6, RUN_OF_MISTAKES = 4 };
+static const float PROGRESS = 0.05f, SLIP = -0.15f;
 
 bool class_names(const Log *log, Names *names, Error *error) {
     for (int s = 0; s < log->students.count; s++)
@@ -69,14 +69,22 @@ static void summarise_concepts(const ClassMastery *mastery, ClassSummary *summar
     qsort(rows, summary->concept_count, sizeof *rows, weakest_concept_first);
 }
 
+/* A cautious model moves slowly, so a run of mistakes after a good start counts too. */
+static bool is_slipping(const Mastery *cell) {
+    bool collapsed = !cell->recent_right && cell->recent_answers >= RUN_OF_MISTAKES &&
+                     3 * cell->right >= 2 * (cell->answers - cell->recent_answers);
+    return cell->change <= (collapsed ? -PROGRESS : SLIP);
+}
+
+static bool is_stuck(const Mastery *cell) {
+    return cell->answers >= STUCK_ANSWERS && 3 * cell->right <= cell->answers &&
+           cell->mastery < MASTERY_WEAK && !(cell->change >= PROGRESS);
+}
+
 /* The answers themselves must bear the model out: no alert without recent mistakes. */
 static bool needs_alert(const Mastery *cell, AlertKind *kind) {
-    if (2 * cell->recent_right > cell->recent_answers)
-        return false;
-    *kind = cell->change <= SLIP ? ALERT_SLIPPING : ALERT_STUCK;
-    return *kind == ALERT_SLIPPING ||
-           (cell->answers >= STUCK_ANSWERS && cell->mastery < STUCK_BELOW &&
-            2 * cell->right < cell->answers && !(cell->change >= PROGRESS));
+    *kind = is_stuck(cell) ? ALERT_STUCK : ALERT_SLIPPING;
+    return 2 * cell->recent_right <= cell->recent_answers && (is_stuck(cell) || is_slipping(cell));
 }
 
 static float urgency(const Alert *alert) {
