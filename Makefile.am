@@ -23,7 +23,7 @@ dist_man_MANS =
 dist_pkgdata_DATA =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = quickstart packages pyproject.toml docs examples data/corpus \
-	tests/check tests/conftest.py tests/cli tests/screen tests/bench
+	tests/check tests/conftest.py tests/cli tests/screen tests/bench tests/fuzz
 
 include make/base.am
 include make/data.am

@@ -24,11 +24,11 @@ bool class_list_read(Intake *intake) {
     if (!find_header(intake, &columns))
         return false;
     Catalog *catalog = &intake->catalog;
-    int joined = 0, student;
+    int joined = 0;
     intake_pass_header(intake);
     for (Row row; intake_next(intake, &row);) {
         const char *id = columns_cell(&columns, &row, ROLE_STUDENT);
-        student = names_find(&catalog->student_ids, id);
+        int student = names_find(&catalog->student_ids, id);
         if (student < 0) { /* the responses name their students */
             student = names_find(&catalog->student_ids, columns_cell(&columns, &row, ROLE_NAME));
             if (student >= 0 && *id)
@@ -36,12 +36,12 @@ bool class_list_read(Intake *intake) {
         }
         if (student < 0)
             continue;
-        if (intake->students.items[student].file != intake->file && *id &&
-            *columns_cell(&columns, &row, ROLE_NAME))
+        bool first = intake->students.items[student].file != intake->file;
+        if (first && *id && *columns_cell(&columns, &row, ROLE_NAME))
             catalog->students.items[student].name = NULL; /* the list has the last word */
         if (intake_row_student(intake, &columns, &row, false) < 0)
             return false;
-        joined++;
+        joined += first;
     }
     intake->line = 0;
     intake_note(intake, _("Students found in the class list: %d of the dataset's %d"), joined,

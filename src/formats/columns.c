@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { WIDEST_HEADER = 16384 }; /* no role is looked for further right */
+enum { WIDEST_HEADER = 1024 }; /* no role is looked for further right */
 
 /* Headers are word_keys, the likeliest first. */
 static const struct {

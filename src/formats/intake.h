@@ -173,9 +173,15 @@ bool intake_index_concepts(Intake *intake);
  * name: the first of those that differ only as word_spelling ignores. */
 const char *intake_name_concept(Intake *intake, const char *text, const char *name);
 
-/* Puts a cell's next concept, by its name if it has one, into intake->concept. Start `at` at
- * the cell. */
-bool intake_next_concept(Intake *intake, const char *cell, const char **at, const char *separators);
+typedef struct {
+    const char *at, *separators;
+    bool bracketed;
+} ConceptList;
+
+ConceptList concept_list(const char *cell, const char *separators);
+
+/* Puts the list's next concept, by its name if it has one, into intake->concept. */
+bool intake_next_concept(Intake *intake, ConceptList *list);
 
 /* Gives intake->concept to a question of the catalog or the bank. Returns its bit, or 0. */
 uint64_t intake_add_concept(Intake *intake, Catalog *catalog, int question);

@@ -156,8 +156,14 @@ bool intake_index_concepts(Intake *intake) {
 }
 
 /* Outside the native table, a cell may be a program's list: [1, 2], ['a', 'b'] or 1_2. */
-static bool is_bracketed(const char *cell) {
-    return *cell == '[' && cell[strlen(cell) - 1] == ']' && !strchr(cell + 1, '[');
+ConceptList concept_list(const char *cell, const char *separators) {
+    bool typed = !strcmp(separators, CONCEPTS_TYPED);
+    if (value_is_missing(cell))
+        return (ConceptList){"", separators, false};
+    if (typed && *cell == '[' && cell[strlen(cell) - 1] == ']' && !strchr(cell + 1, '['))
+        return (ConceptList){cell, ",", true};
+    bool numbered = typed && !cell[strspn(cell, "0123456789,_; ")];
+    return (ConceptList){cell, numbered ? CONCEPTS_NUMBERED : separators, false};
 }
 
 static void strip_list_marks(Buffer *concept) {
@@ -169,14 +175,10 @@ static void strip_list_marks(Buffer *concept) {
     buffer_truncate(concept, concept->size - start);
 }
 
-bool intake_next_concept(Intake *intake, const char *cell, const char **at,
-                         const char *separators) {
+bool intake_next_concept(Intake *intake, ConceptList *list) {
     Buffer *concept = &intake->concept;
-    bool typed = !strcmp(separators, CONCEPTS_TYPED), listed = typed && is_bracketed(cell);
-    if (listed || (typed && !cell[strspn(cell, "0123456789,_; ")]))
-        separators = listed ? "," : CONCEPTS_NUMBERED;
-    while (!value_is_missing(cell) && concepts_next(at, separators, concept)) {
-        if (listed)
+    while (concepts_next(&list->at, list->separators, concept)) {
+        if (list->bracketed)
             strip_list_marks(concept);
         if (!concept->size || !strcmp(concept->bytes, "-1"))
             continue;
@@ -191,7 +193,7 @@ bool intake_next_concept(Intake *intake, const char *cell, const char **at,
 
 int intake_question_of_concepts(Intake *intake, const char *cell, const char *separators) {
     Buffer id = {0};
-    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);)
+    for (ConceptList list = concept_list(cell, separators); intake_next_concept(intake, &list);)
         concepts_join(&id, intake->concept.bytes);
     int question = buffer_ok(&id, intake->error)
                        ? intake_question(intake, NULL, id.size ? id.bytes : "(none)")
@@ -223,7 +225,7 @@ bool intake_concepts(Intake *intake, int question, const char *cell, const char 
     CatalogQuestion *entry = &intake->catalog.questions.items[question];
     uint64_t bits = 0;
     int before = entry->concept_count;
-    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);) {
+    for (ConceptList list = concept_list(cell, separators); intake_next_concept(intake, &list);) {
         if (!bits && (entry->predicted || (intake->assessment && !state->concepts)))
             entry->concept_count = 0;
         entry->predicted = false;

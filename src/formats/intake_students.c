@@ -12,7 +12,7 @@ static bool given(const char *text) {
 }
 
 static bool differ(const char *stored, const char *text) {
-    if (!stored || !given(text) || !strcmp(stored, text))
+    if (!stored || !text || !*text || !strcmp(stored, text))
         return false;
     char *left = word_spelling(stored), *right = word_spelling(text);
     bool same = left && right && !strcmp(left, right);

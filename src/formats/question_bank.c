@@ -24,7 +24,7 @@ bool concept_names_read(Intake *intake) {
 }
 
 static bool add_concepts(Intake *intake, int question, const char *cell, const char *separators) {
-    for (const char *at = cell; intake_next_concept(intake, cell, &at, separators);)
+    for (ConceptList list = concept_list(cell, separators); intake_next_concept(intake, &list);)
         if (!intake_add_concept(intake, &intake->bank, question))
             return false;
     return buffer_ok(&intake->concept, intake->error);

@@ -21,7 +21,7 @@ bool report_write(Intake *intake) {
                           : _("Layout: %s. Its %lld rows hold %lld responses, of which "
                               "%lld are right."),
                       report->layout, (long long)report->rows,
-                      (long long)(report->added + report->repeated), (long long)report->right);
+                      (long long)report->added + report->repeated, (long long)report->right);
         buffer_add(text, "\n", 1);
     }
     buffer_add_text(text, buffer_text(&intake->notes));

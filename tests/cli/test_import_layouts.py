@@ -180,3 +180,8 @@ def test_q_matrix_shapes(ktlab, q_matrix):
 def test_q_matrix_of_the_wrong_size(ktlab):
     ktlab.write("q.csv", "1,0\n1,1\n0,1\n")
     assert "3 rows for 2 questions" in refusal(ktlab, "1,0\n0,1\n", "--questions", "q.csv")
+
+
+def test_matrix_as_r_writes_it(ktlab):
+    load(ktlab, '"Item1" "Item2"\n"a" 0 1\n"b" 1 NA\n')
+    assert answers(ktlab) == [("a", "f / Item1", 0), ("a", "f / Item2", 1), ("b", "f / Item1", 1)]

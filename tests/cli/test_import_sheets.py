@@ -8,6 +8,9 @@ from cli.datasets import answers, concepts, counts, load, query, refusal
 
 # In each, A has 2 of 2 and 1 of 5, and B has 0 of 2 and 3 of 5.
 SHAPES = [
+    "姓名,第1题,,第2题,\n,答案,得分,答案,得分\n满分,,2,,5\nA,C,2,B,1\nB,D,0,C,3\n",
+    "姓名,1题作答,1题得分,2题作答,2题得分\n满分,,2,,5\nA,C,2,B,1\nB,D,0,C,3\n",
+    "Name:,Unit test 3\nName,Q1 /2,Q2 /5\nA,2,1\nB,0,3\n",
     "姓名,1,2\n满分,2,5\nA,2,1\nB,0,3\n",
     "满分,2,5\n姓名,1,2\nA,2,1\nB,0,3\n",
     "姓名,1,2\nA,2,1\nB,0,3\n满分,2,5\n最高分,2,3\n得分率,50%,40%\n",
@@ -61,6 +64,8 @@ def test_a_bank_gives_concepts_and_full_marks_by_question_number(ktlab):
     [
         ("Name,Q1,Q2\nA,3,1\n", "line 2, column Q1: the mark 3 has no maximum"),
         ("Name,Q1,Q2\nOut of,2,5\nA,2,55\n", "line 3, column Q2: the mark 55 is above"),
+        ("Name,Response 1,Response 2\nA,True,False\n", "no column is a question"),
+        ("1,0,-1\n0,1,1\n", "line 1"),
         ("Name,Q1,Q2\nA,1,good\n", "'good' is not a mark"),
         ("Name,Q1,Q1\nA,1,0\n", "two questions are called 'Q1'"),
         ("Name,Q1,Q2\nA,1,0\nA,0,0\n", "'A' has a second row"),

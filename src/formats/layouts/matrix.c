@@ -5,9 +5,21 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+/* A first row with -1 in it is a row of marks, which is then refused. */
 static bool has_header(const Intake *intake) {
-    return !row_is_binary(intake->head, 0);
+    const Row *first = intake->head;
+    for (int i = 0; i < first->count; i++)
+        if (!strcmp(first->cell[i], "-1"))
+            return false;
+    return !row_is_binary(first, 0);
+}
+
+/* R writes the students' ids in a first column, and leaves it out of the header. */
+static bool has_ids(const Intake *intake) {
+    return has_header(intake) && intake->head[1].count == intake->head->count + 1 &&
+           *intake->head[1].cell[intake->head->count];
 }
 
 static bool starts_at(Intake *intake, int row) {
@@ -17,13 +29,13 @@ static bool starts_at(Intake *intake, int row) {
         if (role_rank(ROLE_CORRECT, intake->head->cell[i]) >= 0)
             return false;
     for (int i = has_header(intake); i < intake->head_count && i < 3; i++)
-        if (!row_is_binary(&intake->head[i], 0))
+        if (!row_is_binary(&intake->head[i], has_ids(intake)))
             return false;
     return true;
 }
 
 static bool read_matrix(Intake *intake) {
-    bool named = has_header(intake), ok = intake_assessment(intake, "");
+    bool named = has_header(intake), ids = has_ids(intake), ok = intake_assessment(intake, "");
     int width = row_width(intake->head);
     for (int i = 1; !named && i < intake->head_count; i++)
         width = row_width(&intake->head[i]) > width ? row_width(&intake->head[i]) : width;
@@ -32,8 +44,9 @@ static bool read_matrix(Intake *intake) {
         const char *label =
             named ? intake->head->cell[i] : arena_printf(&intake->file_storage, "%d", i + 1);
         ok = arena_ok(&intake->file_storage, intake->error) &&
-             grid_add(intake, &grid, i, label, NAN);
+             grid_add(intake, &grid, i + ids, label, NAN);
     }
+    width += ids;
     if (named)
         intake_pass_header(intake);
     for (Row row; ok && intake_next(intake, &row);)
@@ -42,7 +55,10 @@ static bool read_matrix(Intake *intake) {
               error_set(intake->error,
                         _("the row has %d cells and the others have %d; write NA for no answer"),
                         row.count, width)) &&
-             grid_read_row(intake, &grid, &row, intake_numbered_student(intake), NAN);
+             grid_read_row(intake, &grid, &row,
+                           ids ? intake_student(intake, (Identity){.id = row.cell[0], .once = true})
+                               : intake_numbered_student(intake),
+                           NAN);
     free(grid.columns.items);
     return ok;
 }

@@ -52,6 +52,9 @@ static bool starts_at(Intake *intake, int row) {
     Columns columns;
     if (!find_columns(intake, row, &columns) || row + 1 >= intake->head_count)
         return false;
+    const Row *header = &intake->head[row];
+    if (word_has(columns_cell(&columns, header, ROLE_NAME), ":|：")) /* "Name:" in a title */
+        return false;
     for (int later = row + 1; !names_students(intake, row) && later < intake->head_count; later++)
         if (names_students(intake, later))
             return false;
@@ -116,6 +119,13 @@ static bool is_remark(const Sheet *sheet, const Row *row) {
             columns_have(&sheet->columns, ROLE_NAME));
 }
 
+/* Under a question, "答案" is the header's second row and labels no row. */
+static bool may_hold_labels(const Sheet *sheet, int column) {
+    const char *header = row_cell(sheet->header, column);
+    return !column || columns_role(&sheet->columns, column) != ROLE_COUNT ||
+           sheet_is_other_column(header);
+}
+
 static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row *row) {
     bool alone, second = intake->position == intake->header + 2;
     const char *identity = identity_of(sheet, row, &alone);
@@ -123,7 +133,8 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
     if (!alone && word_has(columns_cell(&sheet->columns, row, ROLE_NAME), "平均|合计|总分"))
         kind = SHEET_ASIDE; /* the numbering ran on into the totals */
     for (int i = 0; !*identity && kind == SHEET_STUDENT && i < MIN(row->count, LABEL_COLUMNS); i++)
-        kind = kind_of_label(sheet, row->cell[i], true);
+        if (may_hold_labels(sheet, i))
+            kind = kind_of_label(sheet, row->cell[i], true);
     if (kind != SHEET_STUDENT)
         return kind;
     if (second && (!*identity || repeats_header(sheet, row)))

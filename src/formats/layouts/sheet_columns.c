@@ -49,9 +49,11 @@ static void name_candidates(const Sheet *sheet, Candidate *candidates) {
     for (int i = 0; i < sheet->width; i++) {
         const char *over = row_cell(upper, i), *under = row_cell(lower, i);
         bool identity = columns_role(&sheet->columns, i) != ROLE_COUNT;
-        bool single = !*under || !strcmp(over, under) || role_rank(ROLE_POINTS, under) >= 0;
-        section = identity || (single && *over) ? "" : *over ? over : section;
-        candidates[i] = (Candidate){single && *over ? over : under, section, NAN, false, !identity};
+        bool points = role_rank(ROLE_POINTS, under) >= 0;
+        bool single = *over && (!*under || !strcmp(over, under) || points);
+        const char *label = single ? over : points && *section ? section : under;
+        section = identity || single ? "" : *over ? over : section;
+        candidates[i] = (Candidate){label, label == section ? "" : section, NAN, false, !identity};
     }
 }
 
@@ -70,6 +72,13 @@ static bool has_bare_maxima(Intake *intake, const Sheet *sheet, const Candidate 
     return !sheet->describing[SHEET_MAXIMA].count;
 }
 
+/* What students wrote is no mark, even where it reads "true" or "1". */
+static bool holds_choices(const char *label) {
+    char word[WORD_SIZE];
+    word_folded(label, word);
+    return word_has(word, "作答|答案|选项|response |right answer") && !word_has(word, "得分|score");
+}
+
 static bool has_concepts(const Sheet *sheet, int column) {
     const char *cell = row_cell(&sheet->describing[SHEET_CONCEPTS], column);
     return !value_is_missing(cell) && strcmp(cell, "/") != 0 && !sheet_is_other_column(cell);
@@ -86,6 +95,8 @@ static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidate
         at->wanted &=
             !sheet_is_other_column(at->label) ||
             (has_concepts(sheet, i) && sheet->tallies[i].marks > sheet->tallies[i].others);
+        at->wanted &= !holds_choices(at->label) || *row_cell(&sheet->describing[SHEET_KEYS], i) ||
+                      intake->bank_key >= 0;
         if (at->wanted && at->numbered && !value_is_missing(cell) &&
             !number_read(cell + (*cell == '/'), &at->maximum)) {
             intake->line = maxima->line;
