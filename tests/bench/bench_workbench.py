@@ -29,25 +29,32 @@ def launch(bench):
     return screen
 
 
-def next_frame(screen, timeout):
-    """The time of a frame's first byte, and its size. It is emulated only afterwards."""
-    screen.emulate, start = False, len(screen.output)
-    came = screen.read(timeout) and time.perf_counter()
-    while came and screen.read(QUIET):
-        pass
+def next_output(screen, timeout):
+    """Yields each piece's time of arrival and size. Emulating waits until the screen is quiet."""
+    screen.emulate, pieces = False, []
+    while size := screen.read(QUIET if pieces else timeout):
+        pieces.append((time.perf_counter(), bytes(screen.output[-size:])))
     screen.emulate = True
-    screen.stream.feed(bytes(screen.output[start:]))
-    return came, len(screen.output) - start
+    for came, data in pieces:
+        screen.stream.feed(data)
+        yield came, len(data)
 
 
-def latencies(screen, keys):
-    """Milliseconds to the frame, for the keys that change the screen."""
+def next_size(screen, timeout):
+    return sum(size for _, size in next_output(screen, timeout))
+
+
+def latencies(screen, keys, rows=slice(1, -1)):
+    """Milliseconds until those rows change, for the keys that change them. The top bar's ticks and
+    a frame that still shows the former student do not count."""
     found = []
     for key in keys:
         screen.read(0)
-        start = time.perf_counter()
-        came, _ = next_frame(screen.press(key), 1)
-        found += [1000 * (came - start)] if came else []
+        before, start, changes = screen.lines[rows], time.perf_counter(), []
+        screen.press(key)
+        while not changes and time.perf_counter() < start + 1:
+            changes = [came for came, _ in next_output(screen, 1) if screen.lines[rows] != before]
+        found += [1000 * (came - start) for came in changes[:1]]
     return found
 
 
@@ -73,13 +80,13 @@ def browse(bench, name, screen, rounds):
         bench.report(f"{name}: {view} ready", seconds=time.perf_counter() - start)
         report_latencies(bench, f"{name}: {view}, key to frame", latencies(screen, keys * rounds))
     screen.press("4").wait("P(correct)")
-    report_latencies(bench, f"{name}: opening a student", latencies(screen, "." * 8 * rounds))
+    report_latencies(bench, f"{name}: opening a student", latencies(screen, "." * 8 * rounds, slice(1, 2)))
 
 
 def ticks(screen, seconds):
     end = time.perf_counter() + seconds
     while (left := end - time.perf_counter()) > 0:
-        if size := next_frame(screen, left)[1]:
+        if size := next_size(screen, left):
             yield size
 
 
@@ -94,9 +101,9 @@ def measure(bench, name, path):
         start = time.perf_counter()
         screen.wait("average")
         bench.report(f"{name}: loading and heat map", seconds=time.perf_counter() - start)
-        next_frame(screen, 1)
+        next_size(screen, 1)
         bench.report(f"{name}: idle", bytes=sum(ticks(screen, seconds)))
-        next_frame(start_training(screen), 1)
+        next_size(start_training(screen), 1)
         sizes = list(ticks(screen, seconds)) or [0]
         bench.report(
             f"{name}: training", ticks_a_second=len(sizes) / seconds, most_bytes=max(sizes)
