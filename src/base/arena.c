@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { CACHE_LINE = 64, WORD = 8, SMALLEST_BLOCK = 1 << 16 };
 
@@ -14,8 +15,19 @@ typedef struct ArenaBlock {
     char bytes[];
 } ArenaBlock;
 
+void *memory_large(size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    void *memory;
+    bool huge = bytes >= HUGE_PAGE;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes))
+        return NULL;
+    if (huge)
+        madvise(memory, bytes, MADV_HUGEPAGE); /* only a hint */
+    return memory;
+}
+
 static ArenaBlock *new_block(size_t size, ArenaBlock *next) {
-    ArenaBlock *block = malloc(sizeof *block + size);
+    ArenaBlock *block = memory_large(sizeof *block + size);
     if (block)
         *block = (ArenaBlock){.next = next, .size = size};
     return block;

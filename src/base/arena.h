@@ -11,6 +11,10 @@ typedef struct {
     bool failed;
 } Arena;
 
+/* As malloc, but aligned for vector loads and, when large, in huge pages: they fault in sooner and
+ * are quicker to read at random. Arenas take their blocks from here. */
+void *memory_large(size_t bytes);
+
 /* Zeroed items; anything of 64 bytes or more is aligned for vector loads. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))

@@ -1,5 +1,7 @@
 #include "nn/params.h"
 
+#include "base/arena.h"
+
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
@@ -29,7 +31,7 @@ Layer params_add_layer(Params *params, const char *name, int inputs, int outputs
 
 float *params_new_block(const Params *params) {
     size_t bytes = (params->size + FLOATS_A_LINE) * sizeof(float);
-    float *block = aligned_alloc(FLOATS_A_LINE * sizeof(float), bytes);
+    float *block = memory_large(bytes);
     return block ? memset(block, 0, bytes) : NULL;
 }
 
