@@ -1,9 +1,6 @@
 #include "trace/models/ability.h"
 
 #include "base/numeric.h"
-#include "trace/models/tune.h"
-
-#include <stdio.h>
 
 enum { MOST_RESPONSES = 12000, MOST_A_STUDENT = 300, ROUNDS = 3 };
 
@@ -53,7 +50,7 @@ typedef struct {
 
 /* The log loss, with a unit normal prior on the steps taken from the usual values. */
 static double cost_of(Search *search, const float *steps, float *constants) {
-    double cost = dot(steps, steps, FILTER_CONSTANTS) * X(PRI, 1);
+    double cost = dot(steps, steps, FILTER_CONSTANTS);
     for (int i = 0; i < FILTER_CONSTANTS; i++)
         constants[i] = USUAL[i] ? USUAL[i] * powf(STEP[i], steps[i]) : STEP[i] * steps[i];
     for (int student = 0, read = 0; student < search->sample->count && read < MOST_RESPONSES;
@@ -81,7 +78,7 @@ bool ability_fit(float *constants, const Syllabus *syllabus, const Sample *sampl
     Search search = {syllabus, sample, .fit = fit};
     float steps[FILTER_CONSTANTS] = {0};
     double least = cost_of(&search, steps, constants);
-    for (int round = 0; round < X(ROUNDS, ROUNDS); round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         for (int trial = 0; trial < 2 * FILTER_CONSTANTS; trial++) {
             float *step = &steps[trial / 2], before = *step;
             *step += (trial % 2 ? -1.0f : 1.0f) / (round == ROUNDS - 1 ? 2.0f : 1.0f);
@@ -95,9 +92,6 @@ bool ability_fit(float *constants, const Syllabus *syllabus, const Sample *sampl
         }
     }
     cost_of(&search, steps, constants);
-    if (X(SHOW, 0))
-        fprintf(stderr, "%g %g %g %g %g %g\n", constants[0], constants[1], constants[2],
-                constants[3], constants[4], constants[5]);
     tally_free(&search.tally);
     return !search.out_of_memory || error_memory(error);
 }

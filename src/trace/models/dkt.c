@@ -2,7 +2,6 @@
  * only the asked concepts' outputs are computed. */
 #include "trace/models/parts.h"
 
-#include "trace/models/tune.h"
 #include <math.h>
 
 typedef struct {
@@ -14,7 +13,7 @@ static void declare(Model *model) {
     int n = model->dim, concepts = model->syllabus.known_concepts;
     float spread = 1 / sqrtf(3.0f * (float)n);
     Net *net = model->net;
-    net->gates = params_add(params, "input", 2 * concepts, 4 * n, X(DI, 0.3f));
+    net->gates = params_add(params, "input", 2 * concepts, 4 * n, 0.3f);
     net->recurrent = params_add(params, "recurrent", n, 4 * n, spread);
     net->output = params_add(params, "output", concepts, n, spread);
     net->bias = params_add(params, "bias", concepts, 1, 0);
@@ -37,7 +36,7 @@ static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) 
 
 const ModelKind DKT = {
     {"dkt", N_("an LSTM over concepts and answers"),
-     (const Setting[]){SETTINGS_OF_DESCENT(128, 0.003, 0.3, 0.1, 0.99), {0}}, false},
+     (const Setting[]){SETTINGS_OF_DESCENT(128, 0.01, 0.3, 0.1, 0.99), {0}}, false},
     sizeof(Net),
     .own_concepts = true,
     .declare = declare,

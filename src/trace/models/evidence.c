@@ -1,7 +1,6 @@
 #include "trace/models/evidence.h"
 
 #include "base/numeric.h"
-#include "trace/models/tune.h"
 
 enum { DECAYS = 4 };
 static const float DECAY[DECAYS] = {0.5f, 0.8f, 0.95f, 1};
@@ -21,9 +20,9 @@ static float *add_record(float *features, const Record *record, float share) {
     *features++ += share * record->notes[NOTE_BELIEF];
     *features++ += share * record->notes[NOTE_SURE] * 2;
     *features++ += share * record->notes[SURPRISE];
-    *features++ += share * X(FEASE, 0.5f) * record->notes[EASE];
-    *features++ += share * X(FFIRST, 1) * record->notes[FIRST];
-    *features++ += share * X(FSTREAK, 1) * (float)CLAMP(record->streak, -5, 5) / 3;
+    *features++ += share * 0.5f * record->notes[EASE];
+    *features++ += share * record->notes[FIRST];
+    *features++ += share * (float)CLAMP(record->streak, -5, 5) / 3;
     return features;
 }
 

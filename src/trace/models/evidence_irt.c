@@ -6,12 +6,16 @@
 #include "trace/models/evidence.h"
 #include "trace/models/parts.h"
 #include "trace/models/rasch.h"
-#include "trace/models/tune.h"
 
 enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 
 /* A question's own embedding counts by half once it has this many answers. */
-#define HALF_TRUSTED X(HALF, 300)
+#define HALF_TRUSTED 300
+
+/* The head's weights start with this sum. Alpha starts at a half and tanh flattens, so a slope
+ * of nearly 2 makes the untrained logit follow ability plus easiness. */
+#define HEAD_WEIGHT 10.0f
+#define FIRST_SLOPE 1.85f
 
 typedef struct {
     Param *facts, *concept_easiness, *filter; /* frozen */
@@ -32,24 +36,22 @@ static void declare(Model *model) {
     net->facts = params_add_frozen(params, "facts", syllabus->known, FACTS);
     net->concept_easiness = params_add_frozen(params, "easiness", syllabus->known_concepts + 1, 1);
     net->filter = params_add_frozen(params, "filter", 1, FILTER_CONSTANTS);
-    net->concepts = params_add(params, "concepts", syllabus->known_concepts, n, X(IC, 0.1f));
-    net->questions = params_add(params, "questions", syllabus->frequent, n, X(IQ, 0.1f));
-    net->question_weight = params_add(params, "question facts", FACTS, n, X(IF, 0.2f));
-    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, X(IE, 0.15f));
-    net->outcome =
-        params_add(params, "outcome", OUTCOME_FEATURES, (X(NARROW, 2) ? 1 : 4) * n, X(IO, 0.3f));
+    net->concepts = params_add(params, "concepts", syllabus->known_concepts, n, 0.1f);
+    net->questions = params_add(params, "questions", syllabus->frequent, n, 0.1f);
+    net->question_weight = params_add(params, "question facts", FACTS, n, 0.2f);
+    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, 0.15f);
+    net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, n, 0.3f);
     net->lstm = lstm_declare(params, n, n);
-    net->hidden = params_add_layer(params, "hidden", (X(HV, 0) ? 4 : 3) * n, n);
+    net->hidden = params_add_layer(params, "hidden", 3 * n, n);
     net->theta = params_add_layer(params, "theta", n, n);
     net->beta = params_add_layer(params, "beta", n, n);
     net->alpha = params_add_layer(params, "alpha", n, n);
-    net->theta.weight->spread *= X(IT, 0.3f);
-    net->beta.weight->spread *= X(IT, 0.3f);
-    float total = X(TOTAL, 10);
+    net->theta.weight->spread *= 0.3f;
+    net->beta.weight->spread *= 0.3f;
     net->ability = params_add(params, "ability", 1, n, 0.2f);
     net->hardness = params_add(params, "hardness", 1, n, 0.2f);
-    net->ability->mean = net->hardness->mean = logf(expm1f(X(SL, 1.85f) / total));
-    net->head = irt_head_declare(params, n, total);
+    net->ability->mean = net->hardness->mean = logf(expm1f(FIRST_SLOPE / HEAD_WEIGHT));
+    net->head = irt_head_declare(params, n, HEAD_WEIGHT);
 }
 
 static float *filter_of(const Model *model) {
@@ -91,10 +93,6 @@ static float steady(float logit, const float *features) {
     return 0.4f * logit + 0.6f * (features[FACTS + EVIDENCE_ABILITY] + features[FACT_EASINESS]);
 }
 
-static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
-    return embed(tape, ((const Net *)model->net)->concepts, concepts);
-}
-
 static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *questions) {
     const Net *net = model->net;
     Lookup items = lookup_items(questions);
@@ -115,7 +113,7 @@ typedef struct {
 
 static Reading read_questions(const Model *model, Tape *tape, const Questions *questions) {
     const Net *net = model->net;
-    Tensor *c = concept_vectors(model, tape, lookup_concepts(tape, model, questions, NULL));
+    Tensor *c = embed(tape, net->concepts, lookup_concepts(tape, model, questions, NULL));
     Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
     Tensor *facts = feature_columns(tape, model, questions, 0, FACTS);
     Tensor *evidence = feature_columns(tape, model, questions, FACTS, EVIDENCE_FEATURES);
@@ -144,25 +142,14 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     const Net *net = model->net;
     const Questions *asked = batch->asked;
     Reading now = read_questions(model, tape, &batch->answered);
-    Tensor *x = op_dropout(tape,
-                           X(NOV, 1) ? op_add(tape, now.f, now.g)
-                                     : op_add(tape, op_add(tape, now.f, now.g), now.v),
-                           model->dropout);
-    Tensor *gates;
-    if (X(NARROW, 2)) {
-        x = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome), x,
-                      X(NARROW, 2) == 2 ? SILU : LINEAR);
-        gates = op_layer(tape, net->lstm.input, LINEAR, x);
-    } else
-        gates = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome),
-                          op_layer(tape, net->lstm.input, LINEAR, x), LINEAR);
+    Tensor *x = op_dropout(tape, op_add(tape, now.f, now.g), model->dropout);
+    x = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome), x, SILU);
+    Tensor *gates = op_layer(tape, net->lstm.input, LINEAR, x);
     Tensor *h = op_lstm(tape, gates, tape_param(tape, net->lstm.recurrent), &batch->packing);
     h = at_asked(tape, batch, op_dropout(tape, h, model->dropout));
     if (asked->row)
         now = read_questions(model, tape, asked);
-    Tensor *hidden = op_layer(tape, net->hidden, SILU, h, now.f, op_multiply(tape, h, now.c),
-                              X(HV, 0) ? op_multiply(tape, h, now.v) : NULL);
-    hidden = op_dropout(tape, hidden, model->dropout * X(DH, 0));
+    Tensor *hidden = op_layer(tape, net->hidden, SILU, h, now.f, op_multiply(tape, h, now.c));
 
     Tensor *ability = feature_columns(tape, model, asked, FACTS + EVIDENCE_ABILITY, 1);
     Tensor *hardness = feature_columns(tape, model, asked, FACT_EASINESS, 1);
@@ -170,9 +157,8 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
         hardness->value[r] = -hardness->value[r];
     Tensor *theta = op_linear(tape, INPUTS(hidden), tape_param(tape, net->theta.weight),
                               push(tape, net->ability, net->theta.bias, ability), TANH);
-    Tensor *beta =
-        op_linear(tape, INPUTS(X(BG, 0) ? now.g : now.v), tape_param(tape, net->beta.weight),
-                  push(tape, net->hardness, net->beta.bias, hardness), TANH);
+    Tensor *beta = op_linear(tape, INPUTS(now.v), tape_param(tape, net->beta.weight),
+                             push(tape, net->hardness, net->beta.bias, hardness), TANH);
     return irt_head(tape, net->head, op_layer(tape, net->alpha, SIGMOID, now.g), theta, beta);
 }
 

@@ -172,12 +172,12 @@ static const float *attention(const Model *model, int concept) {
 const ModelKind GAKT_IRT = {
     {"gakt-irt", N_("graph attention, an LSTM and an IRT head"),
      (const Setting[]){
-         SETTINGS_OF_DESCENT(64, 0.003, 0.3, 0.1, 0.99),
+         SETTINGS_OF_DESCENT(64, 0.003, 0.5, 0.1, 0.99),
          {"layers", SETTING_INTEGER, 3, 1, MOST_GRAPH_LAYERS, N_("graph attention layers"), NULL},
          {"heads", SETTING_INTEGER, 2, 1, 16, N_("attention heads"), NULL},
          {"graph", SETTING_CHOICE, GRAPH_FULL, 0, 2, N_("which nodes the graph has"),
           (const char *const[]){"full", "concepts", "questions", NULL}},
-         {"graph_loss", SETTING_REAL, 0.1, 0, 100, N_("the weight of the graph's loss"), NULL},
+         {"graph_loss", SETTING_REAL, 0.5, 0, 100, N_("the weight of the graph's loss"), NULL},
          {0}},
      true},
     sizeof(Net),

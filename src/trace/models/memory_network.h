@@ -9,7 +9,7 @@ typedef struct {
 } MemoryNetwork;
 
 // clang-format off
-#define SETTINGS_OF_MEMORY SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), \
+#define SETTINGS_OF_MEMORY SETTINGS_OF_DESCENT(64, 0.015, 0.2, 0.1, 0.99), \
     {"slots", SETTING_INTEGER, 32, 1, 256, N_("the number of memory slots"), NULL}
 // clang-format on
 

@@ -24,7 +24,7 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 const ModelKind PEBG = {
     {"pebg", N_("an LSTM over pre-trained question embeddings, all fine-tuned"),
      (const Setting[]){
-         SETTINGS_OF_DESCENT(128, 0.002, 0.2, 0.1, 0.99), SETTINGS_OF_EMBEDDINGS, {0}},
+         SETTINGS_OF_DESCENT(128, 0.004, 0.4, 0.1, 0.99), SETTINGS_OF_EMBEDDINGS, {0}},
      false},
     sizeof(Net),
     .declare = declare,

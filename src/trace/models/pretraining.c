@@ -5,7 +5,6 @@
 #include "store/runs.h"
 #include "trace/models/embeddings.h"
 
-#include "trace/models/tune.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <xxhash.h>
@@ -13,6 +12,7 @@
 enum { BATCH = 512, CONCEPT_PAIRS = 16, FEWEST_STEPS = 10 /* in a pass */ };
 static const AdamSettings ADAM = {.rate = 0.01f, .clip = 5};
 static const float DIFFICULTY_WEIGHT = 10;
+static const float IMAGINED_ANSWERS = 6; /* average ones, which steady a rare question's easiness */
 
 typedef struct {
     const Model *model;
@@ -70,7 +70,7 @@ static void add_losses(Tape *tape, void *context) {
         int concept = any_of(tape, own), any_item = random_below(&tape->random, syllabus->known);
         int any_concept = random_below(&tape->random, syllabus->known_concepts);
         easiness[i] = (syllabus->rights[item] - syllabus->mean * syllabus->answers[item]) /
-                      (syllabus->answers[item] + X(SHR, 6));
+                      (syllabus->answers[item] + IMAGINED_ANSWERS);
         pairs_add(&links, item, concept, true);
         pairs_add(&links, item, any_concept, numbers_hold(own, any_concept));
         pairs_add(&fellows, item, any_of(tape, syllabus_members(syllabus, concept)), true);

@@ -46,7 +46,7 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 const ModelKind QAT = {
     {"qat", N_("frozen pre-trained embeddings, and an LSTM that attends over its last outputs"),
      (const Setting[]){
-         SETTINGS_OF_DESCENT(128, 0.003, 0.1, 0.1, 0.99),
+         SETTINGS_OF_DESCENT(128, 0.006, 0.1, 0.1, 0.99),
          SETTINGS_OF_EMBEDDINGS,
          {"window", SETTING_INTEGER, 8, 1, 256, N_("how many outputs it attends over"), NULL},
          {0}},

@@ -2,17 +2,19 @@
 
 #include "base/numeric.h"
 #include "trace/models/kinship.h"
-#include "trace/models/tune.h"
 
-enum { MOST_FAMILIES = 16, MOST_ATTRIBUTES = 4 };
+enum { SWEEPS = 8, MOST_FAMILIES = 16, MOST_ATTRIBUTES = 4 };
+enum { MOST_NEIGHBOURS = 64, FEWEST_NEIGHBOURS = 4 };
 
-#define SWEEPS X(SWEEPS, 8)
-#define STUDENT_PENALTY X(PS, 1.5f)
-#define STUDENT_SET_PENALTY X(PSS, 4)
-#define CONCEPT_PENALTY X(PC, 1)
-#define SET_PENALTY X(PSET, 15)
-#define NEIGHBOUR_PENALTY X(PN, 20)
-#define ITEM_PENALTY X(PI, 2)
+/* Precisions of the effects' normal priors. The items' is then estimated from the data, beside
+ * some imagined items that hold it near its starting value. */
+#define IMAGINED_ITEMS 5.0
+#define STUDENT_PENALTY 1.5f
+#define STUDENT_SET_PENALTY 4
+#define CONCEPT_PENALTY 1
+#define SET_PENALTY 15
+#define NEIGHBOUR_PENALTY 40
+#define ITEM_PENALTY 2.0f
 
 typedef float Parts[PARTS];
 #define EACH_PART SIMD for (int k = 0; k < PARTS; k++)
@@ -182,7 +184,7 @@ INLINE void refit_term(const Rasch *rasch, const Term *term) {
 VECTORISED static void refit_items(Rasch *rasch) {
     Newton *sums = rasch->workers[0].sums;
     float pi = rasch->item_penalty;
-    double freedom = X(IMAG, 5), squares = X(IMAG, 5) / ITEM_PENALTY;
+    double freedom = IMAGINED_ITEMS, squares = IMAGINED_ITEMS / ITEM_PENALTY;
     for (int item = 0; item < rasch->syllabus->known; item++) {
         for (int worker = 1; worker < pool_size(rasch->sample->pool); worker++)
             add_scaled((float *)&sums[item], 1, (float *)&rasch->workers[worker].sums[item],
@@ -203,8 +205,7 @@ VECTORISED static void refit_items(Rasch *rasch) {
         freedom += rasch->precision[item][WHOLE_SAMPLE] / pi;
         squares += own * own;
     }
-    if (X(EBI, 1))
-        rasch->item_penalty = X(EBS, 1) * (float)(freedom / squares);
+    rasch->item_penalty = (float)(freedom / squares);
 }
 
 static void add_term(Rasch *rasch, Family family, float penalty, Arena *arena) {
@@ -227,12 +228,12 @@ static bool add_terms(Rasch *rasch, Arena *arena, Error *error) {
         add_term(rasch, family, SET_PENALTY, arena);
     }
     const int *order = items_in_id_order(syllabus, rasch->sets, arena);
-    for (int size = X(NBIG, 64); order && size >= X(NSMALL, 4); size /= 4) {
+    for (int size = MOST_NEIGHBOURS; order && size >= FEWEST_NEIGHBOURS; size /= 4) {
         for (int shift = 0; shift < size; shift += size / 2) {
             if (!family_by_neighbours(syllabus, rasch->sets, order, size, shift, &family, arena,
                                       error))
                 return false;
-            add_term(rasch, family, 2 * NEIGHBOUR_PENALTY, arena);
+            add_term(rasch, family, NEIGHBOUR_PENALTY, arena);
         }
     }
     return arena_ok(arena, error);
@@ -283,11 +284,11 @@ static void report_item(const Rasch *rasch, RaschFit fit, int item) {
         facts[FACT_EASINESS] = rasch->easiness[item][k];
         facts[FACT_OWN] = rasch->easiness[item][k] - rasch->prior[item][k];
         facts[FACT_KIN] = rasch->prior[item][k] - usual;
-        facts[FACT_ANSWERS] = X(FA, 1) * logf(1 + answers) / 4;
-        facts[FACT_COMPANY] = X(FC, 2) * extras->company[k] / (answers + 3);
-        facts[FACT_SLOPE] = X(FS, 2) * extras->slope[k] / (curvature + 8);
-        facts[FACT_ECHO] = X(FE, 10) * extras->echo[k] / (curvature + 8);
-        facts[FACT_CUE] = X(FQ, 5) * extras->cue[k] / (answers + 10);
+        facts[FACT_ANSWERS] = logf(1 + answers) / 4;
+        facts[FACT_COMPANY] = 2 * extras->company[k] / (answers + 3);
+        facts[FACT_SLOPE] = 2 * extras->slope[k] / (curvature + 8);
+        facts[FACT_ECHO] = 10 * extras->echo[k] / (curvature + 8);
+        facts[FACT_CUE] = 5 * extras->cue[k] / (answers + 10);
     }
 }
 

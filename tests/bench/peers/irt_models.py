@@ -10,7 +10,7 @@ from torch import Tensor
 from data import Batch
 
 SAMPLED_QUESTIONS, GRAPH_PAIRS = 6, 128
-FACTS, EVIDENCE_FEATURES, OUTCOME_FEATURES, FREQUENT_SHARE = 9, 40, 4, 0.05
+FACTS, EVIDENCE_FEATURES, OUTCOME_FEATURES, FREQUENT_SHARE = 9, 40, 3, 0.05
 
 
 class GaktIrt(Model):
@@ -109,7 +109,8 @@ class EvidenceIrt(Model):
         self.concepts = self.param(self.bank.concepts, n)
         self.questions = self.param(1 + int(FREQUENT_SHARE * self.bank.questions), n)
         self.facts, self.evidence = self.layer(FACTS, n), self.layer(EVIDENCE_FEATURES, n)
-        self.gates, self.recurrent = self.param(n + OUTCOME_FEATURES, 4 * n), self.param(n, 4 * n)
+        self.outcome = self.param(OUTCOME_FEATURES, n)
+        self.gates, self.recurrent = self.param(n, 4 * n), self.param(n, 4 * n)
         self.hidden = self.layer(3 * n, n)
         self.theta, self.beta, self.alpha = (self.layer(n, n) for _ in range(3))
         self.ability, self.hardness = self.param(1, n), self.param(1, n)
@@ -127,7 +128,7 @@ class EvidenceIrt(Model):
         c = self.concept_mean(self.concepts, batch.question)
         v = torch.addcmul(c, given["trust"], rows(self.questions, given["own"]))
         g, f = F.silu(self.facts(given["facts"]) + v), F.silu(self.evidence(given["evidence"]) + c)
-        x = torch.cat([self.dropout(f + g + v), given["outcome"]], -1)
+        x = F.silu(self.dropout(f + g) + given["outcome"] @ self.outcome)
         h = self.dropout(lstm(x, self.gates, self.recurrent))
         hidden = F.silu(self.hidden(h, f, h * c))
         theta = self.theta(hidden).addcmul(given["evidence"][..., :1], F.softplus(self.ability))
