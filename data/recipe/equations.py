@@ -88,21 +88,26 @@ def number_labels(workings: list[str], text: str) -> list[str]:
         or (re.search(r"%", working.replace("*100%", "")) and re.search(WRITTEN_PERCENT, text))
     )
     small, large = any(n < 10 for n in given), any(n >= 10 for n in given)
+    asks_fraction = bool(re.search("几分之几|[Ww]hat fraction", text))
+    asks_percent = bool(re.search("百分之几|几[折成]", text))
     holds = {
         "one_digit": whole and small and not large,
         "multi_by_one_digit": whole and small and large,
         "multi_digit": whole and large and not small,
         "decimal": decimal or "pi" in working,
-        "fraction": fraction,
-        "percent": percent,
+        "fraction": fraction or asks_fraction,
+        "percent": percent or asks_percent,
         "unit_conversion": "{" in working,
     }
     return [label for label, held in holds.items() if held]
+
+
+def labels_of_workings(workings: list[str], text: str) -> list[str]:
+    return operation_labels(workings) + number_labels(workings, text)
 
 
 def labels_of(equations: str, text: str) -> list[str]:
     """Checks each sub-question's equation, and gives the labels of the whole."""
     for equation in equations.split(";"):
         check(equation)
-    workings = [equation.split("=")[0].strip() for equation in equations.split(";")]
-    return operation_labels(workings) + number_labels(workings, text)
+    return labels_of_workings([each.split("=")[0].strip() for each in equations.split(";")], text)

@@ -64,7 +64,7 @@ def from_gsm8k(row: Row, record: Record) -> Row:
 
 def from_svamp(row: Row, record: Record) -> Row:
     workings = [record["equation"].replace(" ", "")]
-    labels = equations.operation_labels(workings) + equations.number_labels(workings, row.text)
+    labels = equations.labels_of_workings(workings, row.text)
     return replace(row, verdict="awp", categories="basic", labels=",".join(labels), weight=WEAK)
 
 

@@ -4,8 +4,10 @@
 
 enum {
     MOST_ROLES_PAIRED = 14,
+    SHORTEST_PIECE = 3,
+    LONGEST_PIECE = 5,
     LONGEST_WORD = 16,
-    PER_LETTER = 3,
+    PER_LETTER = LONGEST_PIECE - SHORTEST_PIECE + 1,
     PER_TOKEN = 16 + QUANTITY_FEATURES_PER_TOKEN,
     PER_TEXT = QUANTITY_FEATURES + MOST_ROLES_PAIRED * MOST_ROLES_PAIRED,
 };
@@ -13,7 +15,6 @@ enum {
 /* Starting values, which keep the kinds of feature apart. */
 enum {
     SEED_GRAM = 0x51000,
-    SEED_SKIP = 0x52000,
     SEED_OPTION = 0x53000,
     SEED_LETTERS = 0x54000,
     SEED_BLANK = 0x55000,
@@ -57,12 +58,12 @@ static void mark_asking(const Tokens *tokens, const Word *words, bool *asking) {
 static void put_letters(FeatureWriter *writer, int i) {
     const Token *token = &writer->tokens[i];
     int count = MIN(token->letter_count, LONGEST_WORD);
-    for (int from = -1; from + 2 < count; from++) {
+    for (int from = -1; from + 1 < count; from++) {
         uint32_t hash = seeded(SEED_LETTERS, 0);
-        for (int at = from; at <= count && at < from + 5; at++) {
+        for (int at = from; at <= count && at < from + LONGEST_PIECE; at++) {
             hash = hash_mix(hash, at < 0 || at == count ? ' ' : lower_case(token->letters[at].c));
-            if (at - from >= 3)
-                feature_put(writer, BLOCK_WORDING, hash, i, 1);
+            if (at - from >= SHORTEST_PIECE - 1)
+                feature_put(writer, BLOCK_LETTERS, hash, i, 1);
         }
     }
 }
@@ -74,8 +75,9 @@ static void put_grams(FeatureWriter *writer, int i) {
     uint32_t two = hash_mix(seeded(seed, coarse_id(token)), coarse_id(token + 1));
     uint32_t three = hash_mix(two, coarse_id(token + 2));
     int room = writer->count - i;
-    for (int block = BLOCK_WORDING; block <= BLOCK_WORDING + writer->asking[i]; block++) {
-        feature_put(writer, block, one, i, 1);
+    for (int again = 0; again <= writer->asking[i]; again++) {
+        int block = again ? BLOCK_QUESTION : BLOCK_RUNS;
+        feature_put(writer, again ? BLOCK_QUESTION : BLOCK_TOKENS, one, i, 1);
         if (room > 1)
             feature_put(writer, block, two, i, 2);
         if (room > 2 && !token->in_option)

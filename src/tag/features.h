@@ -6,7 +6,15 @@
 
 /* Each block is scaled to a length of its own, so that a long story cannot drown the question
  * that it ends with. A key's lowest bits are its block. */
-enum { BLOCK_WORDING, BLOCK_QUESTION, BLOCK_ROLES, BLOCK_QUANTITIES, BLOCKS };
+enum {
+    BLOCK_TOKENS,
+    BLOCK_RUNS,    /* of two or three tokens */
+    BLOCK_LETTERS, /* pieces of words */
+    BLOCK_QUESTION,
+    BLOCK_ROLES,
+    BLOCK_QUANTITIES,
+    BLOCKS = 8,
+};
 
 typedef struct {
     uint32_t key;         /* never 0 */

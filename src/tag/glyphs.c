@@ -54,6 +54,18 @@ static const struct {
     {"approx", U'≈'},    {"colon", ':'},
     {"textless", '<'},   {"textgreater", '>'},
     {"sim", 0},          {"textasciitilde", 0},
+    {"textquotesingle", 0},
+    {"textbackslash", 0},
+    {"textbar", '|'},
+    {"textsuperscript", '^'},
+    {"mathsf", 0},
+    {"limits", 0},
+    {"blacktriangle", U'▲'},
+    {"bigcirc", U'○'},
+    {"bigstar", U'★'},
+    {"lt", '<'},
+    {"gt", '>'},
+    {"pounds", U'£'},
 };
 
 INLINE void emit(Reader *reader, char32_t c, bool wide) {

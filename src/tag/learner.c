@@ -3,7 +3,7 @@
 #define DENSE_RATE 0.02f   /* of the rate, for the weights that every row touches */
 #define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
 #define TOP_SPREAD 0.5f    /* and out of them */
-#define NAME_WEIGHT 4.0f
+#define NAME_WEIGHT 6.0f
 #define FIRST_BIAS (-3.0f)
 #define SLOWING 0.0f /* AdaGrad: how fast a feature's rate falls with its past slopes */
 

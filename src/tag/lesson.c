@@ -39,7 +39,7 @@ static bool count_row(Lesson *lesson, Census *census, int row, const char *text,
         !features_read(&question.tokens, &census->scratch, &features, error))
         return false;
     for (int i = 0; question.tokens.count && i < features.count; i++) {
-        if (is_name && features.at[i].key % BLOCKS != BLOCK_WORDING)
+        if (is_name && features.at[i].key % BLOCKS > BLOCK_LETTERS)
             continue;
         Tally *tally = tally_for(census, features.at[i].key);
         if (tally && tally->last_row == row + 1)

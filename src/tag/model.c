@@ -1,12 +1,15 @@
 /* The arithmetic that training and tagging share. */
 #include "tag/model.h"
 
-#define QUESTION_LENGTH 0.6f
+#define TOKENS_LENGTH 0.7f
+#define RUNS_LENGTH 0.6f
+#define LETTERS_LENGTH 0.7f
+#define QUESTION_LENGTH 0.5f
 #define ROLES_LENGTH 0.6f
-#define QUANTITIES_LENGTH 0.6f
+#define QUANTITIES_LENGTH 0.9f
 
 void model_weigh(const FeatureInfo *info, const int *features, int count, float *values) {
-    const float lengths[BLOCKS] = {1, QUESTION_LENGTH, ROLES_LENGTH, QUANTITIES_LENGTH};
+    const float lengths[BLOCKS] = {TOKENS_LENGTH, RUNS_LENGTH, LETTERS_LENGTH, QUESTION_LENGTH, ROLES_LENGTH, QUANTITIES_LENGTH};
     float factors[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
         const FeatureInfo *feature = &info[features[i]];

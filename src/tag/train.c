@@ -30,13 +30,13 @@ typedef struct {
 enum { STEPS_SHOWN = 100 }; /* of progress in an epoch */
 
 TagSettings tag_usual_settings(void) {
-    return (TagSettings){.loss = LOSS_CROSS_ENTROPY,
+    return (TagSettings){.loss = LOSS_ASYMMETRIC,
                          .epochs = 10,
                          .seed = 1,
                          .hidden = 24,
                          .megabytes = 50,
                          .tuning_folds = 1,
-                         .rate = 1};
+                         .rate = 0.8};
 }
 
 bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error) {
