@@ -9,7 +9,8 @@
 #define QUANTITIES_LENGTH 0.9f
 
 void model_weigh(const FeatureInfo *info, const int *features, int count, float *values) {
-    const float lengths[BLOCKS] = {TOKENS_LENGTH, RUNS_LENGTH, LETTERS_LENGTH, QUESTION_LENGTH, ROLES_LENGTH, QUANTITIES_LENGTH};
+    const float lengths[BLOCKS] = {TOKENS_LENGTH,   RUNS_LENGTH,  LETTERS_LENGTH,
+                                   QUESTION_LENGTH, ROLES_LENGTH, QUANTITIES_LENGTH};
     float factors[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
         const FeatureInfo *feature = &info[features[i]];
