@@ -33,6 +33,7 @@ include make/tag.am
 include make/review.am
 include make/insight.am
 include make/ui.am
+include make/locale.am
 include make/bench.am
 
 # A program that is not installed finds its data beside itself.

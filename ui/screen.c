@@ -108,6 +108,8 @@ static short pair_of(Style style) {
 }
 
 int draw_character(Rect area, int column, int row, Style style, int32_t character) {
+    if (screen.ascii && (character == U'“' || character == U'”'))
+        character = '"'; /* as wide as box characters, on the terminals that --ascii serves */
     bool plain = character >= ' ' && character < 0x7F;
     int width = plain ? 1 : text_character_width(character);
     if (row < 0 || row >= area.height || column < (width ? 0 : 1) || column + width > area.width)

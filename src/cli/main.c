@@ -1,12 +1,10 @@
 /* Reads the command line, runs one verb, and turns its outcome into an exit status. */
-#include "base/paths.h"
 #include "cli/help.h"
+#include "cli/language.h"
 #include "config.h"
 
 #include <cblas.h>
 #include <getopt.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +33,8 @@ static bool read_options(Call *call, int argc, char **argv, Error *error) {
         if (code == '?')
             return error_usage(error, _("unknown option %s"), argv[optind - 1]);
         const char *name = code == 'h' ? "help" : table[code - FIRST_OPTION_CODE].name;
+        if (!strcmp(name, "lang") && optarg && !language_choose(optarg, error))
+            return false;
         if (!ARRAY_PUSH(call->given, (GivenOption){name, optarg ? optarg : ""}))
             return error_memory(error);
     }
@@ -91,36 +91,10 @@ static bool check_operands(const Call *call, Error *error) {
            error_usage(error, _("%s needs %s"), call->verb->name, operands);
 }
 
-/* Numbers stay in the C locale, for files and JSON. gettext ignores LANGUAGE there, and school
- * machines seldom have a Chinese locale built, so messages borrow any other. */
-static bool choose_language(const char *language, Error *error) {
-    setlocale(LC_CTYPE, "");
-    const char *locale_variables[] = {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"};
-    if (language && strcmp(language, "en") != 0 && strncmp(language, "zh", 2) != 0)
-        return error_usage(error, _("--lang takes en or zh, not '%s'"), language);
-    for (int i = 0; i < COUNT_OF(locale_variables) && !(language && *language); i++)
-        language = getenv(locale_variables[i]);
-    if (!language || strncmp(language, "zh", 2) != 0)
-        return true;
-    char folder[PATH_MAX];
-    setenv("LANGUAGE", "zh_CN", 1);
-    setlocale(LC_MESSAGES, "C.UTF-8");
-    bindtextdomain(PACKAGE, paths_data_file("locale", folder));
-    bind_textdomain_codeset(PACKAGE, "UTF-8");
-    textdomain(PACKAGE);
-    return true;
-}
-
 static bool run(Call *call, int argc, char **argv, Error *error) {
-    Error misuse;
-    bool understood = read_options(call, argc, argv, &misuse) &&
-                      (!call->operand_count || read_verb(call, &misuse));
-    if (!choose_language(call_text(call, "lang", NULL), error))
+    language_from_environment();
+    if (!read_options(call, argc, argv, error) || (call->operand_count && !read_verb(call, error)))
         return false;
-    if (!understood) {
-        *error = misuse;
-        return false;
-    }
     if (call_flag(call, "version")) {
         puts(PACKAGE_STRING);
     } else if (call_flag(call, "help") && call->verb) {

@@ -56,7 +56,7 @@ static bool holds(const char *text, const char *word) {
 static void mark_word(Searcher *searcher, const char *word, uint32_t bit) {
     const Catalog *catalog = &searcher->catalog;
     searcher->wanted |= bit;
-    int verdict = word_place(word, "wrong|right|错|对");
+    int verdict = word_place(word, "wrong|right|错|对|答错|答对");
     if (verdict >= 0) {
         searcher->by_mark[verdict % 2] |= bit;
         return;

@@ -1,6 +1,7 @@
 """Fixtures for tests that look at the workbench's screen."""
 
 import gettext
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +40,11 @@ class Look:
 
     def __call__(self, message, *values):
         text = self.catalogue.gettext(message)
-        return text % values if values else text
+        if self.ascii:
+            text = re.sub("[“”]", '"', text)
+        order = [int(place) - 1 for place in re.findall(r"%(\d)\$", text)]
+        values = tuple(values[place] for place in order) if order else values
+        return re.sub(r"%\d\$", "%", text) % values if values else text
 
     @property
     def options(self):
@@ -61,9 +66,7 @@ def look(request, ktlab):
     """Runs a test once for each Look: workbench(*look.options, size=look.size)."""
     chosen = LOOKS[request.param]
     if chosen.language == "zh":
-        folder = Path(ktlab.program).parent / "data" / "locale"
-        if not gettext.find("ktlab", folder, ["zh_CN"]):
-            pytest.skip("the Chinese catalogue is not built")
+        folder = Path(ktlab.program).parent / "built" / "locale"
         chosen.catalogue = gettext.translation("ktlab", folder, ["zh_CN"])
     return chosen
 

@@ -29,7 +29,7 @@ static bool compare(Call *call, Error *error) {
 const Verb COMPARE_VERB = {
     "compare",
     "FIRST SECOND",
-    N_("compare two runs, with a 95% interval from resampling students"),
+    N_("compare two runs, with an interval from resampling students"),
     "compare gakt-irt-1 dkt-1",
     (const Option[]){OPTION_SPLIT,
                      {"resamples", "N", N_("how many resamples to draw (default 2000)")},

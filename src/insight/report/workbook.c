@@ -52,7 +52,7 @@ static void write_headings(Book *book) {
               worksheet_set_column(sheets[i], 0, NAME_COLUMNS + concepts->count - 1, 14, NULL));
     }
     write_on_both(book, 0, 0, _("Student"));
-    write_on_both(book, 0, 1, _("Name"));
+    write_on_both(book, 0, 1, _("Student name"));
     write_on_both(book, 0, 2, _("Class"));
     for (int c = 0; c < concepts->count; c++)
         write_on_both(book, 0, NAME_COLUMNS + c, concepts->text[c]);

@@ -50,9 +50,9 @@ static bool draw_question(void *context, int row, int column, Rect cell) {
 
 /* Columns that no row fills are left out, and those with long text share the spare room. */
 void response_list_show(ResponseList *view, DataPane *pane, const Table *table) {
-    static const char *const TITLES[LISTING_COLUMNS] = {N_("student"),  N_("name"), N_("question"),
-                                                        N_("concepts"), N_("mark"), N_("points"),
-                                                        N_("time")};
+    static const char *const TITLES[LISTING_COLUMNS] = {
+        N_("id"),   N_("student"), N_("question"), N_("concepts"),
+        N_("mark"), N_("points"),  N_("time")};
     int count = 0, rows = (int)table_rows(table);
     view->pane = pane;
     view->table = table;

@@ -17,7 +17,7 @@ static void show(List *list, Table *tables) {
     static const char *const TITLES[COMPARE_PROTOCOL + 1] = {
         [COMPARE_METRIC] = N_("metric"),  [COMPARE_FIRST] = N_("first"),
         [COMPARE_SECOND] = N_("second"),  [COMPARE_BASELINE] = N_("base"),
-        [COMPARE_DIFFERENCE] = N_("gap"), [COMPARE_LOW] = N_("95% from"),
+        [COMPARE_DIFFERENCE] = N_("gap"), [COMPARE_LOW] = /* xgettext:no-c-format */ N_("95% from"),
         [COMPARE_HIGH] = N_("to"),        [COMPARE_P_VALUE] = N_("p"),
         [COMPARE_BETTER] = N_("better"),
     };
