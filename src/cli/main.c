@@ -33,10 +33,11 @@ static bool read_options(Call *call, int argc, char **argv, Error *error) {
         if (code == '?')
             return error_usage(error, _("unknown option %s"), argv[optind - 1]);
         const char *name = code == 'h' ? "help" : table[code - FIRST_OPTION_CODE].name;
-        if (!strcmp(name, "lang") && optarg && !language_choose(optarg, error))
-            return false;
         if (!ARRAY_PUSH(call->given, (GivenOption){name, optarg ? optarg : ""}))
             return error_memory(error);
+        const char *language = call_text(call, "lang", NULL); /* at once, for the errors above */
+        if (language && !language_choose(language, error))
+            return false;
     }
     call->operands = argv + optind;
     call->operand_count = argc - optind;
