@@ -38,7 +38,9 @@ bool array_reserve(void *items, size_t *capacity, size_t needed, size_t item_siz
 
 /* Appends a value to an ARRAY; false when memory ran out. Release with free(array.items). */
 #define ARRAY_PUSH(array, ...)                                                                     \
-    (array_reserve(&(array).items, &(array).capacity, (array).count + 1, sizeof *(array).items) && \
+    (((array).count < (array).capacity ||                                                          \
+      array_reserve(&(array).items, &(array).capacity, (array).count + 1,                          \
+                    sizeof *(array).items)) &&                                                     \
      ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))

@@ -1,6 +1,7 @@
 #include "base/table.h"
 
-#include <inttypes.h>
+#include "base/text.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,8 @@ static void add(Table *table, Cell cell) {
         return;
     }
     bool streams = table->out && (table->format == TABLE_CSV || table->format == TABLE_JSON);
-    if (streams && table->cells.count % table->column_count == 0)
+    if (streams && table->cells.count >= (size_t)table->column_count &&
+        table->cells.count % table->column_count == 0)
         table_write_rows(table);
 }
 
@@ -51,9 +53,9 @@ void table_format_cell(const Table *table, size_t row, int column, Buffer *out) 
     if (cell->kind == CELL_TEXT)
         buffer_add_text(out, cell->text);
     else if (cell->kind == CELL_INTEGER)
-        buffer_printf(out, "%" PRId64, cell->integer);
+        text_add_integer(out, cell->integer, 1);
     else if (cell->kind == CELL_REAL)
-        buffer_printf(out, "%.*f", table->columns[column].decimals, cell->real);
+        text_add_fixed(out, cell->real, table->columns[column].decimals);
 }
 
 void table_free(Table *table) {

@@ -50,11 +50,17 @@ bool table_format_named(const char *name, TableFormat *format, Error *error) {
 }
 
 static void add_csv(Buffer *out, const char *text, bool to_terminal) {
-    bool quoted = strpbrk(text, ",\"\r\n") || *text == ' ' || (*text && strchr(text, 0)[-1] == ' ');
-    buffer_add(out, "\"", quoted);
-    buffer_add(out, "'", text_is_formula(text));
+    size_t size = 0;
+    bool quoted = *text == ' ';
+    for (char byte; (byte = text[size]); size++)
+        quoted |= byte == ',' || byte == '"' || byte == '\r' || byte == '\n';
+    quoted |= size && text[size - 1] == ' ';
+    if (quoted)
+        buffer_add(out, "\"", 1);
+    if (text_is_formula(text))
+        buffer_add(out, "'", 1);
     if (!quoted && !to_terminal) {
-        buffer_add_text(out, text);
+        buffer_add(out, text, size);
         return;
     }
     while (*text) {
@@ -128,6 +134,12 @@ static int *measure_columns(Table *table) {
     return widths;
 }
 
+static void add_spaces(Buffer *out, int count) {
+    char *room = buffer_extend(out, count);
+    if (room)
+        memset(room, ' ', count);
+}
+
 static void write_row(Table *table, size_t row, const int *widths) {
     const Syntax *syntax = &SYNTAX[table->format];
     Buffer *line = &table->line;
@@ -136,10 +148,10 @@ static void write_row(Table *table, size_t row, const int *widths) {
         bool last = column + 1 == table->column_count;
         int padding = widths ? abs(widths[column]) - cell_width(table, row, column) : 0;
         if (widths && widths[column] > 0)
-            buffer_printf(line, "%*s", padding, "");
+            add_spaces(line, padding);
         add_cell(table, row, column);
         if (widths && widths[column] < 0 && !last)
-            buffer_printf(line, "%*s", padding, "");
+            add_spaces(line, padding);
         buffer_add_text(line, last ? syntax->row_end : syntax->separator);
     }
     if (!line->failed)
@@ -176,7 +188,7 @@ void table_write_rows(Table *table) {
     const int *widths = table->format == TABLE_TEXT ? measure_columns(table) : NULL;
     if (!table->header_written)
         write_header(table, widths);
-    for (size_t row = 0; row < table_rows(table); row++)
+    for (size_t row = 0, rows = table_rows(table); row < rows; row++)
         write_row(table, row, widths);
     table->cells.count = 0;
     arena_reset(&table->storage);

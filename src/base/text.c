@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { REPLACEMENT = 0xFFFD, LONGEST_CHARACTER = 4 };
+enum { REPLACEMENT = 0xFFFD, LONGEST_CHARACTER = 4, MOST_DIGITS = 20 };
 
 bool text_is_utf8(const char *text, size_t size) {
     const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text, *end = at + size;
@@ -47,7 +47,7 @@ int32_t text_visible(int32_t character) {
 }
 
 int text_character_width(int32_t character) {
-    return utf8proc_charwidth(text_visible(character));
+    return character < 0x80 ? 1 : utf8proc_charwidth(text_visible(character));
 }
 
 int text_width(const char *text) {
@@ -57,13 +57,24 @@ int text_width(const char *text) {
     return width;
 }
 
+/* Copies the printable ASCII at the start, but for what JSON escapes, and returns the rest. */
+static const char *add_plain(Buffer *out, const char *text) {
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    buffer_add(out, text, end - text);
+    return end;
+}
+
 void text_add_visible(Buffer *out, const char *text) {
+    text = add_plain(out, text);
     while (*text)
         text_add_character(out, text_visible(text_next(&text)));
 }
 
 void text_add_json(Buffer *out, const char *text) {
     buffer_add(out, "\"", 1);
+    text = add_plain(out, text);
     while (*text) {
         int32_t character = text_next(&text);
         if (character == '"' || character == '\\')
@@ -78,13 +89,42 @@ void text_add_json(Buffer *out, const char *text) {
 
 bool text_is_formula(const char *text) {
     /* Apostrophes before a formula count too, so that guarding can be undone exactly. */
-    const char *start = text + strspn(text, "'");
+    const char *start = text;
+    while (*start == '\'')
+        start++;
     double number;
-    return *start && strchr("=+-@\t\r", *start) && !text_to_number(start, &number);
+    return *start && *start <= '@' && strchr("=+-@\t\r", *start) && !text_to_number(start, &number);
 }
 
 const char *text_unguarded(const char *text) {
     return *text == '\'' && text_is_formula(text) ? text + 1 : text;
+}
+
+/* The last `decimals` digits come after a point. */
+static void add_digits(Buffer *out, bool negative, uint64_t number, int fewest, int decimals) {
+    char digits[2 + MOST_DIGITS], *end = digits + sizeof digits, *at = end;
+    for (int count = 0; number || count < fewest; number /= 10) {
+        *--at = (char)('0' + number % 10);
+        if (++count == decimals)
+            *--at = '.';
+    }
+    if (negative)
+        *--at = '-';
+    buffer_add(out, at, end - at);
+}
+
+void text_add_integer(Buffer *out, int64_t number, int digits) {
+    add_digits(out, number < 0, number < 0 ? -(uint64_t)number : (uint64_t)number, digits, 0);
+}
+
+void text_add_fixed(Buffer *out, double number, int decimals) {
+    static const double SCALES[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    double scaled = decimals < COUNT_OF(SCALES) ? fabs(number) * SCALES[decimals] : NAN;
+    /* Near a tie, the product's own rounding could tip it the wrong way. */
+    if (scaled < 1e15 && fabs(scaled - (double)(int64_t)scaled - 0.5) > 2e-16 * scaled)
+        add_digits(out, signbit(number), (uint64_t)llrint(scaled), decimals + 1, decimals);
+    else
+        buffer_printf(out, "%.*f", decimals, number);
 }
 
 void text_add_duration(Buffer *out, double seconds) {

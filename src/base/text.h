@@ -30,6 +30,10 @@ bool text_is_formula(const char *text);
 /* The cell without the apostrophe that guards a formula. */
 const char *text_unguarded(const char *text);
 
+/* As "%.*d" and "%.*f" do, and several times faster. `digits` is 1 to 20. */
+void text_add_integer(Buffer *out, int64_t number, int digits);
+void text_add_fixed(Buffer *out, double number, int decimals);
+
 /* Appends "8s", "3m05s" or "2h10m". */
 void text_add_duration(Buffer *out, double seconds);
 

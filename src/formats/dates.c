@@ -269,9 +269,15 @@ void date_add_text(Buffer *out, double time) {
     if (!(time >= EARLIEST && time <= LATEST) || !gmtime_r(&whole, &parts))
         return;
     long milliseconds = lround((time - (double)whole) * 1000);
-    buffer_printf(out, "%04d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
-    if (whole % DAY || milliseconds)
-        buffer_printf(out, " %02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
-    if (milliseconds)
-        buffer_printf(out, ".%03ld", milliseconds);
+    const int fields[] = {parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min,
+                          parts.tm_sec};
+    text_add_integer(out, parts.tm_year + 1900, 4);
+    for (int i = 0; i < (whole % DAY || milliseconds ? COUNT_OF(fields) : 2); i++) {
+        buffer_add(out, &"-- ::"[i], 1);
+        text_add_integer(out, fields[i], 2);
+    }
+    if (milliseconds) {
+        buffer_add(out, ".", 1);
+        text_add_integer(out, milliseconds, 3);
+    }
 }

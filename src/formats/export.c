@@ -2,6 +2,7 @@
 #include "formats/export.h"
 
 #include "base/i18n.h"
+#include "base/text.h"
 #include "formats/dates.h"
 #include "formats/listing.h"
 #include "store/pseudonyms.h"
@@ -85,7 +86,7 @@ static void add_number(Buffer *out, double number) {
 static const char *student_cell(Export *export, int field, int student) {
     const CatalogStudent *entry = &export->catalog.students.items[student];
     if (field == FOLD && entry->fold != FOLD_NONE)
-        add_number(&export->cell, entry->fold);
+        text_add_integer(&export->cell, entry->fold, 1);
     return field == STUDENT
                ? export->catalog.student_ids.text[export->rank ? export->rank[student] : student]
            : field == NAME  ? entry->name

@@ -11,15 +11,17 @@
 typedef void AddItem(Buffer *out, const Log *log, size_t response);
 
 static void add_question(Buffer *out, const Log *log, size_t response) {
-    buffer_printf(out, "%d", log->question[response]);
+    text_add_integer(out, log->question[response], 1);
 }
 
 static void add_concepts(Buffer *out, const Log *log, size_t response) {
     const int *first = log->concept_first + log->question[response];
     if (first[0] == first[1])
         buffer_add_text(out, "-1");
-    for (int i = first[0]; i < first[1]; i++)
-        buffer_printf(out, "%s%d", i > first[0] ? "_" : "", log->concept[i]);
+    for (int i = first[0]; i < first[1]; i++) {
+        buffer_add(out, "_", i > first[0]);
+        text_add_integer(out, log->concept[i], 1);
+    }
 }
 
 static void add_mark(Buffer *out, const Log *log, size_t response) {
@@ -27,7 +29,7 @@ static void add_mark(Buffer *out, const Log *log, size_t response) {
 }
 
 static void add_time(Buffer *out, const Log *log, size_t response) {
-    buffer_printf(out, "%.0f", log->time[response] * 1000);
+    text_add_fixed(out, log->time[response] * 1000, 0);
 }
 
 /* pyKT's timestamps are milliseconds, and have no way to say "unknown". */

@@ -110,6 +110,9 @@ static bool copy_dataset(Copy *copy, const char *name, Arena *arena, Error *erro
         {"responses", "SELECT r.* FROM imports i CROSS JOIN responses r"
                       " ON r.id BETWEEN i.id << 32 AND (i.id << 32) + 4294967295"
                       " WHERE i.dataset = ? AND i.published"},
+        {"response_blocks", "SELECT b.* FROM imports i CROSS JOIN response_blocks b"
+                            " ON b.first BETWEEN i.id << 32 AND (i.id << 32) + 4294967295"
+                            " WHERE i.dataset = ? AND i.published"},
     };
     Dataset dataset;
     bool ok = datasets_find(copy->from, name, arena, &dataset, error);

@@ -94,7 +94,7 @@ const char *catalog_value(const Catalog *catalog, int question, int attribute) {
 /* Entries start with their numbers, which ascend, and equal their indexes until one is removed. */
 static int find_numbered(const void *entries, size_t count, size_t size, int64_t number) {
 #define NUMBER_AT(index) (*(const int *)((const char *)entries + size * (index)))
-    if (number >= 0 && (size_t)number < count && NUMBER_AT(number) == number)
+    if (number >= 0 && (size_t)number < count && NUMBER_AT(count - 1) == (int)count - 1)
         return (int)number;
     size_t low = 0, high = count;
     while (low < high) {

@@ -1,9 +1,10 @@
 /* Deleting datasets and students, a slice at a time so that other writers are never kept long. */
 #include "base/buffer.h"
 #include "base/i18n.h"
+#include "base/numeric.h"
 #include "store/datasets.h"
 #include "store/query.h"
-#include "store/responses.h"
+#include "store/response_blocks.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,19 @@ static bool commit(Workspace *workspace, const char *sql, int64_t first, int64_t
            workspace_end(workspace, query_run(workspace, error, sql, "ll", first, second), error);
 }
 
+/* With their blocks gone first, the trigger that would drop those can rest. */
+static bool delete_responses(Workspace *workspace, int64_t first, int64_t last, Error *error) {
+    if (!query_run(workspace, error,
+                   "DELETE FROM response_blocks WHERE first BETWEEN " BLOCK_OF("?1") " AND ?2",
+                   "ll", first, last))
+        return false;
+    sqlite3_db_config(workspace->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    bool ok = query_run(workspace, error, "DELETE FROM responses WHERE id BETWEEN ? AND ?", "ll",
+                        first, last);
+    sqlite3_db_config(workspace->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 1, NULL);
+    return ok;
+}
+
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
     int64_t first = import << 32, last = first - 1;
     if (!query_integer(workspace, &last, error,
@@ -24,10 +38,11 @@ static bool sweep_import(Workspace *workspace, int64_t import, Progress *progres
                        "l", import))
         return false;
     progress_begin(progress, _("Freeing space"), last - first);
-    for (int64_t end = last; end >= first; end -= SLICE)
-        if (!progress_update(progress, last - end, error) ||
-            !commit(workspace, "DELETE FROM responses WHERE id BETWEEN ? AND ?",
-                    end - first < SLICE ? first : end - SLICE + 1, end, error))
+    for (int64_t end = last; end > first; end -= SLICE)
+        if (!progress_update(progress, last - end, error) || !workspace_begin(workspace, error) ||
+            !workspace_end(workspace,
+                           delete_responses(workspace, MAX(first + 1, end - SLICE + 1), end, error),
+                           error))
             return false;
     return commit(workspace, "DELETE FROM imports WHERE id IN (?, ?)", import, import, error);
 }

@@ -1,4 +1,7 @@
+#include "store/response_blocks.h"
 #include "store/schema.h"
+
+#define DROP_BLOCK "BEGIN DELETE FROM response_blocks WHERE first = " BLOCK_OF("old.id") "; END;"
 
 /* A dataset without a name, and an import that is not published, are hidden: being filled, being
  * deleted, or left by a killed process. A response's id is its import's id * 2^32 plus a count,
@@ -55,6 +58,10 @@ const char DATASET_SCHEMA[] =
     "  id INTEGER PRIMARY KEY,"
     "  student INTEGER, question INTEGER, correct INTEGER,"
     "  time REAL, points REAL, maximum REAL);"
+
+    "CREATE TABLE response_blocks (first INTEGER PRIMARY KEY, packed BLOB NOT NULL);"
+    "CREATE TRIGGER response_changed AFTER UPDATE ON responses " DROP_BLOCK
+    "CREATE TRIGGER response_deleted AFTER DELETE ON responses " DROP_BLOCK
 
     "CREATE VIEW dataset_responses AS"
     "  SELECT i.dataset, i.id AS import, i.place, r.*"

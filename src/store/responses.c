@@ -3,18 +3,22 @@
 #include "base/i18n.h"
 #include "store/datasets.h"
 #include "store/query.h"
+#include "store/response_blocks.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define COLUMNS "id, student, question, correct, time, points, maximum" /* as in a Response */
 
 typedef struct {
+    Workspace *workspace;
     ResponseVisitor *visit;
     void *context;
     Progress *progress;
     int64_t done;
     Error *error;
     bool failed;
+    Response *block;
 } Scan;
 
 bool responses_locate(const Catalog *catalog, const Response *response, int *student, int *question,
@@ -30,6 +34,11 @@ static double real_or_nan(sqlite3_value *value) {
     return sqlite3_value_type(value) == SQLITE_NULL ? NAN : sqlite3_value_double(value);
 }
 
+static bool pass_on(Scan *scan, const Response *response) {
+    return scan->visit(scan->context, response, scan->error) &&
+           (++scan->done & 0xFFFF || progress_update(scan->progress, scan->done, scan->error));
+}
+
 /* Rows reach an SQL function in half the time that stepping a statement takes. */
 static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) {
     Scan *scan = sqlite3_user_data(call);
@@ -38,9 +47,7 @@ static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) 
                          real_or_nan(values[4]),         real_or_nan(values[5]),
                          real_or_nan(values[6])};
     (void)count;
-    scan->failed =
-        !scan->visit(scan->context, &response, scan->error) ||
-        (!(++scan->done & 0xFFFF) && !progress_update(scan->progress, scan->done, scan->error));
+    scan->failed = !pass_on(scan, &response);
     if (scan->failed)
         sqlite3_result_error_code(call, SQLITE_ABORT);
 }
@@ -49,24 +56,56 @@ static void visit_end(sqlite3_context *call) {
     sqlite3_result_null(call);
 }
 
+/* The ids from `first` up to `end`. */
+static bool scan_rows(Scan *scan, int64_t first, int64_t end) {
+    Error failure;
+    bool ok = first == end ||
+              query_run(scan->workspace, &failure,
+                        "SELECT visit(" COLUMNS ") FROM responses WHERE id >= ? AND id < ?", "ll",
+                        first, end);
+    if (!ok && !scan->failed)
+        *scan->error = failure;
+    return ok;
+}
+
+static bool scan_import(Scan *scan, int64_t import) {
+    Query blocks =
+        query_start(scan->workspace,
+                    "SELECT first, packed FROM response_blocks WHERE first BETWEEN " IMPORT_RANGE(
+                        "?1") " ORDER BY first",
+                    "l", import);
+    int64_t next = import << 32;
+    bool ok = true;
+    while (ok && query_row(&blocks)) {
+        int64_t first = query_int(&blocks, 0);
+        size_t size;
+        const void *bytes = query_blob(&blocks, 1, &size);
+        if (first < next || !response_block_unpack(first, bytes, size, scan->block))
+            continue; /* its rows serve instead */
+        ok = scan_rows(scan, next, first);
+        for (int i = 0; ok && i < BLOCK_RESPONSES; i++)
+            ok = pass_on(scan, &scan->block[i]);
+        next = first + BLOCK_RESPONSES;
+    }
+    return query_finish(&blocks, scan->error) && ok && scan_rows(scan, next, (import + 1) << 32);
+}
+
 bool responses_scan(Workspace *workspace, int64_t dataset, ResponseVisitor *visit, void *context,
                     Progress *progress, Error *error) {
-    Scan scan = {visit, context, progress, 0, error, false};
+    Scan scan = {workspace, visit, context, progress, .error = error};
     int code = sqlite3_create_function(workspace->db, "visit", 7, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                        &scan, NULL, visit_row, visit_end);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
-    const char *sql =
-        "SELECT visit(" COLUMNS ") FROM responses WHERE id BETWEEN " IMPORT_RANGE("?1");
+    if (!(scan.block = malloc(BLOCK_RESPONSES * sizeof *scan.block)))
+        return error_memory(error);
     Query imports = query_start(
         workspace, "SELECT id FROM imports WHERE dataset = ? AND published ORDER BY place, id", "l",
         dataset);
-    Error failure;
     bool ok = true;
     while (ok && query_row(&imports))
-        ok = query_run(workspace, &failure, sql, "l", query_int(&imports, 0));
-    if (!ok && !scan.failed)
-        *error = failure;
+        ok = scan_import(&scan, query_int(&imports, 0));
+    free(scan.block);
     return query_finish(&imports, error) && ok;
 }
 
@@ -118,11 +157,12 @@ static bool put(Workspace *workspace, int64_t dataset, const Response *response,
     if (held < 0)
         return error_set(error, _("the response is no longer in the dataset"));
     int64_t added = !removed - held;
-    return (removed
-                ? query_run(workspace, error, "DELETE FROM responses WHERE id = ?", "l", id)
-                : query_run(workspace, error, "REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)",
-                            "liiiddd", id, response->student, response->question, response->correct,
-                            response->time, response->points, response->maximum)) &&
+    /* Not REPLACE, which would pass over the trigger that drops the response's block. */
+    return query_run(workspace, error, "DELETE FROM responses WHERE id = ?", "l", id) &&
+           (removed ||
+            query_run(workspace, error, "INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)",
+                      "liiiddd", id, response->student, response->question, response->correct,
+                      response->time, response->points, response->maximum)) &&
            query_run(workspace, error,
                      "UPDATE imports SET responses = responses + ? WHERE id = ? >> 32", "ll", added,
                      id) &&

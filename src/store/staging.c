@@ -4,11 +4,12 @@
 #include "base/numeric.h"
 #include "store/overlap.h"
 #include "store/query.h"
+#include "store/response_blocks.h"
 
 #include <stdlib.h>
 
 enum {
-    ROWS_A_TRANSACTION = 1 << 17,
+    ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES,
     ROWS_A_STATEMENT = 64,
     VALUES_A_ROW = 7,
     STEPS_A_LOOK = 100000
@@ -135,10 +136,13 @@ static bool write_waiting(Staging *staging, Error *error) {
     if (staging->written + (int64_t)staging->waiting.count > UINT32_MAX)
         return error_set(error, _("one file may hold 4 billion responses at most; split it"));
     size_t done = 0;
+    int64_t first = (staging->import << 32) + staging->written + 1;
     bool ok = workspace_begin(staging->workspace, error) &&
               workspace_end(staging->workspace,
                             insert_waiting(staging, &done, ROWS_A_STATEMENT, error) &&
-                                insert_waiting(staging, &done, 1, error),
+                                insert_waiting(staging, &done, 1, error) &&
+                                response_blocks_write(staging->workspace, first,
+                                                      staging->waiting.items, done, error),
                             error);
     staging->waiting.count = 0;
     return ok;

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from cli.datasets import answers, concepts, counts, load, query
@@ -114,6 +116,42 @@ def test_a_forgotten_student_is_nowhere_in_the_files(ktlab):
     ktlab("dataset", "forget", "d", "001", "--yes")
     assert counts(ktlab.json("datasets")[0], "students responses") == (1902, 5704)
     assert not any(b"Zebedee" in path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
+
+
+def long_table():
+    """Three full blocks and a rest, with every kind of time and mark. Each row is unique."""
+    rng = random.Random(0)
+    rows = ["student,question,points,maximum,time"]
+    for n in range(13_000):
+        time = 1_700_000_000 + 60 * n + rng.choice([0, 0, 0.123, 50_000_001])
+        mark = rng.choice(["0,", "1,", "2.5,4"])
+        rows.append(f"s{n // 100},q{n % 100},{mark},{time if n % 7 else ''}")
+    return "\n".join(rows) + "\n"
+
+
+@pytest.mark.parametrize(
+    "change, blocks",
+    [
+        ("dataset show d", 3),
+        ("dataset correct d s40 q95 absent", 2),  # the last response of the first block
+        ("dataset correct d s40 q96 0/9", 2),
+        ("dataset forget d s40 --yes", 1),
+        ("import corrected.csv --name d --append --yes", 2),
+    ],
+)
+def test_packed_responses_read_as_their_rows_do(ktlab, change, blocks):
+    text = long_table()
+    load(ktlab, text)
+    header, *rows = text.splitlines()
+    ktlab.write("corrected.csv", f"{header}\ns0,q1,9,9,{rows[1].split(',')[-1]}\n")
+    ktlab(*change.split())
+    assert query(ktlab, "SELECT count(*) FROM response_blocks") == [(blocks,)]
+    packed = ktlab("dataset", "export", "d")
+    with closing(sqlite3.connect(ktlab.db)) as db, db:
+        db.execute("UPDATE response_blocks SET packed = substr(packed, 1, length(packed) - 1)")
+    assert ktlab("dataset", "export", "d").splitlines() == packed.splitlines()
+    ktlab("dataset", "delete", "d", "--yes")
+    assert query(ktlab, "SELECT * FROM response_blocks") == []
 
 
 def test_deleting_asks_and_then_frees_everything(ktlab):

@@ -22,6 +22,28 @@ TEST(names_keep_their_numbers_while_growing) {
     names_free(&names);
 }
 
+TEST(numbers_are_written_as_printf_writes_them) {
+    static const double EDGES[] = {0, -0.0, 0.5, 1.5, 0.125, 1.005, -1e-9, 0.99995, 1e15, -1e300};
+    Random random = random_seeded(1, 0);
+    Buffer ours = {0};
+    char theirs[400];
+    for (int i = 0; i < 20000; i++) {
+        int decimals = i % 8, edge = i / 8;
+        int64_t whole = i ? (int64_t)(random_normal(&random) * pow(10, i % 18)) : INT64_MIN;
+        double near_tie = ((double)whole + 0.5) / pow(10, decimals);
+        double real = edge < COUNT_OF(EDGES) ? EDGES[edge]
+                      : edge % 2             ? near_tie
+                                             : random_normal(&random);
+        buffer_truncate(&ours, 0);
+        text_add_integer(&ours, whole, decimals + 1);
+        text_add_fixed(&ours, real, decimals);
+        snprintf(theirs, sizeof theirs, "%.*lld%.*f", decimals + 1, (long long)whole, decimals,
+                 real);
+        assert_string_equal(ours.bytes, theirs);
+    }
+    buffer_free(&ours);
+}
+
 TEST(a_reset_arena_serves_the_same_step_from_one_block) {
     Arena arena = {0};
     for (int i = 0; i < 5; i++)
@@ -130,6 +152,7 @@ TEST(an_outfile_appears_whole_and_replaces_only_when_told) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_keep_their_numbers_while_growing),
+        cmocka_unit_test(numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(a_reset_arena_serves_the_same_step_from_one_block),
         cmocka_unit_test(fast_functions_match_libm),
         cmocka_unit_test(normal_draws_have_unit_variance),

@@ -1,0 +1,98 @@
+/* A packed response is a byte of flags, the question, and then whatever the flags announce, in
+ * their order. Numbers are little-endian: 32-bit integers, and doubles but for the time's gap. */
+#include "store/response_blocks.h"
+
+#include "base/numeric.h"
+#include "store/query.h"
+
+#include <stdlib.h>
+
+enum {
+    IS_CORRECT = 1,
+    HAS_STUDENT = 2,  /* else that of the response before */
+    HAS_TIME_GAP = 4, /* a float, which added to the time before gives this one exactly */
+    HAS_TIME = 8,
+    HAS_POINTS = 16, /* and the maximum */
+};
+
+enum { LONGEST_PACKED = 1 + 2 * sizeof(int32_t) + 3 * sizeof(double) };
+
+static const Response BEFORE_FIRST = {.student = -1, .time = NAN};
+
+#define PUT(at, value) ((at) = mempcpy(at, &(value), sizeof(value)))
+#define GET(at, value) (memcpy(&(value), at, sizeof(value)), (at) += sizeof(value))
+
+static uint8_t *pack(uint8_t *at, const Response *response, const Response *before) {
+    double seconds = response->time - before->time;
+    float gap = fabs(seconds) < 1e30 ? (float)seconds : NAN;
+    uint8_t flags = response->correct ? IS_CORRECT : 0;
+    flags |= response->student != before->student ? HAS_STUDENT : 0;
+    if (!isnan(response->time))
+        flags |= before->time + gap == response->time ? HAS_TIME_GAP : HAS_TIME;
+    flags |= isnan(response->points) && isnan(response->maximum) ? 0 : HAS_POINTS;
+    PUT(at, flags);
+    PUT(at, response->question);
+    if (flags & HAS_STUDENT)
+        PUT(at, response->student);
+    if (flags & HAS_TIME_GAP)
+        PUT(at, gap);
+    if (flags & HAS_TIME)
+        PUT(at, response->time);
+    if (flags & HAS_POINTS) {
+        PUT(at, response->points);
+        PUT(at, response->maximum);
+    }
+    return at;
+}
+
+bool response_blocks_write(Workspace *workspace, int64_t first, const Response *responses,
+                           size_t count, Error *error) {
+    uint8_t *bytes = malloc((size_t)BLOCK_RESPONSES * LONGEST_PACKED);
+    if (!bytes)
+        return error_memory(error);
+    Query insert = query_start(workspace, "INSERT INTO response_blocks VALUES (?, ?)", "");
+    bool ok = true;
+    for (size_t start = 0; ok && start + BLOCK_RESPONSES <= count; start += BLOCK_RESPONSES) {
+        uint8_t *end = bytes;
+        for (size_t i = start; i < start + BLOCK_RESPONSES; i++)
+            end = pack(end, &responses[i], i > start ? &responses[i - 1] : &BEFORE_FIRST);
+        ok = query_repeat(&insert, "lb", first + (int64_t)start, bytes, (size_t)(end - bytes));
+    }
+    ok = query_finish(&insert, error);
+    free(bytes);
+    return ok;
+}
+
+static size_t packed_size(uint8_t flags) {
+    return 1 + sizeof(int32_t) + (flags & HAS_STUDENT ? sizeof(int32_t) : 0) +
+           (flags & HAS_TIME_GAP ? sizeof(float) : 0) + (flags & HAS_TIME ? sizeof(double) : 0) +
+           (flags & HAS_POINTS ? 2 * sizeof(double) : 0);
+}
+
+bool response_block_unpack(int64_t first, const void *bytes, size_t size, Response *responses) {
+    const uint8_t *at = bytes, *end = at + size;
+    Response next = BEFORE_FIRST;
+    for (int i = 0; i < BLOCK_RESPONSES; i++) {
+        if (end - at < LONGEST_PACKED && (at == end || (size_t)(end - at) < packed_size(*at)))
+            return false;
+        uint8_t flags = *at++;
+        float gap = NAN;
+        next.id = first + i;
+        next.correct = flags & IS_CORRECT;
+        next.points = next.maximum = NAN;
+        GET(at, next.question);
+        if (flags & HAS_STUDENT)
+            GET(at, next.student);
+        if (flags & HAS_TIME_GAP)
+            GET(at, gap);
+        next.time += gap;
+        if (flags & HAS_TIME)
+            GET(at, next.time);
+        if (flags & HAS_POINTS) {
+            GET(at, next.points);
+            GET(at, next.maximum);
+        }
+        responses[i] = next;
+    }
+    return at == end;
+}
