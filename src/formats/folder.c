@@ -15,6 +15,8 @@ typedef ARRAY(const char *) Paths;
 static bool is_table(const char *name) {
     char word[WORD_SIZE];
     const char *dot = strrchr(name, '.');
+    if (word_place(name, "lectures.csv|coupons.csv|payments.csv") >= 0) /* EdNet's */
+        return false;
     return dot && !strchr(".~", *name) && strncasecmp(name, "readme", strlen("readme")) != 0 &&
            word_place(word_key(dot, word), "csv|tsv|txt|xlsx|jsonl|gz") >= 0;
 }
@@ -66,16 +68,29 @@ static bool list_folder(ImportOptions *options, const char *folder, Arena *arena
     return ok;
 }
 
-/* pyKT keeps the same answers in a dozen shapes; these two hold each once. */
+/* The path within the folder, or NULL if nothing is there. */
+static const char *existing(Arena *arena, const char *folder, const char *name) {
+    const char *path = arena_printf(arena, "%s/%s", folder, name);
+    return path && !access(path, F_OK) ? path : NULL;
+}
+
+/* pyKT keeps the same answers in a dozen shapes, and either of these pairs holds each once.
+ * EdNet unpacks into two folders. */
 static bool expand(ImportOptions *options, const char *folder, Arena *arena, Paths *paths,
                    Error *error) {
-    const char *train = arena_printf(arena, "%s/train_valid.csv", folder);
-    const char *test = arena_printf(arena, "%s/test.csv", folder);
-    if (!arena_ok(arena, error))
-        return false;
-    if (access(train, F_OK) || access(test, F_OK))
-        return list_folder(options, folder, arena, paths, error);
-    return add_path(paths, train, error) && add_path(paths, test, error);
+    static const char *const PAIRS[][2] = {{"train_valid.csv", "test.csv"},
+                                           {"train_valid_quelevel.csv", "test_quelevel.csv"}};
+    for (int i = 0; i < COUNT_OF(PAIRS); i++) {
+        const char *train = existing(arena, folder, PAIRS[i][0]);
+        const char *test = existing(arena, folder, PAIRS[i][1]);
+        if (train && test)
+            return add_path(paths, train, error) && add_path(paths, test, error);
+    }
+    const char *students = existing(arena, folder, "KT1");
+    if (students && !options->questions)
+        options->questions = existing(arena, folder, "contents/questions.csv");
+    return arena_ok(arena, error) &&
+           list_folder(options, students ? students : folder, arena, paths, error);
 }
 
 bool folders_expand(ImportOptions *options, Arena *arena, Error *error) {

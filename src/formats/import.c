@@ -3,10 +3,11 @@
 #include "formats/import.h"
 
 #include "base/i18n.h"
+#include "base/numeric.h"
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/folder.h"
-#include "formats/layouts/layout.h"
+#include "formats/layouts/sheet.h"
 #include "formats/listing.h"
 #include "formats/report.h"
 
@@ -98,18 +99,28 @@ static bool keep_texts(ImportReport *report, const char *const *texts, int count
     return true;
 }
 
-/* A workbook may open with a cover or a summary; its first sheet that has a layout is read. */
+static const Layout *open_sheet(Intake *intake, int sheet) {
+    *intake->error = (Error){0};
+    buffer_truncate(&intake->notes, 0);
+    rows_choose_sheet(intake->rows,
+                      sheet ? arena_printf(&intake->report->storage, "%d", sheet) : NULL);
+    return intake_open(intake, intake->rows) ? layout_choose(intake) : NULL;
+}
+
+/* A workbook may open with a cover, a roll or a summary. Its first sheet that clearly holds
+ * answers is read, or else the first that may. */
 static const Layout *choose_sheet(Intake *intake) {
     const Layout *layout = layout_choose(intake);
-    int count = intake->options->sheet ? 0 : rows_sheets(intake->rows)->count;
-    for (int sheet = 2; !layout && count > 1 && sheet <= count + 1; sheet++) {
-        bool last = sheet > count; /* back to the first, to explain what it lacks */
-        buffer_truncate(&intake->notes, 0);
-        rows_choose_sheet(intake->rows,
-                          last ? NULL : arena_printf(&intake->report->storage, "%d", sheet));
-        if (!intake_open(intake, intake->rows))
+    int count = intake->options->sheet ? 0 : rows_sheets(intake->rows)->count, fallback = -1;
+    for (int sheet = 1; count > 1; layout = open_sheet(intake, ++sheet)) {
+        if (layout && (layout != &SHEET_LAYOUT || sheet_lists_questions(intake)))
+            break;
+        if (!rows_ok(intake->rows, intake->error))
             return NULL;
-        layout = layout_choose(intake);
+        if (layout && fallback < 0)
+            fallback = sheet > 1 ? sheet : 0;
+        if (sheet == count)
+            return open_sheet(intake, MAX(fallback, 0));
     }
     return layout;
 }

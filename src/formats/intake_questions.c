@@ -180,7 +180,7 @@ bool intake_next_concept(Intake *intake, ConceptList *list) {
     while (concepts_next(&list->at, list->separators, concept)) {
         if (list->bracketed)
             strip_list_marks(concept);
-        if (!concept->size || !strcmp(concept->bytes, "-1"))
+        if (!concept->size || !strcmp(concept->bytes, "-1") || !strcmp(concept->bytes, "noskill"))
             continue;
         const char *name = intake_name_concept(intake, concept->bytes, concept->bytes);
         buffer_truncate(concept, 0);

@@ -184,10 +184,20 @@ int intake_student(Intake *intake, Identity who) {
     return intake->last_student = student;
 }
 
+/* A workbook may have a sheet for each class: "五(2)班" or "Class 5B". */
+static bool names_a_class(const char *sheet) {
+    const char *ban = strstr(sheet, "班");
+    return (ban && ban > sheet && !ban[strlen("班")] && !strstr(sheet, "全班")) ||
+           (!strncasecmp(sheet, "class ", strlen("class ")) && strpbrk(sheet, "0123456789"));
+}
+
 int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once) {
     Identity who = {columns_cell(columns, row, ROLE_STUDENT), columns_cell(columns, row, ROLE_NAME),
                     columns_cell(columns, row, ROLE_CLASS), columns_cell(columns, row, ROLE_FOLD),
                     once};
+    const char *sheet = rows_sheet(intake->rows);
+    if (sheet && !columns_have(columns, ROLE_CLASS) && names_a_class(sheet))
+        who.group = sheet;
     const char *first = columns_cell(columns, row, ROLE_GIVEN_NAME);
     const char *last = columns_cell(columns, row, ROLE_SURNAME);
     if (!*first && !*last)

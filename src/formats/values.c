@@ -106,12 +106,20 @@ bool number_read(const char *text, double *number) {
 
 static const char RIGHT[] = "true|√|对|正确|✓|✔|✅|☑|yes|y|t|right|correct|pass|是|對|正確|答对|真";
 static const char WRONG[] =
-    "false|×|错|错误|✗|✘|✕|✖|❌|x|no|n|f|wrong|incorrect|hint|fail|否|錯|錯誤|答错|假";
+    "false|×|错|错误|✗|✘|✕|✖|❌|Ⅹ|x|no|n|f|wrong|incorrect|hint|fail|否|錯|錯誤|答错|假";
 static const char NO_ANSWER[] =
     "-|--|---|—|——|–|/|.|na|n/a|#n/a|"
-    "<na>|nan|null|none|nil|\\n|absent|abs|missing|excused|ex|exempt|"
+    "<na>|nan|null|none|nil|\\n|ex|"
     "blank|skipped|omitted|not answered|no answer|requires grading|not yet graded|"
-    "缺考|缺|缺席|未答|未作答|未做|未交|未考|请假|病假|事假|免考|空|无|未评分|需要评分|尚未评分";
+    "未答|未作答|未做|空|无|未评分|需要评分|尚未评分|未批改|未阅";
+static const char ABSENT[] =
+    "absent|abs|missing|excused|exempt|withdrawn|缺考|缺|缺席|未交|未提交|未考|"
+    "未参加|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名";
+
+bool value_says_absent(const char *text) {
+    char word[WORD_SIZE];
+    return word_place(word_folded(text, word), ABSENT) >= 0;
+}
 
 bool mark_parse(const char *text, Mark *mark) {
     *mark = (Mark){MARK_POINTS, *text - '0', NAN};
@@ -133,7 +141,10 @@ bool mark_parse(const char *text, Mark *mark) {
         mark->kind = MARK_RIGHT;
     else if (word_place(word, WRONG) >= 0)
         mark->kind = MARK_WRONG;
-    return mark->kind != MARK_NONE || !*text || word_place(word, NO_ANSWER) >= 0;
+    else if (word_place(word, "半对|半對") >= 0)
+        *mark = (Mark){MARK_POINTS, 0.5, 1};
+    return mark->kind != MARK_NONE || !*text || word_place(word, NO_ANSWER) >= 0 ||
+           word_place(word, ABSENT) >= 0;
 }
 
 bool value_is_missing(const char *text) {

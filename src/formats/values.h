@@ -26,6 +26,9 @@ bool word_has(const char *word, const char *list);
 /* Whether the cell is blank, or has one of the words that programs write for that. */
 bool value_is_missing(const char *text);
 
+/* Whether the text says that a student did not sit the test. */
+bool value_says_absent(const char *text);
+
 /* A number with a decimal point or comma, and perhaps a unit such as "pts". 1,234 is none. */
 bool number_read(const char *text, double *number);
 

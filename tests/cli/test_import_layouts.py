@@ -85,6 +85,57 @@ def test_assistments_2012(ktlab):
     ]
 
 
+def test_assistments_lists_of_skills_and_the_2015_file(ktlab):
+    header = "order_id,user_id,assistment_id,problem_id,correct,list_skill_ids,list_skills\n"
+    load(ktlab, header + "1,7,5,51,1,1;2,Area;Ratio\n")
+    assert concepts(ktlab) == {"51": ["Area", "Ratio"]}
+    load(ktlab, "user_id,log_id,sequence_id,correct\n5,12,70,0\n5,11,71,1\n", name="e")
+    assert answers(ktlab, name="e") == [("5", "71", 1), ("5", "70", 0)]
+
+
+def test_datashop_quotes_nothing_and_has_older_outcomes(ktlab):
+    rows = ["Anon Student Id|Problem Name|Step Name|Outcome", 's|P|"a|OK', 's|P|"b" = 3|BUG']
+    load(ktlab, "\n".join([*rows, 's|P|"c"|INITIAL_HINT\n']).replace("|", "\t"))
+    assert answers(ktlab) == [("s", 'P: "a', 1), ("s", 'P: "b" = 3', 0), ("s", "P: c", 0)]
+
+
+def test_ednet_as_it_unpacks(ktlab):
+    for name, text in {
+        "KT1/u1.csv": "timestamp,solving_id,question_id,user_answer\n1565096190868,1,q1,b\n",
+        "contents/questions.csv": "question_id,correct_answer,tags\nq1,b,1;2\n",
+    }.items():
+        (ktlab.folder / name).parent.mkdir()
+        ktlab.write(name, text)
+    ktlab.write("KT1/lectures.csv", "lecture_id,part\nl1,1\n")
+    ktlab("import", ".", "--name", "d")
+    assert answers(ktlab) == [("u1", "q1", 1)]
+
+
+def test_pykt_question_level_folder_with_python_lists(ktlab):
+    header = "fold,uid,questions,concepts,responses\n"
+    ktlab.write("train_valid_quelevel.csv", header + '0,1,"[1, 2]","[3_4, 5]","[1, 0]"\n')
+    ktlab.write("train_valid_sequences_quelevel.csv", header + "0,1,1,3_4,1\n")
+    ktlab.write("test_quelevel.csv", header + "-1,2,2,5,1\n")
+    ktlab("import", ".", "--name", "d")
+    assert answers(ktlab) == [("1", "1", 1), ("1", "2", 0), ("2", "2", 1)]
+
+
+def test_moodle_with_feedback_and_regrade_columns_and_its_other_report(ktlab):
+    header = "Last name,First name,Status,Completed,Grade/1.00,"
+    row = "A,B,Finished,7 September 2026 9:00 AM,1.00,"
+    assert load(ktlab, f"{header}Feedback,Regrade,Q. 1 /1.00\n{row},,1.00\n")["layout"] == "moodle"
+    assert "grades report" in refusal(ktlab, f"{header}Response 1\n{row}1\n", name="e")
+
+
+def test_canvas_after_pandas_and_an_essay_that_waits(ktlab):
+    load(ktlab, "name,id,section,101: a,1.0,102: b,1.0.1\nA,1,5A,x,1.0,y,0.0\n")
+    assert answers(ktlab) == [("1", "f / 101", 1), ("1", "f / 102", 0)]
+    item = "ItemID,ItemType,{},EarnedPoints,Status"
+    header = f"Name,ID,SISID,{item.format('a')},{item.format('b')}\n"
+    load(ktlab, header + "A,1,,71,choice,4,1.0,Graded,72,essay,x,0.0,Waiting\n", name="e")
+    assert answers(ktlab, name="e") == [("1", "f / 71", 1)]
+
+
 def test_datashop_transactions_keep_first_attempts(ktlab):
     rows = [
         "Anon Student Id|Time|Problem Name|Step Name|Attempt At Step|Outcome|KC (Single-KC)"

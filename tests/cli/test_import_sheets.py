@@ -32,6 +32,18 @@ SHAPES = [
     "School report\nTeacher: X,,\n,,\n,Name,Q1,Q2\n,Out of,2,5\n,A,2,1\n,Name,Q1,Q2\n,B,0,3\n",
     'Name;Q1;Q2\nMaximum;2,0;5,0\nA;"2,0";1\nB;0;3\n',
     "Name,Q1,Q2\nMaximum,2,5\nA,２,1分\nB,0,3 \n",
+    "姓  名,1,2,总 分\n满 分,2,5,7\nA,2,1,3\nB,0,3,3\n平 均 分,1,2,3\n总失分,2,6,8\n",
+    "序号,姓名,1,2\n知识点,,小数,分数\n小题分值,,2,5\n能力层级,,1,2\n1,A,2,1\n2,B,0,3\n",
+    "姓名,1,2\n总分,2,5\nA,2,1\nB,0,3\n总分,2,4\n",
+    "姓名,单选1,填空2,总分\n,2,5,7\nA,2,1,3\nB,0,3,3\n",
+    "姓名,一、计算,\n,第1题,第2题\n,2分,5分\nA,2,1\nB,0,3\n",
+    "姓名,一（每空1分，共2分）,二（行程问题，5分）\nA,2,1\nB,0,3\n",
+    "姓名,1,2,总分,选择题(1-2),第1次月考,电话1\n满分,2,5\nA,2,1,3,3,70,138\nB,0,3,3,3,9,139\n",
+    "姓名,1题得分,1题扣分,2题得分,2题扣分\n满分,2,,5,\nA,2,0,1,4\nB,0,2,3,2\n",
+    "Name,1: Mean (2.0 pts),2.求人数(5分),Q2 Total\nA,2,1,1\nB,0,3,3\n",
+    "Student,Q1,Q2\n,Manual Posting,\nPoints Possible,2,5\nA,2,1\nB,0,3\n",
+    "Name,1+1?,1+1? [Score],2+2?,2+2? [Score]\nA,2,2.00 / 2,1,1 / 5\nB,1,0 / 2,4,3 / 5\n",
+    "Name,1+1?,Points - 1+1?,Mean?,Points - Mean?\nA,2,2/2,1,1/5\nB,1,0/2,4,3/5\n",
 ]
 
 
@@ -44,6 +56,19 @@ def test_shapes(ktlab, text):
         ("B", 0, 0, 2),
         ("B", 1, 3, 5),
     ]
+
+
+def test_zeros_of_a_student_marked_absent_are_no_answers(ktlab):
+    rows = "A,0,0,0,缺考\nB,0,0,缺考,\nC,转学,,,\nD,0,0,0,\nE,1,半对,1.5,请假\n"
+    assert load(ktlab, "姓名,1,2,总分,备注\n" + rows)["students"] == 5
+    assert answers(ktlab, "student, correct") == [("D", 0), ("D", 0), ("E", 1), ("E", 0)]
+
+
+def test_ones_and_zeros_under_larger_full_marks_mean_right_and_wrong(ktlab):
+    rows = "".join(f"s{n},1,0\n" for n in range(10))
+    assert "1 is read as full marks" in load(ktlab, "Name,Q1 /3,Q2 /4\n" + rows)["report"]
+    assert set(answers(ktlab, "correct, points, maximum")) == {(1, 3, 3), (0, 0, 4)}
+    assert load(ktlab, f"Name,Q1 /3,Q2 /4\n{rows}t,0,2\n", name="points")["right"] == 0
 
 
 def test_choices_are_marked_against_a_row_of_answers(ktlab):
@@ -72,6 +97,11 @@ def test_a_bank_gives_concepts_and_full_marks_by_question_number(ktlab):
         ("学号,姓名,1,2\n1,A,1,0\n1,B,0,0\n", "share the id '1'"),
         ("Name,Q1,Q2\nA,1,0\n,1,1\nB,0,0\n", "line 3: the row names no student"),
         ("Name,Q1,Q2\nA,1,0\nB,1", "cut short"),
+        ("姓名,1题扣分,2题扣分\n满分,5,5\nA,0,4\n", "'2题扣分' seems to hold points lost"),
+        ("失分统计\n姓名,1,2\n满分,5,5\nA,0,4\n", "points lost"),
+        ("姓名,1,2,总分\n满分,5,5,10\nA,-1,,9\n", "points lost"),
+        ("姓名,1,2\nA,1,0\n姓名,3,4\nB,0,0\n", "line 3: a second header names other"),
+        ("Name,Q1,Q2\n", "holds no answers"),
         ("Quiz 01/02/2026\nName,Q1,Q2\nA,1,0\n", "--dates day-first"),
     ],
 )
@@ -173,6 +203,19 @@ def test_workbook_sheets_dates_and_padded_ids(ktlab):
     message = refusal(ktlab, book, "--sheet", "x", name="x", status=2)
     assert "the sheets are Cover, Log, B" in message
     assert "damaged or cut short" in refusal(ktlab, book[:300], name="x")
+
+
+def test_workbook_with_a_cover_a_summary_and_a_sheet_for_each_class(ktlab):
+    summary = [["学号", "姓名", "数学", "总分"], [1, "甲", 90, 90]]
+    classes = [
+        (group, [["测验"], ["学号", "姓名", "1", "2"], [1, name, 4, 0]])
+        for group, name in [("1班", "甲"), ("2班", "乙")]
+    ]
+    book = workbook(("封面", [["成绩"]]), ("汇总", summary), *classes)
+    assert "'1班', one of 4" in load(ktlab, book, "--maximum", "top")["report"]
+    report = load(ktlab, book, "--append", "--sheet", "2班", "--maximum", "4")
+    assert counts(report, "students questions responses") == (2, 2, 4)
+    assert sorted(set(answers(ktlab, "student, class"))) == [("1", "1班"), ("1 (2班)", "2班")]
 
 
 def test_workbook_with_merged_headers(ktlab):

@@ -11,6 +11,7 @@ enum { SAMPLE_LINES = 60 };
 typedef struct {
     struct csv_parser parser;
     char separator; /* a space stands for any run of spaces */
+    int tabs;       /* in the first line that has any */
     bool row_ended, cell_failed;
 } Csv;
 
@@ -124,6 +125,28 @@ static bool has_quoted_field(const char *line, char separator) {
     return false;
 }
 
+static int count_tabs(const char *line) {
+    int tabs = 0;
+    for (; *line; line++)
+        tabs += *line == '\t';
+    return tabs;
+}
+
+/* Tab-separated exports such as DataShop's quote nothing, so a field may start with a quotation
+ * mark of its own. That shows in a line that has all its fields, one of which ends unclosed. */
+static bool has_plain_quote(const Csv *csv, const char *line) {
+    if (csv->separator != '\t' || count_tabs(line) != csv->tabs)
+        return false;
+    for (const char *end; (end = strchr(line, '\t')); line = end + 1) {
+        const char *last = end;
+        while (last > line && last[-1] == ' ')
+            last--;
+        if (*line == '"' && (last - line < 2 || last[-1] != '"'))
+            return true;
+    }
+    return false;
+}
+
 static bool next_csv(Rows *rows) {
     Csv *csv = rows->state;
     char *line;
@@ -140,8 +163,11 @@ static bool next_csv(Rows *rows) {
         csv->separator = line[4];
         return true;
     }
-    return has_quoted_field(line, csv->separator) ? parse_quoted(rows, csv, line, size)
-                                                  : split(rows, csv->separator, line, size);
+    if (csv->separator == '\t' && !csv->tabs)
+        csv->tabs = count_tabs(line);
+    return has_quoted_field(line, csv->separator) && !has_plain_quote(csv, line)
+               ? parse_quoted(rows, csv, line, size)
+               : split(rows, csv->separator, line, size);
 }
 
 static void close_csv(Rows *rows) {

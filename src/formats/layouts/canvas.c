@@ -12,11 +12,21 @@ typedef struct {
     double maximum; /* NaN in New Quizzes */
 } Item;
 
+/* A table that went through pandas has "1.0.1" for its second header "1.0". */
+static bool read_full_marks(const char *header, double *maximum) {
+    char word[WORD_SIZE];
+    word_folded(header, word);
+    if (strchr(word, '.') != strrchr(word, '.'))
+        *strrchr(word, '.') = '\0';
+    return number_read(word, maximum);
+}
+
 /* The size of the id that starts a classic question's header, or 0. */
 static size_t classic_id(const Row *header, int column, double *maximum) {
     const char *text = header->cell[column];
     size_t digits = strspn(text, "0123456789");
-    return text[digits] == ':' && number_read(row_cell(header, column + 1), maximum) ? digits : 0;
+    return text[digits] == ':' && read_full_marks(row_cell(header, column + 1), maximum) ? digits
+                                                                                         : 0;
 }
 
 static bool is_new_item(const Row *header, int column) {
@@ -54,7 +64,10 @@ static bool read_item(Intake *intake, const Row *row, Item *item, Answer answer)
     if (!mark_read(points, &answer.mark, intake->error))
         return false;
     bool unanswered = !*row_cell(row, item->answer) && !(answer.mark.points > 0);
-    if (unanswered || answer.mark.kind == MARK_NONE) { /* Canvas gives a blank 0 points */
+    bool unmarked = !strcasecmp(row_cell(row, item->answer + 2), "Waiting") &&
+                    is_new_item(&intake->head[intake->header], item->answer);
+    if (unanswered || unmarked ||
+        answer.mark.kind == MARK_NONE) { /* Canvas gives a blank 0 points */
         intake->report->blank++;
         return true;
     }

@@ -44,12 +44,21 @@ static void join_model(const Row *header, Row *row, int first, Steps *steps) {
     row->cell[first] = buffer_text(&steps->concepts);
 }
 
+/* Older tutors have outcomes of their own. */
+static const char *plain_outcome(const char *outcome) {
+    if (word_place(outcome, "OK|OK_AMBIGUOUS") >= 0)
+        return "1";
+    return word_place(outcome, "BUG|ERROR|INITIAL_HINT|HINT_LEVEL_CHANGE") >= 0 ? "0" : outcome;
+}
+
 static bool adapt(Intake *intake, LongTable *table, Row *row, bool *wanted) {
     Steps *steps = table->context;
     const int *at = table->columns.at;
     const char *mark = row_cell(row, at[ROLE_CORRECT]);
     *wanted = (steps->attempt < 0 || !strcmp(row_cell(row, steps->attempt), "1")) &&
               strcasecmp(mark, "study") != 0 && strcasecmp(mark, "unknown") != 0;
+    if (*mark > '9')
+        row->cell[at[ROLE_CORRECT]] = plain_outcome(mark);
     buffer_truncate(&steps->question, 0);
     buffer_printf(&steps->question, "%s: %s", row_cell(row, at[ROLE_QUESTION]),
                   row_cell(row, steps->step));

@@ -18,7 +18,7 @@ GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, 
         return NULL;
     }
     state->file = intake->file;
-    if (ARRAY_PUSH(grid->columns, (GridColumn){column, question, label, NULL, maximum}))
+    if (ARRAY_PUSH(grid->columns, (GridColumn){column, question, label, NULL, maximum, false}))
         return &grid->columns.items[grid->columns.count - 1];
     error_memory(intake->error);
     return NULL;
@@ -39,6 +39,8 @@ bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student
             answer.mark = mark_of_choice(cell, column->key);
         else if (!mark_read(cell, &answer.mark, intake->error))
             return false;
+        if (column->binary && answer.mark.kind == MARK_POINTS)
+            answer.mark.points *= column->maximum;
         if (!intake_answer(intake, &answer))
             return false;
     }
@@ -95,6 +97,9 @@ const char *grid_label(Intake *intake, const char *header, bool bare, double *ma
     char *closer = strstr(word, "】");
     if (closer)
         *closer = '\0';
+    char *comma = strrchr(word, ',');
+    if (comma && !number_read(word, maximum) && strstr(comma, "分")) /* （每题2分，共30分） */
+        number = comma + 1;
     for (int i = 0; i < COUNT_OF(LEADS); i++)
         number += strncmp(number, LEADS[i], strlen(LEADS[i])) ? 0 : strlen(LEADS[i]);
     bool plain = number == word && !number[strspn(number, "0123456789.")];

@@ -9,6 +9,7 @@ typedef struct {
     const char *label;
     const char *key; /* the right choice, where cells hold choices; else NULL */
     double maximum;  /* NaN when not given */
+    bool binary;     /* 1 is right and 0 is wrong, whatever the question is worth */
 } GridColumn;
 
 typedef struct {

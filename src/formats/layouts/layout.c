@@ -59,9 +59,9 @@ bool label_is_summary(const char *text, bool may_be_name) {
     static const char PARTS[] =
         "平均|均分|总分|總分|合计|合計|总计|總計|小计|总得分|总成绩|最高|最低|"
         "中位数|得分率|正确率|错误率|及格率|优秀率|标准差|人数|排名|名次|"
-        "区分度|全卷|standard dev|% correct|pass rate";
+        "区分度|全卷|方差|众数|失分率|满分率|总失分|总扣分|standard dev|% correct|pass rate";
     char word[WORD_SIZE], *rest;
-    if (word_has(word_folded(text, word), PARTS))
+    if (word_has(word_key(text, word), PARTS) || word_has(word_folded(text, word), PARTS))
         return true;
     bool summary = false, other = false;
     for (char *part = strtok_r(word, " _.:/()", &rest); part;
@@ -106,6 +106,10 @@ static void explain_mismatch(Intake *intake) {
     if (intake->options->format && strcmp(intake->options->format, TABLE_LAYOUT.name) != 0) {
         error_set(intake->error, _("this is not the layout '%s'; leave out --format"),
                   intake->options->format);
+        return;
+    }
+    if (intake->header + 1 == intake->head_count && columns_identify_students(&columns)) {
+        error_set(intake->error, _("the file holds no answers; check that it has its marks"));
         return;
     }
     Role missing = !columns_identify_students(&columns) ? ROLE_STUDENT

@@ -1,4 +1,5 @@
 /* Moodle's quiz grades report: a row for each attempt, and columns such as "Q. 1 /1.00". */
+#include "base/i18n.h"
 #include "formats/layouts/grid.h"
 
 #include <math.h>
@@ -17,22 +18,28 @@ static const char *question_label(Intake *intake, const char *header, double *ma
     return isnan(*maximum) ? NULL : label;
 }
 
-/* The total stands before the first question, or before the feedback that does. -1 for none. */
+/* The total stands before the first question, or before the feedback and regrade columns that do.
+ * -1 for none. */
 static int total_column(Intake *intake, const Row *header) {
     double maximum;
     int first = 0;
     while (first < header->count && !question_label(intake, header->cell[first], &maximum))
         first++;
-    for (int i = first - 1; first < header->count && i >= first - 2; i--)
+    for (int i = first - 1; first < header->count && i >= first - 3; i--)
         if (strchr(row_cell(header, i), '/'))
             return i;
     return -1;
 }
 
+static bool is_responses_report(const Row *header) {
+    return columns_named(header, "response1") >= 0 && columns_named(header, TIMES) >= 0;
+}
+
 /* In any language, the names, the state and three times come before the total. */
 static bool starts_at(Intake *intake, int row) {
     int total = total_column(intake, &intake->head[row]);
-    return total >= 6 || (total >= 2 && columns_named(&intake->head[row], TIMES) >= 0);
+    return total >= 6 || is_responses_report(&intake->head[row]) ||
+           (total >= 2 && columns_named(&intake->head[row], TIMES) >= 0);
 }
 
 static void find_columns(Intake *intake, Columns *columns) {
@@ -83,6 +90,9 @@ static bool read_attempt(Intake *intake, const Grid *grid, const Columns *column
 static bool read_moodle(Intake *intake) {
     const Row *header = &intake->head[intake->header];
     int total = total_column(intake, header);
+    if (total < 0)
+        return error_set(intake->error, _("Moodle's responses report has no mark for each "
+                                          "question; download the quiz's grades report instead"));
     Columns columns;
     Grid grid = {0};
     find_columns(intake, &columns);

@@ -17,12 +17,14 @@ static bool starts_at(Intake *intake, int row) {
 
 static bool split_list(const char *cell, Arena *arena, Row *list) {
     *list = (Row){0};
-    if (value_is_missing(cell))
+    bool bracketed = *cell == '['; /* as Python prints a list */
+    if (value_is_missing(cell) || !strcmp(cell, "[]"))
         return true;
     size_t count = 1;
     for (const char *at = cell; *at; at++)
         count += *at == ',';
-    char *rest = arena_text(arena, cell);
+    char *rest =
+        arena_copy(arena, cell + bracketed, bracketed ? strcspn(cell + 1, "]") : strlen(cell));
     list->cell = ARENA_NEW(arena, const char *, count);
     while (!arena->failed && rest) {
         rest += strspn(rest, " ");

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { LABEL_COLUMNS = 8 }; /* a row's label is within the first few */
@@ -72,10 +73,12 @@ static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone)
             return SHEET_STUDENT;
         return key[1] == 'a' ? SHEET_MAXIMA : SHEET_ASIDE;
     }
-    if (role_rank(ROLE_MAXIMUM, label) >= 0 || word_place(key, "points|marks|分数") >= 0)
+    if (role_rank(ROLE_MAXIMUM, label) >= 0 ||
+        word_place(key, "points|marks|weight|worth|pointvalue|分数|标准分|应得分") >= 0 ||
+        (word_has(key, "分值|满分") && !label_is_summary(label, false)) ||
+        (!sheet->students_seen && word_place(key, "总分|totalmarks|totalpoints") >= 0))
         return SHEET_MAXIMA;
-    if (role_rank(ROLE_CONCEPTS, label) >= 0 || word_has(key, "知识|考点|考查|考察") ||
-        word_place(key, "strand|domain|contentarea|unit") >= 0)
+    if (sheet_labels_concepts(label))
         return SHEET_CONCEPTS;
     if (role_rank(ROLE_KEY, label) >= 0 || word_place(key, "answer|answers") >= 0)
         return SHEET_KEYS;
@@ -83,7 +86,8 @@ static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone)
         return SHEET_LABELS;
     if (role_rank(ROLE_TEXT, label) >= 0)
         return SHEET_TEXTS;
-    bool about = word_place(key, "题型|难度|难度系数|备注|type|questiontype|difficulty|notes") >= 0;
+    bool about = word_place(key, "备注|得分|失分|type|questiontype|difficulty|notes") >= 0 ||
+                 word_has(key, "题型|难度|能力|层级|素养");
     return about || (alone && label_is_summary(label, true)) ? SHEET_ASIDE : SHEET_STUDENT;
 }
 
@@ -126,6 +130,29 @@ static bool may_hold_labels(const Sheet *sheet, int column) {
            sheet_is_other_column(header);
 }
 
+/* A row of the header without a label gives full marks if it says "2分" throughout, or has a bare
+ * number under each numbered question. Canvas's gradebook says there how marks are posted. */
+static SheetRow kind_of_header_row(const Sheet *sheet, const Row *row, bool second) {
+    int cells = 0, worded = 0, under_questions = 0;
+    for (int i = 0; i < MIN(row->count, sheet->header->count); i++) {
+        const char *cell = row->cell[i], *over = sheet->header->cell[i];
+        double number;
+        if (!*cell || (!strcmp(cell, over) && !number_read(cell, &number)))
+            continue;
+        cells++;
+        if (!number_read(cell, &number))
+            continue;
+        worded += word_has(cell, "分|pt|point|mark");
+        under_questions += sheet_is_numbered_question(over) && row_starts_text(sheet->header, i) &&
+                           strcmp(over, row_cell(sheet->header, i + 1)) != 0 &&
+                           (*row_cell(sheet->header, i + 1) || !*row_cell(row, i + 1));
+        under_questions += sheet_is_other_column(over);
+    }
+    if (cells && (worded == cells || (second && cells > 1 && under_questions == cells)))
+        return SHEET_MAXIMA;
+    return second && columns_named(row, "manualposting|muted") < 0 ? SHEET_LABELS : SHEET_ASIDE;
+}
+
 static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row *row) {
     bool alone, second = intake->position == intake->header + 2;
     const char *identity = identity_of(sheet, row, &alone);
@@ -137,8 +164,12 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
             kind = kind_of_label(sheet, row->cell[i], true);
     if (kind != SHEET_STUDENT)
         return kind;
-    if (second && (!*identity || repeats_header(sheet, row)))
-        return SHEET_LABELS;
+    bool third = intake->position == intake->header + 3 && !sheet->students_seen;
+    if ((second || third) && (!*identity || repeats_header(sheet, row))) {
+        kind = kind_of_header_row(sheet, row, second);
+        if (second || kind == SHEET_MAXIMA)
+            return kind;
+    }
     bool above = intake->position <= intake->header + 1;
     return above || repeats_header(sheet, row) || is_remark(sheet, row) ? SHEET_ASIDE
                                                                         : SHEET_STUDENT;
@@ -147,16 +178,24 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
 static SheetRow next_kind(const Intake *intake, Sheet *sheet, const Row *row) {
     SheetRow kind = kind_of_row(intake, sheet, row);
     sheet->after_student = kind == SHEET_STUDENT;
+    sheet->students_seen |= sheet->after_student;
     return kind;
 }
 
 static void tally_row(Sheet *sheet, const Row *row) {
     for (int i = 0; i < MIN(row->count, sheet->width); i++) {
         Mark mark;
-        if (!mark_parse(row->cell[i], &mark))
-            sheet->tallies[i].others++;
-        else
-            sheet->tallies[i].marks += mark.kind != MARK_NONE;
+        Tally *tally = &sheet->tallies[i];
+        if (!mark_parse(row->cell[i], &mark)) {
+            tally->others++;
+            continue;
+        }
+        tally->marks += mark.kind != MARK_NONE;
+        tally->gains += mark.kind == MARK_RIGHT || mark.points > 0;
+        tally->losses += mark.points < 0;
+        tally->ones += mark.points == 1;
+        tally->scores += mark.kind == MARK_POINTS &&
+                         ((mark.points != 0 && mark.points != 1) || !isnan(mark.maximum));
     }
 }
 
@@ -173,14 +212,12 @@ static bool names_sections(const Sheet *sheet, const Row *row) {
 
 static bool survey(Intake *intake, Sheet *sheet) {
     int title_rows = intake->header;
-    bool students_seen = false;
     for (Row row; intake_next(intake, &row);) {
         SheetRow kind = next_kind(intake, sheet, &row);
-        students_seen |= kind == SHEET_STUDENT;
         if (kind == SHEET_STUDENT)
             tally_row(sheet, &row);
         if (kind >= SHEET_DESCRIBING_ROWS || intake->position == intake->header + 1 ||
-            sheet->describing[kind].count || (students_seen && is_best_marks(&row)))
+            sheet->describing[kind].count || (sheet->students_seen && is_best_marks(&row)))
             continue;
         title_rows = MIN(title_rows, (int)intake->position - 1);
         if (!intake_keep_row(intake, &row, &sheet->describing[kind]))
@@ -196,24 +233,77 @@ static bool survey(Intake *intake, Sheet *sheet) {
     return intake_assessment(intake, grid_title(intake, title_rows));
 }
 
-static bool read_students(Intake *intake, Sheet *sheet, const Grid *grid) {
+/* The header may come again on each page, but another header starts another test. */
+static bool check_aside(Intake *intake, const Sheet *sheet, const Grid *grid, const Row *row) {
+    bool again = sheet->students_seen && repeats_header(sheet, row);
+    for (size_t i = 0; again && i < grid->columns.count; i++) {
+        int column = grid->columns.items[i].column;
+        const char *cell = row_cell(row, column);
+        if (strcmp(cell, row_cell(sheet->header, column)) != 0 &&
+            strcmp(cell, row_cell(&sheet->describing[SHEET_LABELS], column)) != 0 &&
+            strcmp(cell, row_cell(&sheet->describing[SHEET_MAXIMA], column)) != 0)
+            return error_set(intake->error, _("a second header names other questions; put each "
+                                              "test in a file or sheet of its own"));
+    }
+    intake_skip(intake, row);
+    return true;
+}
+
+/* Marking systems give an absent student zeros, and say so only in the total or a remark. */
+static bool is_absent(const Grid *grid, const Row *row) {
+    bool said = false;
+    size_t next = 0;
+    for (int i = 0; i < row->count; i++) {
+        Mark mark;
+        if (next == grid->columns.count || grid->columns.items[next].column != i) {
+            said |= value_says_absent(row->cell[i]);
+            continue;
+        }
+        next++;
+        if (!mark_parse(row->cell[i], &mark) || (mark.kind != MARK_NONE && mark.points != 0))
+            return false;
+    }
+    return said;
+}
+
+static bool read_student(Intake *intake, const Sheet *sheet, const Grid *grid, const Row *row) {
     const Columns *columns = &sheet->columns;
     bool once = !columns_have(columns, ROLE_TIME); /* with times, a second row is another attempt */
     int needed = grid->columns.items[grid->columns.count - 1].column + 1;
-    sheet->after_student = false;
-    for (Row row; intake_next(intake, &row);) {
+    double time;
+    return intake_check_width(intake, row, row->count < needed ? needed : sheet->width) &&
+           intake_row_time(intake, columns, row, &time) &&
+           grid_read_row(intake, grid, is_absent(grid, row) ? &(Row){0} : row,
+                         intake_row_student(intake, columns, row, once), time);
+}
+
+static bool read_students(Intake *intake, Sheet *sheet, const Grid *grid) {
+    bool ok = true;
+    sheet->after_student = sheet->students_seen = false;
+    for (Row row; ok && intake_next(intake, &row);) {
         SheetRow kind = next_kind(intake, sheet, &row);
-        double time;
-        if (kind == SHEET_ASIDE && intake->position > intake->header + 1)
-            intake_skip(intake, &row);
-        if (kind == SHEET_STUDENT &&
-            !(intake_check_width(intake, &row, row.count < needed ? needed : sheet->width) &&
-              intake_row_time(intake, columns, &row, &time) &&
-              grid_read_row(intake, grid, &row, intake_row_student(intake, columns, &row, once),
-                            time)))
-            return false;
+        if (kind == SHEET_STUDENT)
+            ok = read_student(intake, sheet, grid, &row);
+        else if (kind == SHEET_ASIDE && intake->position > intake->header + 1)
+            ok = check_aside(intake, sheet, grid, &row);
     }
-    return true;
+    return ok;
+}
+
+bool sheet_lists_questions(const Intake *intake) {
+    Sheet sheet = {.header = &intake->head[intake->header]};
+    find_columns(intake, intake->header, &sheet.columns);
+    for (int i = MAX(intake->header - 1, 0); i <= intake->header + 1; i++) {
+        const Row *row = &intake->head[i];
+        bool alone;
+        if (row != sheet.header && (row_texts(row) < 2 || (*identity_of(&sheet, row, &alone) &&
+                                                           !repeats_header(&sheet, row))))
+            continue;
+        for (int column = 0; column < row->count; column++)
+            if (sheet_is_numbered_question(row->cell[column]))
+                return true;
+    }
+    return false;
 }
 
 static bool read_sheet(Intake *intake) {

@@ -17,6 +17,8 @@ typedef enum {
 /* What a column's cells hold in the students' rows. */
 typedef struct {
     int marks, others;
+    int gains, losses; /* the marks above 0, and below it */
+    int ones, scores;  /* the marks of 1, and those that are neither 0 nor 1 */
 } Tally;
 
 typedef struct {
@@ -27,10 +29,20 @@ typedef struct {
     Row sections;                          /* the header's upper row, where it has two */
     Tally *tallies;
     bool after_student; /* while reading: the last row was one */
+    bool students_seen; /* and some row was */
 } Sheet;
+
+/* Whether the sheet at intake->header numbers its questions, as a roll or a summary does not. */
+bool sheet_lists_questions(const Intake *intake);
 
 /* Whether the header is of something known not to be a question, such as a rank or a remark. */
 bool sheet_is_other_column(const char *header);
+
+/* Whether the header is a question's number, with or without words. */
+bool sheet_is_numbered_question(const char *header);
+
+/* Whether the cell labels the row of concepts. */
+bool sheet_labels_concepts(const char *cell);
 
 /* Adds the columns that are questions, and notes the others in the report. */
 bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid);

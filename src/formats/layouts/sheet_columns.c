@@ -1,18 +1,21 @@
 /* Which of a grade sheet's columns are questions, and what each is called and worth. */
 #include "base/i18n.h"
+#include "base/numeric.h"
 #include "formats/companions.h"
 #include "formats/layouts/sheet.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_SECTION = 200 }; /* questions that a subtotal may add up */
+enum { FEWEST_BINARY_MARKS = 10 };
 
 typedef struct {
     const char *label, *section;
     double maximum;
-    bool numbered, wanted;
+    bool numbered, wanted, certain;
 } Candidate;
 
 bool sheet_is_other_column(const char *header) {
@@ -29,6 +32,7 @@ bool sheet_is_other_column(const char *header) {
     char key[WORD_SIZE];
     bool named = word_place(word_key(header, key), OTHERS) >= 0 || !strcmp(header, "%") ||
                  !strcmp(header, "#");
+    named |= word_has(key, "电话|手机|证号|phone|月考|期中|期末|上次") && !word_has(key, "题");
     for (int i = 0; i < COUNT_OF(TOTALS); i++)
         named |= role_rank(TOTALS[i], header) >= 0;
     return named || label_is_summary(header, false);
@@ -38,6 +42,49 @@ static bool is_numbered(const char *label) {
     char word[WORD_SIZE];
     word_folded(label, word);
     return strpbrk(*word ? word : label, "0123456789") || word_has(word, "第|①|②|③|④|⑤");
+}
+
+bool sheet_is_numbered_question(const char *header) {
+    return is_numbered(header) && !sheet_is_other_column(header);
+}
+
+bool sheet_labels_concepts(const char *cell) {
+    char key[WORD_SIZE];
+    word_key(cell, key);
+    return role_rank(ROLE_CONCEPTS, cell) >= 0 || word_has(key, "知识|考点|考查|考察") ||
+           word_place(key, "strand|domain|contentarea|unit") >= 0;
+}
+
+/* "2. Mean" and "Q3 Percent (2 pts)" are questions about statistics, and "Q1 Total" is none. */
+static bool names_a_topic(const char *label, bool has_maximum) {
+    char word[WORD_SIZE];
+    word_folded(label, word);
+    const char *number = word + strspn(word, "question .") + (strncmp(word, "第", 3) ? 0 : 3);
+    return *number >= '0' && *number <= '9' && (has_maximum || word_has(number, ".|:|、")) &&
+           !word_has(number, "total|rank|小计|合计|总分|总计|得分率|正确率|平均分|排名|名次");
+}
+
+/* Quiz tools give a question several columns, and name the one with its points in these ways.
+ * Returns the question's label, or NULL for another column. */
+static const char *label_of_points(Intake *intake, const char *header) {
+    const char *suffix = strstr(header, " [Score]");
+    if (suffix)
+        return arena_copy(&intake->file_storage, header, suffix - header);
+    const char *rest = header + (strncmp(header, "Points", 6) ? 0 : 6);
+    if (rest > header && !strncmp(rest, " - ", 3))
+        return rest + 3;
+    return rest > header && *rest && !rest[strspn(rest, "0123456789")] ? rest : NULL;
+}
+
+static void keep_points_columns(Intake *intake, int width, Candidate *candidates) {
+    bool any = false;
+    for (int i = 0; i < width; i++)
+        any |= label_of_points(intake, candidates[i].label) != NULL;
+    for (int i = 0; any && i < width; i++) {
+        const char *label = label_of_points(intake, candidates[i].label);
+        candidates[i].label = label ? label : candidates[i].label;
+        candidates[i].wanted = candidates[i].certain = label != NULL;
+    }
 }
 
 /* A header of two rows: the upper names a section, once or in a merged cell. */
@@ -53,7 +100,8 @@ static void name_candidates(const Sheet *sheet, Candidate *candidates) {
         bool single = *over && (!*under || !strcmp(over, under) || points);
         const char *label = single ? over : points && *section ? section : under;
         section = identity || single ? "" : *over ? over : section;
-        candidates[i] = (Candidate){label, label == section ? "" : section, NAN, false, !identity};
+        candidates[i] =
+            (Candidate){label, label == section ? "" : section, NAN, .wanted = !identity};
     }
 }
 
@@ -81,7 +129,12 @@ static bool holds_choices(const char *label) {
 
 static bool has_concepts(const Sheet *sheet, int column) {
     const char *cell = row_cell(&sheet->describing[SHEET_CONCEPTS], column);
-    return !value_is_missing(cell) && strcmp(cell, "/") != 0 && !sheet_is_other_column(cell);
+    return !value_is_missing(cell) && strcmp(cell, "/") != 0 && !sheet_is_other_column(cell) &&
+           !(sheet_labels_concepts(cell) && sheet_is_other_column(row_cell(sheet->header, column)));
+}
+
+static bool says_points_lost(const char *text) {
+    return word_has(text, "扣分|失分") && !word_has(text, "得分") && !label_is_summary(text, false);
 }
 
 static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidates) {
@@ -90,10 +143,13 @@ static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidate
     for (int i = 0; i < sheet->width; i++) {
         Candidate *at = &candidates[i];
         const char *cell = row_cell(maxima, i);
+        if (at->certain)
+            continue;
         at->label = grid_label(intake, at->label, bare, &at->maximum);
         at->numbered = is_numbered(at->label);
         at->wanted &=
             !sheet_is_other_column(at->label) ||
+            names_a_topic(at->label, !isnan(at->maximum) || !value_is_missing(cell)) ||
             (has_concepts(sheet, i) && sheet->tallies[i].marks > sheet->tallies[i].others);
         at->wanted &= !holds_choices(at->label) || *row_cell(&sheet->describing[SHEET_KEYS], i) ||
                       intake->bank_key >= 0;
@@ -124,14 +180,28 @@ static bool adds_up(const Candidate *candidates, int width, int column, int step
     return count > 1 && fabs(sum - candidates[column].maximum) < 1e-6;
 }
 
+/* Whether it is called "选择题(1-10)", and question 1 has a column of its own. */
+static bool spans_others(const Candidate *candidates, int width, int column) {
+    char word[WORD_SIZE], first[8], last[2], number[8];
+    word_folded(candidates[column].label, word);
+    if (sscanf(word, "%*[^0-9(](%7[0-9]%*[-~]%1[0-9]", first, last) != 2)
+        return false;
+    for (int i = MAX(column - LONGEST_SECTION, 0); i < MIN(column + LONGEST_SECTION, width); i++) {
+        const char *digits = strpbrk(candidates[i].label, "0123456789");
+        if (i != column && digits && sscanf(digits, "%7[0-9]", number) && !strcmp(number, first))
+            return true;
+    }
+    return false;
+}
+
 /* Among numbered questions, a column without a number must show that it is one. */
 static bool is_question(const Sheet *sheet, const Candidate *candidates, int column,
                         bool numbered) {
     const Candidate *at = &candidates[column];
     const Tally *tally = &sheet->tallies[column];
-    if (!at->wanted || !*at->label)
+    if (!at->wanted || !*at->label || spans_others(candidates, sheet->width, column))
         return false;
-    if (at->numbered || has_concepts(sheet, column) ||
+    if (at->certain || at->numbered || has_concepts(sheet, column) ||
         *row_cell(&sheet->describing[SHEET_KEYS], column))
         return true;
     if (!isnan(at->maximum))
@@ -176,13 +246,54 @@ static bool labels_repeat(const Candidate *candidates, int width, bool *repeat) 
     return ok;
 }
 
+/* Read as points gained, points lost would turn every answer round. Beside columns of points
+ * gained they are only skipped. */
+static bool check_direction(Intake *intake, const Sheet *sheet, Candidate *candidates) {
+    const char *sign = says_points_lost(intake->assessment) ? intake->assessment : NULL;
+    const char *lost = NULL, *negative = NULL;
+    int gains = 0;
+    for (int i = 0; i < sheet->width; i++) {
+        Candidate *at = &candidates[i];
+        if (at->wanted && (says_points_lost(at->label) || says_points_lost(at->section))) {
+            lost = says_points_lost(at->label) ? at->label : at->section;
+            at->wanted = false;
+        } else if (at->wanted && at->numbered) {
+            gains += sheet->tallies[i].gains;
+            negative = sheet->tallies[i].losses ? at->label : negative;
+        }
+    }
+    if (!sign && !gains)
+        sign = lost ? lost : negative;
+    return !sign || error_set(intake->error,
+                              _("'%.80s' seems to hold points lost; write the points gained "
+                                "instead, under a name that says so"),
+                              sign);
+}
+
+/* Where many marks are out of 2 or more and none is above 1, they only say right or wrong. */
+static void find_binary_marks(Intake *intake, const Sheet *sheet, Grid *grid) {
+    int marks = 0, scores = 0;
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        const GridColumn *column = &grid->columns.items[i];
+        marks += column->maximum >= 2 ? sheet->tallies[column->column].ones : 0;
+        scores += sheet->tallies[column->column].scores;
+    }
+    if (scores || marks < FEWEST_BINARY_MARKS)
+        return;
+    for (size_t i = 0; i < grid->columns.count; i++)
+        grid->columns.items[i].binary = grid->columns.items[i].maximum > 0;
+    intake_note(intake, _("Every mark is 1 or 0, so 1 is read as full marks."));
+}
+
 bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid) {
     Candidate *candidates = ARENA_NEW(&intake->file_storage, Candidate, sheet->width);
     if (!candidates)
         return error_memory(intake->error);
     name_candidates(sheet, candidates);
+    keep_points_columns(intake, sheet->width, candidates);
     bool numbered = false, sectioned;
     bool ok = read_maxima(intake, sheet, candidates) &&
+              check_direction(intake, sheet, candidates) &&
               (labels_repeat(candidates, sheet->width, &sectioned) || error_memory(intake->error));
     for (int i = 0; i < sheet->width; i++)
         numbered |= candidates[i].wanted && candidates[i].numbered;
@@ -196,6 +307,7 @@ bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid) {
             buffer_printf(&others, *label ? "%s%s" : "%s%s#%d", others.size ? ", " : "", label,
                           i + 1);
     }
+    find_binary_marks(intake, sheet, grid);
     if (others.size)
         intake_note(intake, _("Columns skipped, as they are not questions: %s"), others.bytes);
     ok = ok && buffer_ok(&others, intake->error);
