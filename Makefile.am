@@ -35,6 +35,7 @@ include make/insight.am
 include make/ui.am
 include make/locale.am
 include make/bench.am
+include make/hardening.am
 
 # A program that is not installed finds its data beside itself.
 all-local:
@@ -43,5 +44,5 @@ all-local:
 distclean-local:
 	test ! -L data || rm data
 
-check-local: all $(check_PROGRAMS)
+check-local: all ktlab-faulty $(check_PROGRAMS)
 	@KTLAB=$(abs_builddir)/ktlab $(PYTHON) $(srcdir)/tests/check $(check_PROGRAMS)

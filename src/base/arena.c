@@ -7,6 +7,17 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* AddressSanitizer is told which bytes of a block are in use, and allocations get a gap between
+ * them, or it would miss every overrun within a block. */
+#ifdef KTLAB_ASAN
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(bytes, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(bytes, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { CACHE_LINE = 64, WORD = 8, SMALLEST_BLOCK = 1 << 16 };
 
 typedef struct ArenaBlock {
@@ -28,8 +39,10 @@ void *memory_large(size_t bytes) {
 
 static ArenaBlock *new_block(size_t size, ArenaBlock *next) {
     ArenaBlock *block = memory_large(sizeof *block + size);
-    if (block)
-        *block = (ArenaBlock){.next = next, .size = size};
+    if (!block)
+        return NULL;
+    *block = (ArenaBlock){.next = next, .size = size};
+    ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block;
 }
 
@@ -38,7 +51,8 @@ static void *take(ArenaBlock *block, size_t size) {
     size_t start = block->used + (-(uintptr_t)(block->bytes + block->used) & (alignment - 1));
     if (start + size > block->size)
         return NULL;
-    block->used = start + size;
+    block->used = start + size + GAP;
+    ASAN_UNPOISON_MEMORY_REGION(block->bytes + start, size);
     return block->bytes + start;
 }
 
@@ -97,6 +111,7 @@ void arena_reset(Arena *arena) {
     if (!arena->blocks)
         return;
     arena->blocks->used = 0;
+    ASAN_POISON_MEMORY_REGION(arena->blocks->bytes, arena->blocks->size);
     if (!arena->blocks->next)
         return;
     size_t total = 0;

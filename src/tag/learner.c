@@ -90,7 +90,7 @@ void learner_reset(Learner *learner) {
     }
 }
 
-static VECTORISED void sum_rows(Learner *learner) {
+static VECTORISED void sum_learned_rows(Learner *learner) {
     int width = shape_width(learner->lesson->shape);
     memcpy(learner->sums, learner->bias, width * sizeof(float));
     for (int i = 0; i < learner->count; i++)
@@ -109,7 +109,7 @@ static float forward(Learner *learner, int row, float left_out) {
         kept += left_out == 0 || random_uniform(&learner->random) >= left_out;
     }
     learner->count = kept;
-    sum_rows(learner);
+    sum_learned_rows(learner);
     model_add_hidden(lesson->shape, learner->top, learner->sums);
     example_truths(lesson->examples->taxonomy, &lesson->examples->rows.items[row], learner->truths);
     return tag_loss(learner->training->settings.loss, learner->sums, learner->truths,

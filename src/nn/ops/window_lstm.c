@@ -39,7 +39,7 @@ INLINE int reach_of(const Saved *saved, int row) {
     return MIN(saved->weights.window, saved->packing->position[row]);
 }
 
-VECTORISED static void attend(const Saved *saved, int step) {
+VECTORISED static void attend_to_window(const Saved *saved, int step) {
     const float *scorer = saved->weights.scorer->value;
     for (int lane = 0; lane < packing_width(saved->packing, step); lane++) {
         size_t row = saved->packing->first[step] + lane;
@@ -62,7 +62,7 @@ VECTORISED static void attend(const Saved *saved, int step) {
     }
 }
 
-VECTORISED static void attend_backward(const Saved *saved, const Grads *grads, int step) {
+VECTORISED static void window_backward(const Saved *saved, const Grads *grads, int step) {
     const float *scorer = saved->weights.scorer->value;
     float *scorer_grad = saved->weights.scorer->grad;
     for (int lane = 0; lane < packing_width(saved->packing, step); lane++) {
@@ -128,7 +128,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
         packed_multiply(timeline_at(&grads.keys, step, 0), lanes, &key, output_grad);
         packed_multiply(output_grad, lanes, &output.first, grads.h);
         packed_multiply(output_grad, lanes, &output.second, grads.context);
-        attend_backward(saved, &grads, step);
+        window_backward(saved, &grads, step);
         packed_multiply(grads.queries + row * a, lanes, &query.first, grads.h);
         packed_multiply(grads.queries + row * a, lanes, &query.second, grads.c);
         lstm_cells_backward(lanes, n, gates, saved->c_before + row * n, saved->tanh_c + row * n,
@@ -191,7 +191,7 @@ Tensor *op_window_lstm(Tape *tape, Tensor *gates, WindowWeights weights, const P
         h = saved.h + at, c = saved.c + at, context = saved.context + at;
         packed_multiply(h, lanes, &query.first, saved.queries + row * a);
         packed_multiply(c, lanes, &query.second, saved.queries + row * a);
-        attend(&saved, step);
+        attend_to_window(&saved, step);
         packed_multiply(h, lanes, &output.first, o);
         packed_multiply(context, lanes, &output.second, o);
         packed_multiply(o, lanes, &key, timeline_at(&saved.keys, step, 0));

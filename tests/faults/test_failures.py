@@ -1,0 +1,100 @@
+"""The Nth allocation or write fails. The outcome is the right result, or an error and no harm."""
+
+import re
+
+import openpyxl
+import pytest
+import specimens
+from conftest import ROOT
+
+from faults.rig import Rig, some, visible
+
+FORMATS = ROOT / "examples" / "formats"
+COMPANIONS = ["--questions", FORMATS / "questions.csv", "--students", FORMATS / "students.csv"]
+
+
+def import_workbook(ktlab):
+    book = openpyxl.Workbook()
+    for line in (FORMATS / "sheet-zh.csv").read_text().splitlines():
+        book.active.append(line.split(","))
+    book.save(ktlab.folder / "marks.xlsx")
+    return ["import", "marks.xlsx", "--name", "new"]
+
+
+def append(ktlab):
+    more = specimens.simulate(ktlab, "more.csv", students=30)
+    return ["import", more, "--name", "school", "--append"]
+
+
+def import_run(ktlab):
+    ktlab("run", "export", "first", "first.ktrun")
+    ktlab("run", "delete", "first", "--yes")
+    return ["run", "import", "first.ktrun"]
+
+
+COMMANDS = {
+    "import-log": lambda _: ["import", FORMATS / "native.csv", "--name", "new", *COMPANIONS],
+    "import-workbook": import_workbook,
+    "import-folder": lambda _: ["import", FORMATS / "ednet", "--name", "new"],
+    "import-append": append,
+    "import-bank": lambda _: ["bank", "import", "bank.tsv", "--name", "b", "--taxonomy=terms.json"],
+    "import-run": import_run,
+    "train": lambda ktlab: specimens.training(ktlab, "evidence-irt", "second", epochs=5),
+    "export-dataset": lambda _: ["dataset", "export", "school", "--output", "out.csv"],
+    "export-pykt": lambda _: ["dataset", "export", "school", "--format=pykt", "--output=out.csv"],
+    "export-predictions": lambda _: ["predict", "first", "--output", "out.csv"],
+    "export-report": lambda _: ["report", "first", "--output", "out.html"],
+    "export-bank": lambda _: ["bank", "export", "bank", "--output", "out.jsonl"],
+    "export-run": lambda _: ["run", "export", "first", "out.ktrun"],
+    "backup": lambda _: ["backup", "out.db"],
+}
+
+
+@pytest.fixture(params=COMMANDS)
+def rig(request, ktlab):
+    return Rig(ktlab, *COMMANDS[request.param](ktlab))
+
+
+def finish_training(ktlab, words):
+    run = ktlab.json("runs")[-1]
+    if run["run"] != "second":
+        ktlab(*words)
+    elif run["state"] != "done":
+        ktlab("run", "resume", "second")
+
+
+def check_outcome(rig, done, complaint):
+    """Returns whether the command failed."""
+    ktlab, words = rig.ktlab, rig.command[1:]
+    assert done.returncode in (0, 1), done.stderr
+    if done.returncode == 0:
+        assert rig.new_files() == rig.outputs
+        assert visible(ktlab.db) == rig.after
+        return False
+    assert re.search(f"^ktlab: .*({complaint})", done.stderr, re.M), done.stderr
+    assert not rig.new_files()
+    if words[0] == "train":
+        finish_training(ktlab, words)
+        assert visible(ktlab.db) == rig.after
+    else:  # the failure may have come while a stored result was being reported
+        assert visible(ktlab.db) in (rig.before, rig.after)
+    return True
+
+
+@pytest.mark.parametrize("kind, count", [("FAIL_OWN", 25), ("FAIL_SQLITE", 10)])
+def test_an_allocation_fails(rig, kind, count):
+    failures = 0
+    for number in some(rig.allocations(kind), count):
+        print(kind, number)
+        failures += check_outcome(rig, rig.run(**{kind: str(number)}), "memory")
+    assert failures
+
+
+@pytest.mark.parametrize("error, onwards", [("EIO", ""), ("ENOSPC", "+")], ids=["once", "full"])
+def test_a_write_fails(rig, error, onwards):
+    failures = 0
+    for call, number in some(rig.changes(), 8):
+        print(call, number)
+        when = f"{number}{onwards * (call != 'write')}"  # messages need `write` too
+        failures += check_outcome(rig, rig.inject(call, when, f"error={error}"), "space")
+    assert failures

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "tag/tagger.h"
+
+/* Tags the text and describes the result. Its spans must be whole characters of the text, and its
+ * JSON must parse. */
+void fuzz_tag(const Tagger *tagger, const char *text);

@@ -1,0 +1,63 @@
+"""The smallest of everything that a workspace holds, made from simulated data."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+TAXONOMY = {
+    "verdicts": [{"id": "awp"}, {"id": "no_scenario", "untyped": True}],
+    "categories": [{"id": "basic", "zh": "基本"}, {"id": "travel", "aliases": ["行程"]}],
+    "labels": [{"id": "add_sub", "group": "operations"}, {"id": "mul_div", "group": "operations"}],
+}
+PATTERNS = [
+    ("Ann has {} pens. How many with 2 more?", "awp", "basic", "add_sub"),
+    ("车每时行{}千米，3时行多少？", "awp", "travel", "mul_div"),
+    ("Work out {} x 4.", "no_scenario", "-", ""),
+]
+QUESTIONS = [(text.format(number), *terms) for number in range(11, 19) for text, *terms in PATTERNS]
+
+
+def simulate(ktlab, file="school.csv", students=20, answers=10, seed=1):
+    size = ["--students", students, "--answers", answers, "--questions", 6, "--concepts", 3]
+    return ktlab.write(file, ktlab("simulate", *size, "--seed", seed))
+
+
+def models(ktlab):
+    return [row["model"] for row in ktlab.json("models")]
+
+
+def training(ktlab, model, run, epochs=2, threads=1):
+    """The words that train the model, at its smallest, on the dataset "school"."""
+    settings = [row["setting"] for row in ktlab.json("models", model)]
+    tiny = [f"--set={key}=2" for key in ("dim", "slots", "pretraining") if key in settings]
+    extent = ["--epochs", epochs, "--threads", threads]
+    return ["train", "school", "--model", model, "--run", run, *extent, *tiny]
+
+
+def write_bank(ktlab):
+    """Its ids are q0, q1 and so on."""
+    rows = ["id\ttext\tverdict\tcategories\tlabels"]
+    rows += ["\t".join([f"q{number}", *row]) for number, row in enumerate(QUESTIONS)]
+    ktlab.write("terms.json", json.dumps(TAXONOMY))
+    return ktlab.write("bank.tsv", "\n".join(rows) + "\n")
+
+
+def train_tagger(ktlab):
+    bank = write_bank(ktlab)
+    small = ["--taxonomy", "terms.json", "--from-scratch", "--hidden", 4]
+    ktlab("tagger", "train", bank, *small, "--output", "tiny.tagger")
+    return ktlab.folder / "tiny.tagger"
+
+
+def furnish(ktlab):
+    """The dataset "school", the run "first", and the bank "bank" with two decisions."""
+    ktlab("import", simulate(ktlab), "--name", "school")
+    ktlab(*training(ktlab, "gakt-irt", "first"))
+    ktlab("bank", "import", write_bank(ktlab), "--name", "bank", "--taxonomy", "terms.json")
+    ktlab("review", "accept", "bank", "q0", "--annotator", "first")
+    ktlab("review", "correct", "bank", "q1", "--categories", "basic", "--annotator", "first")
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement).fetchall()
