@@ -8,8 +8,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import specimens
 
 ROOT = Path(__file__).resolve().parent.parent
+THOROUGH = bool(os.environ.get("KTLAB_THOROUGH"))  # the full counts and sizes
 
 
 class Ktlab:
@@ -28,7 +30,7 @@ class Ktlab:
         }
 
     def run(self, *words, status=0, stdin=b""):
-        """Checks the exit status, and returns the process with its output as text."""
+        """Checks the exit status unless None, and returns the process with its output as text."""
         done = subprocess.run(
             [self.program, *map(str, words)],
             input=stdin.encode() if isinstance(stdin, str) else stdin,
@@ -38,7 +40,7 @@ class Ktlab:
             timeout=300,
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        assert done.returncode == status, done.stderr
+        assert status in (None, done.returncode), done.stderr
         return done
 
     def __call__(self, *words, **options):
@@ -72,3 +74,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public data sets are not here; set KTLAB_SHARED")
     return folder
+
+
+@pytest.fixture
+def furnished(ktlab):
+    """The workspace holds a dataset, a run and a bank; see specimens.furnish."""
+    specimens.furnish(ktlab)

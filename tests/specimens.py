@@ -14,10 +14,10 @@ PATTERNS = [
     ("车每时行{}千米，3时行多少？", "awp", "travel", "mul_div"),
     ("Work out {} x 4.", "no_scenario", "-", ""),
 ]
-QUESTIONS = [(text.format(number), *terms) for number in range(11, 19) for text, *terms in PATTERNS]
+QUESTIONS = [(text.format(number), *terms) for number in range(11, 21) for text, *terms in PATTERNS]
 
 
-def simulate(ktlab, file="school.csv", students=20, answers=10, seed=1):
+def simulate(ktlab, file="school.csv", students=20, answers=24, seed=1):
     size = ["--students", students, "--answers", answers, "--questions", 6, "--concepts", 3]
     return ktlab.write(file, ktlab("simulate", *size, "--seed", seed))
 
@@ -61,3 +61,10 @@ def furnish(ktlab):
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as db, db:
         return db.execute(statement).fetchall()
+
+
+def contents(folder):
+    """Every file and folder but for SQLite's index of its log, and an empty log or lock."""
+    paths = [path for path in folder.rglob("*") if not path.name.endswith("-shm")]
+    found = {path: path.is_dir() or path.read_bytes() for path in paths}
+    return {p: data for p, data in found.items() if data or not p.name.endswith(("-wal", "-lock"))}

@@ -13,12 +13,21 @@ static bool cannot_write(const char *path, Error *error) {
                      strerror(errno));
 }
 
+/* Known by its lock file. Reading it to find out would drop this process's locks on it. */
+static bool is_workspace(const char *path) {
+    char lock[PATH_MAX];
+    snprintf(lock, sizeof lock, "%s-lock", path);
+    return !access(lock, F_OK);
+}
+
 static bool may_write(const Outfile *file, Error *error) {
     struct stat existing;
     if (lstat(file->path, &existing))
         return true;
     if (!S_ISREG(existing.st_mode))
         return error_set(error, _("%s is not an ordinary file; choose another name"), file->path);
+    if (is_workspace(file->path))
+        return error_set(error, _("%s is a workspace in use; choose another name"), file->path);
     return file->overwrite ||
            error_set(error, _("%s already exists; choose another name, or add --force"),
                      file->path);

@@ -110,8 +110,7 @@ bool datasets_sweep(Workspace *workspace, Progress *progress, Error *error) {
 static bool take(Workspace *workspace, const char *name, int64_t *id, Error *error) {
     Arena arena = {0};
     Dataset dataset = {0};
-    bool ok = query_script(workspace, "PRAGMA secure_delete = ON", error) &&
-              datasets_take(workspace, name, &arena, &dataset, error);
+    bool ok = datasets_take(workspace, name, &arena, &dataset, error);
     arena_free(&arena);
     *id = dataset.id;
     return ok;

@@ -8,12 +8,9 @@
 
 enum { APPLICATION_ID = 0x6b746c62 /* "ktlb" */ };
 
-/* Each script brings a file to `version`. A released one never changes: a new format is a new
- * row, and new files are made by running them all. */
-static const struct {
-    int version;
-    const char *script;
-} MIGRATIONS[] = {
+/* A released script never changes: a new format is a new row, and new files are made by running
+ * them all. */
+static const Migration MIGRATIONS[] = {
     {1, DATASET_SCHEMA},
     {1, RUN_SCHEMA},
     {1, LABEL_SCHEMA},
@@ -38,26 +35,35 @@ bool schema_check(Workspace *workspace, Error *error) {
         return false;
     if (application != APPLICATION_ID && (application || tables || version))
         return query_failure(workspace, SQLITE_NOTADB, error);
-    if (version > CURRENT_VERSION)
-        return error_set(error,
-                         _("%s: this workspace has format %d and this ktlab reads up to %d; "
-                           "install a newer ktlab"),
-                         workspace->path, (int)version, CURRENT_VERSION);
-    return true;
+    return schema_check_version(workspace, error);
 }
 
-static bool migrate(Workspace *workspace, Error *error) {
-    int64_t version; /* read again: another process may have got here first */
+bool schema_check_version(Workspace *workspace, Error *error) {
+    int64_t version;
+    return read_version(workspace, &version, error) &&
+           (version <= CURRENT_VERSION ||
+            error_set(error,
+                      _("%s: this workspace has format %d and this ktlab reads up to %d; "
+                        "install a newer ktlab"),
+                      workspace->path, (int)version, CURRENT_VERSION));
+}
+
+static bool run_steps(Workspace *workspace, const Migration *steps, int count, Error *error) {
+    int64_t version; /* read in the transaction: another process may have got here first */
     if (!read_version(workspace, &version, error))
         return false;
-    for (int i = 0; i < COUNT_OF(MIGRATIONS); i++)
-        if (MIGRATIONS[i].version > version &&
-            !query_script(workspace, MIGRATIONS[i].script, error))
+    for (int i = 0; i < count; i++)
+        if (steps[i].version > version && !query_script(workspace, steps[i].script, error))
             return false;
     char stamp[80];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, CURRENT_VERSION);
+             APPLICATION_ID, steps[count - 1].version);
     return query_script(workspace, stamp, error);
+}
+
+bool schema_migrate(Workspace *workspace, const Migration *steps, int count, Error *error) {
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, run_steps(workspace, steps, count, error), error);
 }
 
 bool schema_upgrade(Workspace *workspace, Error *error) {
@@ -70,6 +76,5 @@ bool schema_upgrade(Workspace *workspace, Error *error) {
         return false;
     bool ok = query_script(workspace, "PRAGMA journal_mode = WAL", error);
     query_end_turn(workspace);
-    return ok && workspace_begin(workspace, error) &&
-           workspace_end(workspace, migrate(workspace, error), error);
+    return ok && schema_migrate(workspace, MIGRATIONS, COUNT_OF(MIGRATIONS), error);
 }

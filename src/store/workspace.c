@@ -10,12 +10,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Locks are single bytes of FILE-lock. Writers take turns through it, because SQLite before
  * 3.51.3 can corrupt a WAL that two connections write and checkpoint at once. A writer queues
  * before it writes, so that a long series of transactions lets a waiting one in between. */
 enum { QUEUE_BYTE, WRITE_BYTE, BUSY_MILLISECONDS = 10000 };
+
+/* What is deleted is overwritten, so that no free page keeps a pupil's record. */
+static const char SETTINGS[] =
+    "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON";
 
 static bool lock_byte(const Workspace *workspace, int command, short type, off_t byte) {
     struct flock lock = {.l_type = type, .l_start = byte, .l_len = 1};
@@ -64,15 +69,16 @@ static bool open_database(Workspace *workspace, Error *error) {
     }
     if (access(workspace->path, workspace->read_only ? R_OK : R_OK | W_OK))
         return cannot_open(workspace->path, error);
+    struct stat status;
+    if (!stat(workspace->path, &status) && !S_ISREG(status.st_mode))
+        return query_failure(workspace, SQLITE_NOTADB, error);
     int mode = workspace->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     int code = sqlite3_open_v2(workspace->path, &workspace->db, mode | SQLITE_OPEN_NOMUTEX, NULL);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
     sqlite3_busy_timeout(workspace->db, BUSY_MILLISECONDS);
     return schema_check(workspace, error) && open_lock(workspace, error) &&
-           query_script(workspace, "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF",
-                        error) &&
-           schema_upgrade(workspace, error);
+           query_script(workspace, SETTINGS, error) && schema_upgrade(workspace, error);
 }
 
 Workspace *workspace_open(const char *path, bool read_only, Error *error) {
@@ -115,16 +121,17 @@ void query_end_turn(Workspace *workspace) {
 }
 
 bool workspace_begin(Workspace *workspace, Error *error) {
-    if (!workspace->depth) {
-        if (!query_take_turn(workspace, error))
-            return false;
-        if (!query_script(workspace, "BEGIN IMMEDIATE", error)) {
-            query_end_turn(workspace);
-            return false;
-        }
+    if (workspace->depth) {
+        workspace->depth++;
+        return true;
     }
+    if (!query_take_turn(workspace, error))
+        return false;
     workspace->depth++;
-    return true;
+    /* A newer ktlab may have migrated the file since it was opened. */
+    return (query_script(workspace, "BEGIN IMMEDIATE", error) &&
+            schema_check_version(workspace, error)) ||
+           workspace_end(workspace, false, error);
 }
 
 bool workspace_begin_read(Workspace *workspace, Error *error) {

@@ -36,6 +36,7 @@ static bool fails(Allocations *allocations) {
 WRAP(void *, NULL, malloc, (size_t size), (size))
 WRAP(void *, NULL, calloc, (size_t count, size_t size), (count, size))
 WRAP(void *, NULL, aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+WRAP(int, ENOMEM, posix_memalign, (void **out, size_t align, size_t size), (out, align, size))
 WRAP(void *, NULL, reallocarray, (void *old, size_t count, size_t size), (old, count, size))
 WRAP(char *, NULL, strdup, (const char *text), (text))
 WRAP(char *, NULL, strndup, (const char *text, size_t size), (text, size))

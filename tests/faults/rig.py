@@ -1,6 +1,5 @@
 """Running a command again and again from the same start, each time with one fault."""
 
-import os
 import random
 import re
 import shutil
@@ -10,7 +9,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-THOROUGH = bool(os.environ.get("KTLAB_THOROUGH"))
+from conftest import THOROUGH
 
 # Every system call by which ktlab or SQLite changes a file.
 CHANGES = "write,pwrite64,fsync,fdatasync,ftruncate,/^rename,/^unlink"

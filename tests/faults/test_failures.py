@@ -9,6 +9,8 @@ from conftest import ROOT
 
 from faults.rig import Rig, some, visible
 
+pytestmark = pytest.mark.usefixtures("furnished")
+
 FORMATS = ROOT / "examples" / "formats"
 COMPANIONS = ["--questions", FORMATS / "questions.csv", "--students", FORMATS / "students.csv"]
 

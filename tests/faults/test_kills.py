@@ -8,6 +8,8 @@ import specimens
 
 from faults.rig import Rig, visible
 
+pytestmark = pytest.mark.usefixtures("furnished")
+
 
 def kills(rig, count):
     """Yields after each kill, once `ktlab check` has passed."""

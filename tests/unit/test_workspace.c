@@ -1,4 +1,5 @@
 #include "store/query.h"
+#include "store/schema.h"
 #include "tests/unit/testing.h"
 
 #include <sys/stat.h>
@@ -27,6 +28,52 @@ TEST(other_files_and_newer_formats_are_refused) {
     assert_null(workspace_open(workspace->path, false, &error));
     assert_contains(error.message, "newer ktlab");
     workspace_close(workspace);
+}
+
+static int64_t number_of(Workspace *workspace, const char *sql) {
+    Error error;
+    int64_t number = -1;
+    assert_ok(query_integer(workspace, &number, &error, sql, ""), &error);
+    return number;
+}
+
+static const Migration FUTURE[] = {
+    {1, "CREATE TABLE never_run (x)"},
+    {2, "CREATE TABLE copied AS SELECT key FROM pseudonym_key"},
+    {3, "ALTER TABLE copied ADD COLUMN later DEFAULT 7"},
+    {4, "DROP TABLE missing"},
+};
+
+TEST(a_migration_runs_the_later_steps_in_order) {
+    Error error;
+    Workspace *workspace = scratch_workspace();
+    assert_ok(schema_migrate(workspace, FUTURE, 3, &error), &error);
+    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 3);
+    assert_int_equal(number_of(workspace, "SELECT later FROM copied NATURAL JOIN pseudonym_key"),
+                     7);
+    assert_false(query_script(workspace, "SELECT * FROM never_run", &error));
+    workspace_close(workspace);
+}
+
+TEST(a_migration_that_fails_changes_nothing) {
+    Error error;
+    Workspace *workspace = scratch_workspace();
+    assert_false(schema_migrate(workspace, FUTURE, 4, &error));
+    assert_contains(error.message, "missing");
+    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 1);
+    assert_false(query_script(workspace, "SELECT * FROM copied", &error));
+    workspace_close(workspace);
+}
+
+TEST(an_open_workspace_stops_writing_once_another_program_migrates_it) {
+    Error error;
+    Workspace *older = scratch_workspace(), *newer = open_again(older, false);
+    assert_ok(schema_migrate(newer, FUTURE, 2, &error), &error);
+    assert_false(workspace_begin(older, &error));
+    assert_contains(error.message, "newer ktlab");
+    assert_ok(query_script(newer, "BEGIN IMMEDIATE; COMMIT", &error), &error);
+    workspace_close(older);
+    workspace_close(newer);
 }
 
 TEST(the_outermost_transaction_decides) {
@@ -64,6 +111,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_workspace_is_private),
         cmocka_unit_test(other_files_and_newer_formats_are_refused),
+        cmocka_unit_test(a_migration_runs_the_later_steps_in_order),
+        cmocka_unit_test(a_migration_that_fails_changes_nothing),
+        cmocka_unit_test(an_open_workspace_stops_writing_once_another_program_migrates_it),
         cmocka_unit_test(the_outermost_transaction_decides),
         cmocka_unit_test(read_only_refuses_to_write),
         cmocka_unit_test(a_claim_ends_with_its_connection),

@@ -1,5 +1,6 @@
 #include "trace/predict.h"
 #include "cli/verb.h"
+#include "store/pseudonyms.h"
 
 #include <string.h>
 
@@ -14,7 +15,38 @@ static bool read_split(const Call *call, const Run *run, Split *split, Error *er
     return error_usage(error, _("there is no split '%s'; choose train, valid, test or all"), name);
 }
 
-static bool print(Call *call, const Predictions *predictions, Error *error) {
+/* The students as they are printed. */
+typedef struct {
+    const Names *ids;
+    const int *order; /* by place in `ids`, the student's number; NULL where they are the same */
+    const float **p;  /* by student's number; NULL outside the split */
+    Names pseudonyms;
+    Arena storage;
+} Roll;
+
+static bool make_roll(Call *call, const Predictions *predictions, Roll *roll, Error *error) {
+    const Log *log = predictions->log;
+    roll->ids = &log->students;
+    roll->p = ARENA_NEW(&roll->storage, const float *, log->students.count);
+    if (!arena_ok(&roll->storage, error))
+        return false;
+    const float *p = predictions->p;
+    for (int i = 0; i < predictions->student_count; i++) {
+        int student = predictions->students[i];
+        roll->p[student] = p;
+        p += log->first[student + 1] - log->first[student];
+    }
+    if (!call_flag(call, "pseudonyms"))
+        return true;
+    for (int student = 0; student < log->students.count; student++)
+        if (names_add(&roll->pseudonyms, log->students.text[student]) < 0)
+            return error_memory(error);
+    roll->ids = &roll->pseudonyms;
+    roll->order = pseudonyms_replace(call->workspace, &roll->pseudonyms, &roll->storage, error);
+    return roll->order;
+}
+
+static bool print(Call *call, const Predictions *predictions, const Roll *roll, Error *error) {
     static const Column COLUMNS[] = {{"student", 0}, {"position", 0}, {"question", 0},
                                      {"correct", 0}, {"p", 6},        {"basis", 0}};
     const Log *log = predictions->log;
@@ -25,15 +57,16 @@ static bool print(Call *call, const Predictions *predictions, Error *error) {
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS) - !with_basis);
     size_t done = 0, unseen = 0;
     progress_begin(cli_progress(), _("Writing"), (int64_t)predictions->count);
-    for (int i = 0; i < predictions->student_count; i++) {
-        int student = predictions->students[i];
-        for (size_t at = log->first[student]; at < log->first[student + 1]; at++) {
+    for (int place = 0; place < log->students.count; place++) {
+        int student = roll->order ? roll->order[place] : place;
+        const float *p = roll->p[student];
+        for (size_t at = log->first[student]; p && at < log->first[student + 1]; at++, done++) {
             bool known = predictions->known[log->question[at]];
-            table_text(table, log->students.text[student]);
+            table_text(table, roll->ids->text[place]);
             table_integer(table, (int64_t)(at - log->first[student] + 1));
             table_text(table, log->questions.text[log->question[at]]);
             table_integer(table, log->correct[at]);
-            table_real(table, predictions->p[done++]);
+            table_real(table, *p++);
             if (with_basis)
                 table_text(table, known ? "question" : "concepts");
             unseen += !known;
@@ -65,7 +98,11 @@ static bool predict(Call *call, Error *error) {
             _("The paper protocol leaks answers; its figures only serve to reproduce papers."));
     if (ok && run.stale && !call_flag(call, "dataset"))
         cli_note(_("The run '%s' was trained on older data."), run.name);
-    ok = ok && print(call, &predictions, error);
+    Roll roll = {0};
+    ok = ok && make_roll(call, &predictions, &roll, error) &&
+         print(call, &predictions, &roll, error);
+    names_free(&roll.pseudonyms);
+    arena_free(&roll.storage);
     predictions_free(&predictions);
     log_free(&log);
     arena_free(&arena);
@@ -81,6 +118,7 @@ const Verb PREDICT_VERB = {
         {"split", "NAME", N_("the students of train, valid, test or all (the scored fold)")},
         {"dataset", "NAME", N_("predict for everyone in another dataset")},
         {"basis", NULL, N_("add a column: 'concepts' where training never saw the question")},
+        {"pseudonyms", NULL, N_("replace students' names and ids")},
         OPTIONS_TABLE,
         {0}},
     predict,
