@@ -302,7 +302,7 @@ static bool publish(Importer *importer, Error *error) {
     Intake *intake = &importer->intake;
     ImportReport *report = intake->report;
     bool changes = report->added || report->corrected || options->questions || options->students;
-    if (!changes && !options->append)
+    if (!report->added && !options->append)
         return error_set(error, _("the files hold no answers; check that they have their marks"));
     return changes ? staging_publish(intake->staging, &intake->catalog, buffer_text(&report->text),
                                      &report->storage, &report->dataset, error)

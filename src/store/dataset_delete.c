@@ -10,6 +10,8 @@
 
 enum { SLICE = 100000 }; /* responses to a transaction */
 
+#define HIDDEN "(SELECT id FROM datasets WHERE id = ?1 AND name IS NULL)"
+
 /* Runs one statement with two values as a transaction. */
 static bool commit(Workspace *workspace, const char *sql, int64_t first, int64_t second,
                    Error *error) {
@@ -28,6 +30,21 @@ static bool delete_responses(Workspace *workspace, int64_t first, int64_t last, 
                         first, last);
     sqlite3_db_config(workspace->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 1, NULL);
     return ok;
+}
+
+/* Deleting a row overwrites it, but not the copies that SQLite left when it moved the row between
+ * pages. Emptying the table overwrites every page. */
+static bool rewrite_students(Workspace *workspace, Error *error) {
+    return query_script(workspace,
+                        "CREATE TEMP TABLE kept AS SELECT * FROM students; DELETE FROM students;"
+                        "INSERT INTO students SELECT * FROM kept; DROP TABLE kept",
+                        error);
+}
+
+static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) {
+    return query_run(workspace, error, "DELETE FROM students WHERE dataset = " HIDDEN, "l",
+                     dataset) &&
+           (!sqlite3_changes64(workspace->db) || rewrite_students(workspace, error));
 }
 
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
@@ -49,7 +66,6 @@ static bool sweep_import(Workspace *workspace, int64_t import, Progress *progres
 
 bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *progress,
                             Error *error) {
-#define HIDDEN "(SELECT id FROM datasets WHERE id = ?1 AND name IS NULL)"
     for (;;) {
         int64_t import = 0;
         if (!query_integer(workspace, &import, error,
@@ -63,14 +79,14 @@ bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *pro
             return false;
     }
     static const char *const STEPS[] = {
-        "DELETE FROM students WHERE dataset = " HIDDEN,
         "DELETE FROM question_concepts WHERE dataset = " HIDDEN,
         "DELETE FROM question_attributes WHERE dataset = " HIDDEN,
         "DELETE FROM questions WHERE dataset = " HIDDEN,
         "DELETE FROM assessments WHERE dataset = " HIDDEN,
         "DELETE FROM datasets WHERE id = " HIDDEN,
     };
-    bool ok = true;
+    bool ok = workspace_begin(workspace, error) &&
+              workspace_end(workspace, sweep_students(workspace, dataset, error), error);
     for (int i = 0; ok && i < COUNT_OF(STEPS); i++)
         ok = workspace_begin(workspace, error) &&
              workspace_end(workspace, query_run(workspace, error, STEPS[i], "l", dataset), error);
@@ -139,6 +155,7 @@ static bool remove_student(Workspace *workspace, int64_t dataset, int64_t studen
     *responses = sqlite3_changes64(workspace->db);
     return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",
                      "ll", dataset, student) &&
+           rewrite_students(workspace, error) &&
            datasets_changed(workspace, dataset, -*responses, error);
 }
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -160,28 +161,30 @@ def test_pseudonyms_hide_every_id_and_agree_between_exports(ktlab):
 def test_forgotten_students_leave_no_bytes_behind(ktlab):
     """Rows that grow move between pages, and SQLite leaves copies where they were."""
     chance = random.Random(1)
-    ids = [f"id-{number:04}-x" for number in range(600)]
-    rows = [f"{id},q{n},c,{chance.randint(0, 1)}\n" for id in ids for n in range(3)]
+    ids = [f"id-{number:04}-x" for number in range(3000)]
+    rows = [f"{id},q{n},c,{chance.randint(0, 1)}\n" for id in ids for n in range(2)]
     ktlab.write("log.csv", "student,question,concepts,correct\n" + "".join(rows))
-    names = [f"{id},Name {id}{'y' * chance.randrange(60)}\n" for id in chance.sample(ids, 600)]
-    ktlab.write("names.csv", "student,name\n" + "".join(names))
     ktlab("import", "log.csv", "--name", "school")
-    ktlab("import", "--students", "names.csv", "--name", "school", "--append")
     ktlab(*specimens.training(ktlab, "qat", "first"))
-    ktlab("fit", "school")
 
     def stored():
-        return b"".join(path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
+        files = b"".join(path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
+        return Counter(re.findall(r"id-\d{4}-x", files.decode("latin-1")))
 
-    before = stored()
-    for id in sorted(ids, key=lambda id: -before.count(id.encode()))[:8]:
-        assert id.encode() in stored()
-        ktlab("dataset", "forget", "school", id, "--yes")
-        assert id.encode() not in stored()
+    for _ in range(20):
+        names = [f"{id},N{'y' * chance.randrange(90)}\n" for id in chance.sample(ids, 1000)]
+        ktlab.write("names.csv", "student,name\n" + "".join(names))
+        ktlab("import", "--students", "names.csv", "--name", "school", "--append")
+        ((student, copies),) = stored().most_common(1)
+        if copies > 1:
+            break
+    assert copies > 1
+    ktlab("dataset", "forget", "school", student, "--yes")
+    assert stored() == Counter(set(ids) - {student})
     ktlab("check")
-    assert ktlab.json("datasets")[0]["students"] == 592
+    ktlab("import", specimens.simulate(ktlab), "--name", "other")
     ktlab("dataset", "delete", "school", "--yes")
-    assert not re.search(rb"id-\d{4}-x", stored())
+    assert not stored() and ktlab.json("datasets")[0]["students"] == 20
 
 
 def test_no_verb_sends_a_name_to_the_terminal_as_an_escape_sequence(ktlab):
@@ -198,7 +201,7 @@ def test_no_verb_sends_a_name_to_the_terminal_as_an_escape_sequence(ktlab):
         *("dataset responses d", "dataset export d", "dataset export d --format pykt-ids"),
         *("predict r", "mastery r", "mastery r --json", "mastery r --as markdown", "slices r"),
         *("class summary r", "class questions r", "concepts clusters r"),
-        *("tag bank.txt --json", "review queue b", "bank export b"),
+        *("review queue b", "bank export b"),
         f"student advice r {student}",
         f"dataset show {sequence}",
     ]

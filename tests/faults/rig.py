@@ -9,8 +9,6 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from conftest import THOROUGH
-
 # Every system call by which ktlab or SQLite changes a file.
 CHANGES = "write,pwrite64,fsync,fdatasync,ftruncate,/^rename,/^unlink"
 
@@ -36,8 +34,8 @@ def visible(db):
 
 
 def some(faults, count):
-    """A seeded sample, or all of them under KTLAB_THOROUGH."""
-    return faults if THOROUGH or len(faults) <= count else random.Random(1).sample(faults, count)
+    """A seeded sample, or all of them for None."""
+    return random.Random(1).sample(faults, min(count or len(faults), len(faults)))
 
 
 class Rig:

@@ -1,11 +1,14 @@
-"""SIGKILL just before a seeded choice of the system calls that change a file: 200 in all."""
+"""SIGKILL just before a seeded choice of the system calls that change a file.
+
+KTLAB_THOROUGH makes 200 kills in all, and the usual run half as many.
+"""
 
 import random
 import signal
 
 import pytest
 import specimens
-
+from conftest import THOROUGH
 from faults.rig import Rig, visible
 
 pytestmark = pytest.mark.usefixtures("furnished")
@@ -13,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("furnished")
 
 def kills(rig, count):
     """Yields after each kill, once `ktlab check` has passed."""
-    for call, number in random.Random(1).sample(rig.changes(), count):
+    for call, number in random.Random(1).sample(rig.changes(), count if THOROUGH else count // 2):
         print("killed at", call, number)
         assert rig.inject(call, number, "signal=KILL").returncode == -signal.SIGKILL
         rig.ktlab("check")

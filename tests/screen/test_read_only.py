@@ -38,8 +38,12 @@ def test_no_action_writes_a_file_lists_a_folder_or_starts_a_program(ktlab, fitte
     assert specimens.contents(ktlab.folder) == before
     trace = log.read_text()
     assert trace.count("execve(") == 1 and "workspace.db" in trace
-    risky = re.findall(r"^.*(?:O_WRONLY|O_RDWR|O_CREAT|mkdir|rename|unlink|getdents).*", trace, re.M)
-    assert [call for call in risky if not re.search("db-(wal|shm)|</(proc|sys)/|data/corpus>", call)] == []
+    risky = re.findall(
+        r"^.*(?:O_WRONLY|O_RDWR|O_CREAT|mkdir|rename|unlink|getdents).*", trace, re.M
+    )
+    assert [
+        call for call in risky if not re.search("db-(wal|shm)|</(proc|sys)/|data/corpus>", call)
+    ] == []
 
 
 @pytest.fixture

@@ -14,7 +14,9 @@ from screen.training import start_training
 @pytest.fixture
 def desk(ktlab, fitted, workbench):
     """The Review pane, on a bank that lasts."""
-    ktlab.write("bank.txt", "".join(f"Ann has {n} pens and buys 2. How many?\n" for n in range(900)))
+    ktlab.write(
+        "bank.txt", "".join(f"Ann has {n} pens and buys 2. How many?\n" for n in range(900))
+    )
     ktlab("bank", "import", "bank.txt", "--name", "b")
     return workbench("workbench", "--annotator", "mei").press("F8").wait("0 of 900 reviewed")
 
