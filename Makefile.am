@@ -9,11 +9,12 @@ bin_PROGRAMS = ktlab
 noinst_LIBRARIES = libengine.a libui.a
 check_LIBRARIES = libtesting.a
 
+ktlab_SOURCES = src/cli/main.c $(verb_sources)
 ktlab_LDADD = libui.a libengine.a $(DEPS_LIBS)
 LDADD = libtesting.a libui.a libengine.a $(DEPS_LIBS) $(CMOCKA_LIBS)
 
 # Each area adds its own files to these lists.
-ktlab_SOURCES =
+verb_sources =
 libengine_a_SOURCES =
 libui_a_SOURCES =
 libtesting_a_SOURCES =
@@ -22,8 +23,9 @@ EXTRA_PROGRAMS =
 dist_man_MANS =
 dist_pkgdata_DATA =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = quickstart packages pyproject.toml docs examples data/corpus \
-	tests/check tests/conftest.py tests/cli tests/screen tests/bench tests/fuzz
+EXTRA_DIST = quickstart packages pyproject.toml .ci .clang-format .clang-tidy \
+	tests/check tests/conftest.py tests/insight_measures.py tests/release \
+	tests/cli tests/screen tests/bench tests/fuzz
 
 include make/base.am
 include make/data.am
@@ -34,6 +36,7 @@ include make/review.am
 include make/insight.am
 include make/ui.am
 include make/locale.am
+include make/install.am
 include make/bench.am
 include make/hardening.am
 

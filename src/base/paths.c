@@ -14,8 +14,8 @@ const char *paths_data_file(const char *name, char path[static PATH_MAX]) {
     char program[PATH_MAX / 2] = "";
     if (!chosen && readlink("/proc/self/exe", program, sizeof program - 1) > 0) {
         *strrchr(program, '/') = '\0';
-        for (const char *const *folder = (const char *[]){"built", "data", NULL}; *folder;
-             folder++) {
+        static const char *const NEARBY[] = {"built", "data", "../share/ktlab", NULL};
+        for (const char *const *folder = NEARBY; *folder; folder++) {
             snprintf(path, PATH_MAX, "%s/%s/%s", program, *folder, name);
             if (!access(path, F_OK))
                 return path;

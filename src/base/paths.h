@@ -6,7 +6,8 @@
 #include <limits.h>
 
 /* A file that ships with the program: in $KTLAB_DATA, else in built/ or data/ beside the executable
- * (a build tree), else in the installed data folder. Returns `path`. */
+ * (a build tree), else in ../share/ktlab from there, else in the configured folder. Returns `path`.
+ */
 const char *paths_data_file(const char *name, char path[static PATH_MAX]);
 
 /* A file in the user's XDG data folder for ktlab, which is created if it is missing. */

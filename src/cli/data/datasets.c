@@ -51,7 +51,7 @@ static bool run_show(Call *call, Error *error) {
 
 const Verb DATASET_SHOW_VERB = {
     "dataset show",
-    "NAME",
+    "DATASET",
     N_("print a dataset's counts, and the report of each import"),
     "dataset show maths",
     (const Option[]){OPTION_JSON, {0}},
@@ -72,7 +72,7 @@ static bool run_responses(Call *call, Error *error) {
 
 const Verb DATASET_RESPONSES_VERB = {
     "dataset responses",
-    "NAME",
+    "DATASET",
     N_("list a dataset's responses"),
     "dataset responses maths --find 'fractions wrong' --as text",
     (const Option[]){

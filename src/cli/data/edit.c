@@ -90,7 +90,7 @@ static bool run_delete(Call *call, Error *error) {
 
 const Verb DATASET_CORRECT_VERB = {
     "dataset correct",
-    "NAME STUDENT QUESTION MARK",
+    "DATASET STUDENT QUESTION MARK",
     N_("change one mark; 'absent' removes the response"),
     "dataset correct maths 007 'Week 1 / Q3' 4",
     (const Option[]){{"attempt", "N", N_("which of several responses, from 1")}, {0}},
@@ -99,7 +99,7 @@ const Verb DATASET_CORRECT_VERB = {
 
 const Verb DATASET_CONCEPTS_VERB = {
     "dataset concepts",
-    "NAME QUESTION CONCEPTS",
+    "DATASET QUESTION CONCEPTS",
     N_("replace a question's concepts"),
     "dataset concepts maths 'Week 1 / Q3' 'fractions;ratio'",
     NULL,
@@ -108,7 +108,7 @@ const Verb DATASET_CONCEPTS_VERB = {
 
 const Verb DATASET_FORGET_VERB = {
     "dataset forget",
-    "NAME STUDENT",
+    "DATASET STUDENT",
     N_("remove one student's data entirely"),
     "dataset forget maths 007",
     (const Option[]){OPTION_YES, {0}},
@@ -117,7 +117,7 @@ const Verb DATASET_FORGET_VERB = {
 
 const Verb DATASET_DELETE_VERB = {
     "dataset delete",
-    "NAME",
+    "DATASET",
     N_("delete a dataset"),
     "dataset delete maths",
     (const Option[]){OPTION_YES, {0}},

@@ -11,7 +11,7 @@ static bool run(Call *call, Error *error) {
 
 const Verb DATASET_EXPORT_VERB = {
     "dataset export",
-    "NAME",
+    "DATASET",
     N_("write a dataset as the native table, or for pyKT"),
     "dataset export maths --pseudonyms --output maths.csv",
     (const Option[]){{"format", "FORMAT", N_("native, questions, pykt or pykt-ids")},

@@ -5,7 +5,7 @@
 #include "insight/tables.h"
 
 // clang-format off
-#define OPTION_DATASET {"dataset", "NAME", N_("read this dataset instead of the run's own")}
+#define OPTION_DATASET {"dataset", "DATASET", N_("read this dataset instead of the run's own")}
 #define OPTION_CLASS {"class", "NAME", N_("only this class or group")}
 #define OPTION_PSEUDONYMS {"pseudonyms", NULL, N_("replace students' names and ids")}
 #define OPTIONS_VIEW OPTION_DATASET, OPTIONS_TABLE

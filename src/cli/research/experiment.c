@@ -216,10 +216,10 @@ static bool cross_validate(Call *call, Error *error) {
 
 const Verb CROSSVAL_VERB = {
     "crossval",
-    "NAME",
+    "DATASET",
     N_("train on each of the five folds, and print the mean and spread"),
     "crossval assist09 --model dkt --set dim=128",
-    (const Option[]){{"model", "M", N_("the model; `ktlab models` lists them")},
+    (const Option[]){{"model", "MODEL", N_("the model; `ktlab models` lists them")},
                      {"set", "KEY=VALUE", N_("a setting of the model; may be repeated")},
                      {"protocol", "P", N_("strict (the default), or paper, which is leaky")},
                      {"seed", "N", N_("of the random numbers (default 1)")},

@@ -116,7 +116,7 @@ const Verb PREDICT_VERB = {
     "predict first --split test --output predictions.csv",
     (const Option[]){
         {"split", "NAME", N_("the students of train, valid, test or all (the scored fold)")},
-        {"dataset", "NAME", N_("predict for everyone in another dataset")},
+        {"dataset", "DATASET", N_("predict for everyone in another dataset")},
         {"basis", NULL, N_("add a column: 'concepts' where training never saw the question")},
         {"pseudonyms", NULL, N_("replace students' names and ids")},
         OPTIONS_TABLE,
