@@ -11,13 +11,18 @@ static const struct {
     {PANE_STUDENT, N_("One student: what they know, how that changed, why the model predicts what "
                       "it does, and what to practise next.")},
     {PANE_CONCEPTS, N_("Concepts and questions that belong together lie close on the map.")},
-    {PANE_TAG, N_("Paste a maths question to learn its kind, and who could solve it.")},
+    {PANE_TAG,
+     N_("Paste a maths question like this one to learn its kind, and who could solve it.")},
     {PANE_REVIEW, N_("The labels most likely to be wrong come first. One key accepts or corrects "
                      "each.")},
     {PANE_TRAIN, N_("Researchers train models here, watch their curves and compare them.")},
     {PANE_DATA, N_("Your own files come in here, once you have left the demo. In any pane, ? "
                    "explains the keys and : lists every action.")},
 };
+
+static const char SAMPLE_QUESTION[] =
+    N_("Two trains leave towns 360 km apart and travel towards each other, one at 70 km/h and the "
+       "other at 50 km/h. After how many hours do they meet?");
 
 typedef struct {
     int stop;
@@ -65,10 +70,12 @@ static bool build(void *context UNUSED, Workspace *workspace, Progress *progress
 
 static void built(App *app, void *context UNUSED, const Error *error) {
     shared_choose_dataset(app, DEMO_DATASET);
-    if (error)
+    if (error) {
         app_error(app, error);
-    else
-        demo_tour(app, NULL);
+        return;
+    }
+    app_open(app, PANE_TAG, &(Target){.text = _(SAMPLE_QUESTION)});
+    demo_tour(app, NULL);
 }
 
 void demo_build(App *app) {

@@ -2,6 +2,7 @@
  * some terminals, and hands over a sequence that it does not know as if it had been typed. */
 #include "ui/key.h"
 
+#include "base/i18n.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -50,7 +51,7 @@ const char *key_label(int32_t code, char name[static KEY_LABEL_SIZE]) {
         int32_t code;
         const char *name;
     } NAMES[] = {{0, ""},
-                 {' ', "Space"},
+                 {' ', N_("Space")},
                  {K_TAB, "Tab"},
                  {K_BACK_TAB, "Shift-Tab"},
                  {K_ENTER, "Enter"},
@@ -72,7 +73,7 @@ const char *key_label(int32_t code, char name[static KEY_LABEL_SIZE]) {
         snprintf(name, KEY_LABEL_SIZE, code < ' ' ? "^%c" : "%c", code < ' ' ? code + '@' : code);
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         if (NAMES[i].code == code)
-            snprintf(name, KEY_LABEL_SIZE, "%s", NAMES[i].name);
+            snprintf(name, KEY_LABEL_SIZE, "%s", code == ' ' ? _(NAMES[i].name) : NAMES[i].name);
     return name;
 }
 

@@ -7,12 +7,14 @@
 
 #include <curses.h>
 #include <stdlib.h>
+#include <string.h>
 #include <wchar.h>
 
 /* Curses has one screen, so this has too. */
 static struct {
     bool ascii, coloured, has_cursor;
     int cursor_x, cursor_y;
+    Buffer wide; /* for each cell of this frame, whether a character of two cells starts there */
 } screen;
 
 /* Text colours are mid-tones, which read on light and dark backgrounds alike. */
@@ -42,6 +44,9 @@ void screen_setup(bool ascii) {
 
 Rect screen_begin(void) {
     erase();
+    buffer_truncate(&screen.wide, 0);
+    if (buffer_extend(&screen.wide, (size_t)LINES * COLS))
+        memset(screen.wide.bytes, 0, screen.wide.size);
     screen.has_cursor = false;
     return (Rect){0, 0, COLS, LINES};
 }
@@ -107,6 +112,20 @@ static short pair_of(Style style) {
     return screen.coloured ? (short)(style & STYLE_COLOUR_MASK) : 0;
 }
 
+/* Curses keeps the other half of a wide character that is partly overwritten, as by a dialog's
+ * edge, and then shifts the rest of the row. So such a character is blanked first. */
+static void claim_cells(int x, int y, int width) {
+    if (!width || x < 0 || y < 0 || x + width > COLS || (size_t)(y + 1) * COLS > screen.wide.size)
+        return;
+    char *wide = screen.wide.bytes + (size_t)y * COLS;
+    for (int at = MAX(0, x - 1); at < x + width; at++) {
+        if (wide[at])
+            mvaddstr(y, at, "  ");
+        wide[at] = false;
+    }
+    wide[x] = (char)(width == 2);
+}
+
 int draw_character(Rect area, int column, int row, Style style, int32_t character) {
     if (screen.ascii && (character == U'“' || character == U'”'))
         character = '"'; /* as wide as box characters, on the terminals that --ascii serves */
@@ -121,6 +140,7 @@ int draw_character(Rect area, int column, int row, Style style, int32_t characte
             draw_character(area, column + i, row, style, '?');
         return width;
     }
+    claim_cells(area.x + column, area.y + row, width);
     cchar_t cell;
     setcchar(&cell, shown, attributes_of(style), pair_of(style), NULL);
     mvadd_wch(area.y + row, area.x + column, &cell);

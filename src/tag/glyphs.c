@@ -125,6 +125,20 @@ static void close_brace(Reader *reader) {
     }
 }
 
+bool glyphs_is_fraction(const char *name, int length) {
+    return length >= 4 && length <= 5 && !memcmp(name + length - 4, "frac", 4);
+}
+
+bool glyphs_command(const char *name, int length, char32_t *symbol) {
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!strncmp(COMMANDS[i].name, name, length) && !COMMANDS[i].name[length]) {
+            *symbol = COMMANDS[i].c;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A LaTeX command. One that is not listed, such as \sin, is left to be read as a word. */
 static void read_command(Reader *reader) {
     const char *name = reader->text + reader->end;
@@ -136,18 +150,14 @@ static void read_command(Reader *reader) {
         return;
     }
     reader->spaced = true;
-    if (length >= 4 && length <= 5 && !memcmp(name + length - 4, "frac", 4)) {
+    char32_t symbol;
+    if (glyphs_is_fraction(name, length)) {
         reader->end += length;
         start_fraction(reader);
-        return;
-    }
-    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!strncmp(COMMANDS[i].name, name, length) && !COMMANDS[i].name[length]) {
-            reader->end += length;
-            if (COMMANDS[i].c)
-                emit(reader, COMMANDS[i].c, false);
-            return;
-        }
+    } else if (glyphs_command(name, length, &symbol)) {
+        reader->end += length;
+        if (symbol)
+            emit(reader, symbol, false);
     }
 }
 

@@ -28,6 +28,12 @@ bool glyphs_check(const char *text, Error *error);
 /* Fails as glyphs_check does. */
 bool glyphs_read(const char *text, Arena *arena, Glyphs *glyphs, Error *error);
 
+/* Whether a LaTeX command, named without its backslash, is \frac or one of its kin. */
+bool glyphs_is_fraction(const char *name, int length);
+
+/* Whether any other command is known. Its symbol is 0 if it only sets type. */
+bool glyphs_command(const char *name, int length, char32_t *symbol);
+
 static inline bool is_digit(char32_t c) {
     return c - '0' < 10;
 }

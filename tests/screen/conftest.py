@@ -38,6 +38,12 @@ class Look:
     ascii: bool = False
     catalogue = gettext.NullTranslations()
 
+    def load(self, ktlab):
+        if self.language == "zh":
+            folder = Path(ktlab.program).parent / "built" / "locale"
+            self.catalogue = gettext.translation("ktlab", folder, ["zh_CN"])
+        return self
+
     def __call__(self, message, *values):
         text = self.catalogue.gettext(message)
         if self.ascii:
@@ -64,11 +70,7 @@ LOOKS = {
 @pytest.fixture(params=LOOKS)
 def look(request, ktlab):
     """Runs a test once for each Look: workbench(*look.options, size=look.size)."""
-    chosen = LOOKS[request.param]
-    if chosen.language == "zh":
-        folder = Path(ktlab.program).parent / "built" / "locale"
-        chosen.catalogue = gettext.translation("ktlab", folder, ["zh_CN"])
-    return chosen
+    return LOOKS[request.param].load(ktlab)
 
 
 @pytest.fixture(scope="session")

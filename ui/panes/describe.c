@@ -1,6 +1,7 @@
 #include "ui/panes/describe.h"
 
 #include "base/text.h"
+#include "tag/readable.h"
 #include "ui/widgets/chart.h"
 
 enum { SAMPLE = 256 };
@@ -59,7 +60,7 @@ void add_question(const Log *log, int question, bool or_concepts, Buffer *out) {
     if (or_concepts && !*log->question_text[question])
         add_question_concepts(log, question, out);
     else
-        buffer_add_text(out, log->question_text[question]);
+        readable_add(out, log->question_text[question]);
 }
 
 /* Counted from the end, where numbered ids are longest. */

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "tag/readable.h"
 
 #include <errno.h>
 #include <math.h>
@@ -126,7 +127,10 @@ void page_question(Page *page, int question) {
     const Log *log = page->insight->log;
     page_markup(page, "<td>");
     page_element(page, "b", "%s", log->questions.text[question]);
-    page_element(page, "small", " %s", log->question_text[question]);
+    Buffer wording = {0};
+    page_element(page, "small", " %s", readable_text(&wording, log->question_text[question]));
+    page->text.failed |= wording.failed;
+    buffer_free(&wording);
     page_markup(page, "</td>");
 }
 

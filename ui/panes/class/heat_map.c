@@ -187,8 +187,8 @@ static void draw_header(const ClassPane *pane, Rect area) {
     Rect means = rect_cut_bottom(&area, 1), last = rect_row(area, area.height - 1);
     last.width = means.width = heat->cells_x - area.x;
     draw_label(pane, last, COLUMN_NAME, _("student"));
-    draw_label(pane, rect_inset(place_of(heat, COLUMN_ANSWERS, last.y), 1, 0), COLUMN_ANSWERS,
-               _("n"));
+    Rect answers = place_of(heat, COLUMN_ANSWERS, last.y);
+    draw_label(pane, rect_cut_right(&answers, text_width(_("n")) + 2), COLUMN_ANSWERS, _("n"));
     draw_label(pane, place_of(heat, COLUMN_OVERALL, last.y), COLUMN_OVERALL, _("all"));
     draw_text(rect_inset(means, 1, 0), STYLE_BOLD, _("average"));
     for (int at = heat->first; at < heat->first + heat->shown; at++) {

@@ -1,4 +1,5 @@
 /* The question table, and the reliability of the selected question's test. */
+#include "tag/readable.h"
 #include "ui/panes/class/class.h"
 
 enum { ID, STUDENTS, FACILITY, DISCRIMINATION, DIFFICULTY, FLAGS, CONCEPTS, COLUMN_COUNT };
@@ -87,7 +88,8 @@ void questions_draw(ClassPane *pane, Rect area) {
         add_reliability(items, question, &note);
         buffer_add_text(&note, "\n");
         add_question_concepts(items->head.log, question, &note);
-        buffer_printf(&note, "  %s", items->head.log->question_text[question]);
+        buffer_add_text(&note, "  ");
+        readable_add(&note, items->head.log->question_text[question]);
     }
     list_draw_noted(list, area, pane->only_flagged ? _("Flagged questions") : _("Questions"), true,
                     buffer_text(&note), 3);

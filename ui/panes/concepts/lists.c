@@ -1,5 +1,6 @@
 /* The lists beside the map: clusters, their members, and what lies around the selected item. */
 #include "base/text.h"
+#include "tag/readable.h"
 #include "ui/panes/concepts/concepts.h"
 
 enum { NAMES_FOR_A_CLUSTER = 6 };
@@ -177,12 +178,15 @@ void lists_draw(ConceptsPane *pane) {
     snprintf(title, sizeof title, _("Nearest to %s"), buffer_text(&name));
     buffer_free(&name);
     draw_part(pane, PART_NEIGHBOURS, title);
-    const char *wording =
-        around && pane->atlas->subject == SUBJECT_QUESTIONS ? log->question_text[around->item] : "";
+    Buffer text = {0};
+    if (around && pane->atlas->subject == SUBJECT_QUESTIONS)
+        readable_add(&text, log->question_text[around->item]);
+    const char *wording = buffer_text(&text);
     Rect area = pane->areas[PART_RELATED];
     list_draw_noted(&pane->lists[PART_RELATED], area,
                     pane->atlas->subject == SUBJECT_CONCEPTS ? _("Its questions")
                                                              : _("Its concepts"),
                     pane->focus == PART_RELATED, wording,
                     MIN(wrap_height(wording, area.width - 4), area.height - 4));
+    buffer_free(&text);
 }

@@ -1,5 +1,6 @@
 /* The current dataset's questions, with their concepts. */
 #include "formats/values.h"
+#include "tag/readable.h"
 #include "ui/panes/data/data.h"
 
 enum { QUESTION_ID, QUESTION_CONCEPTS, QUESTION_ANSWERS, QUESTION_RIGHT, QUESTION_TEXT };
@@ -17,9 +18,10 @@ static double number(void *context, int row, int column) {
 
 static void text(void *context, int row, int column, Buffer *out) {
     const Log *log = ((DataPane *)context)->log;
-    if (column == QUESTION_ID || column == QUESTION_TEXT) {
-        buffer_add_text(out,
-                        column == QUESTION_ID ? log->questions.text[row] : log->question_text[row]);
+    if (column == QUESTION_ID) {
+        buffer_add_text(out, log->questions.text[row]);
+    } else if (column == QUESTION_TEXT) {
+        readable_add(out, log->question_text[row]);
     } else if (column == QUESTION_CONCEPTS) {
         questions_add_concepts(log, row, out);
         if (log->concepts_predicted[row])

@@ -1,5 +1,6 @@
 #include "ui/panes/review/editor.h"
 
+#include "tag/readable.h"
 #include "ui/pane.h"
 #include "ui/widgets/list.h"
 
@@ -168,10 +169,13 @@ static void list_terms(Editor *editor, TermKind kind) {
 static bool prepare(Editor *editor, const Editing *editing, Error *error) {
     if (!desk_open_taxonomy(editing->taxonomy, &editor->desk, error))
         return false;
-    editor->editing = (Editing){.title = arena_text(&editor->storage, editing->title),
-                                .text = arena_text(&editor->storage, editing->text),
-                                .saved = editing->saved,
-                                .context = editing->context};
+    Buffer wording = {0};
+    editor->editing =
+        (Editing){.title = arena_text(&editor->storage, editing->title),
+                  .text = arena_text(&editor->storage, readable_text(&wording, editing->text)),
+                  .saved = editing->saved,
+                  .context = editing->context};
+    buffer_free(&wording);
     editor->start = desk_terms(&editor->desk, editing->start);
     editor->suggested = desk_terms(&editor->desk, editing->suggested);
     editor->ticked = ARENA_NEW(&editor->storage, bool, editor->desk.taxonomy->count);

@@ -1,6 +1,7 @@
 /* The selected question: its text, its near-duplicate and history, and its labels beside the
  * model's. Only the first three scroll, so labels are never accepted unseen. */
 #include "base/text.h"
+#include "tag/readable.h"
 #include "ui/panes/review/editor.h"
 #include "ui/panes/review/review.h"
 
@@ -22,7 +23,8 @@ static void add_twin(Desk *desk, const BankQuestion *question, Buffer *out) {
     buffer_printf(out, _("Near-duplicate %s (%.0f%% alike) has other labels: "), twin->id,
                   100 * question->score.similarity);
     desk_describe(desk, &twin->current, out);
-    buffer_printf(out, "\n  %s", twin->text);
+    buffer_add_text(out, "\n  ");
+    readable_add(out, twin->text);
 }
 
 static void add_decision(Desk *desk, const Decision *decision, Buffer *out) {
@@ -121,10 +123,10 @@ static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area)
     }
 }
 
-static void draw_story(Review *review, const BankQuestion *question, Rect area) {
+static void draw_story(Review *review, int wording_rows, Rect area) {
     TextView *view = &review->question;
     text_view_draw(view, rect_inset(area, -1, 0));
-    rect_cut_top(&area, MAX(0, wrap_height(question->text, area.width) - view->top));
+    rect_cut_top(&area, MAX(0, wording_rows - view->top));
     draw_restyle(area, STYLE_NOTE);
 }
 
@@ -139,14 +141,15 @@ void review_draw_question(Review *review, Rect area) {
         return;
     Buffer *text = &review->question.text;
     buffer_truncate(text, 0);
-    buffer_add_text(text, question->text);
+    readable_add(text, question->text);
+    int wording_rows = wrap_height(buffer_text(text), area.width);
     add_context(review, question, text);
     Grid grid = {0};
     if (review->queue != QUEUE_BLIND)
         fill_grid(desk, question, area.width, &grid);
     int rows = wrap_height(buffer_text(text), area.width);
     shrink_grid(question, area.height - rows, area.height - 2, &grid);
-    draw_story(review, question,
+    draw_story(review, wording_rows,
                rect_cut_top(&area, CLAMP(area.height - grid.height, 1, rows + 1)));
     if (grid.height)
         draw_grid(question, &grid, area);

@@ -1,4 +1,5 @@
 /* The queue as a list. */
+#include "tag/readable.h"
 #include "ui/panes/review/review.h"
 
 /* The blind queue has only the first two. */
@@ -43,7 +44,7 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     if (column == COLUMN_STATE)
         buffer_add_text(out, state_of(review, question, &style));
     else if (column == COLUMN_TEXT)
-        buffer_add_text(out, question->text);
+        readable_add(out, question->text);
     else if (column == COLUMN_GIVEN)
         add_brief(desk, &question->current, out);
     else if (column == COLUMN_SUGGESTED)

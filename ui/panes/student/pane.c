@@ -1,4 +1,5 @@
 /* The Student pane: its layout, keys and actions. */
+#include "tag/readable.h"
 #include "trace/settings.h"
 #include "ui/panes/outputs.h"
 #include "ui/panes/student/student.h"
@@ -133,7 +134,8 @@ static void offer_questions(StudentPane *pane, const char *title, const int *que
         int question = questions ? questions[i] : i;
         buffer_truncate(&item, 0);
         add_question_label(pane->log, question, &item);
-        buffer_printf(&item, "\t%s", pane->log->question_text[question]);
+        buffer_add_text(&item, "\t");
+        readable_add(&item, pane->log->question_text[question]);
         if (!*pane->log->question_text[question])
             add_question_concepts(pane->log, question, &item);
         items[i] = arena_text(&arena, buffer_text(&item));
@@ -242,7 +244,9 @@ static const char *wording_of(const StudentPane *pane) {
 }
 
 static void show_wording(App *app, void *self) {
-    dialog_message(app, _("The question"), wording_of(self));
+    Buffer wording = {0};
+    dialog_message(app, _("The question"), readable_text(&wording, wording_of(self)));
+    buffer_free(&wording);
 }
 
 static void toggle_order(App *app UNUSED, void *self) {

@@ -1,4 +1,5 @@
 /* The chance on one question, and each IRT dimension's part in it. */
+#include "tag/readable.h"
 #include "ui/panes/student/student.h"
 #include "ui/widgets/chart.h"
 
@@ -153,8 +154,10 @@ void prediction_draw(StudentPane *pane, Rect area) {
     add_question_concepts(log, question, &title);
     area = draw_box(area, buffer_text(&title), pane->focus == PART_TERMS);
     buffer_free(&title);
-    draw_paragraph(&area, STYLE_DIM, log->question_text[question],
+    Buffer wording = {0};
+    draw_paragraph(&area, STYLE_DIM, readable_text(&wording, log->question_text[question]),
                    area.height / (explanation->term_count ? 7 : 3));
+    buffer_free(&wording);
     draw_outcome(portrait, rect_inset(rect_cut_top(&area, 1), 1, 0));
     draw_paragraph(&area, STYLE_PLAIN, explanation->reading, 3);
     if (!explanation->known_question)

@@ -1,4 +1,5 @@
 /* The pane's layout, its input with the highlighted words, and the nearest questions. */
+#include "tag/readable.h"
 #include "ui/panes/tag/tag.h"
 
 enum { WIDE = 130, INPUT_ROWS = 6, NOTICE_ROWS = 5 };
@@ -84,7 +85,10 @@ static void draw_nearest(const Tag *tag) {
         if (entry->bank)
             draw_span(&line, STYLE_NOTE, "%s: ", entry->bank);
         draw_text(line, STYLE_ACCENT, entry->terms);
-        rect_cut_top(&area, draw_wrapped(area, STYLE_PLAIN, entry->text) + spaced);
+        Buffer wording = {0};
+        rect_cut_top(&area, draw_wrapped(area, STYLE_PLAIN, readable_text(&wording, entry->text)) +
+                                spaced);
+        buffer_free(&wording);
     }
 }
 

@@ -1,4 +1,5 @@
 /* From the input to its questions, and from the selected one to everything shown about it. */
+#include "tag/readable.h"
 #include "ui/panes/tag/tag.h"
 
 enum { COLUMN_NUMBER, COLUMN_TEXT, COLUMN_VERDICT, COLUMN_TERMS };
@@ -38,7 +39,10 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     if (column == COLUMN_NUMBER) {
         buffer_printf(out, "%d", row + 1);
     } else if (column == COLUMN_TEXT) {
-        buffer_add(out, input_text(&tag->input) + span.start, span.end - span.start);
+        Buffer source = {0};
+        buffer_add(&source, input_text(&tag->input) + span.start, span.end - span.start);
+        readable_add(out, buffer_text(&source));
+        buffer_free(&source);
     } else if (tag->tagger && tag->summaries) {
         const char **summary = tag->summaries + (size_t)row * SUMMARY_COLUMNS;
         if (!summary[0])
