@@ -55,24 +55,44 @@ INLINE float softplus(float x) {
     return MAX(x, 0) + log1pf(fast_exp(-fabsf(x)));
 }
 
-/* In place, for `count` values that are `stride` apart. */
-INLINE void softmax(float *x, int count, int stride) {
-    float largest = x[0], sum = 0;
-#pragma omp simd reduction(max : largest)
-    for (int i = 0; i < count; i++)
-        largest = MAX(largest, x[i * stride]);
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++)
-        sum += x[i * stride] = fast_exp(x[i * stride] - largest);
-    SIMD for (int i = 0; i < count; i++) x[i * stride] /= sum;
-}
+/* Sums are spelt out in vectors: GCC ends an OpenMP reduction by adding its lanes one by one. */
+typedef float Floats8 __attribute__((vector_size(32), aligned(4), may_alias));
+#define FLOATS8(pointer) (*(const Floats8 *)(pointer))
 
 INLINE float dot(const float *a, const float *b, int count) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++)
+    Floats8 even = {0}, odd = {0};
+    int i = 0;
+    for (; i + 16 <= count; i += 16) {
+        even += FLOATS8(a + i) * FLOATS8(b + i);
+        odd += FLOATS8(a + i + 8) * FLOATS8(b + i + 8);
+    }
+    if (i + 8 <= count) {
+        even += FLOATS8(a + i) * FLOATS8(b + i);
+        i += 8;
+    }
+    even += odd;
+    even += __builtin_shufflevector(even, even, 4, 5, 6, 7, 0, 1, 2, 3);
+    even += __builtin_shufflevector(even, even, 2, 3, 0, 1, 6, 7, 4, 5);
+    float sum = even[0] + even[1];
+    for (; i < count; i++)
         sum += a[i] * b[i];
     return sum;
+}
+
+INLINE void softmax(float *x, int count) {
+    float largest = x[0], sum = 0;
+    for (int i = 1; i < count; i++)
+        largest = MAX(largest, x[i]);
+    SIMD for (int i = 0; i < count; i++) x[i] = fast_exp(x[i] - largest);
+    for (int i = 0; i < count; i++)
+        sum += x[i];
+    SIMD for (int i = 0; i < count; i++) x[i] /= sum;
+}
+
+/* Starts reading values that will soon be needed from far memory. */
+INLINE void prefetch(const float *x, int count) {
+    for (int i = 0; i < count; i += 16)
+        __builtin_prefetch(x + i);
 }
 
 /* sum += scale * x */

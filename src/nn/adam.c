@@ -90,11 +90,27 @@ INLINE void average_row(Adam *adam, const Param *param, int row, int64_t step) {
         value[i] + kept * (average[i] - value[i]);
 }
 
+/* A large table's touched rows are scattered, and the processor cannot guess the next. */
+enum { CACHED_ROWS = 1024, BLOCKS_AHEAD = 2 };
+
+INLINE void prefetch_row(const Adam *adam, const Param *param, int row) {
+    size_t at = param->offset + (size_t)row * param->cols;
+    prefetch(adam->mean + at, param->cols);
+    prefetch(adam->variance + at, param->cols);
+    prefetch(adam->params->values + at, param->cols);
+    if (adam->average)
+        prefetch(adam->average + at, param->cols);
+}
+
 VECTORISED static void update_rows(const Step *step, int worker, int workers) {
     Adam *adam = step->adam;
     Tape *tape = step->tapes;
     float clipping = step->clipping, size = step->step_size, scale = step->variance_scale;
     EACH_OWN_ROW(adam->params, param, row, worker, workers) {
+        int ahead = row + workers * BLOCK_ROWS * BLOCKS_AHEAD;
+        if (param->rows > CACHED_ROWS && ahead < param->rows &&
+            tape->touched[param->first_row + ahead])
+            prefetch_row(adam, param, ahead);
         if (!tape->touched[param->first_row + row])
             continue;
         tape->touched[param->first_row + row] = 0;

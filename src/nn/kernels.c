@@ -4,13 +4,47 @@
 
 #include <cblas.h>
 
-void matmul(const char *form, int m, int n, int k, const float *a, const float *b, float keep,
-            float *c) {
-    bool a_turned = form[0] == 'T', b_turned = form[1] == 'T';
-    if (m && n)
-        cblas_sgemm(CblasRowMajor, a_turned ? CblasTrans : CblasNoTrans,
-                    b_turned ? CblasTrans : CblasNoTrans, m, n, k, 1, a, a_turned ? m : k, b,
-                    b_turned ? k : n, keep, c, n);
+typedef struct {
+    int m, n, k;
+} Tile;
+
+/* OpenBLAS's AVX-512 kernels run a product of up to a million terms without copying its operands,
+ * and so up to a third faster. Its other kernels copy them for each call, and do better on few. */
+static bool prefers_tiles(void) {
+    return strstr("SkylakeX Cooperlake SapphireRapids", openblas_get_corename());
+}
+
+int matmul_block_rows(void) {
+    return prefers_tiles() ? 96 : 384;
+}
+
+static void multiply_in_tiles(bool turned, Tile whole, Tile tile, const float *a, const float *b,
+                              float keep, float *c) {
+    size_t n = whole.n, a_width = turned ? whole.m : whole.k;
+    for (int k = 0; k < whole.k; k += tile.k)
+        for (int i = 0; i < whole.m; i += tile.m)
+            for (int j = 0; j < whole.n; j += tile.n)
+                cblas_sgemm(CblasRowMajor, turned ? CblasTrans : CblasNoTrans, CblasNoTrans,
+                            MIN(tile.m, whole.m - i), MIN(tile.n, whole.n - j),
+                            MIN(tile.k, whole.k - k), 1,
+                            a + (turned ? k * a_width + i : i * a_width + k), (int)a_width,
+                            b + k * n + j, whole.n, k ? 1 : keep, c + i * n + j, whole.n);
+}
+
+void matmul(int m, int n, int k, const float *a, const float *b, float keep, float *c) {
+    Tile whole = {m, n, k};
+    multiply_in_tiles(false, whole, prefers_tiles() ? (Tile){96, 64, 128} : whole, a, b, keep, c);
+}
+
+void matmul_add_turned(int m, int n, int k, const float *a, const float *b, float *c) {
+    Tile whole = {m, n, k};
+    multiply_in_tiles(true, whole, prefers_tiles() ? (Tile){128, 64, 96} : whole, a, b, 1, c);
+}
+
+const float *transpose(Tape *tape, const float *values, int rows, int cols) {
+    float *turned = TAPE_NEW(tape, float, (size_t)rows *cols);
+    cblas_somatcopy(CblasRowMajor, CblasTrans, rows, cols, 1, values, cols, turned, rows);
+    return turned;
 }
 
 #define EACH(statement) SIMD for (size_t i = 0; i < count; i++) statement
@@ -36,10 +70,12 @@ VECTORISED static void activate(Activation activation, float *x, float *slopes, 
     }
 }
 
-const float *activation_forward(Tape *tape, Activation activation, float *values, size_t count) {
-    float *slopes = activation == SILU && tape_learns(tape) ? TAPE_NEW(tape, float, count) : NULL;
+float *activation_slopes(Tape *tape, Activation activation, size_t count) {
+    return activation == SILU && tape_learns(tape) ? TAPE_NEW(tape, float, count) : NULL;
+}
+
+void activation_forward(Activation activation, float *values, float *slopes, size_t count) {
     activate(activation, values, slopes, count);
-    return slopes;
 }
 
 VECTORISED static void deactivate(Activation activation, const float *y, const float *slopes,

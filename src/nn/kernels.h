@@ -3,13 +3,23 @@
 
 #include "nn/ops.h"
 
-/* c = keep * c + a b. `form` is "NN", "TN" or "NT": T where that operand is stored transposed.
- * The product is m x n, summed over k. */
-void matmul(const char *form, int m, int n, int k, const float *a, const float *b, float keep,
-            float *c);
+/* c = keep * c + a b. The product is m x n, summed over k. */
+void matmul(int m, int n, int k, const float *a, const float *b, float keep, float *c);
 
-/* In place. Returns what activation_backward needs, besides the activated values. */
-const float *activation_forward(Tape *tape, Activation activation, float *values, size_t count);
+/* c += a b, where a is stored transposed: a weight's gradient from k rows. */
+void matmul_add_turned(int m, int n, int k, const float *a, const float *b, float *c);
+
+/* How many rows to take at a time, so that they stay in the cache from one stage to the next. */
+int matmul_block_rows(void);
+
+/* The transpose, on the tape. */
+const float *transpose(Tape *tape, const float *values, int rows, int cols);
+
+/* Room for what activation_backward needs besides the activated values; NULL if it needs none. */
+float *activation_slopes(Tape *tape, Activation activation, size_t count);
+
+/* In place. */
+void activation_forward(Activation activation, float *values, float *slopes, size_t count);
 
 /* Turns the gradient of the activated values into that of their inputs, in place. */
 void activation_backward(Activation activation, const float *values, const float *slopes,

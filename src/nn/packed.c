@@ -2,6 +2,8 @@
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
+#include <cblas.h>
+
 enum { PANEL = 64, MOST_ROWS = 6 };
 
 PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool transposed) {
@@ -9,13 +11,10 @@ PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool t
     float *panels = n % PANEL ? TAPE_ZEROED(tape, float, size) : TAPE_NEW(tape, float, size);
     for (int start = 0; start < n; start += PANEL) {
         int width = MIN(PANEL, n - start);
-        for (int i = 0; i < k; i++) {
-            float *line = panels + (size_t)start * k + (size_t)i * PANEL;
-            if (!transposed)
-                memcpy(line, values + (size_t)i * n + start, width * sizeof(float));
-            for (int j = 0; transposed && j < width; j++)
-                line[j] = values[(size_t)(start + j) * k + i];
-        }
+        cblas_somatcopy(CblasRowMajor, transposed ? CblasTrans : CblasNoTrans,
+                        transposed ? width : k, transposed ? k : width, 1,
+                        values + (size_t)start * (transposed ? k : 1), transposed ? k : n,
+                        panels + (size_t)start * k, PANEL);
     }
     return (PackedMatrix){k, n, panels};
 }

@@ -29,15 +29,21 @@ void tape_free(Tape *tape) {
 
 bool tape_run(Tape *tape, void (*forward)(Tape *, void *), void *context) {
     arena_reset(&tape->arena);
-    tape->last = NULL;
+    tape->last = tape->spent = NULL;
     tape->loss = 0;
     tape->carry_used = 0;
     if (setjmp(tape->out_of_memory))
         return false;
     forward(tape, context);
-    for (const TapeEntry *entry = tape->last; entry; entry = entry->previous)
-        if (entry->out->grad)
-            entry->backward(tape, entry->out, entry->saved);
+    while (tape->last) {
+        TapeEntry *entry = tape->last;
+        tape->last = entry->previous;
+        if (!entry->out->grad)
+            continue;
+        entry->backward(tape, entry->out, entry->saved);
+        entry->previous = tape->spent;
+        tape->spent = entry;
+    }
     return true;
 }
 
@@ -97,10 +103,22 @@ void tape_record(Tape *tape, Tensor *out, Backward *backward, const void *saved,
     tape->last = entry;
 }
 
+/* A spent gradient's room is still in the cache, where new room would not be. */
+static float *room_for_grad(Tape *tape, size_t count) {
+    for (TapeEntry **link = &tape->spent; *link; link = &(*link)->previous) {
+        const Tensor *spent = (*link)->out;
+        if (tensor_size(spent) >= count && tensor_size(spent) / 2 <= count) {
+            *link = (*link)->previous;
+            return spent->grad;
+        }
+    }
+    return TAPE_NEW(tape, float, count);
+}
+
 float *tape_grad_keeping(Tape *tape, Tensor *tensor, float *keep) {
     *keep = tensor->grad ? 1 : 0;
     if (!tensor->grad)
-        tensor->grad = TAPE_NEW(tape, float, tensor_size(tensor));
+        tensor->grad = room_for_grad(tape, tensor_size(tensor));
     if (tensor->touched)
         memset(tensor->touched, 1, tensor->rows);
     return tensor->grad;

@@ -11,7 +11,7 @@
 typedef struct {
     int rows, cols;
     float *value;
-    float *grad;      /* NULL until something flows back into it */
+    float *grad;      /* NULL until something flows back into it; an op's output's is then reused */
     uint8_t *touched; /* of a parameter: the rows that have a gradient */
     bool constant;    /* needs no gradient */
 } Tensor;
@@ -33,6 +33,7 @@ struct Tape {
     size_t carry_used;
     Arena arena;
     struct TapeEntry *last;
+    struct TapeEntry *spent; /* those whose gradients have been passed on, the latest first */
     jmp_buf out_of_memory;
 };
 

@@ -203,3 +203,17 @@ def test_deleting_a_run_asks_first(ktlab):
     assert "already" in ktlab.fails("train", "d", "--run", "r")
     ktlab("run", "delete", "r", "--yes")
     assert ktlab.json("runs") == []
+
+
+def test_the_default_is_no_worse_than_irt_on_classes_of_thirty(ktlab):
+    gaps = []
+    for seed in range(1, 11):
+        name = f"class{seed}"
+        rows = ktlab("simulate", "--students", 30, "--answers", 40, "--seed", seed).stdout
+        ktlab("import", ktlab.write(f"{name}.csv", rows), "--name", name)
+        default, irt = (
+            ktlab.json("train", name, "--threads", 1, *model)[-1]["log_loss"]
+            for model in ([], ["--model", "irt"])
+        )
+        gaps.append(default - irt)
+    assert np.mean(gaps) <= 0

@@ -116,7 +116,7 @@ TEST(probes_agree_with_predictions) {
                 probes[2 * t + 1] = (Probe){t, history.question[t]};
             }
             history.count--;
-            ask(tracer, (Inquiry){history, probes, 2 * ANSWERS, p, NULL});
+            ask(tracer, (Inquiry){history, probes, 2 * ANSWERS, .p = p});
             for (int t = 0; t < ANSWERS; t++)
                 assert_near(p[2 * t + 1], all.p[school.first[student] + t], 1e-5);
         }
@@ -133,7 +133,7 @@ TEST(an_unseen_question_falls_back_on_its_concepts) {
                           {ANSWERS, tracer_add_question(tracer, (int[]){1, 2}, 2, &error)},
                           {ANSWERS, tracer_add_question(tracer, NULL, 0, &error)}};
         float p[COUNT_OF(probes)];
-        ask(tracer, (Inquiry){history_of(&school, 0), probes, COUNT_OF(probes), p, NULL});
+        ask(tracer, (Inquiry){history_of(&school, 0), probes, COUNT_OF(probes), .p = p});
         assert_true(tracer_knows(tracer, 0) && !tracer_knows(tracer, probes[0].question));
         assert_near(p[0], p[1], 1e-6);
         assert_true(p[0] != p[2] && p[3] > 0 && p[3] < 1);
@@ -149,7 +149,7 @@ TEST(irt_terms_add_up_to_the_logit) {
         for (int after = 0; scale.width && after <= ANSWERS; after += 5) {
             float p, terms[3 * WIDTH], *theta = terms + scale.width, *beta = theta + scale.width;
             ask(tracer,
-                (Inquiry){history_of(&school, 3), &(Probe){after, after / 2}, 1, &p, terms});
+                (Inquiry){history_of(&school, 3), &(Probe){after, after / 2}, 1, &p, .irt = terms});
             double logit = scale.bias;
             for (int d = 0; d < scale.width; d++) {
                 assert_true(scale.weight[d] >= 0 && terms[d] >= 0);
@@ -194,7 +194,7 @@ TEST(a_harder_question_moves_beta_and_leaves_theta_alone) {
     Tracer *tracer = open_tracer("evidence-irt");
     Probe probes[] = {{0, easiest}, {count, easiest}, {count, hardest}};
     float p[3], terms[3][3][WIDTH], harder = 0;
-    ask(tracer, (Inquiry){{count, questions, correct, NULL}, probes, 3, p, &terms[0][0][0]});
+    ask(tracer, (Inquiry){{count, questions, correct, NULL}, probes, 3, p, .irt = &terms[0][0][0]});
     for (int d = 0; d < WIDTH; d++) {
         assert_near(terms[2][1][d], terms[1][1][d], 1e-6);
         assert_near(terms[0][2][d], terms[1][2][d], 1e-6); /* nor does the student move beta */
@@ -213,7 +213,7 @@ TEST(bkt_never_ranks_a_right_answer_below_a_wrong_one) {
         history.correct = memcpy(correct, history.correct, ANSWERS);
         for (correct[ANSWERS - 1] = 0; correct[ANSWERS - 1] < 2; correct[ANSWERS - 1]++)
             ask(tracer, (Inquiry){history, &(Probe){ANSWERS, history.question[ANSWERS - 1]}, 1,
-                                  &p[correct[ANSWERS - 1]], NULL});
+                                  .p = &p[correct[ANSWERS - 1]]});
         assert_true(p[1] >= p[0]);
     }
     tracer_close(tracer);

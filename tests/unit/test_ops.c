@@ -183,6 +183,8 @@ static void check_packed(Tape *tape, void *context) {
         for (int j = 0; j < k; j++)
             expected += (double)a[i / n * k + j] * b[transposed ? i % n * k + j : j * n + i % n];
         assert_near(c[i], expected, 1e-4);
+        if (transposed)
+            assert_near(dot(a + i / n * k, b + i % n * k, k), expected, 1e-4);
     }
 }
 
@@ -192,6 +194,49 @@ TEST(packed_products_match_plain_ones_at_any_shape) {
     for (int i = 0; i < 200; i++)
         assert_true(tape_run(&tape, check_packed, &random));
     tape_free(&tape);
+}
+
+enum { MANY_ROWS = 401, WIDE_IN = 139, WIDE_OUT = 75 };
+
+/* Half the squared outputs, so that the outputs' gradient is the outputs. */
+static void lose_squares(Tape *tape, void *context) {
+    const Param *params = ((const Params *)context)->items;
+    Tensor *out = op_layer(tape, ((Layer){(Param *)params + 1, (Param *)params + 2}), LINEAR,
+                           tape_param(tape, params));
+    memcpy(tape_grad(tape, out), out->value, tensor_size(out) * sizeof(float));
+}
+
+TEST(a_layer_larger_than_its_blocks_and_tiles_matches_plain_sums) {
+    Params params = {0};
+    const Param *x = params_add(&params, "x", MANY_ROWS, WIDE_IN, 0.2f);
+    Layer layer = params_add_layer(&params, "layer", WIDE_IN, WIDE_OUT);
+    layer.bias->spread = 1;
+    double *expected = calloc(params.size, sizeof *expected);
+    float *values = params.values = params_new_block(&params);
+    assert_true(expected && values);
+    params_randomise(&params, &(Random){1});
+    for (size_t r = 0; r < MANY_ROWS; r++) {
+        for (size_t j = 0; j < WIDE_OUT; j++) {
+            size_t row = x->offset + r * WIDE_IN, column = layer.weight->offset + j;
+            double out = values[layer.bias->offset + j];
+            for (size_t i = 0; i < WIDE_IN; i++)
+                out += (double)values[row + i] * values[column + i * WIDE_OUT];
+            expected[layer.bias->offset + j] += out;
+            for (size_t i = 0; i < WIDE_IN; i++) {
+                expected[row + i] += out * values[column + i * WIDE_OUT];
+                expected[column + i * WIDE_OUT] += out * values[row + i];
+            }
+        }
+    }
+    Tape tape;
+    Error error;
+    assert_ok(tape_init(&tape, &params, true, &error), &error);
+    assert_true(tape_run(&tape, lose_squares, &params));
+    for (size_t i = 0; i < params.size; i++)
+        assert_near(tape.grads[i], expected[i], 1e-4 * (1 + fabs(expected[i])));
+    tape_free(&tape);
+    free(expected);
+    free(values);
 }
 
 TEST(fast_functions_match_libm) {
@@ -244,6 +289,7 @@ int main(void) {
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(state_carries_from_batch_to_batch),
         cmocka_unit_test(packed_products_match_plain_ones_at_any_shape),
+        cmocka_unit_test(a_layer_larger_than_its_blocks_and_tiles_matches_plain_sums),
         cmocka_unit_test(fast_functions_match_libm),
         cmocka_unit_test(adam_matches_values_worked_out_by_formula),
     };

@@ -5,16 +5,13 @@ typedef struct {
     Tensor *alpha, *theta, *beta, *weight, *bias;
 } Saved;
 
-VECTORISED static void combine(const Saved *in, Tensor *out) {
+VECTORISED static void combine(const Saved *in, float *terms, Tensor *out) {
     const float *weight = in->weight->value;
     for (int r = 0; r < out->rows; r++) {
         const float *alpha = tensor_row(in->alpha, r), *theta = tensor_row(in->theta, r);
         const float *beta = tensor_row(in->beta, r);
-        float sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int i = 0; i < in->weight->cols; i++)
-            sum += weight[i] * alpha[i] * (theta[i] - beta[i]);
-        out->value[r] = sum + *in->bias->value;
+        SIMD for (int i = 0; i < in->weight->cols; i++) terms[i] = alpha[i] * (theta[i] - beta[i]);
+        out->value[r] = dot(weight, terms, in->weight->cols) + *in->bias->value;
     }
 }
 
@@ -51,7 +48,7 @@ Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *w
                Tensor *bias) {
     Saved saved = {alpha, theta, beta, weight, bias};
     Tensor *out = tape_tensor(tape, alpha->rows, 1);
-    combine(&saved, out);
+    combine(&saved, TAPE_NEW(tape, float, weight->cols), out);
     tape_record(tape, out, backward, &saved, sizeof saved);
     return out;
 }

@@ -6,39 +6,65 @@
 typedef struct {
     Tensor *inputs[MOST_LINEAR_INPUTS + 1], *weight, *start;
     Activation activation;
-    const float *slopes;
+    float *slopes;
 } Saved;
 
-VECTORISED static void add_rows(float *sum, const float *rows, int count, int cols) {
+/* A step of 0 stays on one row: to sum the rows, or to add one to each. */
+VECTORISED static void add_rows(float *to, size_t to_step, const float *from, size_t from_step,
+                                int count, int cols) {
     for (int r = 0; r < count; r++)
-        add_scaled(sum, 1, rows + (size_t)r * cols, cols);
+        add_scaled(to + r * to_step, 1, from + r * from_step, cols);
 }
 
-VECTORISED static void repeat_row(float *rows, const float *row, int count, int cols) {
-    for (int r = 0; r < count; r++, rows += cols)
-        SIMD for (int i = 0; i < cols; i++) rows[i] = row[i];
+static float *slopes_at(const Saved *saved, int row) {
+    return saved->slopes ? saved->slopes + (size_t)row * saved->weight->cols : NULL;
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
     const Saved *saved = context;
-    Tensor *weight = saved->weight, *start = saved->start;
-    activation_backward(saved->activation, out->value, saved->slopes, out->grad, tensor_size(out));
-    int at = 0;
-    for (Tensor *const *input = saved->inputs; *input; at += (*input++)->cols) {
-        Tensor *x = *input;
-        if (!weight->constant)
-            matmul("TN", x->cols, out->cols, out->rows, x->value, out->grad, 1,
-                   tape_grad(tape, weight) + (size_t)at * out->cols);
-        if (!x->constant) {
-            float keep, *grad = tape_grad_keeping(tape, x, &keep);
-            matmul("NT", x->rows, x->cols, out->cols, out->grad, tensor_row(weight, at), keep,
-                   grad);
+    Tensor *const *inputs = saved->inputs, *weight = saved->weight, *start = saved->start;
+    const float *turned[MOST_LINEAR_INPUTS] = {0};
+    float keep[MOST_LINEAR_INPUTS] = {0};
+    int n = out->cols, block = matmul_block_rows();
+    for (int i = 0, at = 0; inputs[i]; at += inputs[i++]->cols) {
+        if (inputs[i]->constant)
+            continue;
+        turned[i] = transpose(tape, tensor_row(weight, at), inputs[i]->cols, n);
+        tape_grad_keeping(tape, inputs[i], &keep[i]);
+    }
+    float *weight_grad = weight->constant ? NULL : tape_grad(tape, weight);
+    bool biased = start && start->rows != out->rows && !start->constant;
+    float *bias_grad = biased ? tape_grad(tape, start) : NULL;
+    for (int row = 0; row < out->rows; row += block) {
+        int rows = MIN(block, out->rows - row);
+        float *grad = tensor_grad_row(out, row);
+        activation_backward(saved->activation, tensor_row(out, row), slopes_at(saved, row), grad,
+                            (size_t)rows * n);
+        for (int i = 0, at = 0; inputs[i]; at += inputs[i++]->cols) {
+            const Tensor *x = inputs[i];
+            if (weight_grad)
+                matmul_add_turned(x->cols, n, rows, tensor_row(x, row), grad,
+                                  weight_grad + (size_t)at * n);
+            if (turned[i])
+                matmul(rows, x->cols, n, grad, turned[i], keep[i], tensor_grad_row(x, row));
         }
+        if (bias_grad)
+            add_rows(bias_grad, 0, grad, n, rows, n);
     }
     if (start && start->rows == out->rows)
         grad_accumulate(tape, start, out->grad);
-    else if (start && !start->constant)
-        add_rows(tape_grad(tape, start), out->grad, out->rows, out->cols);
+}
+
+static void forward_block(const Saved *saved, Tensor *out, int row, int rows) {
+    const Tensor *start = saved->start;
+    float *sums = tensor_row(out, row);
+    for (int i = 0, at = 0; saved->inputs[i]; at += saved->inputs[i++]->cols)
+        matmul(rows, out->cols, saved->inputs[i]->cols, tensor_row(saved->inputs[i], row),
+               tensor_row(saved->weight, at), i > 0, sums);
+    size_t step = start && start->rows == out->rows ? out->cols : 0;
+    if (start)
+        add_rows(sums, out->cols, start->value + row * step, step, rows, out->cols);
+    activation_forward(saved->activation, sums, slopes_at(saved, row), (size_t)rows * out->cols);
 }
 
 Tensor *op_linear(Tape *tape, Tensor *const *inputs, Tensor *weight, Tensor *start,
@@ -46,20 +72,16 @@ Tensor *op_linear(Tape *tape, Tensor *const *inputs, Tensor *weight, Tensor *sta
     Saved saved = {.weight = weight, .start = start, .activation = activation};
     Tensor *out = tape_tensor(tape, inputs[0]->rows, weight->cols);
     out->constant = weight->constant && (!start || start->constant);
-    if (start && start->rows == out->rows)
-        memcpy(out->value, start->value, tensor_size(out) * sizeof(float));
-    else if (start)
-        repeat_row(out->value, start->value, out->rows, out->cols);
-    int at = 0;
-    for (int i = 0; inputs[i]; at += inputs[i++]->cols) {
+    int width = 0;
+    for (int i = 0; inputs[i]; width += inputs[i++]->cols) {
         assert(i < MOST_LINEAR_INPUTS && inputs[i]->rows == out->rows);
         saved.inputs[i] = inputs[i];
         out->constant &= inputs[i]->constant;
-        matmul("NN", out->rows, out->cols, inputs[i]->cols, inputs[i]->value,
-               tensor_row(weight, at), start || i, out->value);
     }
-    assert(at == weight->rows);
-    saved.slopes = activation_forward(tape, activation, out->value, tensor_size(out));
+    assert(width == weight->rows);
+    saved.slopes = activation_slopes(tape, activation, tensor_size(out));
+    for (int row = 0, block = matmul_block_rows(); row < out->rows; row += block)
+        forward_block(&saved, out, row, MIN(block, out->rows - row));
     tape_record(tape, out, backward, &saved, sizeof saved);
     return out;
 }

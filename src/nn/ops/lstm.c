@@ -28,8 +28,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
         lanes_continue(packing, step, n, c_grad, c_grad);
     }
     gates->grad = gates->value;
-    matmul("TN", n, 4 * n, out->rows, out->value, gates->grad, 1,
-           tape_grad(tape, saved->recurrent));
+    matmul_add_turned(n, 4 * n, out->rows, out->value, gates->grad,
+                      tape_grad(tape, saved->recurrent));
 }
 
 Tensor *op_lstm(Tape *tape, Tensor *gates, Tensor *recurrent, const Packing *packing) {

@@ -7,6 +7,7 @@ typedef struct {
     MemoryAccess access;
     const Packing *packing;
     const int *first_read; /* by row */
+    float *scratch;        /* N */
     const float *carried;  /* each lane's memory before the first step */
 } Saved;
 
@@ -47,16 +48,15 @@ INLINE void row_backward(const Saved *saved, int row, const float *memory, float
     for (int s = 0; s < slots; s++) {
         const float *slot = memory + s * n;
         float *slot_grad = grad + s * n;
-        float focus = tensor_row(access->write_focus, row)[s], focus_grad = 0;
-#pragma omp simd reduction(+ : focus_grad)
-        for (int i = 0; i < n; i++) {
+        float focus = tensor_row(access->write_focus, row)[s], *change = saved->scratch;
+        SIMD for (int i = 0; i < n; i++) change[i] = add[i] - slot[i] * erase[i];
+        tensor_grad_row(access->write_focus, row)[s] += dot(slot_grad, change, n);
+        SIMD for (int i = 0; i < n; i++) {
             float weighted = focus * slot_grad[i];
-            focus_grad += slot_grad[i] * (add[i] - slot[i] * erase[i]);
             erase_grad[i] -= weighted * slot[i];
             add_grad[i] += weighted;
             slot_grad[i] -= weighted * erase[i];
         }
-        tensor_grad_row(access->write_focus, row)[s] += focus_grad;
         for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++) {
             tensor_grad_row(access->read_focus, read)[s] +=
                 dot(tensor_grad_row(out, read), slot, n);
@@ -115,7 +115,7 @@ Tensor *op_memory(Tape *tape, MemoryAccess access, const Packing *packing) {
     }
     size_t size = tensor_size(access.initial), all = packing->lanes * size;
     float *memories = tape_carry(tape, all);
-    Saved saved = {access, packing, first_read, NULL};
+    Saved saved = {access, packing, first_read, TAPE_NEW(tape, float, out->cols), NULL};
     if (tape_learns(tape))
         saved.carried = memcpy(TAPE_NEW(tape, float, all), memories, all * sizeof(float));
     for (int lane = 0; lane < packing_width(packing, 0); lane++)

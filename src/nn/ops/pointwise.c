@@ -91,7 +91,7 @@ static Tensor *copy_of(Tape *tape, const Tensor *x) {
 typedef struct {
     Tensor *x;
     Activation activation;
-    const float *slopes;
+    float *slopes;
 } Activated;
 
 static void activate_backward(Tape *tape, const Tensor *out, const void *context) {
@@ -102,15 +102,15 @@ static void activate_backward(Tape *tape, const Tensor *out, const void *context
 
 Tensor *op_activate(Tape *tape, Tensor *x, Activation activation) {
     Tensor *out = copy_of(tape, x);
-    Activated saved = {x, activation,
-                       activation_forward(tape, activation, out->value, tensor_size(out))};
+    Activated saved = {x, activation, activation_slopes(tape, activation, tensor_size(out))};
+    activation_forward(activation, out->value, saved.slopes, tensor_size(out));
     tape_record(tape, out, activate_backward, &saved, sizeof saved);
     return out;
 }
 
 VECTORISED static void softmax_rows(Tensor *x) {
     for (int r = 0; r < x->rows; r++)
-        softmax(tensor_row(x, r), x->cols, 1);
+        softmax(tensor_row(x, r), x->cols);
 }
 
 VECTORISED static void softmax_rows_backward(const Tensor *out) {

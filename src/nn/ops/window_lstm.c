@@ -14,6 +14,7 @@ typedef struct {
     float *h_before, *c_before, *context_before, *h, *c, *tanh_c, *context; /* R x N */
     float *queries;                                                         /* R x A */
     float *attention;                                                       /* R x window */
+    float *squashed;                                                        /* A, as scratch */
     Timeline outputs, keys;
 } Saved;
 
@@ -48,14 +49,12 @@ VECTORISED static void attend_to_window(const Saved *saved, int step) {
         float *attention = saved->attention + row * saved->weights.window;
         for (int back = 0; back < reach; back++) {
             const float *key = timeline_at(&saved->keys, step - 1 - back, lane);
-            float score = 0;
-#pragma omp simd reduction(+ : score)
-            for (int i = 0; i < saved->a; i++)
-                score += scorer[i] * fast_tanh(query[i] + key[i]);
-            attention[back] = score;
+            SIMD for (int i = 0; i < saved->a; i++) saved->squashed[i] =
+                fast_tanh(query[i] + key[i]);
+            attention[back] = dot(scorer, saved->squashed, saved->a);
         }
         if (reach)
-            softmax(attention, reach, 1);
+            softmax(attention, reach);
         for (int back = 0; back < reach; back++)
             add_scaled(saved->context + row * saved->n, attention[back],
                        timeline_at(&saved->outputs, step - 1 - back, lane), saved->n);
@@ -98,8 +97,8 @@ static void add_weight_grad(Tape *tape, Tensor *weight, int rows, const float *f
                             const float *second, const float *grad) {
     int n = weight->rows / 2;
     tape_grad(tape, weight);
-    matmul("TN", n, weight->cols, rows, first, grad, 1, weight->grad);
-    matmul("TN", n, weight->cols, rows, second, grad, 1, tensor_grad_row(weight, n));
+    matmul_add_turned(n, weight->cols, rows, first, grad, weight->grad);
+    matmul_add_turned(n, weight->cols, rows, second, grad, tensor_grad_row(weight, n));
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
@@ -146,8 +145,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     add_weight_grad(tape, weights->query, rows, saved->h, saved->c, grads.queries);
     add_weight_grad(tape, weights->output, rows, saved->h, saved->context,
                     timeline_at(&grads.outputs, 0, 0));
-    matmul("TN", n, a, rows, out->value, timeline_at(&grads.keys, 0, 0), 1,
-           tape_grad(tape, weights->key));
+    matmul_add_turned(n, a, rows, out->value, timeline_at(&grads.keys, 0, 0),
+                      tape_grad(tape, weights->key));
 }
 
 static Saved make_room(Tape *tape, Tensor *gates, WindowWeights weights, const Packing *packing) {
@@ -160,6 +159,7 @@ static Saved make_room(Tape *tape, Tensor *gates, WindowWeights weights, const P
     saved.context = TAPE_ZEROED(tape, float, rows *saved.n);
     saved.queries = TAPE_ZEROED(tape, float, rows *saved.a);
     saved.attention = TAPE_NEW(tape, float, rows *weights.window);
+    saved.squashed = TAPE_NEW(tape, float, saved.a);
     saved.outputs = timeline_new(tape, packing, weights.window, saved.n);
     saved.keys = timeline_new(tape, packing, weights.window, saved.a);
     return saved;
