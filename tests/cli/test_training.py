@@ -209,7 +209,7 @@ def test_the_default_is_no_worse_than_irt_on_classes_of_thirty(ktlab):
     gaps = []
     for seed in range(1, 11):
         name = f"class{seed}"
-        rows = ktlab("simulate", "--students", 30, "--answers", 40, "--seed", seed).stdout
+        rows = ktlab("simulate", "--students", 30, "--answers", 40, "--seed", seed)
         ktlab("import", ktlab.write(f"{name}.csv", rows), "--name", name)
         default, irt = (
             ktlab.json("train", name, "--threads", 1, *model)[-1]["log_loss"]
