@@ -73,6 +73,13 @@ void draw_span(Rect *line, Style style, const char *format, ...) {
     va_end(arguments);
 }
 
+Rect draw_tab(Rect *line, const char *title, bool shown) {
+    Rect tab = *line;
+    draw_span(line, shown ? STYLE_ACCENT | STYLE_BOLD : STYLE_DIM, shown ? "[%s]" : " %s ", title);
+    tab.width -= line->width;
+    return tab;
+}
+
 void draw_fill(Rect area, Style style, const char *cell) {
     int32_t character = text_next(&cell);
     for (int row = 0; row < area.height; row++)

@@ -63,6 +63,9 @@ int draw_printf(Rect area, Style style, const char *format, ...) PRINTF_LIKE(3);
 /* Draws at the left of `line` and cuts those cells off it, for a line of several styles. */
 void draw_span(Rect *line, Style style, const char *format, ...) PRINTF_LIKE(3);
 
+/* One of a row of views, as a span. Returns the cells that it took, for clicks. */
+Rect draw_tab(Rect *line, const char *title, bool shown);
+
 /* One character at a column and row of `area`. Returns its width. */
 int draw_character(Rect area, int column, int row, Style style, int32_t character);
 

@@ -50,11 +50,6 @@ typedef struct {
     bool overwrite, pseudonyms;
 } Destination;
 
-/* Asks for a file name and, if the file `has_students`, whether to use pseudonyms. */
-typedef void DestinationChosen(App *app, void *context, const Destination *destination);
-void dialog_save_file(App *app, const char *title, const char *suggested_name, bool has_students,
-                      DestinationChosen *chosen, void *context);
-
 /* Asks for a file, and writes it in a task. Give `fill` for a table, which is written as CSV,
  * JSON Lines, Markdown or LaTeX by the file's extension; or `write` for anything else. */
 typedef struct {

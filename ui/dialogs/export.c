@@ -20,8 +20,6 @@ typedef struct {
 typedef struct {
     char title[256];
     Form form;
-    DestinationChosen *chosen;
-    void *context;
     Writing *writing; /* owned until its task starts */
 } Saver;
 
@@ -34,16 +32,44 @@ static void free_writing(Writing *writing) {
     free(writing);
 }
 
-static void choose(App *app, Saver *saver, bool overwrite) {
-    char path[PATH_MAX];
-    path_from_typing(form_text(&saver->form, FIELD_PATH), path);
+static bool write_file(void *context, Workspace *workspace, Progress *progress, Error *error) {
+    Writing *writing = context;
+    const Export *export = &writing->export;
+    if (export->write)
+        return export->write(writing->request, workspace, export->log, &writing->destination,
+                             progress, error);
+    Outfile file;
+    if (!outfile_open(&file, writing->path, writing->destination.overwrite, error))
+        return false;
+    table_output(&writing->table, file.stream, table_format_of_file(writing->path, TABLE_CSV));
+    bool ok = !export->fill ||
+              export->fill(writing->request, workspace, export->log,
+                           writing->destination.pseudonyms, &writing->table, progress, error);
+    return outfile_close(&file, ok && table_finish(&writing->table, error), error);
+}
+
+static void written(App *app, void *context, const Error *error) {
+    Writing *writing = context;
+    char *full = error ? NULL : realpath(writing->path, NULL);
+    if (!error)
+        app_status(app, _("Saved %s"), full ? full : writing->path);
+    app_error(app, error);
+    free(full);
+    free_writing(writing);
+}
+
+static void start_writing(App *app, Saver *saver, bool overwrite) {
+    Writing *writing = saver->writing;
+    saver->writing = NULL;
+    path_from_typing(form_text(&saver->form, FIELD_PATH), writing->path);
+    writing->destination =
+        (Destination){writing->path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS)};
     dialog_close(app, saver);
-    saver->chosen(app, saver->context,
-                  &(Destination){path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS)});
+    task_start(app, (TaskSpec){saver->title, write_file, written, .context = writing});
 }
 
 static void replace(App *app, void *context) {
-    choose(app, context, true);
+    start_writing(app, context, true);
 }
 
 static bool key(App *app, void *self, const Key *pressed) {
@@ -61,7 +87,7 @@ static bool key(App *app, void *self, const Key *pressed) {
     else if (exists)
         dialog_confirm(app, replace, saver, _("%s already exists. Replace it?"), path);
     else
-        choose(app, saver, false);
+        start_writing(app, saver, false);
     return true;
 }
 
@@ -96,51 +122,6 @@ static Saver *open_saver(App *app, const char *title, const char *name, bool has
     return saver;
 }
 
-void dialog_save_file(App *app, const char *title, const char *suggested_name, bool has_students,
-                      DestinationChosen *chosen, void *context) {
-    Saver *saver = open_saver(app, title, suggested_name, has_students, NULL);
-    if (saver) {
-        saver->chosen = chosen;
-        saver->context = context;
-    }
-}
-
-static bool write_file(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Writing *writing = context;
-    const Export *export = &writing->export;
-    if (export->write)
-        return export->write(writing->request, workspace, export->log, &writing->destination,
-                             progress, error);
-    Outfile file;
-    if (!outfile_open(&file, writing->path, writing->destination.overwrite, error))
-        return false;
-    table_output(&writing->table, file.stream, table_format_of_file(writing->path, TABLE_CSV));
-    bool ok = !export->fill ||
-              export->fill(writing->request, workspace, export->log,
-                           writing->destination.pseudonyms, &writing->table, progress, error);
-    return outfile_close(&file, ok && table_finish(&writing->table, error), error);
-}
-
-static void written(App *app, void *context, const Error *error) {
-    Writing *writing = context;
-    char *full = error ? NULL : realpath(writing->path, NULL);
-    if (!error)
-        app_status(app, _("Saved %s"), full ? full : writing->path);
-    app_error(app, error);
-    free(full);
-    free_writing(writing);
-}
-
-static void start_writing(App *app, void *context, const Destination *destination) {
-    Saver *saver = context;
-    Writing *writing = saver->writing;
-    saver->writing = NULL;
-    snprintf(writing->path, sizeof writing->path, "%s", destination->path);
-    writing->destination = *destination;
-    writing->destination.path = writing->path;
-    task_start(app, (TaskSpec){saver->title, write_file, written, .context = writing});
-}
-
 static Writing *open_export(App *app, const Export *export) {
     const char *help =
         export->write ? NULL : _("The ending sets the format: .csv, .jsonl, .md or .tex.");
@@ -158,8 +139,6 @@ static Writing *open_export(App *app, const Export *export) {
     shared_hold(export->log);
     if (export->request_size)
         memcpy(writing->request, export->request, export->request_size);
-    saver->chosen = start_writing;
-    saver->context = saver;
     return saver->writing = writing;
 }
 

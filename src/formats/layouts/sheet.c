@@ -175,7 +175,10 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
                                                                         : SHEET_STUDENT;
 }
 
-static SheetRow next_kind(const Intake *intake, Sheet *sheet, const Row *row) {
+static SheetRow next_kind(const Intake *intake, Sheet *sheet, const Row *row, int list) {
+    bool alone;
+    if (!row_filled(row) || (list && !*identity_of(sheet, row, &alone) && row_filled(row) == 1))
+        return SHEET_ASIDE; /* one list is shorter than another */
     SheetRow kind = kind_of_row(intake, sheet, row);
     sheet->after_student = kind == SHEET_STUDENT;
     sheet->students_seen |= sheet->after_student;
@@ -210,12 +213,44 @@ static bool names_sections(const Sheet *sheet, const Row *row) {
     return !*identity_of(sheet, row, &alone) && row_texts(row) > 1;
 }
 
+/* A printed sheet may set lists of students side by side, each under the same header. */
+static void find_lists(Sheet *sheet) {
+    const Row *header = sheet->header;
+    int width = row_width(header), first = 0, period = 1;
+    while (first < width && columns_role(&sheet->columns, first) == ROLE_COUNT)
+        first++;
+    while (first + period < width && strcmp(header->cell[first + period], header->cell[first]) != 0)
+        period++;
+    bool repeats = first + period < width && period > first + 1;
+    for (int i = period; repeats && i < width; i++)
+        repeats = !strcmp(header->cell[i], header->cell[i - period]);
+    sheet->lists = repeats ? (width + period - 1) / period : 1;
+    sheet->width = repeats ? period : sheet->width;
+}
+
+/* The row's cells in one list. False past the last. */
+static bool row_in_list(const Sheet *sheet, const Row *row, int list, Row *part) {
+    int start = list * sheet->width;
+    if (list == sheet->lists || start >= row->count)
+        return false;
+    *part = *row;
+    part->cell += start;
+    part->count =
+        list + 1 < sheet->lists ? MIN(row->count - start, sheet->width) : row->count - start;
+    return true;
+}
+
 static bool survey(Intake *intake, Sheet *sheet) {
     int title_rows = intake->header;
     for (Row row; intake_next(intake, &row);) {
-        SheetRow kind = next_kind(intake, sheet, &row);
-        if (kind == SHEET_STUDENT)
-            tally_row(sheet, &row);
+        SheetRow kind = SHEET_ASIDE;
+        Row part;
+        for (int list = 0; row_in_list(sheet, &row, list, &part); list++) {
+            SheetRow its_kind = next_kind(intake, sheet, &part, list);
+            if (its_kind == SHEET_STUDENT)
+                tally_row(sheet, &part);
+            kind = list ? kind : its_kind;
+        }
         if (kind >= SHEET_DESCRIBING_ROWS || intake->position == intake->header + 1 ||
             sheet->describing[kind].count || (sheet->students_seen && is_best_marks(&row)))
             continue;
@@ -281,11 +316,14 @@ static bool read_students(Intake *intake, Sheet *sheet, const Grid *grid) {
     bool ok = true;
     sheet->after_student = sheet->students_seen = false;
     for (Row row; ok && intake_next(intake, &row);) {
-        SheetRow kind = next_kind(intake, sheet, &row);
-        if (kind == SHEET_STUDENT)
-            ok = read_student(intake, sheet, grid, &row);
-        else if (kind == SHEET_ASIDE && intake->position > intake->header + 1)
-            ok = check_aside(intake, sheet, grid, &row);
+        Row part;
+        for (int list = 0; ok && row_in_list(sheet, &row, list, &part); list++) {
+            SheetRow kind = next_kind(intake, sheet, &part, list);
+            if (kind == SHEET_STUDENT)
+                ok = read_student(intake, sheet, grid, &part);
+            else if (kind == SHEET_ASIDE && !list && intake->position > intake->header + 1)
+                ok = check_aside(intake, sheet, grid, &part);
+        }
     }
     return ok;
 }
@@ -313,6 +351,7 @@ static bool read_sheet(Intake *intake) {
     for (int i = 0; i < intake->head_count && i <= intake->header + 1; i++)
         if (i >= intake->header || rows_are_ragged(intake->rows) || row_filled(sheet.header) == 1)
             sheet.width = MAX(sheet.width, intake->head[i].count);
+    find_lists(&sheet);
     sheet.tallies = ARENA_NEW(&intake->file_storage, Tally, sheet.width);
     Grid grid = {0};
     bool ok = arena_ok(&intake->file_storage, intake->error) && survey(intake, &sheet) &&

@@ -25,6 +25,7 @@ typedef struct {
     const Row *header;
     Columns columns;
     int width;
+    int lists;                             /* of students, side by side and each `width` wide */
     Row describing[SHEET_DESCRIBING_ROWS]; /* without cells where the sheet has none */
     Row sections;                          /* the header's upper row, where it has two */
     Tally *tallies;

@@ -127,7 +127,8 @@ void orders_free(Orders *orders) {
     *orders = (Orders){0};
 }
 
-bool queue_holds(Desk *desk, QueueKind kind, const char *annotator, int number) {
+/* Whether the question waits for the annotator in that queue. */
+static bool queue_holds(Desk *desk, QueueKind kind, const char *annotator, int number) {
     const BankQuestion *question = desk_question(desk, number);
     bool skipped = question_skipped(question, annotator);
     bool waits = !question->decided && !skipped;

@@ -34,9 +34,6 @@ typedef struct {
 bool orders_sort(Desk *desk, Orders *orders, Error *error);
 void orders_free(Orders *orders);
 
-/* Whether the question waits for the annotator in that queue. */
-bool queue_holds(Desk *desk, QueueKind kind, const char *annotator, int question);
-
 /* Fills `questions`, which has room for the whole bank, and returns how many wait. */
 int queue_fill(Desk *desk, const Orders *orders, QueueKind kind, const char *annotator,
                int *questions);

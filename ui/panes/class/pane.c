@@ -96,14 +96,8 @@ void class_open_student(ClassPane *pane, int student, int concept) {
 }
 
 static void draw_tabs(App *app, ClassPane *pane, Rect line) {
-    for (int view = 0; view < VIEW_COUNT; view++) {
-        pane->tabs[view] = line;
-        if (view == pane->view)
-            draw_span(&line, STYLE_ACCENT | STYLE_BOLD, "[%s]", _(VIEWS[view].name));
-        else
-            draw_span(&line, STYLE_PLAIN, " %s ", _(VIEWS[view].name));
-        pane->tabs[view].width -= line.width;
-    }
+    for (int view = 0; view < VIEW_COUNT; view++)
+        pane->tabs[view] = draw_tab(&line, _(VIEWS[view].name), view == pane->view);
     line = rect_inset(line, 1, 0);
     const char *class_name = shown(pane) ? class_of(shown(pane)) : pane->class_name;
     line.width -= draw_right(line, STYLE_BOLD, class_name ? class_name : _("everyone"));

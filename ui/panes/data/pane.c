@@ -40,11 +40,8 @@ static void changed(App *app, void *self, unsigned changes) {
 }
 
 static void draw_tabs(const DataPane *pane, Rect line) {
-    for (int view = 0; view < VIEW_COUNT; view++) {
-        bool shown = view == (int)pane->view;
-        draw_span(&line, shown ? STYLE_ACCENT | STYLE_BOLD : STYLE_DIM, shown ? "[%s]" : " %s ",
-                  _(VIEWS[view]));
-    }
+    for (int view = 0; view < VIEW_COUNT; view++)
+        draw_tab(&line, _(VIEWS[view]), view == (int)pane->view);
 }
 
 static void draw(App *app, void *self, Rect area) {

@@ -88,7 +88,7 @@ static bool is_dated(History history) {
     return history.time && history.count && history.time[history.count - 1] > YEAR_1990;
 }
 
-void history_bind_answers(StudentPane *pane) {
+static void bind_answers(StudentPane *pane) {
     History history = pane->log && pane->wanted.student >= 0 ? history_shown(pane) : (History){0};
     List *list = &pane->lists[PART_ANSWERS];
     list_set(list, (ListSource){ANSWER_COLUMNS, ANSWER_DATE + is_dated(history), history.count,
@@ -101,7 +101,7 @@ void history_show_student(StudentPane *pane, int student) {
     shared_choose_student(pane->app, student);
     if (list_row(&pane->lists[PART_STUDENTS]) != student)
         list_select(&pane->lists[PART_STUDENTS], student);
-    history_bind_answers(pane);
+    bind_answers(pane);
 }
 
 static int concept_shown(const StudentPane *pane) {

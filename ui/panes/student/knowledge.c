@@ -5,10 +5,6 @@
 
 enum { CONCEPT_NAME, CONCEPT_MASTERY, CONCEPT_ANSWERS, CONCEPT_TREND, CONCEPT_COLUMNS };
 
-static const Portrait *portrait_of(const void *pane) {
-    return ((const StudentPane *)pane)->portrait.shown;
-}
-
 static double concept_number(void *context, int row, int column) {
     const Mastery *cell = &portrait_of(context)->mastery.concepts[row].now;
     return column == CONCEPT_MASTERY   ? cell->mastery

@@ -6,10 +6,6 @@
 enum { TERM_DIMENSION, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_TIES, TERM_COLUMNS };
 enum { FIGURE_WIDTH = 5, ROOM_FOR_TIES = 70 };
 
-static const Portrait *portrait_of(const void *pane) {
-    return ((const StudentPane *)pane)->portrait.shown;
-}
-
 static double term_number(void *context, int row, int column) {
     const IrtTerm *term = &portrait_of(context)->explanation.terms[row];
     return (double[]){term->dimension + 1, term->alpha, term->theta - term->beta,

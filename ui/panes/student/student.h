@@ -47,6 +47,11 @@ typedef struct {
     int offered_count;  /* 0 once they have gone */
 } StudentPane;
 
+/* What the pane shows, for the callbacks of its lists. */
+static inline const Portrait *portrait_of(const void *pane) {
+    return ((const StudentPane *)pane)->portrait.shown;
+}
+
 /* portrait.c */
 extern const DerivedType MODEL_TYPE, PORTRAIT_TYPE;
 
@@ -61,7 +66,6 @@ void prediction_draw(StudentPane *pane, Rect area);
 
 /* history.c: the students, one student's answers, and moving among them. */
 void history_bind_students(StudentPane *pane);
-void history_bind_answers(StudentPane *pane);
 void history_show_student(StudentPane *pane, int student);
 void history_show_answer(StudentPane *pane, int position); /* past the last: today */
 void history_step(StudentPane *pane, int direction, bool within_concept);

@@ -36,13 +36,8 @@ static void changed(App *app, void *self, unsigned changes) {
 }
 
 static void draw_tabs(Train *train, Rect line) {
-    for (View view = 0; view < VIEW_COUNT; view++) {
-        bool shown = view == train->view;
-        train->tabs[view] = line;
-        draw_span(&line, shown ? STYLE_ACCENT | STYLE_BOLD : STYLE_DIM, shown ? "[%s]" : " %s ",
-                  _(VIEWS[view].title));
-        train->tabs[view].width -= line.width;
-    }
+    for (View view = 0; view < VIEW_COUNT; view++)
+        train->tabs[view] = draw_tab(&line, _(VIEWS[view].title), view == train->view);
 }
 
 static void draw(App *app, void *self, Rect area) {
