@@ -168,9 +168,9 @@ static IrtScale irt_scale(const Model *model, Tape *tape) {
 
 const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.005, 0.2, 0.3, 0.99), {0}}, true},
+     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.012, 0.2, 0.15, 0.99), {0}}, true},
     sizeof(Net),
-    .responses_for_full_rate = 30000,
+    .responses_for_full_rate = 72000,
     .declare = declare,
     .measure = measure,
     .features = FEATURES,
