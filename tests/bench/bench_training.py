@@ -58,6 +58,8 @@ def epoch(bench: Bench, log: Path, model: str) -> None:
         peer_peak_mb=peak_mb,
         fastest_peer=peer,
     )
+    for seconds, _, peer in sorted(peers)[1:]:
+        bench.report(f"  beside {peer}", peer_seconds=seconds, ratio=seconds / ours.epoch_seconds)
 
 
 def bkt(bench: Bench, log: Path) -> None:

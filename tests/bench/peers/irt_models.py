@@ -1,6 +1,7 @@
 """The models with an IRT head: gakt-irt and evidence-irt."""
 
 import random
+from functools import cached_property
 
 import torch
 import torch.nn.functional as F
@@ -97,6 +98,30 @@ class GaktIrt(Model):
         joined = (torch.arange(2 * GRAPH_PAIRS) < GRAPH_PAIRS).to(a.dtype)
         graph = F.binary_cross_entropy_with_logits((a * b).sum(-1), joined)
         return answers + float(self.settings["graph_loss"]) * graph
+
+
+class WholeGraphGaktIrt(GaktIrt):
+    """As the paper has it: every batch attends over the whole graph."""
+
+    def prepare(self, batch: Batch) -> None:
+        super().prepare(batch)
+        found = batch.prepared["nodes"]
+        batch.prepared |= {
+            "place": batch.question + self.bank.concepts,
+            "pairs": found[batch.prepared["pairs"]],
+            **self.whole_graph,
+        }
+
+    @cached_property
+    def whole_graph(self) -> dict[str, Tensor]:
+        count = len(self.nodes)
+        links = [(concept, node) for concept, nodes in enumerate(self.members) for node in nodes]
+        edges = [(node, node) for node in range(count)] + links + [link[::-1] for link in links]
+        return {
+            "nodes": torch.arange(count),
+            "edges": torch.tensor(edges).T.contiguous(),
+            "sizes": torch.tensor([(count, len(edges))] * len(self.layers)),
+        }
 
 
 class EvidenceIrt(Model):
