@@ -30,6 +30,7 @@ static const struct {
          "knowledgecomponent|knowledgecomponents|knowledgepoint|knowledgepoints|kc|"
          "kcs|kcdefault|kcname|考点|考查知识点|考察知识点|概念|技能|topic|topics|tags|tag|"
          "skillid|skillids|conceptid|conceptids|kcid|知识点id|知识点编号|knowledgecode|"
+         "所属知识点|对应知识点|关联知识点|知识点标签|末级知识点|三级知识点|二级知识点|一级知识点|"
          "knowledgetag|learningobjective|objective|standard|standards"},
     [ROLE_CORRECT] =
         {"correct",

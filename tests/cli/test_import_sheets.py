@@ -43,6 +43,9 @@ SHAPES = [
     "Name,1: Mean (2.0 pts),2.求人数(5分),Q2 Total\nA,2,1,1\nB,0,3,3\n",
     "测验\n序号,姓名,1,2,,序号,姓名,1,2\n,满分,2,5,,,满分,2,5\n1,A,2,1,,2,B,0,3\n,,,,,3,,,\n",
     "Name,Q1 /2,Q2 /5,Name,Q1 /2,Q2 /5\nA,2,1,B,0,3\nAverage,2,1,,,\n",
+    "姓名,1,2\n姓名,1,2\n满分,2,5\nA,2,1\nB,0,3\n",
+    "姓名,1,2\n,2,5\nA,2,1\nB,0,3\n",
+    "姓名,第1题,第2题,第1题得分,第2题得分\n满分,,,2,5\nA,C,1,2,1\nB,D,4,0,3\n",
     "Student,Q1,Q2\n,Manual Posting,\nPoints Possible,2,5\nA,2,1\nB,0,3\n",
     "Name,1+1?,1+1? [Score],2+2?,2+2? [Score]\nA,2,2.00 / 2,1,1 / 5\nB,1,0 / 2,4,3 / 5\n",
     "Name,1+1?,Points - 1+1?,Mean?,Points - Mean?\nA,2,2/2,1,1/5\nB,1,0/2,4,3/5\n",
@@ -71,6 +74,13 @@ def test_ones_and_zeros_under_larger_full_marks_mean_right_and_wrong(ktlab):
     assert "1 is read as full marks" in load(ktlab, "Name,Q1 /3,Q2 /4\n" + rows)["report"]
     assert set(answers(ktlab, "correct, points, maximum")) == {(1, 3, 3), (0, 0, 4)}
     assert load(ktlab, f"Name,Q1 /3,Q2 /4\n{rows}t,0,2\n", name="points")["right"] == 0
+
+
+def test_a_second_header_row_may_hold_concepts_or_parts(ktlab):
+    load(ktlab, "姓名,第1题,第2题\n,小数乘法,行程问题\nA,1,0\n")
+    assert concepts(ktlab) == {"f / 第1题": ["小数乘法"], "f / 第2题": ["行程问题"]}
+    load(ktlab, "姓名,1,2,\n,,(1),(2)\nA,1,0,1\n", name="parts")
+    assert list(concepts(ktlab, "parts")) == ["f / 1", "f / 2 (1)", "f / 2 (2)"]
 
 
 def test_choices_are_marked_against_a_row_of_answers(ktlab):

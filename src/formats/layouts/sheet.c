@@ -87,7 +87,7 @@ static SheetRow kind_of_label(const Sheet *sheet, const char *label, bool alone)
     if (role_rank(ROLE_TEXT, label) >= 0)
         return SHEET_TEXTS;
     bool about = word_place(key, "备注|得分|失分|type|questiontype|difficulty|notes") >= 0 ||
-                 word_has(key, "题型|难度|能力|层级|素养");
+                 word_has(key, "题型|难度|能力层|能力要求|核心素养");
     return about || (alone && label_is_summary(label, true)) ? SHEET_ASIDE : SHEET_STUDENT;
 }
 
@@ -130,27 +130,38 @@ static bool may_hold_labels(const Sheet *sheet, int column) {
            sheet_is_other_column(header);
 }
 
-/* A row of the header without a label gives full marks if it says "2分" throughout, or has a bare
- * number under each numbered question. Canvas's gradebook says there how marks are posted. */
+/* Whether the column's header is a numbered question that spans no other column. */
+static bool is_under_question(const Sheet *sheet, const Row *row, int column) {
+    const char *over = sheet->header->cell[column], *next = row_cell(sheet->header, column + 1);
+    return sheet_is_numbered_question(over) && row_starts_text(sheet->header, column) &&
+           strcmp(over, next) != 0 && (*next || !*row_cell(row, column + 1));
+}
+
+static bool may_be_concept(const char *cell) {
+    return strlen(cell) > 3 && !sheet_is_numbered_question(cell) && !sheet_is_other_column(cell) &&
+           !word_has(cell, "选择|单选|多选|填空|判断|解答|答案|作答|hoice|nswer");
+}
+
+/* What a row of the header without a label gives: full marks if it says "2分" throughout, or has a
+ * number under each numbered question; concepts if it has words there. */
 static SheetRow kind_of_header_row(const Sheet *sheet, const Row *row, bool second) {
-    int cells = 0, worded = 0, under_questions = 0;
+    if (columns_named(row, "manualposting|muted") >= 0) /* Canvas's gradebook */
+        return SHEET_ASIDE;
+    int cells = 0, worded = 0, numbers = 0, concepts = 0;
     for (int i = 0; i < MIN(row->count, sheet->header->count); i++) {
         const char *cell = row->cell[i], *over = sheet->header->cell[i];
+        if (!*cell || !strcmp(cell, over)) /* merged with the header */
+            continue;
         double number;
-        if (!*cell || (!strcmp(cell, over) && !number_read(cell, &number)))
-            continue;
+        bool numeric = number_read(cell, &number), under = is_under_question(sheet, row, i);
         cells++;
-        if (!number_read(cell, &number))
-            continue;
-        worded += word_has(cell, "分|pt|point|mark");
-        under_questions += sheet_is_numbered_question(over) && row_starts_text(sheet->header, i) &&
-                           strcmp(over, row_cell(sheet->header, i + 1)) != 0 &&
-                           (*row_cell(sheet->header, i + 1) || !*row_cell(row, i + 1));
-        under_questions += sheet_is_other_column(over);
+        worded += numeric && word_has(cell, "分|pt|point|mark");
+        numbers += numeric && (under || sheet_is_other_column(over));
+        concepts += under && may_be_concept(cell);
     }
-    if (cells && (worded == cells || (second && cells > 1 && under_questions == cells)))
+    if (cells && (worded == cells || (second && numbers == cells)))
         return SHEET_MAXIMA;
-    return second && columns_named(row, "manualposting|muted") < 0 ? SHEET_LABELS : SHEET_ASIDE;
+    return cells && concepts == cells ? SHEET_CONCEPTS : SHEET_LABELS;
 }
 
 static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row *row) {

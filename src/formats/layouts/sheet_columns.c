@@ -32,7 +32,10 @@ bool sheet_is_other_column(const char *header) {
     char key[WORD_SIZE];
     bool named = word_place(word_key(header, key), OTHERS) >= 0 || !strcmp(header, "%") ||
                  !strcmp(header, "#");
-    named |= word_has(key, "电话|手机|证号|phone|月考|期中|期末|上次") && !word_has(key, "题");
+    named |= word_has(key, "电话|手机|证号|phone");
+    named |= word_has(key, "月考|期中|期末|上次") &&
+             !word_has(key, "题") && /* another test's total */
+             !strchr("0123456789", key[strlen(key) - 1]);
     for (int i = 0; i < COUNT_OF(TOTALS); i++)
         named |= role_rank(TOTALS[i], header) >= 0;
     return named || label_is_summary(header, false);
@@ -180,15 +183,20 @@ static bool adds_up(const Candidate *candidates, int width, int column, int step
     return count > 1 && fabs(sum - candidates[column].maximum) < 1e-6;
 }
 
-/* Whether it is called "选择题(1-10)", and question 1 has a column of its own. */
-static bool spans_others(const Candidate *candidates, int width, int column) {
+/* Whether a column nearby has the marks: question 1's beside "选择题(1-10)", or "第1题得分" beside
+ * the answers under "第1题". */
+static bool is_marked_elsewhere(const Candidate *candidates, int width, int column) {
+    const char *label = candidates[column].label;
     char word[WORD_SIZE], first[8], last[2], number[8];
-    word_folded(candidates[column].label, word);
-    if (sscanf(word, "%*[^0-9(](%7[0-9]%*[-~]%1[0-9]", first, last) != 2)
-        return false;
+    bool spans =
+        sscanf(word_folded(label, word), "%*[^0-9(](%7[0-9]%*[-~]%1[0-9]", first, last) == 2;
+    size_t size = strlen(label);
     for (int i = MAX(column - LONGEST_SECTION, 0); i < MIN(column + LONGEST_SECTION, width); i++) {
-        const char *digits = strpbrk(candidates[i].label, "0123456789");
-        if (i != column && digits && sscanf(digits, "%7[0-9]", number) && !strcmp(number, first))
+        const char *other = candidates[i].label, *digits = strpbrk(other, "0123456789");
+        if (!strncmp(other, label, size) && word_place(other + size, "得分| score| Score") >= 0)
+            return true;
+        if (spans && i != column && digits && sscanf(digits, "%7[0-9]", number) &&
+            !strcmp(number, first))
             return true;
     }
     return false;
@@ -199,7 +207,7 @@ static bool is_question(const Sheet *sheet, const Candidate *candidates, int col
                         bool numbered) {
     const Candidate *at = &candidates[column];
     const Tally *tally = &sheet->tallies[column];
-    if (!at->wanted || !*at->label || spans_others(candidates, sheet->width, column))
+    if (!at->wanted || !*at->label || is_marked_elsewhere(candidates, sheet->width, column))
         return false;
     if (at->certain || at->numbered || has_concepts(sheet, column) ||
         *row_cell(&sheet->describing[SHEET_KEYS], column))
@@ -212,6 +220,7 @@ static bool is_question(const Sheet *sheet, const Candidate *candidates, int col
 
 static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at, int column,
                          bool sectioned, Grid *grid) {
+    sectioned |= *at->label == '(' || !strncmp(at->label, "（", strlen("（")); /* a part */
     const char *label = sectioned && *at->section
                             ? arena_printf(&intake->file_storage, "%s %s", at->section, at->label)
                             : at->label;
