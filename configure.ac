@@ -11,6 +11,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LN_S
 AC_SYS_LARGEFILE
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install the Debian package pkg-config])])
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([install the Debian package pkg-config])])
 
@@ -37,9 +38,11 @@ AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these Debian packages:$missin
 PKG_CHECK_MODULES([DEPS], [$modules])
 AC_SEARCH_LIBS([expf], [m])
 
-dnl Only `make check` needs these.
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([the tests need libcmocka-dev])])
+dnl Only `make check` needs these, and they may be installed later.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [CMOCKA_LIBS=-lcmocka; AC_MSG_NOTICE([the tests need the packages in packages/test.txt])])
 AC_ARG_VAR([PYTHON], [a Python 3 with pytest and pyte, for the tests])
+AS_IF([test -f /etc/debian_version], [: "${PYTHON=/usr/bin/python3}"])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

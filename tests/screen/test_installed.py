@@ -57,6 +57,16 @@ def test_the_tarball_has_every_tracked_file(ktlab):
     assert set(tracked) - files(ktlab.folder / "dist") == {".gitignore"}
 
 
+def test_configure_names_every_missing_library(tmp_path):
+    if (ROOT / "config.status").exists():
+        pytest.skip("the sources are configured in place")
+    env = {**os.environ, "PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    done = subprocess.run([ROOT / "configure"], env=env, cwd=tmp_path, capture_output=True)
+    named = done.stderr.decode().split("install these Debian packages:")[1].split()
+    listed = {name for name in (ROOT / "packages/build.txt").read_text().split() if "-dev" in name}
+    assert set(named) == listed - {"libc6-dev", "libcsv-dev"}  # which pkg-config does not know
+
+
 def verbs(ktlab):
     return re.findall(r"^  ([a-z][a-z-]*(?: [a-z-]+)?) ", ktlab("--help"), re.M)
 
