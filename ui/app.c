@@ -114,7 +114,9 @@ static void end(App *app) {
 /* The demo lives in a file of its own, so that it never mixes with real pupils. */
 static Workspace *open_demo(bool read_only, Error *error) {
     char path[PATH_MAX];
-    return paths_user_file("demo.db", path, error) ? workspace_open(path, read_only, error) : NULL;
+    /* Its names and questions are in one language, so each language has its own. */
+    return paths_user_file(_("demo.db"), path, error) ? workspace_open(path, read_only, error)
+                                                      : NULL;
 }
 
 /* One workspace's turn. `problem` is what ended the attempt before, or NULL. */

@@ -23,13 +23,13 @@ static bool is_chinese(const char *name) {
 }
 
 /* gettext translates nothing in the C locale, and school machines seldom have a Chinese one built,
- * so messages borrow C.UTF-8. There glibc follows LANGUAGE until 2.38, and from 2.39 reads the
- * folder C/, which holds the same catalogue. */
+ * so messages borrow C.UTF-8. From 2.39 glibc ignores LANGUAGE under that name too, but not under
+ * the same name with a territory, which falls back to the same files. */
 static void use_chinese(void) {
     char folder[PATH_MAX];
     setenv("LANGUAGE", "zh_CN", 1);
     if (!setlocale(LC_MESSAGES, "zh_CN.UTF-8"))
-        setlocale(LC_MESSAGES, "C.UTF-8");
+        setlocale(LC_MESSAGES, "C_CN.UTF-8");
     bindtextdomain(PACKAGE, paths_data_file("locale", folder));
     bind_textdomain_codeset(PACKAGE, "UTF-8");
     bind_textdomain_codeset("libc", "UTF-8"); /* for strerror */

@@ -30,7 +30,7 @@ def test_choosing_an_encoding_updates_the_preview(ktlab, workbench):
 def test_mapping_a_column(ktlab, workbench):
     ktlab.write("log.csv", "who,question,correct\nann,q1,1\n")
     screen = choose(workbench(), "log.csv").wait("no column is")
-    screen.press(*["Down"] * 5, "Right", "Right").wait("1 students", "ann")
+    screen.press("Right", "Right").wait("1 students", "ann")
     screen.press("Enter").wait("Imported 1 responses")
     assert answers(ktlab, name="log") == [("ann", "q1", 1)]
 
@@ -68,7 +68,7 @@ def test_export_remove_student_and_delete(ktlab, workbench):
     screen = workbench().wait("median").press("e", "Enter").wait("d.csv").press("Enter")
     screen.wait("Saved")
     assert (ktlab.folder / "d.csv").read_text() == ktlab("dataset", "export", "d")
-    screen.press("]").wait("Responses: 4").act("remove student").wait("Remove '01'")
+    screen.press("]").wait("Responses: 4").act("remove student").wait("Remove '01 甲'")
     screen.press("y").wait("Responses: 2")
     screen.press("Esc", "Delete").wait("Delete 'd'").press("y").wait("No data yet")
 
@@ -78,3 +78,10 @@ def test_hidden_names_and_read_only(ktlab, workbench):
     screen = workbench("--read-only").wait("median").press("]").wait("甲")
     screen.press("H").wait_gone("甲").press("i").wait("read-only")
     assert "File:" not in screen.text
+
+
+def test_an_error_points_to_its_field(ktlab, workbench):
+    ktlab.write("marks.csv", "Student ID,Name,Q1,Q2\n007,Ann,3,4\n008,Bo,2,5\n")
+    screen = workbench().press("i").type("marks.csv").press("Enter")
+    screen.wait("In this form, --maximum is the", "▸ Full marks").type("5").press("Enter")
+    screen.wait("Imported 4 responses").quit()

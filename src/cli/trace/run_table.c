@@ -65,7 +65,9 @@ static void fill(Table *table, const Run *runs, int count, bool brief) {
         table_real(table, run->baseline.auc);
         if (!brief)
             add_further_cells(table, run);
-        table_text(table, !*run->note && run->stale ? _("from older data") : run->note);
+        const char *stale = N_("from older data"); /* scripts look for these words */
+        stale = table->format == TABLE_TEXT ? _(stale) : stale;
+        table_text(table, !*run->note && run->stale ? stale : run->note);
     }
 }
 

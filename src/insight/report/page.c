@@ -30,6 +30,8 @@ static const char STYLE[] =
     ".heat th:not(:first-child){padding:.25em 0}"
     ".heat th span{display:block;writing-mode:vertical-rl;max-height:11em;margin:auto;"
     "text-align:right;line-height:1.15}"
+    ".heat th span:lang(zh){writing-mode:horizontal-tb;max-height:none;padding:0 .2em;"
+    "text-align:center;overflow-wrap:anywhere}"
     "sub{font-size:.68em;line-height:0;color:#4a5563;margin-left:1px}"
     ".w{background:#f3a76f;fill:#f3a76f}.d{background:#e6e8ea;fill:#d3d7dc}"
     ".s{background:#92bfe4;fill:#92bfe4}.u{color:#8a94a1}"

@@ -59,6 +59,7 @@ struct DataPane {
     Statistics statistics;
     Task *counting;
     List concept_list, question_list;
+    ListColumn question_columns[5];
 
     Input words;
     bool typing;
@@ -120,4 +121,6 @@ void setup_offer(Setup *setup, const ImportReport *preview);
 /* The strings come from the arena. */
 bool setup_options(const Setup *setup, Arena *arena, ImportOptions *options, Error *error);
 bool setup_field_is_file(int field);
-void setup_focus_encoding(Setup *setup);
+
+/* The field that stands for the command-line option which an error's remedy names, or -1. */
+int setup_field_named_in(const char *message, const char **option);

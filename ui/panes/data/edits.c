@@ -134,13 +134,17 @@ static void start_removal(App *app, void *context) {
 void edit_forget(App *app, void *self) {
     DataPane *pane = self;
     const char *id = responses_selected_text(pane, LISTING_STUDENT);
+    const char *name = responses_selected_text(pane, LISTING_NAME);
+    char who[512];
+    snprintf(who, sizeof who, *name && strcmp(name, id) != 0 ? "%.200s %.200s" : "%.200s", id,
+             name);
     pane->editing = (Undo){.dataset = pane->current.id};
     if (!(pane->doomed_student = arena_text(&pane->undo_texts, id)))
         app_status(app, "%s", _("out of memory"));
     else
         dialog_confirm(
             app, start_removal, pane, _("Remove '%s' and all their responses from '%s' for good?"),
-            shared_names_hidden(app) ? _("the selected student") : id, pane->current.name);
+            shared_names_hidden(app) ? _("the selected student") : who, pane->current.name);
 }
 
 void edit_delete(App *app, void *self) {

@@ -51,8 +51,9 @@ static void previewed(App *app UNUSED, void *context, const Error *error) {
     job->error = error ? *error : job->error;
     setup_offer(setup, &job->report);
     response_list_show(&setup->sample, job->pane, &job->report.sample);
-    if (error && !setup->preview && strstr(error->message, "--encoding"))
-        setup_focus_encoding(setup);
+    const char *option;
+    if (error && !setup->preview)
+        setup->form.focus = MAX(setup->form.focus, setup_field_named_in(error->message, &option));
     free_job(setup->preview);
     setup->preview = job;
 }
@@ -111,12 +112,23 @@ static void imported(App *app, void *context, const Error *error) {
     free_job(job);
 }
 
+static void draw_failure(const Setup *setup, Rect area, const Error *error) {
+    rect_cut_top(&area, draw_wrapped(area, STYLE_BAD | STYLE_BOLD, error->message) + 1);
+    const char *option;
+    int field = setup_field_named_in(error->message, &option);
+    if (field < 0 || field >= (int)setup->form.fields.count)
+        return;
+    char advice[256];
+    snprintf(advice, sizeof advice, _("In this form, %s is the field \"%s\"."), option,
+             setup->form.fields.items[field].label);
+    draw_wrapped(area, STYLE_PLAIN, advice);
+}
+
 static void draw_verdict(const Setup *setup, Rect area) {
     const ImportJob *job = setup->preview;
     Rect inside = rect_inset(draw_box(area, _("How it is understood"), false), 1, 0);
     if (*setup->failure.message || (job && job->failed)) {
-        draw_wrapped(inside, STYLE_BAD | STYLE_BOLD,
-                     *setup->failure.message ? setup->failure.message : job->error.message);
+        draw_failure(setup, inside, *setup->failure.message ? &setup->failure : &job->error);
     } else if (job) {
         const Dataset *counts = &job->report.dataset;
         char line[160];

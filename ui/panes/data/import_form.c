@@ -26,8 +26,24 @@ bool setup_field_is_file(int field) {
     return field >= FIELD_QUESTIONS && field <= FIELD_STUDENTS;
 }
 
-void setup_focus_encoding(Setup *setup) {
-    setup->form.focus = FIELD_ENCODING;
+int setup_field_named_in(const char *message, const char **option) {
+    static const struct {
+        const char *option;
+        int field;
+    } OPTIONS[] = {{"--encoding", FIELD_ENCODING},
+                   {"--maximum", FIELD_MAXIMUM},
+                   {"--dates", FIELD_DATES},
+                   {"--append", FIELD_INTO},
+                   {"--format", FIELD_LAYOUT},
+                   {"--questions", FIELD_QUESTIONS},
+                   {"--assessment", FIELD_ASSESSMENT},
+                   {"--students", FIELD_STUDENTS},
+                   {"--map student", FIELD_ROLES + ROLE_STUDENT},
+                   {"--map question", FIELD_ROLES + ROLE_QUESTION}};
+    for (int i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (strstr(message, *option = OPTIONS[i].option))
+            return OPTIONS[i].field;
+    return -1;
 }
 
 /* The file's name without its folder and ending. */

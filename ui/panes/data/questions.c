@@ -2,6 +2,7 @@
 #include "formats/values.h"
 #include "tag/readable.h"
 #include "ui/panes/data/data.h"
+#include "ui/panes/describe.h"
 
 enum { QUESTION_ID, QUESTION_CONCEPTS, QUESTION_ANSWERS, QUESTION_RIGHT, QUESTION_TEXT };
 
@@ -33,6 +34,7 @@ static void text(void *context, int row, int column, Buffer *out) {
 }
 
 void questions_show(DataPane *pane) {
+    enum { WIDEST_ID = 32 };
     static const ListColumn COLUMNS[] = {{N_("question"), 0, false},
                                          {N_("concepts"), 0, false},
                                          {N_("answers"), 7, true},
@@ -42,6 +44,9 @@ void questions_show(DataPane *pane) {
     bool worded = false;
     for (int q = 0; q < count; q++)
         worded |= *pane->log->question_text[q];
-    list_set(&pane->question_list, (ListSource){COLUMNS, COUNT_OF(COLUMNS) - !worded, count, pane,
+    ListColumn *columns = memcpy(pane->question_columns, COLUMNS, sizeof COLUMNS);
+    if (worded) /* the wording needs the room more than short ids do */
+        columns[QUESTION_ID].width = width_of_texts(pane->log->questions.text, count, 1, WIDEST_ID);
+    list_set(&pane->question_list, (ListSource){columns, COUNT_OF(COLUMNS) - !worded, count, pane,
                                                 text, .number = number});
 }

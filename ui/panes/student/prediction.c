@@ -66,7 +66,7 @@ void prediction_bind(StudentPane *pane) {
 }
 
 static void draw_sum(Rect line, const char *label, double effect) {
-    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+.3f", effect);
+    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+.3f", fabs(effect) < 0.0005 ? 0 : effect);
     draw_text(line, STYLE_DIM, label);
 }
 
