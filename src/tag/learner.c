@@ -5,7 +5,6 @@
 #define TOP_SPREAD 0.5f    /* and out of them */
 #define NAME_WEIGHT 6.0f
 #define FIRST_BIAS (-3.0f)
-#define SLOWING 0.0f /* AdaGrad: how fast a feature's rate falls with its past slopes */
 
 bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
                     Error *error) {
@@ -14,7 +13,6 @@ bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *t
     *learner = (Learner){.lesson = lesson, .training = training};
     Arena *storage = &learner->storage;
     learner->weights = arena_reserve(storage, shape.features * width, sizeof(float));
-    learner->history = ARENA_NEW(storage, float, shape.features);
     learner->bias = ARENA_NEW(storage, float, width);
     learner->top = ARENA_NEW(storage, float, (size_t)shape.hidden *shape.terms);
     learner->sums = ARENA_NEW(storage, float, width);
@@ -47,12 +45,12 @@ static void draw_hidden(Learner *learner) {
  * is much of what can be known. */
 static void favour_name(Learner *learner, int term) {
     const Lesson *lesson = learner->lesson;
-    int count;
-    const int *features = lesson_row(lesson, (int)lesson->examples->rows.count + term, &count);
-    model_weigh(lesson->info, features, count, learner->values);
+    int count, row = (int)lesson->examples->rows.count + term;
+    const int *features = lesson_row(lesson, row, &count);
+    const float *values = lesson->values + lesson->starts[row];
     for (int i = 0; i < count; i++)
         learner->weights[(size_t)features[i] * shape_width(lesson->shape) + term] =
-            NAME_WEIGHT * learner->values[i];
+            NAME_WEIGHT * values[i];
     learner->bias[term] = FIRST_BIAS;
 }
 
@@ -71,7 +69,6 @@ void learner_reset(Learner *learner) {
     size_t width = shape_width(shape);
     learner->random = random_seeded(learner->training->settings.seed, 1);
     memset(learner->weights, 0, shape.features * width * sizeof(float));
-    memset(learner->history, 0, shape.features * sizeof(float));
     memset(learner->bias, 0, width * sizeof(float));
     memset(learner->top, 0, (size_t)shape.hidden * shape.terms * sizeof(float));
     if (!base)
@@ -102,12 +99,15 @@ static float forward(Learner *learner, int row, float left_out) {
     const Lesson *lesson = learner->lesson;
     int count, kept = 0;
     const int *features = lesson_row(lesson, row, &count);
-    model_weigh(lesson->info, features, count, learner->values);
+    const float *values = lesson->values + lesson->starts[row];
     for (int i = 0; i < count; i++) {
         learner->features[kept] = features[i];
-        learner->values[kept] = learner->values[i] / (1 - left_out);
+        learner->values[kept] = values[i] / (1 - left_out);
         kept += left_out == 0 || random_uniform(&learner->random) >= left_out;
     }
+    for (int i = 0; i < kept; i++)
+        __builtin_prefetch(learner->weights +
+                           (size_t)learner->features[i] * shape_width(lesson->shape));
     learner->count = kept;
     sum_learned_rows(learner);
     model_add_hidden(lesson->shape, learner->top, learner->sums);
@@ -135,13 +135,9 @@ static VECTORISED void descend(Learner *learner, float rate) {
             add_scaled(top, -rate * DENSE_RATE * active, slopes, shape.terms);
     }
     add_scaled(learner->bias, -rate * DENSE_RATE, slopes, width);
-    float steepness = dot(slopes, slopes, shape.terms);
-    for (int i = 0; i < learner->count; i++) {
-        float v = learner->values[i];
-        float h = learner->history[learner->features[i]] += steepness * v * v;
+    for (int i = 0; i < learner->count; i++)
         add_scaled(learner->weights + (size_t)learner->features[i] * width,
-                   -rate * v / sqrtf(1 + SLOWING * h), slopes, width);
-    }
+                   -rate * learner->values[i], slopes, width);
 }
 
 float learner_step(Learner *learner, int row, float rate, float left_out) {

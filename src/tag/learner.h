@@ -8,7 +8,6 @@ typedef struct {
     const Lesson *lesson;
     const TagTraining *training;
     float *weights, *bias, *top; /* laid out as a Tagger's */
-    float *history;
     float *sums, *slopes; /* [width], of the last row */
     signed char *truths;  /* [terms], of the last row */
     int *features;        /* those of the last row that were not left out */

@@ -101,13 +101,11 @@ static int choose_features(const Lesson *lesson, Census *census, const TagTraini
     return (int)CLAMP(fitting, inherited, kept);
 }
 
-#define RARITY_POWER 1.0f
-
 /* The inverse document frequency. A fact about the numbers counts the same however common. */
 static float rarity_of(const Tally *tally, size_t rows) {
     if (tally->key % BLOCKS == BLOCK_QUANTITIES)
         return 1;
-    return powf(1 + logf((float)rows / (float)MAX(tally->rows, 1)), RARITY_POWER);
+    return 1 + logf((float)rows / (float)MAX(tally->rows, 1));
 }
 
 static bool renumber(Lesson *lesson, Census *census, const TagTraining *training, Error *error) {
@@ -132,6 +130,18 @@ static bool renumber(Lesson *lesson, Census *census, const TagTraining *training
                 features[kept++] = numbers[features[from]] - 1;
         lesson->starts[row + 1] = kept;
         lesson->longest = MAX(lesson->longest, (int)(kept - lesson->starts[row]));
+    }
+    lesson->features.count = kept;
+    return true;
+}
+
+static bool weigh_rows(Lesson *lesson, Error *error) {
+    if (!(lesson->values = ARENA_NEW(&lesson->storage, float, lesson->features.count)))
+        return error_memory(error);
+    for (int row = 0; row < (int)lesson->examples->rows.count + lesson->shape.terms; row++) {
+        int count;
+        const int *features = lesson_row(lesson, row, &count);
+        model_weigh(lesson->info, features, count, lesson->values + lesson->starts[row]);
     }
     return true;
 }
@@ -216,7 +226,7 @@ bool lesson_prepare(Lesson *lesson, const TagTraining *training, Progress *progr
     Census census = {0};
     bool ok = arena_ok(&lesson->storage, error) &&
               count_features(lesson, &census, training->base, progress, error) &&
-              renumber(lesson, &census, training, error);
+              renumber(lesson, &census, training, error) && weigh_rows(lesson, error);
     vocabulary_free(&census.vocabulary);
     free(census.tallies.items);
     ok = ok && deal_folds(lesson, training->settings.seed, &census.scratch, progress, error);

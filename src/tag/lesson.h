@@ -9,6 +9,7 @@ typedef struct {
     ModelShape shape;
     FeatureInfo *info;   /* a base model's features come first, in its order */
     ARRAY(int) features; /* row after row: the examples, then each term's names */
+    float *values;       /* of those features */
     size_t *starts;      /* by row, into `features` */
     int longest;         /* row */
     int *folds;          /* by example; near-duplicates share one */

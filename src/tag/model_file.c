@@ -7,11 +7,10 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
-enum { VERSION = 1, HUGE_PAGE = 2 << 20 };
+enum { VERSION = 1 };
 static const char MAGIC[8] = "ktlabtag";
 
 typedef struct {
@@ -37,14 +36,12 @@ size_t model_bytes(ModelShape shape, const Taxonomy *taxonomy) {
 static Tagger *allocate(const Header *header, Error *error) {
     ModelShape shape = header->shape;
     size_t size = image_size(shape, header->taxonomy_size), width = shape_width(shape);
-    size_t pages = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
     Tagger *tagger = calloc(1, sizeof *tagger);
-    if (!tagger || !(tagger->image = aligned_alloc(HUGE_PAGE, pages))) {
+    if (!tagger || !(tagger->image = memory_large(size))) {
         free(tagger);
         error_memory(error);
         return NULL;
     }
-    madvise(tagger->image, pages, MADV_HUGEPAGE); /* rows are read at random; only a hint */
     tagger->shape = shape;
     tagger->size = size;
     tagger->weights = mempcpy(tagger->image, header, sizeof *header);

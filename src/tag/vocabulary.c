@@ -1,5 +1,7 @@
 #include "tag/vocabulary.h"
 
+#include "base/arena.h"
+
 #include <stdlib.h>
 
 enum { FEWEST_SLOTS = 256, MOST_KEYS = 1 << 28 };
@@ -11,7 +13,7 @@ bool vocabulary_reserve(Vocabulary *vocabulary, int count) {
     while (count < MOST_KEYS && slots <= (uint32_t)count * 2)
         slots *= 2;
     Vocabulary grown = {NULL, slots - 1, vocabulary->count};
-    if (count >= MOST_KEYS || !(grown.slots = malloc(slots * sizeof *grown.slots)))
+    if (count >= MOST_KEYS || !(grown.slots = memory_large(slots * sizeof *grown.slots)))
         return false;
     for (uint32_t i = 0; i < slots; i++)
         grown.slots[i] = (struct VocabularySlot){0, -1};
