@@ -12,6 +12,8 @@ import equations
 
 DATA = Path(__file__).resolve().parent.parent
 WEAK = 0.3  # the weight of a label that is only inferred from where the question was filed
+FORMULA = r"[+=×÷^]|\\times|\\div"
+LONGEST_STEM = 150
 Record = dict[str, Any]
 
 
@@ -90,6 +92,26 @@ INFERENCES: dict[str, Callable[[Row, Record], Row]] = {
 }
 
 
+def overruled(row: Row, cells: dict[str, str]) -> Row:
+    """A puzzle about bare numbers may still follow a category's pattern, so "none" is not taught."""
+    is_puzzle = cells["verdict"] == "no_scenario" and not re.search(FORMULA, row.text)
+    categories = "" if is_puzzle and cells["categories"] == "-" else cells["categories"]
+    return replace(
+        row,
+        verdict=cells["verdict"],
+        categories=categories or row.categories,
+        labels=cells["labels"] or row.labels,
+        weight=1,
+    )
+
+
+def without_options(row: Row) -> Iterator[Row]:
+    """Banks often keep a question's options apart from its stem."""
+    stem, *options = re.split(r"\sA[.．]", row.text)
+    if options and len(stem) < LONGEST_STEM:
+        yield replace(row, text=stem)
+
+
 def public_rows(folder: Path) -> Iterator[Row]:
     """What a source says of its questions, overruled by our own labels where we have them."""
     for path in sorted(folder.glob("*.jsonl")):
@@ -100,11 +122,7 @@ def public_rows(folder: Path) -> Iterator[Row]:
             if path.stem in INFERENCES:
                 row = INFERENCES[path.stem](row, record)
             if cells := labelled.get(record["id"]):
-                row = replace(
-                    row,
-                    verdict=cells["verdict"],
-                    categories=cells["categories"] or row.categories,
-                    labels=cells["labels"] or row.labels,
-                    weight=1,
-                )
+                row = overruled(row, cells)
             yield row
+            if path.stem == "gaokao-zh":
+                yield from without_options(row)

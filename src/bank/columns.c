@@ -125,6 +125,14 @@ bool bank_columns_find(Rows *rows, const char *map, BankColumns *columns, Error 
     return rows_ok(rows, error);
 }
 
+bool bank_columns_have_text(const BankColumns *columns, const Rows *rows, Error *error) {
+    return columns->text >= 0 ||
+           error_set(error,
+                     _("%s has no column of questions; head one 'text', or name it with "
+                       "--map text=COLUMN. A .txt file may hold one question a line"),
+                     rows_name(rows));
+}
+
 void bank_columns_unread(const BankColumns *columns, Buffer *out) {
     for (int column = 0; column < columns->width; column++) {
         bool read = column == columns->text || column == columns->id || column == columns->weight;

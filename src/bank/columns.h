@@ -29,6 +29,9 @@ bool bank_heading_is_text(const char *heading);
  * is -1 and that is no failure. `map` is a BankFile's. */
 bool bank_columns_find(Rows *rows, const char *map, BankColumns *columns, Error *error);
 
+/* Fails, with the remedy, unless a column of text was found. */
+bool bank_columns_have_text(const BankColumns *columns, const Rows *rows, Error *error);
+
 /* Appends the headings of the columns that have no role, joined by commas. */
 void bank_columns_unread(const BankColumns *columns, Buffer *out);
 void bank_columns_free(BankColumns *columns);

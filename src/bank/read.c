@@ -173,15 +173,10 @@ static bool read_row(Reader *reader, const Row *row, Error *error) {
 static bool read_rows(Reader *reader, Error *error) {
     Rows *rows = reader->rows;
     rows_choose_lines(rows, reader->shape != SHAPE_TABLE);
-    if (reader->shape == SHAPE_TABLE) {
-        if (!bank_columns_find(rows, reader->file->map, &reader->columns, error))
-            return false;
-        if (reader->columns.text < 0)
-            return error_set(error,
-                             _("%s has no column of questions; head one 'text', or name it with "
-                               "--map text=COLUMN. A .txt file may hold one question a line"),
-                             rows_name(rows));
-    }
+    if (reader->shape == SHAPE_TABLE &&
+        !(bank_columns_find(rows, reader->file->map, &reader->columns, error) &&
+          bank_columns_have_text(&reader->columns, rows, error)))
+        return false;
     for (Row row; rows_next(rows, &row);)
         if (!read_row(reader, &row, error))
             return false;

@@ -33,6 +33,10 @@ bool paths_user_file(const char *name, char path[static PATH_MAX], Error *error)
         snprintf(path, PATH_MAX, "%s/.local/share/ktlab/%s", home, name);
     else
         return error_set(error, _("HOME is not set; name a workspace with --db FILE"));
+    return true;
+}
+
+bool paths_make_folders(char *path, Error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0700) && errno != EEXIST)

@@ -10,5 +10,8 @@
  */
 const char *paths_data_file(const char *name, char path[static PATH_MAX]);
 
-/* A file in the user's XDG data folder for ktlab, which is created if it is missing. */
+/* A file in the user's XDG data folder for ktlab. */
 bool paths_user_file(const char *name, char path[static PATH_MAX], Error *error);
+
+/* Creates the missing folders on the way to such a file. */
+bool paths_make_folders(char *path, Error *error);

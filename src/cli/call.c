@@ -48,17 +48,26 @@ bool call_integer(const Call *call, const char *option, int low, int high, int *
     return true;
 }
 
+/* The path that the user named, or else `usual`, filled in. */
+static const char *workspace_path(const Call *call, char usual[static PATH_MAX], Error *error) {
+    const char *path = call_text(call, "db", getenv("KTLAB_DB"));
+    return path && *path ? path : paths_user_file("workspace.db", usual, error) ? usual : NULL;
+}
+
 Workspace *call_workspace(Call *call, Error *error) {
     if (call->workspace)
         return call->workspace;
     char usual[PATH_MAX];
-    const char *path = call_text(call, "db", getenv("KTLAB_DB"));
-    if (!path || !*path) {
-        if (!paths_user_file("workspace.db", usual, error))
-            return NULL;
-        path = usual;
-    }
+    const char *path = workspace_path(call, usual, error);
+    if (!path || (path == usual && !paths_make_folders(usual, error)))
+        return NULL;
     return call->workspace = workspace_open(path, call_flag(call, "read-only"), error);
+}
+
+bool call_has_workspace(const Call *call) {
+    char usual[PATH_MAX];
+    const char *path = workspace_path(call, usual, &(Error){0});
+    return path && !access(path, F_OK);
 }
 
 FILE *call_output(Call *call, Error *error) {

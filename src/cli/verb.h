@@ -71,6 +71,9 @@ bool call_real(const Call *call, const char *option, double low, double high, do
 /* The workspace of --db, $KTLAB_DB or the data folder. The frame closes it. */
 Workspace *call_workspace(Call *call, Error *error);
 
+/* Whether that workspace exists already. */
+bool call_has_workspace(const Call *call);
+
 /* The stream of --output, or standard output. The frame publishes the file if the verb succeeds,
  * and refuses one under --read-only. */
 FILE *call_output(Call *call, Error *error);

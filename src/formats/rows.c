@@ -150,7 +150,8 @@ static bool choose_container(Rows *rows) {
     const char *start = rows->lines.text.bytes;
     start += strspn(start, "\xEF\xBB\xBF \t\r\n");
     const char *inside = *start == '[' ? start + 1 + strspn(start + 1, " \t\r\n") : start;
-    rows->container = *inside == '{' ? &JSON_CONTAINER : &CSV_CONTAINER;
+    bool json = *inside == '{' || (*start == '[' && *inside == '"');
+    rows->container = json ? &JSON_CONTAINER : &CSV_CONTAINER;
     return true;
 }
 

@@ -106,6 +106,7 @@ static void emit_plain(Reader *reader, char32_t c, bool wide) {
 }
 
 static void start_fraction(Reader *reader) {
+    reader->end += (int)strspn(reader->text + reader->end, " ");
     const char *next = reader->text + reader->end;
     if (is_digit(next[0]) && is_digit(next[1])) { /* \frac12 */
         reader->end += 2;

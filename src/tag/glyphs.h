@@ -20,7 +20,7 @@ typedef struct {
     bool chinese; /* mostly, so that spaces mean nothing */
 } Glyphs;
 
-enum { GLYPH_PADDING = 16 };
+enum { GLYPH_PADDING = 16, FIRST_HAN = 0x4E00, HAN_CHARACTERS = 0x5200 };
 
 /* Fails on text that is not UTF-8 or is longer than TAG_MOST_BYTES. */
 bool glyphs_check(const char *text, Error *error);
@@ -43,7 +43,7 @@ static inline bool is_letter(char32_t c) {
 }
 
 static inline bool is_han(char32_t c) {
-    return c - 0x4E00 < 0x5200;
+    return c - FIRST_HAN < HAN_CHARACTERS;
 }
 
 static inline char32_t lower_case(char32_t c) {

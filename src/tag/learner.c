@@ -4,7 +4,7 @@
 #define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
 #define TOP_SPREAD 0.5f    /* and out of them */
 #define NAME_WEIGHT 6.0f
-#define FIRST_BIAS (-3.0f)
+#define FIRST_BIAS (-1.5f)
 
 bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
                     Error *error) {

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { SMALL_SET = 2000 }; /* with fewer rows, a feature of a single row is kept too */
+enum { SMALL_SET = 20000 }; /* with fewer rows, a feature of a single row is kept too */
 
 typedef struct {
     uint32_t key;

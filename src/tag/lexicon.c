@@ -77,7 +77,7 @@ static const char *const ROLES[] = {
     "的比 之比 比是 比为 比例 : 比值 配制 ratio proportion",
     "比例尺 地图 图上 图纸 实际距离 影长 影子 scale map shadow",
     "百分之? 率 percent percentage % 成",
-    "?分之? fraction",
+    "?分之? ?/? fraction",
     "占 相当于 正好是",
     "折 打折 折扣 原价 现价 降价 促销 discount sale off",
     "利润 进价 成本 售价 定价 标价 盈利 获利 亏 赚 亏本 profit loss cost_price selling",
@@ -113,7 +113,13 @@ static const char *const ROLES[] = {
     "大约 约 估计 估算 保留 精确 about approximately nearest",
     "租 装 坐 载 限乘 holds hold",
     "正好 恰好 刚好 exactly",
-    "半 half",
+    "半 half quarter third",
+    "£ € ¢ coins coin notes money",
+    "甲 乙 丙",
+    "相反数 绝对值 有理数 数轴 单项式 多项式 根式 平方根 分式 象限 全等 相似 方差",
+    "传染 两次降价 每降价 每涨价 年平均 相同的百 所用时间 数量相同",
+    "页码 数码 digits_used pages_numbered",
+    "看成 看作 错写 写成 抄成 看错 误把 马虎 粗心 mistake mistakenly wrongly",
 };
 
 enum { SLOTS = 4096, LONGEST_WORD = 4 };

@@ -1,23 +1,19 @@
 /* The arithmetic that training and tagging share. */
 #include "tag/model.h"
 
-#define TOKENS_LENGTH 0.7f
-#define RUNS_LENGTH 0.6f
-#define LETTERS_LENGTH 0.7f
-#define QUESTION_LENGTH 0.5f
-#define ROLES_LENGTH 0.6f
-#define QUANTITIES_LENGTH 0.9f
+static const float BLOCK_LENGTHS[BLOCKS] = {
+    [BLOCK_TOKENS] = 0.7f,   [BLOCK_RUNS] = 0.6f,  [BLOCK_LETTERS] = 0.7f,
+    [BLOCK_QUESTION] = 0.5f, [BLOCK_ROLES] = 0.6f, [BLOCK_QUANTITIES] = 0.9f,
+};
 
 void model_weigh(const FeatureInfo *info, const int *features, int count, float *values) {
-    const float lengths[BLOCKS] = {TOKENS_LENGTH,   RUNS_LENGTH,  LETTERS_LENGTH,
-                                   QUESTION_LENGTH, ROLES_LENGTH, QUANTITIES_LENGTH};
     float factors[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
         const FeatureInfo *feature = &info[features[i]];
         factors[feature->key % BLOCKS] += feature->rarity * feature->rarity;
     }
     for (int block = 0; block < BLOCKS; block++)
-        factors[block] = lengths[block] / sqrtf(factors[block] + 1);
+        factors[block] = BLOCK_LENGTHS[block] / sqrtf(factors[block] + 1);
     for (int i = 0; i < count; i++)
         values[i] = info[features[i]].rarity * factors[info[features[i]].key % BLOCKS];
 }

@@ -4,6 +4,8 @@
 
 #include "base/numeric.h"
 
+#include <pthread.h>
+
 enum { MOST_QUANTITIES = 12, SEED = 0x61000 };
 
 /* What a quantity's clause says of it. */
@@ -192,6 +194,44 @@ static void put_divisibility(FeatureWriter *writer, const Quantities *all) {
             put(writer, 27, fact, writer->words[i].role);
 }
 
+static bool abstract_characters[HAN_CHARACTERS];
+static pthread_once_t abstract_marked = PTHREAD_ONCE_INIT;
+
+/* The characters of questions that are about numbers and shapes alone. */
+static void mark_abstract(void) {
+    static const char32_t ABSTRACT[] =
+        U"的是个数和差积商与比多少倍加减乘除以上去等于得求这那么如果已知若则为有在中把将它们其各每"
+        U"共同相不都也还再又就能可被所成到从后前原来现最大小第位百千万亿十整自然质合因约奇偶正负分"
+        U"母子余点值算式计列解方程结果甲乙丙丁某些任意连续组之间且使满足条件设表示写出填里面下内外"
+        U"长宽高边角形圆柱锥体周半直径底棱侧面平行梯线段腰锐钝度米厘毫立扩缩增移动右左变化简通倒"
+        U"项例均总号字末尾首次序规律应该要需至或及并而当按用作取选种样几何请问试确定保留近似舍入"
+        U"无限循环单公顷吨克升时秒含没依排别互称轴图对拼切截剪围展开画";
+    for (const char32_t *c = ABSTRACT; *c; c++)
+        abstract_characters[*c - FIRST_HAN] = true;
+}
+
+/* How much of the text tells a story and how much is formula, whatever the words. */
+static void put_makeup(FeatureWriter *writer, const Quantities *all) {
+    pthread_once(&abstract_marked, mark_abstract);
+    int story = 0, abstract = 0, symbols = 0;
+    for (const Token *token = writer->tokens; token < writer->tokens + writer->count; token++) {
+        if (token->in_option)
+            continue;
+        if (is_han(token->id))
+            *(abstract_characters[token->id - FIRST_HAN] ? &abstract : &story) += 1;
+        else
+            symbols += token->letter_count == 1 || is_one_of(token->id, U"+-×÷=^<>|");
+    }
+    if (!story && !abstract)
+        return;
+    uint32_t share = 8 * story / (story + abstract), amount = (uint32_t)log2f((float)story + 1);
+    put(writer, 29, share, 0);
+    put(writer, 30, amount, 0);
+    put(writer, 31, MIN(amount, 3), MIN(symbols, 3));
+    put(writer, 32, MIN(share, 4), MIN(all->given_count, 2) * 2 + (all->ask_count > 0));
+    put(writer, 33, MIN(amount, 3), all->ask_count && is_han(all->asked.unit));
+}
+
 void features_put_quantities(FeatureWriter *writer) {
     Quantities all = {0};
     int clauses = 0;
@@ -206,6 +246,7 @@ void features_put_quantities(FeatureWriter *writer) {
     }
     put(writer, 28, MIN(clauses, 8), 0);
     put_shapes(writer, &all);
+    put_makeup(writer, &all);
     put_units(writer);
     put_relations(writer, &all);
     put_divisibility(writer, &all);

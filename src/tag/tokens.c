@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "tag/numbers.h"
 
-enum { TOKENS_PER_GLYPH = 2 };
+enum { TOKENS_PER_GLYPH = 2, TOKENS_PER_SECTION = 3, SHORTEST_QUESTION = 6 };
 
 typedef struct {
     const Glyphs *glyphs;
@@ -123,7 +123,9 @@ static int put_sign(Writer *writer, const Glyph *at, const Glyph *end) {
                  number_at(writer->glyphs, at + 1).length;
     bool hyphen = at->c == '-' && !writer->glyphs->chinese && is_letter(at[1].c) &&
                   is_letter(at[2].c) && !at->spaced;
-    if (!ratio && is_one_of(at->c, U",.;:!?"))
+    if (at->c == '=' && is_han(at[-1].c) && (at + 1 >= end || glyphs_match(at + 1, U"多少 ? . ;")))
+        put(writer, U'是', at, 1); /* 它的面积=多少 */
+    else if (!ratio && is_one_of(at->c, U",.;:!?"))
         put_break(writer, at);
     else if (!hyphen)
         put(writer, at->c, at, 1);
@@ -153,6 +155,50 @@ static void put_range(Writer *writer, int from, int to) {
     }
 }
 
+/* Where a blank was lost from the end of a question, as in 较短的长米 and 它的面积是; or NULL. */
+static Token *lost_blank(Token *first, Token *end) {
+    static const char32_t MEASURES[] =
+        U"米克吨升元岁度个只本人张棵天种次名支条块道页辆倍层段根件枚颗场朵盒箱台分秒题";
+    Token *at = end;
+    if (end - first < SHORTEST_QUESTION)
+        return NULL;
+    if (is_one_of(end[-1].id, U"是为于"))
+        return end;
+    if (is_one_of(end[-1].id, MEASURES))
+        at--;
+    else if (end[-2].id == (end[-1].id == U'时' ? U'小' : end[-1].id == U'钟' ? U'分' : 0))
+        at -= 2;
+    else
+        return NULL;
+    while (at > first && is_one_of(at[-1].id, U"千厘分毫平立方"))
+        at--;
+    for (const Token *before = at - 1; before >= first && before >= at - 2; before--)
+        if (token_is_number(before->id))
+            return NULL;
+    return at;
+}
+
+static bool has_ask_or_lacks_numbers(const Token *first, const Token *end) {
+    bool numbers = false;
+    for (; first < end; first++) {
+        if (first->id == TOKEN_ASK)
+            return true;
+        numbers |= token_is_number(first->id);
+    }
+    return !numbers;
+}
+
+static void restore_blank(Writer *writer) {
+    Token *end = writer->out - (writer->out[-1].id == TOKEN_BREAK);
+    if (writer->out[-1].ends_question || has_ask_or_lacks_numbers(writer->first, end))
+        return;
+    Token *at = lost_blank(writer->first, end);
+    if (!at)
+        return;
+    memmove(at + 1, at, (writer->out++ - at) * sizeof *at);
+    *at = (Token){.id = TOKEN_ASK, .start = at[-1].end, .end = at[-1].end, .blank = true};
+}
+
 static bool points_to_options(const Glyphs *glyphs, const Section *section) {
     for (int i = section->from; i < section->options; i++)
         if (glyphs_match(glyphs->at + i, U"下列 以下 下面 following these"))
@@ -160,10 +206,12 @@ static bool points_to_options(const Glyphs *glyphs, const Section *section) {
     return false;
 }
 
-static void put_section(Writer *writer, const Section *section) {
+static void put_section(Writer *writer, const Section *section, bool last) {
     const Glyph *glyphs = writer->glyphs->at;
     writer->asked = writer->in_option = false;
     put_range(writer, section->from, section->options);
+    if (last && writer->glyphs->chinese)
+        restore_blank(writer);
     if (section->from < section->to)
         put_break(writer, glyphs + section->options - 1);
     if (section->options == section->to)
@@ -192,12 +240,13 @@ bool question_read(const char *text, Arena *arena, Question *question, Error *er
         return false;
     Outline outline;
     outline_read(&glyphs, &outline);
-    Token *first = reserve_tokens(arena, glyphs.count * TOKENS_PER_GLYPH + 2 * outline.count);
+    Token *first =
+        reserve_tokens(arena, glyphs.count * TOKENS_PER_GLYPH + TOKENS_PER_SECTION * outline.count);
     if (!first)
         return error_memory(error);
     Writer writer = {.glyphs = &glyphs, .first = first, .out = first};
     for (int i = 0; i < outline.count; i++) {
-        put_section(&writer, &outline.sections[i]);
+        put_section(&writer, &outline.sections[i], i + 1 == outline.count);
         question->part_starts[i] = (int)(writer.out - first);
     }
     question->part_count = outline.count - 1;

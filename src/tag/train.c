@@ -34,7 +34,7 @@ TagSettings tag_usual_settings(void) {
                          .epochs = 10,
                          .seed = 1,
                          .hidden = 24,
-                         .megabytes = 50,
+                         .megabytes = 200,
                          .tuning_folds = 1,
                          .rate = 0.8};
 }

@@ -7,9 +7,7 @@ and from scratch. The rows marked "seen" use the shipped model, and flatter it.
 
 import json
 import random
-import re
 import sys
-from collections import Counter, defaultdict
 from dataclasses import asdict, replace
 from statistics import mean
 
@@ -17,27 +15,9 @@ from harness import ROOT
 
 sys.path.insert(0, str(ROOT / "data" / "recipe"))
 import sources  # noqa: E402
+from overlap import without_near_duplicates  # noqa: E402
 
 CORRUPTED = 0.05
-NEAR_DUPLICATE = 0.7  # the share of 4-grams in common
-
-
-def grams(text):
-    bare = re.sub(r"\\[a-z]+|[\W\d_]", "", text.lower())
-    return {bare[at : at + 4] for at in range(len(bare) - 3)}
-
-
-def without_near_duplicates(rows, held_out):
-    held = [grams(row.text) for row in held_out]
-    having = defaultdict(list)
-    for number, own in enumerate(held):
-        for gram in own:
-            having[gram].append(number)
-    for row in rows:
-        own = grams(row.text)
-        common = Counter(number for gram in own for number in having.get(gram, ()))
-        if all(n <= NEAR_DUPLICATE * min(len(own), len(held[i])) for i, n in common.most_common(3)):
-            yield row
 
 
 def write(path, rows):

@@ -1,5 +1,7 @@
 #include "cli/tag/settings.h"
 
+#include "tag/review/desk.h"
+
 #include <string.h>
 
 static bool read_switch(const Call *call, const char *option, bool *value, Error *error) {
@@ -40,5 +42,9 @@ void cli_note_lines(Buffer *notes) {
 }
 
 Tagger *call_tagger(Call *call, Error *error) {
-    return tagger_load(call_text(call, "model", NULL), error);
+    const char *path = call_text(call, "model", NULL);
+    if (path || !call_has_workspace(call))
+        return tagger_load(path, error);
+    Workspace *workspace = call_workspace(call, error);
+    return workspace ? desk_tagger(workspace, error) : NULL;
 }

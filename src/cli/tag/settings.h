@@ -7,7 +7,7 @@
 
 // clang-format off
 #define OPTIONS_TAG_SETTINGS \
-    {"loss", "NAME", N_("cross-entropy (the default), focal or asymmetric")}, \
+    {"loss", "NAME", N_("asymmetric (the default), focal or cross-entropy")}, \
     {"upsample", "yes|no", N_("repeat the questions of rare terms, with words left out")}, \
     {"mine-hard", "yes|no", N_("repeat the questions that the last epoch got most wrong")}, \
     {"epochs", "N", N_("passes over the questions")}, \
@@ -35,5 +35,5 @@ BankFile call_bank_file(const Call *call, Buffer *notes);
 /* Prints each line on standard error, and frees the buffer. */
 void cli_note_lines(Buffer *notes);
 
-/* The tagger of --model, or the shipped one. */
+/* The tagger of --model, else the workspace's choice, else the shipped one. Makes no workspace. */
 Tagger *call_tagger(Call *call, Error *error);

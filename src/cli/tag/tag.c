@@ -1,9 +1,10 @@
 /* ktlab tag: reads a batch of questions, shares it among threads, and writes it in order. */
+#include "bank/columns.h"
 #include "bank/lines.h"
 #include "base/numeric.h"
 #include "base/pool.h"
 #include "base/text.h"
-#include "cli/verb.h"
+#include "cli/tag/settings.h"
 #include "tag/describe.h"
 
 #include <stdlib.h>
@@ -129,6 +130,29 @@ static bool tag_lines(Batch *batch, const char *path, Error *error) {
     return read && written;
 }
 
+static bool tag_rows(Batch *batch, Rows *rows, const BankColumns *columns, Error *error) {
+    Worker *worker = batch->workers;
+    for (Row row; rows_next(rows, &row);) {
+        const char *id = row_cell(&row, columns->id);
+        tag_item(batch, worker,
+                 (Item){row.line, *id ? id : NULL, row_cell(&row, columns->text), NULL});
+        if (worker->out.size > BUFSIZ && !flush(batch, error))
+            return false;
+    }
+    return flush(batch, error) && rows_ok(rows, error);
+}
+
+static bool tag_table(Batch *batch, const BankFile *file, Error *error) {
+    BankColumns columns = {0};
+    Rows *rows = rows_open(&file->source, error);
+    bool ok = rows && bank_columns_find(rows, file->map, &columns, error) &&
+              bank_columns_have_text(&columns, rows, error) &&
+              tag_rows(batch, rows, &columns, error);
+    bank_columns_free(&columns);
+    rows_close(rows);
+    return ok;
+}
+
 /* Bad lines are noted. They are a failure only when there was no good one. */
 static bool report_problems(const Batch *batch, Error *error) {
     const Worker *first = NULL;
@@ -152,6 +176,17 @@ static bool has_ending(const char *path, const char *ending) {
     return size > own && !strcasecmp(path + size - own, ending);
 }
 
+static bool tag_file(const Call *call, Batch *batch, Error *error) {
+    static const char *const TABLES[] = {".csv", ".tsv", ".xlsx", ".json", ".gz"};
+    BankFile file = call_bank_file(call, NULL);
+    file.source.progress = NULL;
+    bool is_table = file.map || file.source.sheet || file.source.encoding;
+    for (int i = 0; i < COUNT_OF(TABLES); i++)
+        is_table |= has_ending(file.source.path, TABLES[i]);
+    batch->json_in = has_ending(file.source.path, ".jsonl");
+    return is_table ? tag_table(batch, &file, error) : tag_lines(batch, file.source.path, error);
+}
+
 static bool open_output(Call *call, Batch *batch, Error *error) {
     static const Column BEFORE[] = {{"line", 0}, {"id", 0}, {"text", 0}}, AFTER = {"error", 0};
     TableFormat format;
@@ -168,15 +203,12 @@ static bool open_output(Call *call, Batch *batch, Error *error) {
 }
 
 static bool run(Call *call, Error *error) {
-    const char *path = call->operand_count ? call->operands[0] : "-";
-    Batch batch = {.detail = {call_flag(call, "all"), call_flag(call, "words")},
-                   .json_in = has_ending(path, ".jsonl")};
+    Batch batch = {.detail = {call_flag(call, "all"), call_flag(call, "words")}};
     int threads = MIN(pool_cores(), USUAL_MOST_THREADS);
     bool ok = call_integer(call, "threads", 1, POOL_MOST_THREADS, &threads, error) &&
-              (batch.tagger = tagger_load(call_text(call, "model", NULL), error)) &&
-              open_output(call, &batch, error) &&
+              (batch.tagger = call_tagger(call, error)) && open_output(call, &batch, error) &&
               (batch.pool = pool_create(batch.table ? 1 : threads, error)) &&
-              tag_lines(&batch, path, error) && table_finish(&call->table, error) &&
+              tag_file(call, &batch, error) && table_finish(&call->table, error) &&
               report_problems(&batch, error);
     call->table.out = NULL; /* finished here, while its column names still exist */
     for (int i = 0; i < POOL_MOST_THREADS; i++) {
@@ -192,12 +224,13 @@ static bool run(Call *call, Error *error) {
 const Verb TAG_VERB = {
     "tag",
     "[FILE]",
-    N_("judge and tag questions, one a line"),
+    N_("judge and tag questions, one a line or in a table"),
     "tag questions.txt --output tagged.csv",
-    (const Option[]){{"model", "FILE", N_("use this tagger, not the shipped one")},
+    (const Option[]){OPTION_TAGGER,
                      {"words", NULL, N_("show the words that drove each result")},
                      {"all", NULL, N_("give the probability of every term")},
                      {"threads", "N", N_("how many threads to use")},
+                     OPTIONS_BANK_FILE,
                      OPTIONS_TABLE,
                      {0}},
     run,

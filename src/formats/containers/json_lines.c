@@ -1,4 +1,5 @@
-/* JSON Lines: an object a line. A first pass collects the keys, which become the header. */
+/* JSON Lines, or one JSON array of objects. A first pass collects the keys, which become the
+ * header. */
 #include "base/i18n.h"
 #include "formats/containers/container.h"
 #include "formats/values.h"
@@ -12,6 +13,9 @@ enum { MOST_KEYS = 16384, MOST_DEPTH = 32, GLANCE_LINES = 10000 };
 typedef struct {
     Names keys;
     Buffer line, cell;
+    Buffer element;   /* of an array, gathered from its lines */
+    const char *rest; /* of the line in which the last element ended */
+    enum { PLACE_START, PLACE_LINES, PLACE_ARRAY, PLACE_PAST_ARRAY } place;
     bool header_given;
 } Json;
 
@@ -39,26 +43,94 @@ static bool quote_numbers(const char *text, Buffer *out, Error *error) {
     return buffer_ok(out, error);
 }
 
-/* The next object, or NULL at the end. */
-static bool next_object(Rows *rows, cJSON **object) {
+/* Moves `rest` to the next character that is not one of `ignored`; to NULL at the file's end. */
+static bool skip(Rows *rows, const char *ignored) {
     Json *json = rows->state;
-    char *line;
-    size_t size;
-    *object = NULL;
-    do {
+    while (!json->rest || !*(json->rest += strspn(json->rest, ignored))) {
+        char *line;
+        size_t size;
         if (!lines_next(rows, &line, &size))
             return false;
-    } while (line && !line[strspn(line, " \t")]);
-    if (!line)
-        return true;
-    rows->line = rows->lines.number;
-    if (!quote_numbers(line, &json->line, &rows->error))
+        if (!(json->rest = line))
+            break;
+    }
+    return true;
+}
+
+static bool cut_short(Rows *rows) {
+    return error_set(&rows->error, _("the JSON array is not closed; the file may be cut short"));
+}
+
+/* Copies the array's next object or string, however its lines are broken. */
+static bool gather_element(Rows *rows) {
+    Json *json = rows->state;
+    buffer_truncate(&json->element, 0);
+    int depth = 0;
+    do {
+        if (!skip(rows, ""))
+            return false;
+        if (!json->rest)
+            return cut_short(rows);
+        const char *start = json->rest;
+        depth += (*start == '[' || *start == '{') - (*start == ']' || *start == '}');
+        for (bool open = *json->rest++ == '"'; open && *json->rest; json->rest++) {
+            open = *json->rest != '"';
+            json->rest += *json->rest == '\\' && json->rest[1];
+        }
+        buffer_add(&json->element, start, json->rest - start);
+        if (json->element.size > ROWS_MOST_BYTES)
+            return rows_too_long(rows);
+    } while (depth > 0);
+    return buffer_ok(&json->element, &rows->error);
+}
+
+/* The text of the next value, or NULL at the end. */
+static bool next_value(Rows *rows, const char **text) {
+    Json *json = rows->state;
+    *text = NULL;
+    for (;; json->rest++) {
+        if (!skip(rows, json->place == PLACE_ARRAY ? " \t," : " \t"))
+            return false;
+        if (!json->rest)
+            return json->place != PLACE_ARRAY || cut_short(rows);
+        rows->line = rows->lines.number;
+        if (json->place == PLACE_START && *json->rest == '[')
+            json->place = PLACE_ARRAY;
+        else if (json->place == PLACE_ARRAY && *json->rest == ']')
+            json->place = PLACE_PAST_ARRAY;
+        else
+            break;
+    }
+    if (json->place == PLACE_PAST_ARRAY)
+        return error_set(&rows->error, _("there is more after the JSON array; remove it"));
+    if (json->place == PLACE_ARRAY)
+        return gather_element(rows) && (*text = json->element.bytes);
+    json->place = PLACE_LINES;
+    *text = json->rest;
+    json->rest = NULL;
+    return true;
+}
+
+/* The next object, or NULL at the end. A string in an array stands for {"text": string}. */
+static bool next_object(Rows *rows, cJSON **object) {
+    Json *json = rows->state;
+    const char *text;
+    *object = NULL;
+    if (!next_value(rows, &text) || (text && !quote_numbers(text, &json->line, &rows->error)))
         return false;
-    *object = cJSON_ParseWithOpts(json->line.bytes, NULL, true);
-    if (cJSON_IsObject(*object))
+    if (!text)
         return true;
-    cJSON_Delete(*object);
-    return error_set(&rows->error, _("this is not a whole JSON object; write one on each line"));
+    bool in_array = json->place == PLACE_ARRAY;
+    cJSON *value = cJSON_ParseWithOpts(json->line.bytes, NULL, true);
+    if (cJSON_IsObject(value))
+        return (*object = value);
+    if (value && in_array && *text == '"' &&
+        cJSON_AddItemToObjectCS(*object = cJSON_CreateObject(), "text", value))
+        return true;
+    cJSON_Delete(value);
+    return in_array ? error_set(&rows->error, _("this is not a whole JSON object; correct it"))
+                    : error_set(&rows->error,
+                                _("this is not a whole JSON object; write one on each line"));
 }
 
 static bool open_json(Rows *rows) {
@@ -78,6 +150,8 @@ static bool open_json(Rows *rows) {
         if (json->keys.count > MOST_KEYS)
             return error_set(&rows->error, _("the objects have more than %d keys"), MOST_KEYS);
     }
+    json->rest = NULL;
+    json->place = PLACE_START;
     return lines_open(rows);
 }
 
@@ -131,6 +205,7 @@ static void close_json(Rows *rows) {
     names_free(&json->keys);
     buffer_free(&json->line);
     buffer_free(&json->cell);
+    buffer_free(&json->element);
 }
 
 const Container JSON_CONTAINER = {sizeof(Json), open_json, next_json, close_json};
