@@ -5,6 +5,7 @@ import io
 import json
 import os
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,17 @@ class Ktlab:
 
     def csv(self, *words, **options):
         return list(csv.DictReader(io.StringIO(self(*words, **options))))
+
+    @contextmanager
+    def started(self, *words):
+        """Its pipe is small, so a run that prints each epoch waits until it is read."""
+        command = [self.program, *map(str, words)]
+        pipes = {"stdout": subprocess.PIPE, "pipesize": 4096, "bufsize": 0}
+        with subprocess.Popen(command, env=self.env, cwd=self.folder, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def write(self, name, content):
         path = self.folder / name

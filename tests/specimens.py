@@ -58,6 +58,18 @@ def furnish(ktlab):
     ktlab("review", "correct", "bank", "q1", "--categories", "basic", "--annotator", "first")
 
 
+def chances(ktlab, run):
+    """The run's predictions for its first student."""
+    rows = ktlab.csv("predict", run, "--split", "all")
+    return [float(row["p"]) for row in rows if row["student"] == rows[0]["student"]]
+
+
+def tags(ktlab, tagger):
+    """The probabilities that the model file gives to one question of each pattern."""
+    texts = "".join(text.format(25) + "\n" for text, *_ in PATTERNS)
+    return [row["probabilities"] for row in ktlab.json("tag", "--all", "--model", tagger, stdin=texts)]
+
+
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as db, db:
         return db.execute(statement).fetchall()

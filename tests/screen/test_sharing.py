@@ -2,8 +2,6 @@
 
 import re
 import signal
-import subprocess
-from contextlib import contextmanager
 
 import pytest
 import specimens
@@ -25,21 +23,9 @@ def label(desk, count):
     desk.press("Enter").wait(re.compile(rf"\b{count} of 900 reviewed"))
 
 
-@contextmanager
-def started(ktlab, *words):
-    """Its pipe is small, so a run that prints each epoch waits until it is read."""
-    command = [ktlab.program, *map(str, words)]
-    pipes = {"stdout": subprocess.PIPE, "pipesize": 4096, "bufsize": 0}
-    with subprocess.Popen(command, env=ktlab.env, cwd=ktlab.folder, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 def test_two_workbenches_and_a_command_work_at_once(ktlab, desk, workbench):
     trainer = start_training(workbench(), threads=1)
-    with started(ktlab, *specimens.training(ktlab, "dkt", "third", 100), "--json") as command:
+    with ktlab.started(*specimens.training(ktlab, "dkt", "third", 100), "--json") as command:
         for count in range(1, 6):
             command.stdout.readline()
             label(desk, count)
@@ -60,7 +46,7 @@ def test_labelling_goes_on_during_an_import(ktlab, desk):
     ktlab("simulate", "--students", students, "--answers", 100, "--output", "big.csv")
     stored = "SELECT (SELECT max(id) FROM responses), (SELECT count(name) FROM datasets)"
     marks, count = set(), 0
-    with started(ktlab, "import", "big.csv", "--name", "big") as importer:
+    with ktlab.started("import", "big.csv", "--name", "big") as importer:
         while importer.poll() is None:
             ((last, datasets),) = specimens.sql(ktlab.db, stored)
             if datasets == 1 and last not in marks and count < 900:
@@ -91,7 +77,7 @@ def change(request, ktlab, fitted):
 
 def test_a_run_ends_on_the_data_it_began_with_and_says_so(ktlab, change):
     ktlab(*specimens.training(ktlab, "evidence-irt", "calm", 60))
-    with started(ktlab, *specimens.training(ktlab, "evidence-irt", "upset", 60), "--json") as run:
+    with ktlab.started(*specimens.training(ktlab, "evidence-irt", "upset", 60), "--json") as run:
         run.stdout.readline()
         change()
         assert ktlab.json("run", "show", "upset")[0]["state"] == "running"
@@ -108,7 +94,7 @@ def test_a_run_ends_on_the_data_it_began_with_and_says_so(ktlab, change):
 
 
 def test_a_paused_run_does_not_go_on_with_other_data(ktlab, change):
-    with started(ktlab, *specimens.training(ktlab, "dkt", "paused", 60), "--json") as run:
+    with ktlab.started(*specimens.training(ktlab, "dkt", "paused", 60), "--json") as run:
         run.stdout.readline()
         run.send_signal(signal.SIGINT)
         run.communicate()

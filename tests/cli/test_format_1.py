@@ -1,0 +1,67 @@
+"""The files of tests/format-1 open, and give what they gave when they were written."""
+
+import csv
+import gzip
+import json
+
+import pytest
+import specimens
+from conftest import ROOT
+
+KEPT = ROOT / "tests" / "format-1"
+EXPECTED = json.loads((KEPT / "expected.json").read_text())
+
+
+@pytest.fixture
+def old(ktlab):
+    ktlab.db.write_bytes(gzip.decompress((KEPT / "workspace.db.gz").read_bytes()))
+    assert specimens.sql(ktlab.db, "PRAGMA user_version") == [(1,)]
+
+
+def test_the_workspace_holds_its_answers_and_decisions(ktlab, old):
+    def answers(rows):
+        keys = ["student", "class", "question", "concepts", "correct"]
+        return [[row[key] for key in keys] for row in rows]
+
+    source = csv.DictReader((KEPT / "school.csv").read_text().splitlines())
+    assert answers(ktlab.csv("dataset", "export", "school")) == answers(source)
+    history = ktlab.json("review", "history", "bank")
+    assert [(row["id"], row["action"], row["annotator"]) for row in history] == [
+        ("q0", "accept", "first"),
+        ("q1", "correct", "first"),
+    ]
+    assert history[1]["categories"] == "basic"
+    texts = [row["text"] for row in ktlab.csv("bank", "export", "bank")]
+    assert texts == [question[0] for question in specimens.QUESTIONS]
+    ktlab("check")
+
+
+def test_it_has_the_tables_of_a_new_workspace_once_opened(ktlab, old):
+    """Fails when a table changes without a migration."""
+    for path in (ktlab.db, "new.db"):
+        ktlab("datasets", "--db", path)
+    tables = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+    assert specimens.sql(ktlab.db, tables) == specimens.sql(ktlab.folder / "new.db", tables)
+
+
+def test_each_model_predicts_as_it_did(ktlab, old):
+    for run, chances in EXPECTED["chances"].items():
+        assert specimens.chances(ktlab, run) == pytest.approx(chances, abs=1e-4), run
+
+
+def test_the_paused_run_resumes(ktlab, old):
+    assert 0 < ktlab.json("run", "show", "paused")[0]["epochs"] < 40
+    ktlab("run", "resume", "paused")
+    assert ktlab.json("run", "show", "paused")[0]["epochs"] == 40
+
+
+def test_the_run_file_predicts_as_it_did(ktlab):
+    ktlab("import", KEPT / "school.csv", "--name", "school")
+    ktlab("run", "import", KEPT / "evidence-irt.ktrun", "--run", "old")
+    wanted = EXPECTED["chances"]["evidence-irt"]
+    assert specimens.chances(ktlab, "old") == pytest.approx(wanted, abs=1e-4)
+
+
+def test_the_tagger_tags_as_it_did(ktlab):
+    tags = specimens.tags(ktlab, KEPT / "tiny.tagger")
+    assert tags == [pytest.approx(each, abs=2e-3) for each in EXPECTED["tags"]]
