@@ -67,7 +67,9 @@ def chances(ktlab, run):
 def tags(ktlab, tagger):
     """The probabilities that the model file gives to one question of each pattern."""
     texts = "".join(text.format(25) + "\n" for text, *_ in PATTERNS)
-    return [row["probabilities"] for row in ktlab.json("tag", "--all", "--model", tagger, stdin=texts)]
+    return [
+        row["probabilities"] for row in ktlab.json("tag", "--all", "--model", tagger, stdin=texts)
+    ]
 
 
 def sql(path, statement):

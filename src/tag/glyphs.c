@@ -281,6 +281,9 @@ bool glyphs_read(const char *text, Arena *arena, Glyphs *glyphs, Error *error) {
             emit(&reader, *at, false);
         } else if (*at < 0x80) {
             read_ascii(&reader, (char)*at);
+            size_t markup = reader.end - reader.start - 1;
+            if (markup && !text_is_utf8((const char *)at + 1, markup))
+                return glyphs_check(text, error) && error_false();
         } else if (!read_wide(&reader)) {
             return glyphs_check(text, error) && error_false();
         }
