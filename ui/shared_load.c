@@ -193,15 +193,11 @@ static void analysed(App *app, void *context, const Error *error) {
     free(context);
 }
 
+/* A current run is no reason: reviewed labels may wait, and if nothing has changed it is kept. */
 const char *shared_cannot_analyse(App *app, void *unused UNUSED) {
-    const Run *run = shared_run(app);
     if (!shared_dataset(app))
         return _("There is no dataset yet; import a file in the Data pane.");
-    if (app->shared.analysing)
-        return _("A class is being analysed now.");
-    if (run && run->fold == FOLD_WHOLE_CLASS && run->state == RUN_DONE && !run->stale)
-        return _("The analysis is up to date; 3, 4 and 5 show it.");
-    return NULL;
+    return app->shared.analysing ? _("A class is being analysed now.") : NULL;
 }
 
 void shared_analyse(App *app, void *unused UNUSED) {

@@ -90,3 +90,15 @@ def test_exports(ktlab, workbench, fitted):
     assert "Ada Stuck" in (ktlab.folder / "school-report.html").read_text()
     sheet = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active
     assert any("王小雨" in row for row in sheet.values)
+
+
+def test_analysing_again_takes_in_reviewed_labels_and_otherwise_keeps_the_run(ktlab, workbench):
+    wording = "A car goes 60 km an hour. How far does it go in 3 hours?"
+    ktlab.write("quiz.csv", f"Name,Q1\nText,{wording}\nAnn,1\nBo,0\n")
+    ktlab("import", "quiz.csv", "--name", "quiz")
+    ktlab("fit", "quiz")
+    screen = workbench().press("a").wait("average", "Travel", re.compile(r"Review +quiz \n"))
+    assert len(ktlab.json("runs")) == 1
+    question = ktlab.json("review", "queue", "quiz")[0]["id"]
+    ktlab("review", "correct", "quiz", question, "--categories", "年龄问题")
+    screen.press("a").wait("average", "Ages", re.compile(r"Review +quiz \n")).quit()
