@@ -93,17 +93,20 @@ static bool is_free(const int *row, int from, int width, int limit) {
 }
 
 /* To the right of the point or else to its left, where that covers nothing. The selected item's
- * label is drawn whatever it covers. */
-static void place_label(const Plot *plot, int *owners, int item, const char *text) {
+ * label is drawn whatever it covers. Returns whether the row, `lower` than the point's, had room.
+ */
+static bool place_label(const Plot *plot, int *owners, int item, const char *text, int lower) {
     Place place = place_of(plot, item);
     bool selected = item == plot->atlas->selected;
-    int x = (int)place.x, y = (int)place.y, limit = plot->area.width;
+    int x = (int)place.x, y = (int)place.y + lower, limit = plot->area.width;
+    if (y < 0 || y >= plot->area.height)
+        return false;
     int length = text_width(text), width = MIN(length, limit / 3) + 1;
     int *row = owners + (size_t)y * limit;
     bool right = selected ? x + 1 + width <= limit || x < width
                           : is_free(row, x + 1, width + (x + 1 + width < limit), limit);
     if (!right && !selected && !is_free(row, x - width - 1, width + 1, limit))
-        return;
+        return false;
     int from = right ? x + 1 : x - width;
     width = MIN(width, limit - from);
     for (int i = 0; i < width; i++)
@@ -112,6 +115,7 @@ static void place_label(const Plot *plot, int *owners, int item, const char *tex
     Style style = selected ? style_of(plot, item) | STYLE_REVERSE | STYLE_BOLD : STYLE_DIM;
     draw_fill(label, style, " ");
     draw_text((Rect){label.x + right, label.y, width - 1, 1}, style, text);
+    return true;
 }
 
 static void draw_label(const Plot *plot, int *owners, int item) {
@@ -119,7 +123,11 @@ static void draw_label(const Plot *plot, int *owners, int item) {
         return;
     Buffer text = {0};
     atlas_add_label(plot->atlas, ((const Findings *)plot->atlas->mapped.shown)->log, item, &text);
-    place_label(plot, owners, item, buffer_text(&text));
+    static const int ROWS[] = {0, 1, -1};
+    int tries = plot->atlas->subject == SUBJECT_CONCEPTS ? COUNT_OF(ROWS) : 1;
+    for (int i = 0; i < tries; i++)
+        if (place_label(plot, owners, item, buffer_text(&text), ROWS[i]))
+            break;
     buffer_free(&text);
 }
 
