@@ -100,3 +100,6 @@ void draw_scrollbar(Rect area, int first, int total);
 
 /* Shows the real cursor at a column and row of `area`, for this frame. */
 void draw_cursor(Rect area, int column, int row);
+
+/* Asks for another frame once the waiting keys are answered, to go on with a slice of work. */
+void draw_again_soon(void);

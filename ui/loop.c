@@ -1,5 +1,6 @@
 /* The event loop. It sleeps in poll() until there is a key, a signal, news from a task or a write
  * to the workspace. A key is answered at once; news is drawn at most four times a second. */
+#include "ui/screen.h"
 #include "ui/state.h"
 #include "ui/terminal.h"
 
@@ -74,6 +75,8 @@ static double key_deadline(const Loop *loop) {
 }
 
 static double tick_deadline(const App *app, const Loop *loop) {
+    if (loop->urgent)
+        return 0;
     double wanted = loop->news                                     ? 0
                     : app->watch.next_look && app->fate == RUNNING ? app->watch.next_look
                                                                    : INFINITY;
@@ -100,7 +103,7 @@ static void wait_for_events(App *app, Loop *loop) {
 }
 
 static void draw_if_due(App *app, Loop *loop) {
-    if (!loop->urgent && clock_seconds() < tick_deadline(app, loop))
+    if (clock_seconds() < tick_deadline(app, loop))
         return;
     if (loop->news)
         app_announce(app, CHANGED_PROGRESS);
@@ -108,7 +111,8 @@ static void draw_if_due(App *app, Loop *loop) {
     if (!app->hung_up)
         frame_draw(app);
     shared_free_retired(app);
-    loop->urgent = loop->news = false;
+    loop->urgent = !app->hung_up && screen_wants_frame();
+    loop->news = false;
     loop->last_frame = clock_seconds();
 }
 

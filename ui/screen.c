@@ -12,7 +12,7 @@
 
 /* Curses has one screen, so this has too. */
 static struct {
-    bool ascii, coloured, has_cursor;
+    bool ascii, coloured, has_cursor, unfinished;
     int cursor_x, cursor_y;
     Buffer wide; /* for each cell of this frame, whether a character of two cells starts there */
 } screen;
@@ -47,12 +47,20 @@ Rect screen_begin(void) {
     buffer_truncate(&screen.wide, 0);
     if (buffer_extend(&screen.wide, (size_t)LINES * COLS))
         memset(screen.wide.bytes, 0, screen.wide.size);
-    screen.has_cursor = false;
+    screen.has_cursor = screen.unfinished = false;
     return (Rect){0, 0, COLS, LINES};
 }
 
 bool screen_has_cursor(void) {
     return screen.has_cursor;
+}
+
+void draw_again_soon(void) {
+    screen.unfinished = true;
+}
+
+bool screen_wants_frame(void) {
+    return screen.unfinished;
 }
 
 void screen_hide_cursor(void) {

@@ -9,5 +9,6 @@ void screen_setup(bool ascii);
 /* Blanks the frame, and returns the whole screen. */
 Rect screen_begin(void);
 bool screen_has_cursor(void);
+bool screen_wants_frame(void); /* see draw_again_soon */
 void screen_hide_cursor(void);
 void screen_end(void);

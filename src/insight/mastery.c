@@ -97,10 +97,16 @@ static void settle_change(Mastery *cell) {
     cell->change = cell->mastery - cell->change;
 }
 
-static bool count_cells(ClassMastery *mastery, Tallies *tallies, Progress *progress, Error *error) {
+static History history_in_class(const Log *log, int student, const char *class_name) {
+    bool member = !class_name || !strcmp(log->student_group[student], class_name);
+    return member ? history_of(log, student) : (History){0};
+}
+
+static bool count_cells(ClassMastery *mastery, const char *class_name, Tallies *tallies,
+                        Progress *progress, Error *error) {
     const Log *log = mastery->log;
     for (int s = 0; s < log->students.count; s++) {
-        tally_history(log, history_of(log, s), tallies);
+        tally_history(log, history_in_class(log, s, class_name), tallies);
         mastery->first[s + 1] = mastery->first[s] + tallies->count;
         if (s % 1024 == 0 && !progress_update(progress, 0, error))
             return false;
@@ -108,11 +114,11 @@ static bool count_cells(ClassMastery *mastery, Tallies *tallies, Progress *progr
     return true;
 }
 
-static bool fill_cells(Survey *survey, ClassMastery *mastery, Tallies *tallies, Progress *progress,
-                       Error *error) {
+static bool fill_cells(Survey *survey, ClassMastery *mastery, const char *class_name,
+                       Tallies *tallies, Progress *progress, Error *error) {
     const Log *log = mastery->log;
     for (int s = 0; s < log->students.count; s++) {
-        History history = history_of(log, s);
+        History history = history_in_class(log, s, class_name);
         tally_history(log, history, tallies);
         survey_history(survey, history, history.count);
         for (int i = 0; i < tallies->count; i++)
@@ -136,19 +142,20 @@ static void settle_class(ClassMastery *mastery) {
     }
 }
 
-bool mastery_of_class(Insight *insight, Arena *arena, ClassMastery *mastery, Progress *progress,
-                      Error *error) {
+bool mastery_of_class(Insight *insight, const char *class_name, Arena *arena, ClassMastery *mastery,
+                      Progress *progress, Error *error) {
     const Log *log = insight->log;
     *mastery = (ClassMastery){.log = log,
                               .first = ARENA_NEW(arena, size_t, log->students.count + 1),
                               .overall = ARENA_NEW(arena, float, log->students.count)};
     Tallies tallies = tallies_new(log, arena);
     progress_begin(progress, _("Measuring mastery"), (int64_t)log->responses);
-    if (!arena_ok(arena, error) || !count_cells(mastery, &tallies, progress, error))
+    if (!arena_ok(arena, error) || !count_cells(mastery, class_name, &tallies, progress, error))
         return false;
     mastery->cells = ARENA_NEW(arena, Mastery, mastery->first[log->students.count]);
     Survey survey = {.insight = insight};
-    bool ok = arena_ok(arena, error) && fill_cells(&survey, mastery, &tallies, progress, error);
+    bool ok = arena_ok(arena, error) &&
+              fill_cells(&survey, mastery, class_name, &tallies, progress, error);
     survey_free(&survey);
     if (ok)
         settle_class(mastery);

@@ -33,8 +33,9 @@ typedef struct {
     float *overall; /* by student: the mean of their cells, or NaN */
 } ClassMastery;
 
-bool mastery_of_class(Insight *insight, Arena *arena, ClassMastery *mastery, Progress *progress,
-                      Error *error);
+/* With a `class_name`, the other classes' students get no cells. */
+bool mastery_of_class(Insight *insight, const char *class_name, Arena *arena, ClassMastery *mastery,
+                      Progress *progress, Error *error);
 
 /* NULL for "not seen yet". */
 const Mastery *mastery_cell(const ClassMastery *mastery, int student, int concept);

@@ -149,6 +149,8 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
         model->kind->learn(model, &recall, features, correct[lane->position]);
     tally_add(&recall, correct[lane->position],
               history->time ? history->time[lane->position] : NAN);
+    int next = lane->position + 1;
+    tally_prefetch(&lane->tally, &model->syllabus, history->question + next, history->count - next);
 }
 
 static void take_row(const Filling *filling, Lane *lane) {

@@ -6,6 +6,11 @@
 
 enum { FIRST_SLOTS = 256 };
 
+typedef struct TallySlot {
+    int key;
+    int record; /* counted from 1; 0: the slot is free */
+} Slot;
+
 void tally_clear(Tally *tally) {
     tally->overall = (Record){0};
     tally->records.count = tally->slots.count = 0;
@@ -16,11 +21,15 @@ void tally_free(Tally *tally) {
     free(tally->slots.items);
 }
 
-static int *slot_of(const Tally *tally, int key) {
-    size_t at = (uint32_t)key * 0x9e3779b97f4a7c15u >> 32;
-    for (;; at++) {
-        int *slot = &tally->slots.items[at & (tally->slots.count - 1)];
-        if (!*slot || tally->records.items[*slot - 1].key == key)
+static Slot *slot_after(const Tally *tally, int key, size_t collisions) {
+    size_t hash = (uint32_t)key * 0x9e3779b97f4a7c15u >> 32;
+    return &tally->slots.items[(hash + collisions) & (tally->slots.count - 1)];
+}
+
+static Slot *slot_of(const Tally *tally, int key) {
+    for (size_t collisions = 0;; collisions++) {
+        Slot *slot = slot_after(tally, key, collisions);
+        if (!slot->record || slot->key == key)
             return slot;
     }
 }
@@ -32,23 +41,25 @@ static bool make_room(Tally *tally) {
         return false;
     if (2 * needed <= tally->slots.count)
         return true;
-    size_t slots = MAX((size_t)FIRST_SLOTS, 4 * tally->slots.count);
-    if (!array_reserve(&tally->slots.items, &tally->slots.capacity, slots, sizeof(int)))
+    size_t slots = MAX((size_t)FIRST_SLOTS, 2 * tally->slots.count);
+    if (!array_reserve(&tally->slots.items, &tally->slots.capacity, slots, sizeof(Slot)))
         return false;
     tally->slots.count = slots;
-    memset(tally->slots.items, 0, slots * sizeof(int));
-    for (size_t i = 0; i < tally->records.count; i++)
-        *slot_of(tally, tally->records.items[i].key) = (int)i + 1;
+    memset(tally->slots.items, 0, slots * sizeof(Slot));
+    for (size_t i = 0; i < tally->records.count; i++) {
+        int key = tally->records.items[i].key;
+        *slot_of(tally, key) = (Slot){key, (int)i + 1};
+    }
     return true;
 }
 
 static Record *find(Tally *tally, int key, bool create) {
-    int *slot = slot_of(tally, key);
-    if (!*slot && create) {
+    Slot *slot = slot_of(tally, key);
+    if (!slot->record && create) {
         tally->records.items[tally->records.count] = (Record){.key = key};
-        *slot = (int)++tally->records.count;
+        *slot = (Slot){key, (int)++tally->records.count};
     }
-    return *slot ? &tally->records.items[*slot - 1] : &tally->blank;
+    return slot->record ? &tally->records.items[slot->record - 1] : &tally->blank;
 }
 
 bool tally_recall(Tally *tally, const Syllabus *syllabus, bool answered, Recall *recall) {
@@ -62,6 +73,18 @@ bool tally_recall(Tally *tally, const Syllabus *syllabus, bool answered, Recall 
     for (int i = 0; i < recall->concept_count; i++)
         recall->concepts[i] = find(tally, concepts.at[i], answered);
     return true;
+}
+
+void tally_prefetch(const Tally *tally, const Syllabus *syllabus, const int *questions, int count) {
+    enum { LINKS = 3 };
+    if (count < LINKS || !tally->slots.count)
+        return;
+    const int *item_of = syllabus->item_of.items;
+    __builtin_prefetch(&item_of[questions[2]]);
+    __builtin_prefetch(&syllabus->concept_first.items[item_of[questions[1]]]);
+    __builtin_prefetch(syllabus_concepts(syllabus, item_of[questions[0]]).at);
+    __builtin_prefetch(&tally->records.items[tally->records.count].time);
+    __builtin_prefetch(slot_after(tally, ~item_of[questions[0]], 0));
 }
 
 static void record_add(Record *record, bool correct, int position, double time) {

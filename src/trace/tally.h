@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Record overall;
     ARRAY(Record) records;
-    ARRAY(int) slots; /* a hash table of records, counted from 1 */
+    ARRAY(struct TallySlot) slots; /* a hash table of the records */
     Record blank;
 } Tally;
 
@@ -43,6 +43,10 @@ void tally_free(Tally *tally);
  * False when memory ran out. */
 bool tally_recall(Tally *tally, const Syllabus *syllabus, bool answered, Recall *recall);
 void tally_add(const Recall *recall, bool correct, double time);
+
+/* Starts fetching what recalling the log's next questions will read. Each load leads to the next,
+ * so they are spread over the coming calls. */
+void tally_prefetch(const Tally *tally, const Syllabus *syllabus, const int *questions, int count);
 
 static inline int record_count(const Record *record) {
     return record->wins + record->fails;

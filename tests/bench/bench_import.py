@@ -1,4 +1,4 @@
-"""Importing a simulated log beside the sqlite3 shell's bare .import, and reading it back."""
+"""Importing a simulated log beside the sqlite3 shell's bare .import."""
 
 from harness import Bench
 
@@ -15,12 +15,8 @@ def main(bench: Bench) -> None:
             seconds=ours.seconds,
             sqlite3_seconds=peer.seconds,
             times_faster=peer.seconds / ours.seconds,
+            cpu=ours.cpu_seconds,
+            sqlite3_cpu=peer.cpu_seconds,
             peak_mb=ours.peak_mb,
         )
-        # pyKT's ids take the whole log in memory, as every training does, and little else.
-        for what, kind in [("load", "pykt-ids"), ("export", "native")]:
-            done = bench.ktlab("dataset", "export", name, "--format", kind, discard=True)
-            bench.report(
-                f"{what}, {responses:,} responses", seconds=done.seconds, peak_mb=done.peak_mb
-            )
-        bench.ktlab("dataset", "delete", name, "--yes")
+        bench.db.unlink()

@@ -1,20 +1,13 @@
-"""How true the teacher's views are, and how their time grows with the data."""
+"""How true the teacher's views are, and how long the panes wait for them."""
 
 import csv
 import io
-from pathlib import Path
 
+from harness import Bench
 from insight_measures import adjusted_rand, blank_concepts, flip_latest, lowered, truth_correlations
 
+PARTS = ["accuracy", "panes"]
 SCHOOLS = [(30, 100, 100, 10), (300, 100, 200, 10), (2000, 200, 2000, 40)]
-VIEWS = [
-    "mastery",
-    "class alerts",
-    "class questions",
-    "concepts map",
-    "concepts map --questions",
-    "report --force --output",
-]
 
 
 def rows_of(text):
@@ -59,34 +52,20 @@ def hidden_concepts(bench):
     bench.report("hidden concepts, synthetic5", adjusted_rand=index)
 
 
-def time_views(bench, name, student):
-    """Whole commands, so each time includes loading the dataset and the model."""
-    for view in [*VIEWS, "student advice"]:
-        page = [bench.scratch / "page.html"] * view.startswith("report")
-        who = [student] * view.startswith("student")
-        done = bench.ktlab(*view.split(), *page, name, *who, discard=True)
-        bench.report(f"{name}: {view}", seconds=done.seconds, peak_mb=done.peak_mb)
-
-
 def time_panes(bench, name):
     """What the panes ask of the engine, with the dataset and the model already loaded."""
-    build = Path(bench.program).parent
-    bench.measure("make", "-s", "-C", build, "tests/bench/views")
-    for line in bench.measure(build / "tests/bench/views", bench.db, name).output.splitlines():
+    for line in bench.measure(bench.helper("views"), bench.db, name).output.splitlines():
         what, wall, cpu = line.split("\t")
         bench.report(f"{name}: {what}", ms=float(wall), cpu_ms=float(cpu))
 
 
-def main(bench):
-    true_mastery(bench)
-    for responses in (20_000, 200_000) if bench.quick else (2_000_000, 20_000_000):
-        name = f"simulated-{responses}"
-        bench.ktlab("import", bench.simulated(responses), "--name", name)
-        bench.ktlab("train", name, "--epochs", 1)
-        time_views(bench, name, "s1")
-    hidden_concepts(bench)
+def main(bench: Bench) -> None:
+    if "accuracy" in bench.parts:
+        true_mastery(bench)
+        hidden_concepts(bench)
     log = bench.shared("kt/assist09/responses.csv")
     fit(bench, log, "assist09")
-    latest_answer(bench, log)
-    time_panes(bench, "assist09")
-    time_views(bench, "assist09", rows_of(log.read_text())[0]["student"])
+    if "accuracy" in bench.parts:
+        latest_answer(bench, log)
+    if "panes" in bench.parts:
+        time_panes(bench, "assist09")

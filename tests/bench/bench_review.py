@@ -11,12 +11,14 @@ import sys
 from dataclasses import asdict, replace
 from statistics import mean
 
+from frames import launch, report_keys
 from harness import ROOT
 
 sys.path.insert(0, str(ROOT / "data" / "recipe"))
 import sources  # noqa: E402
 from overlap import without_near_duplicates  # noqa: E402
 
+PARTS = ["errors", "growth"]
 CORRUPTED = 0.05
 
 
@@ -91,11 +93,27 @@ def report_time(bench, rows, size):
         f"a bank of {size} questions",
         import_seconds=imported.seconds,
         rank_seconds=ranked.seconds,
+        rank_cpu=ranked.cpu_seconds,
         rank_mb=ranked.peak_mb,
     )
 
 
-def main(bench):
+def report_pane(bench):
+    screen = launch(bench)
+    try:
+        screen.wait("Review").press("7").wait("reviewed")
+        for what, keys in {
+            "moving": ["Down", "PgDn", "Up", "End", "Home"],
+            "deciding": ["=", "-", "Backspace"],
+            "filtering": ["/", "a", "n", "Backspace", "Esc"],
+            "changing queues": ["Right", "Right", "Left", "Left"],
+        }.items():
+            report_keys(bench, f"the pane on the last bank: {what}", screen, keys * 10)
+    finally:
+        screen.close()
+
+
+def report_errors(bench):
     banks, rest = hold_out(bench)
     base = bench.scratch / "base.tagger"
     training = write(bench.scratch / "rest.jsonl", rest[::10] if bench.quick else rest)
@@ -106,5 +124,13 @@ def main(bench):
         rows = published_types(bench, name)
         report_found(bench, f"errors found, {name}, from scratch", rows, ["--from-scratch"])
         report_found(bench, f"errors found, {name}, shipped (seen)", rows, [])
-    for size in (2000,) if bench.quick else (10000, 100000):
-        report_time(bench, rest, size)
+
+
+def main(bench):
+    if "errors" in bench.parts:
+        report_errors(bench)
+    if "growth" in bench.parts:
+        rows = [row for row in sources.corpus_rows([]) if row.verdict or row.categories]
+        for size in (2000,) if bench.quick else (10000, 100000):
+            report_time(bench, rows, size)
+        report_pane(bench)

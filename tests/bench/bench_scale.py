@@ -1,9 +1,9 @@
 """Whole commands on logs of every size: their time, their memory, and how both grow.
 
 Every log is imported, and the default model is trained on it and predicts. The small logs also get
-the other models and the verbs, and train until they stop. The simulated logs train for one epoch,
-so that both sizes do the same work for each response, and `growth` is the time for 20 million
-over the time for 2 million.
+the verbs, and with `models` the other models, and train until they stop. The simulated logs train
+for one epoch, so that both sizes do the same work for each response, and `growth` is the time for
+20 million over the time for 2 million.
 """
 
 import csv
@@ -12,14 +12,15 @@ from pathlib import Path
 from harness import Bench, Skipped
 
 SHARED = ["assist09", "statics2011", "ednet5k", "synthetic5"]
-PARTS = ["class", *SHARED, "growth", "growth-models", "growth-verbs"]
+PARTS = ["class", *SHARED, "models", "growth", "growth-models", "growth-verbs"]
 # EdNet's size for one epoch or for a whole run; and only simulating the logs, which are kept.
 ON_REQUEST = ["131m", "131m-whole", "inputs"]
 GROWTH_SIZES, EDNET_SIZE = [2_000_000, 20_000_000], 131_000_000
 QUICK_SHRINKING = 1000
 
 # The dataset is `log`, and the runs are `first` and `second`. Left out are the verbs that need the
-# questions' text, and those that only repeat `train`.
+# questions' text, those that only repeat `train`, and `class alerts` and `class groups`, which
+# only print other results of `class summary`.
 VERBS = """
 datasets
 dataset show log
@@ -41,8 +42,6 @@ run import {file} --run third
 mastery first
 report first --output {file}.html --force
 class summary first
-class alerts first
-class groups first
 concepts clusters first
 concepts map first
 concepts map first --questions
@@ -72,7 +71,7 @@ class Timer:
         with self.bench.attempt(f"{self.name}: {what}"):
             done = self.bench.ktlab(*words, discard=True)
             self.seconds[what] = done.seconds
-            figures = {"seconds": done.seconds, "peak_mb": done.peak_mb}
+            figures = {"seconds": done.seconds, "cpu": done.cpu_seconds, "peak_mb": done.peak_mb}
             if self.tenth and what in self.tenth.seconds:
                 figures["growth"] = done.seconds / self.tenth.seconds[what]
             self.bench.report(f"{self.name}: {what}", **figures)
@@ -91,17 +90,19 @@ class Timer:
             "concept": row["concepts"].split(";")[0],
             "file": self.bench.scratch / "output",
         }
-        self.bench.ktlab("train", "log", "--model", "ktm", "--run", "second", "--epochs", 1)
+        self.model("ktm", "second", 1)
         for verb in VERBS:
             words = verb.split()
             operands = {"log", "first", "second", "third", "--run", "--force", "--output", "--yes"}
             what = " ".join(word for word in words if word not in operands and "{" not in word)
             self.time(what, *(word.format(**blanks) for word in words))
 
-    def measure(self, epochs: int | None, models: bool = True, verbs: bool = True) -> "Timer":
+    def measure(self, epochs: int | None, models: bool, verbs: bool, keep: bool = False) -> "Timer":
         default, *others = (row["model"] for row in self.bench.ktlab("models", "--json").records())
         self.time("import", "import", self.log, "--name", "log")
         self.model(default, "first", epochs)
+        if keep:
+            self.bench.keep_workspace(self.log)
         for model in others if models else []:
             self.model(model, model, epochs)
         if verbs:
@@ -133,13 +134,13 @@ def main(bench: Bench) -> None:
     for name in "class", *SHARED:
         try:
             if name in parts:
-                Timer(bench, name, small_log(bench, name)).measure(None)
+                Timer(bench, name, small_log(bench, name)).measure(None, "models" in parts, True)
         except Skipped as reason:
             print(f"skipped: {reason}")
     tenth = None
     for size in GROWTH_SIZES if any(part.startswith("growth") for part in parts) else []:
         timer = Timer(bench, *simulated(bench, size), tenth)
-        tenth = timer.measure(1, "growth-models" in parts, "growth-verbs" in parts)
+        tenth = timer.measure(1, "growth-models" in parts, "growth-verbs" in parts, keep=True)
     for part, epochs in ("131m", 1), ("131m-whole", None):
         if part in parts:
             Timer(bench, *simulated(bench, EDNET_SIZE)).measure(epochs, False, False)

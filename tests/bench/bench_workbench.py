@@ -1,124 +1,97 @@
-"""The workbench on a pseudo-terminal of 80x24, while a run trains in it.
+"""The workbench on a pseudo-terminal of 80x24, while a run trains in it."""
 
-KTLAB_BENCH_RESPONSES lists the sizes of the simulated workspaces (default: 2 and 20 million).
-"""
-
-import os
 import statistics
 import time
+from collections.abc import Iterator
 
-from harness import Skipped
+from frames import launch, next_size, p99, report_keys
+from harness import Bench
 from screen.terminal import Terminal
 from screen.training import start_training
 
-QUIET = 0.03  # seconds of silence that end a frame
-LONGEST_WAIT = 3600
-BROWSING = {
-    "heat map": ("3", "average", ["Down", "Right", "PgDn", "Down", "]", "Up", "Left", "["]),
-    "questions": ("3\x1b[Z", "facility", ["Down", "PgDn", "Up", "End", "Home"]),
-    "student": ("4", "P(correct)", ["Down", "[", "[", "Up", "]", "Down"]),
-    "concept map": ("5\t", "zoom 1x", ["+", "Left", "Up", "-", "Right", "Down"]),
-    "question map": ("v", "zoom 1x", ["+", "Left", "Up", "-", "Right", "Down"]),
+SIZES = {"2m": 2_000_000, "20m": 20_000_000}
+PARTS = [*SIZES, "assist09"]
+QUICK_SHRINKING = 100
+
+MOVING = ["Down", "PgDn", "Up", "End", "Home"]
+ON_A_MAP = ["+", "Left", "Up", "-", "Right", "Down"]
+# The keys that lead there, the texts that show it is ready, and one round of keys.
+VIEWS = {
+    "responses": ("1\r", ["/ finds the others"], MOVING),
+    "heat map": ("3", ["average"], ["Down", "Right", "PgDn", "Down", "]", "Up", "Left", "["]),
+    "heat map, sorting": ("", [], ["Right", "s", "s"]),
+    "heat map, filtering": ("", [], ["/", "1", "2", "Backspace", "Esc"]),
+    "questions": ("\x1b[Z", ["facility"], MOVING),
+    "questions, sorting": ("", [], ["s"]),
+    "student": ("4", ["P(correct)"], ["Down", "[", "[", "Up", "]", "]"]),
+    "opening a student": ("", [], ["."] * 5),
+    "concept map": ("5\t", ["zoom 1x"], ON_A_MAP),
+    "question map": ("v", ["zoom 1x", "of questions"], ON_A_MAP),
+    "changing panes": ("", [], ["F4", "F5", "F2", "F3", "F6"]),
 }
+NAME_ROW = slice(1, 2)  # a frame that still shows the former student does not count
 
 
-def launch(bench):
-    env = {**bench.env, "TERM": "screen-256color", "KTLAB_DB": str(bench.db)}
-    screen = Terminal([bench.program], env, bench.scratch)
-    screen.patience = LONGEST_WAIT
-    return screen
-
-
-def next_output(screen, timeout):
-    """Yields each piece's time of arrival and size. Emulating waits until the screen is quiet."""
-    screen.emulate, pieces = False, []
-    while size := screen.read(QUIET if pieces else timeout):
-        pieces.append((time.perf_counter(), bytes(screen.output[-size:])))
-    screen.emulate = True
-    for came, data in pieces:
-        screen.stream.feed(data)
-        yield came, len(data)
-
-
-def next_size(screen, timeout):
-    return sum(size for _, size in next_output(screen, timeout))
-
-
-def latencies(screen, keys, rows=slice(1, -1)):
-    """Milliseconds until those rows change, for the keys that change them. The top bar's ticks and
-    a frame that still shows the former student do not count."""
-    found = []
-    for key in keys:
-        screen.read(0)
-        before, start, changes = screen.lines[rows], time.perf_counter(), []
-        screen.press(key)
-        while not changes and time.perf_counter() < start + 1:
-            changes = [came for came, _ in next_output(screen, 1) if screen.lines[rows] != before]
-        found += [1000 * (came - start) for came in changes[:1]]
-    return found
-
-
-def report_latencies(bench, what, found):
-    p99 = statistics.quantiles(found, n=100, method="inclusive")[98]
-    bench.report(what, median_ms=statistics.median(found), p99_ms=p99, keys=len(found))
-
-
-def first_frames(bench):
+def first_frames(bench: Bench) -> Iterator[float]:
     for _ in range(5):
         start = time.perf_counter()
         screen = launch(bench)
         screen.emulate = False
-        screen.wait_until(lambda screen=screen: b"Review" in screen.output)
+        while b"Review" not in screen.output and screen.read(screen.patience):
+            pass
         yield 1000 * (time.perf_counter() - start)
         screen.close()
 
 
-def browse(bench, name, screen, rounds):
-    for view, (way_in, sign, keys) in BROWSING.items():
+def browse(bench: Bench, name: str, screen: Terminal) -> None:
+    found = []
+    for view, (way_in, signs, keys) in VIEWS.items():
         start = time.perf_counter()
-        screen.type(way_in).wait(sign, *["of questions"] * (view == "question map"))
-        bench.report(f"{name}: {view} ready", seconds=time.perf_counter() - start)
-        report_latencies(bench, f"{name}: {view}, key to frame", latencies(screen, keys * rounds))
-    screen.press("4").wait("P(correct)")
-    report_latencies(bench, f"{name}: opening a student", latencies(screen, "." * 8 * rounds, slice(1, 2)))
+        if way_in:
+            screen.type(way_in).wait(*signs)
+            bench.report(f"{name}: {view} ready", seconds=time.perf_counter() - start)
+        rows = [NAME_ROW] * (view == "opening a student")
+        rounds = 2 if bench.quick else 12
+        found += report_keys(bench, f"{name}: {view}", screen, keys * rounds, *rows)
+    bench.report(f"{name}: all keys", median_ms=statistics.median(found), p99_ms=p99(found))
 
 
-def ticks(screen, seconds):
+def ticks(screen: Terminal, seconds: float) -> Iterator[int]:
+    next_size(screen, 1)  # the rest of the frame in hand
     end = time.perf_counter() + seconds
     while (left := end - time.perf_counter()) > 0:
         if size := next_size(screen, left):
             yield size
 
 
-def measure(bench, name, path):
-    rounds, seconds = (3, 2) if bench.quick else (25, 10)
-    bench.db = bench.scratch / f"{name}.db"
-    bench.ktlab("import", path, "--name", "log")
-    bench.ktlab("train", "log", "--epochs", 1)
+def measure(bench: Bench, name: str) -> None:
+    seconds = 1 if bench.quick else 5
     bench.report(f"{name}: first frame", median_ms=statistics.median(first_frames(bench)))
-    screen = launch(bench).wait("Review").press("3")
+    start = time.perf_counter()
+    screen = launch(bench)
     try:
-        start = time.perf_counter()
-        screen.wait("average")
+        screen.wait("median")
+        bench.report(f"{name}: loading", seconds=time.perf_counter() - start)
+        screen.press("3").wait("average")
         bench.report(f"{name}: loading and heat map", seconds=time.perf_counter() - start)
-        next_size(screen, 1)
         bench.report(f"{name}: idle", bytes=sum(ticks(screen, seconds)))
-        next_size(start_training(screen), 1)
-        sizes = list(ticks(screen, seconds)) or [0]
+        browse(bench, name, start_training(screen))
+        sizes = list(ticks(screen.press("2").wait("running"), seconds)) or [0]
         bench.report(
             f"{name}: training", ticks_a_second=len(sizes) / seconds, most_bytes=max(sizes)
         )
-        browse(bench, name, screen, rounds)
-        screen.press("2").wait("running")
     finally:
         screen.close()
 
 
-def main(bench):
-    sizes = os.environ.get("KTLAB_BENCH_RESPONSES", "100000" if bench.quick else "2e6 2e7")
-    for size in map(int, map(float, sizes.split())):
-        measure(bench, f"{size:,}", bench.simulated(size))
-    try:
-        measure(bench, "assist09", bench.shared("kt/assist09/responses.csv"))
-    except Skipped as reason:
-        print(f"skipped: {reason}")
+def main(bench: Bench) -> None:
+    for part in bench.parts:
+        if part in SIZES:
+            responses = SIZES[part] // (QUICK_SHRINKING if bench.quick else 1)
+            bench.open_trained(bench.simulated(responses))
+            measure(bench, f"{responses:,}")
+        else:
+            bench.db = bench.scratch / f"{part}.db"
+            bench.ktlab("import", bench.shared(f"kt/{part}/responses.csv"), "--name", "log")
+            bench.ktlab("train", "log", "--epochs", 1)
+            measure(bench, part)

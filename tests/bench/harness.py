@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ class Failed(Exception):
 @dataclass
 class Measured:
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     output: str
 
@@ -53,10 +55,10 @@ class Bench:
 
     def measure(self, *command: object, discard: bool = False) -> Measured:
         """Run a command to its end. `discard` sends a large output to /dev/null."""
-        with tempfile.NamedTemporaryFile("r") as peak:
+        with tempfile.NamedTemporaryFile("r") as usage:
             start = time.perf_counter()
             done = subprocess.run(
-                ["/usr/bin/time", "-f", "%M", "-o", peak.name, *map(str, command)],
+                ["/usr/bin/time", "-f", "%U %S %M", "-o", usage.name, *map(str, command)],
                 env={**self.env, "KTLAB_DB": str(self.db)},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL if discard else subprocess.PIPE,
@@ -66,7 +68,8 @@ class Bench:
             seconds = time.perf_counter() - start
             if done.returncode:
                 raise Failed(f"{' '.join(map(str, command))}: {done.stderr[-2000:].strip()}")
-            return Measured(seconds, int(peak.read()) / 1024, done.stdout or "")
+            user, system, kilobytes = map(float, usage.read().split())
+            return Measured(seconds, user + system, kilobytes / 1024, done.stdout or "")
 
     def ktlab(self, *words: object, discard: bool = False) -> Measured:
         return self.measure(self.program, *words, discard=discard)
@@ -94,6 +97,22 @@ class Bench:
             size = ["--students", responses // 100, "--answers", 100]
             self.ktlab("simulate", *size, "--questions", 50000, "--concepts", 200, "--output", path)
         return path
+
+    def keep_workspace(self, log: Path) -> None:
+        """Keeps the workspace for `open_trained`. No program may have it open."""
+        shutil.copy(self.db, CACHE / f"{log.stem}.db")
+
+    def open_trained(self, log: Path) -> None:
+        """Moves to a workspace with a simulated log as `log`, and one epoch of the run `first`."""
+        self.db = self.scratch / f"{log.stem}.db"
+        with suppress(FileNotFoundError, Failed):  # none is kept, or it is from another version
+            shutil.copy(CACHE / self.db.name, self.db)
+            self.ktlab("student", "mastery", "first", "s1")
+            return
+        self.db.unlink(missing_ok=True)
+        self.ktlab("import", log, "--name", "log")
+        self.ktlab("train", "log", "--run", "first", "--epochs", 1)
+        self.keep_workspace(log)
 
     def report(self, what: str, **figures: float | str) -> None:
         shown = [f"{k} {v if isinstance(v, str) else format(v, '.4g')}" for k, v in figures.items()]

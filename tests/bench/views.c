@@ -62,7 +62,7 @@ static bool time_heat_map(Insight *insight, Arena *arena, Error *error) {
     Time start = now();
     ClassMastery mastery;
     ClassSummary summary;
-    bool ok = mastery_of_class(insight, arena, &mastery, NULL, error) &&
+    bool ok = mastery_of_class(insight, NULL, arena, &mastery, NULL, error) &&
               class_summarise(&mastery, NULL, arena, &summary, error);
     print("the heat map", since(start));
     return ok;

@@ -18,7 +18,7 @@ static void check_class(Workspace *workspace, Arena *arena) {
     assert_false(run->stale);
     assert_ok(log_load(workspace, DEMO_DATASET, &log, NULL, &error) &&
                   insight_open(workspace, run->name, &log, &insight, &error) &&
-                  mastery_of_class(&insight, arena, &mastery, NULL, &error) &&
+                  mastery_of_class(&insight, NULL, arena, &mastery, NULL, &error) &&
                   class_summarise(&mastery, "6B", arena, &summary, &error),
               &error);
     assert_int_equal(summary.student_count, 30);

@@ -21,9 +21,10 @@ void draw_chance(Rect cell, double chance) {
 }
 
 void add_question_concepts(const Log *log, int question, Buffer *out) {
-    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
-        buffer_printf(out, "%s%s", k > log->concept_first[question] ? ", " : "",
-                      log->concepts.text[log->concept[k]]);
+    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++) {
+        buffer_add_text(out, k > log->concept_first[question] ? ", " : "");
+        buffer_add_text(out, log->concepts.text[log->concept[k]]);
+    }
 }
 
 /* How many bytes of whole words every assessment's name starts with. */

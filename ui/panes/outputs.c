@@ -26,7 +26,8 @@ static bool write_class(Making *making, Error *error) {
     const OutputRequest *request = &making->request;
     ClassMastery mastery;
     ClassSummary summary;
-    if (!mastery_of_class(&making->insight, &making->arena, &mastery, making->progress, error) ||
+    if (!mastery_of_class(&making->insight, request->class_name, &making->arena, &mastery,
+                          making->progress, error) ||
         !class_summarise(&mastery, request->class_name, &making->arena, &summary, error))
         return false;
     if (request->kind == OUTPUT_WORKBOOK)

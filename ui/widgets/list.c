@@ -31,9 +31,17 @@ static void refilter(List *list, int selected) {
     list_select(list, selected);
 }
 
-static void reorder(List *list, int selected) {
+static void drop_index(List *list) {
     list_index_free(list->index);
-    list->index = list_index_create(&list->source, list->sorted_by - 1, list->descending);
+    list->index = NULL;
+}
+
+static void reorder(List *list, int selected) {
+    if (!list->index)
+        list->index = list_index_create(&list->source);
+    if (list->index &&
+        !list_index_sort(list->index, &list->source, list->sorted_by - 1, list->descending))
+        drop_index(list);
     refilter(list, selected);
 }
 
@@ -44,11 +52,10 @@ void list_set(List *list, ListSource source) {
         list->sorted_by = 0;
     if (list->first_column + list->frozen >= source.column_count)
         list->first_column = 0;
+    drop_index(list);
     if (source.rows) {
         reorder(list, selected);
     } else {
-        list_index_free(list->index);
-        list->index = NULL;
         list->count = list->cursor = 0;
         list->failed = false;
     }
@@ -142,8 +149,6 @@ static ListResult start_filter(List *list, const Key *key) {
     list->filtering = true;
     if (key_command(key) != '/')
         filter_key(list, key);
-    else if (list->index)
-        list_index_prepare_search(list->index, &list->source);
     return LIST_USED;
 }
 

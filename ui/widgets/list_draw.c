@@ -1,9 +1,11 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/text.h"
+#include "ui/widgets/list_index.h"
 #include "ui/widgets/list_layout.h"
 
 enum { NARROWEST_SHARE = 8, GAP = 1 };
+static const double SLICE_SECONDS = 0.004;
 
 static const char *title_of(const ListColumn *column) {
     return column->title && *column->title ? _(column->title) : "";
@@ -98,6 +100,8 @@ static void draw_filter(List *list, Rect line, bool focused) {
     draw_span(&line, STYLE_ACCENT | STYLE_BOLD, "/");
     list->filter.placeholder = _("type to filter");
     input_draw(&list->filter, line, focused && list->filtering);
+    if (list->index && !list_index_prepare_search(list->index, &list->source, SLICE_SECONDS))
+        draw_again_soon();
 }
 
 void list_draw(List *list, Rect area, bool focused) {

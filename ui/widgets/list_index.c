@@ -1,6 +1,7 @@
 #include "ui/widgets/list_index.h"
 
 #include "base/numeric.h"
+#include "base/progress.h"
 
 #include <stdlib.h>
 
@@ -137,51 +138,56 @@ static bool sort_rows(int *order, const ListSource *source, int column, bool des
     return ok;
 }
 
-ListIndex *list_index_create(const ListSource *source, int column, bool descending) {
+bool list_index_sort(ListIndex *index, const ListSource *source, int column, bool descending) {
+    for (int i = 0; column < 0 && i < source->rows; i++)
+        index->order[i] = descending ? source->rows - 1 - i : i;
+    return column < 0 || sort_rows(index->order, source, column, descending);
+}
+
+ListIndex *list_index_create(const ListSource *source) {
     ListIndex *index = calloc(1, sizeof *index);
-    if (!index)
-        return NULL;
-    index->order = reallocarray(NULL, 2 * (size_t)source->rows + 1, sizeof *index->order);
-    if (index->order && (column < 0 || sort_rows(index->order, source, column, descending))) {
+    if (index && (index->order = reallocarray(NULL, 2 * (size_t)source->rows + 1, sizeof(int)))) {
         index->shown = index->order + source->rows;
-        for (int i = 0; column < 0 && i < source->rows; i++)
-            index->order[i] = descending ? source->rows - 1 - i : i;
         return index;
     }
-    list_index_free(index);
+    free(index);
     return NULL;
 }
 
-static void fold_case(Buffer *text) {
-    for (size_t i = 0; i < text->size; i++)
-        text->bytes[i] = lower(text->bytes[i]);
+static void fold_case(Buffer *text, size_t start) {
+    char *bytes = text->bytes;
+    size_t size = text->size;
+    SIMD for (size_t i = start; i < size; i++) bytes[i] = lower(bytes[i]);
 }
 
-bool list_index_prepare_search(ListIndex *index, const ListSource *source) {
-    if (index->starts)
-        return !index->haystack.failed;
-    index->starts = calloc(source->rows + 1, sizeof *index->starts);
-    if (!index->starts)
-        return false;
-    for (int row = 0; row < source->rows; row++) {
+bool list_index_prepare_search(ListIndex *index, const ListSource *source, double seconds) {
+    enum { ROWS_A_LOOK = 256 };
+    if (!index->starts && !(index->starts = calloc(source->rows + 1, sizeof *index->starts)))
+        return true;
+    double deadline = clock_seconds() + seconds;
+    while (index->prepared < source->rows) {
+        int row = index->prepared++;
         for (int column = 0; column < source->column_count; column++) {
             if (!source->columns[column].numeric) {
                 source->text(source->context, row, column, &index->haystack);
                 buffer_add(&index->haystack, "\n", 1);
             }
         }
+        fold_case(&index->haystack, index->starts[row]);
         index->starts[row + 1] = index->haystack.size;
+        if (index->prepared % ROWS_A_LOOK == 0 && clock_seconds() > deadline)
+            break;
     }
-    fold_case(&index->haystack);
-    return !index->haystack.failed;
+    return index->prepared == source->rows;
 }
 
 /* By row, whether it holds the filter's text. NULL when memory ran out. */
 static bool *find_matches(ListIndex *index, const ListSource *source, const char *filter) {
     Buffer needle = {0};
     buffer_add_text(&needle, filter);
-    fold_case(&needle);
-    bool ready = !needle.failed && list_index_prepare_search(index, source);
+    fold_case(&needle, 0);
+    list_index_prepare_search(index, source, INFINITY);
+    bool ready = !needle.failed && index->starts && !index->haystack.failed;
     bool *matches = ready ? calloc(source->rows + 1, sizeof *matches) : NULL;
     const char *text = buffer_text(&index->haystack), *found;
     for (int row = 0; matches && (found = strstr(text + index->starts[row], needle.bytes)); row++) {

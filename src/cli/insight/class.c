@@ -2,7 +2,8 @@
 #include "cli/insight/view.h"
 
 static bool summarise(View *view, ClassMastery *mastery, ClassSummary *summary, Error *error) {
-    return mastery_of_class(&view->insight, &view->arena, mastery, cli_progress(), error) &&
+    return mastery_of_class(&view->insight, view->class_name, &view->arena, mastery, cli_progress(),
+                            error) &&
            class_summarise(mastery, view->class_name, &view->arena, summary, error) &&
            view_output(view, TABLE_TEXT, error);
 }

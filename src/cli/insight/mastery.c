@@ -15,7 +15,8 @@ static bool write_workbook(View *view, Error *error) {
     if (view->student >= 0)
         return error_usage(error, _("a workbook holds a whole class; leave out --student"));
     return call_output(view->call, error) &&
-           mastery_of_class(&view->insight, &view->arena, &mastery, cli_progress(), error) &&
+           mastery_of_class(&view->insight, view->class_name, &view->arena, &mastery,
+                            cli_progress(), error) &&
            report_workbook(&mastery, view->class_name, view->call->outfile.draft, cli_progress(),
                            error);
 }
@@ -26,7 +27,8 @@ static bool show_mastery(View *view, Error *error) {
     ClassMastery mastery;
     int *students, count;
     if (!class_members(&view->log, view->class_name, &view->arena, &students, &count, error) ||
-        !mastery_of_class(&view->insight, &view->arena, &mastery, cli_progress(), error) ||
+        !mastery_of_class(&view->insight, view->class_name, &view->arena, &mastery, cli_progress(),
+                          error) ||
         !view_output(view, TABLE_CSV, error))
         return false;
     tables_mastery(view->table, &mastery, students, count);

@@ -269,7 +269,7 @@ bool report_class(Insight *insight, const char *class_name, FILE *out, Progress 
     const char *heading =
         class_name ? arena_printf(arena, _("Class report: %s"), class_name) : _("Class report");
     bool ok = items_analyse(report.log, class_name, arena, &report.analysis, progress, error) &&
-              mastery_of_class(insight, arena, &report.mastery, progress, error) &&
+              mastery_of_class(insight, class_name, arena, &report.mastery, progress, error) &&
               class_summarise(&report.mastery, class_name, arena, &report.summary, error) &&
               count_alerts(&report, error);
     if (ok) {

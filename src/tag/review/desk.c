@@ -163,8 +163,10 @@ static bool add_names(const Taxonomy *taxonomy, TermList terms, TermKind kind, s
                       Buffer *out) {
     for (int i = 0; i < terms.count; i++) {
         const Term *term = &taxonomy->terms[terms.terms[i]];
-        if (term->kind == kind)
-            buffer_printf(out, "%s%s", out->size > start ? "; " : "", term_name(term));
+        if (term->kind != kind)
+            continue;
+        buffer_add_text(out, out->size > start ? "; " : "");
+        buffer_add_text(out, term_name(term));
     }
     return out->size > start;
 }

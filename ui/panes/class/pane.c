@@ -20,8 +20,8 @@ typedef struct {
 
 static bool measure(void *result, Progress *progress, Error *error) {
     Measured *measured = result;
-    return mastery_of_class(&measured->head.insight, &measured->head.arena, &measured->mastery,
-                            progress, error);
+    return mastery_of_class(&measured->head.insight, NULL, &measured->head.arena,
+                            &measured->mastery, progress, error);
 }
 
 static const char *class_of(const Findings *findings) {
