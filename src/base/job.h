@@ -18,7 +18,7 @@ typedef struct {
     pthread_t thread;
 } Job;
 
-/* A byte is written to the non-blocking `wake_fd` on progress and at the end.
+/* A byte is written to the non-blocking `wake_fd` on progress and at the end; -1 is none.
  * An `urgent` job keeps the caller's priority. The Job must stay in place until job_wait returns.
  */
 bool job_start(Job *job, JobWork *work, void *context, int wake_fd, bool urgent, Error *error);

@@ -186,6 +186,16 @@ static bool run_check_query(Workspace *workspace, const char *name, const char *
     return query_finish(&query, error);
 }
 
+/* Where the numbers have no gap, a range test saves searching the table. */
+#define IS_LISTED(kind)                                                                            \
+    "(r." kind " BETWEEN 0 AND gapless_" kind " OR EXISTS"                                         \
+    " (SELECT 1 FROM " kind "s WHERE dataset = d.id AND number = r." kind "))"
+#define GAPLESS(kind)                                                                              \
+    "(SELECT iif(min(number) = 0 AND max(number) + 1 = count(*), max(number), -1)"                 \
+    " FROM " kind "s WHERE dataset = datasets.id) AS gapless_" kind
+#define ARE_LISTED IS_LISTED("student") " AND " IS_LISTED("question")
+#define GAPLESS_BOTH GAPLESS("student") ", " GAPLESS("question")
+
 bool backup_check(Workspace *workspace, Table *problems, int *count, Progress *progress,
                   Error *error) {
     static const struct {
@@ -200,8 +210,9 @@ bool backup_check(Workspace *workspace, Table *problems, int *count, Progress *p
         {"responses",
          "SELECT format('%s: %d responses were stored, and %d have their student and question',"
          "  name, responses, found) FROM (SELECT name, responses,"
-         "    (SELECT count(*) FROM answers WHERE dataset = d.name) AS found"
-         "    FROM datasets d WHERE name NOT NULL LIMIT -1) WHERE found != responses"},
+         "    (SELECT count(*) FROM dataset_responses r WHERE dataset = d.id AND " ARE_LISTED ")"
+         "    AS found FROM (SELECT *, " GAPLESS_BOTH " FROM datasets WHERE name NOT NULL"
+         "    LIMIT -1) d LIMIT -1) WHERE found != responses"},
     };
     table_columns(problems, (Column[]){{"check", 0}, {"problem", 0}}, 2);
     *count = 0;

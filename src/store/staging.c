@@ -1,6 +1,7 @@
 #include "store/staging.h"
 
 #include "base/i18n.h"
+#include "base/job.h"
 #include "base/numeric.h"
 #include "store/overlap.h"
 #include "store/query.h"
@@ -15,6 +16,8 @@ enum {
     STEPS_A_LOOK = 100000
 };
 
+typedef ARRAY(Response) Responses;
+
 struct Staging {
     Workspace *workspace;
     const char *name;
@@ -23,7 +26,9 @@ struct Staging {
     Progress *progress;
     int64_t dataset, import;
     int64_t written; /* of this part */
-    ARRAY(Response) waiting;
+    Responses waiting, writing;
+    Job writer; /* while it is busy, it alone uses the workspace, `writing` and `written` */
+    bool writer_busy, releasing;
     ARRAY(Staged) held;
     bool holding;
 };
@@ -105,8 +110,8 @@ static void bind_response(sqlite3_stmt *statement, int row, int64_t id, const Re
     sqlite3_bind_double(statement, ++at, response->maximum);
 }
 
-/* Writes the waiting responses from `*done` on, `rows` to a statement, while that many are left. */
-static bool insert_waiting(Staging *staging, size_t *done, int rows, Error *error) {
+/* Writes the responses from `*done` on, `rows` to a statement, while that many are left. */
+static bool insert_rows(Staging *staging, size_t *done, int rows, Error *error) {
     int64_t last = 0; /* the id after it is SQLite's own choice, which saves a search */
     if (!query_integer(staging->workspace, &last, error, "SELECT max(id) FROM responses", ""))
         return false;
@@ -119,11 +124,11 @@ static bool insert_waiting(Staging *staging, size_t *done, int rows, Error *erro
         return false;
     }
     Query insert = query_start(staging->workspace, sql.bytes, "");
-    for (bool ok = insert.statement; ok && *done + rows <= staging->waiting.count;) {
+    for (bool ok = insert.statement; ok && *done + rows <= staging->writing.count;) {
         for (int row = 0; row < rows; row++) {
             int64_t id = (staging->import << 32) + ++staging->written;
             bind_response(insert.statement, row, id == last + 1 ? 0 : id,
-                          &staging->waiting.items[(*done)++]);
+                          &staging->writing.items[(*done)++]);
             last = MAX(last, id);
         }
         ok = query_repeat(&insert, "");
@@ -132,25 +137,48 @@ static bool insert_waiting(Staging *staging, size_t *done, int rows, Error *erro
     return query_finish(&insert, error);
 }
 
-static bool write_waiting(Staging *staging, Error *error) {
-    if (staging->written + (int64_t)staging->waiting.count > UINT32_MAX)
+static bool insert_writing(void *context, Progress *progress, Error *error) {
+    (void)progress;
+    Staging *staging = context;
+    Workspace *workspace = staging->workspace;
+    if (staging->written + (int64_t)staging->writing.count > UINT32_MAX)
         return error_set(error, _("one file may hold 4 billion responses at most; split it"));
     size_t done = 0;
     int64_t first = (staging->import << 32) + staging->written + 1;
-    bool ok = workspace_begin(staging->workspace, error) &&
-              workspace_end(staging->workspace,
-                            insert_waiting(staging, &done, ROWS_A_STATEMENT, error) &&
-                                insert_waiting(staging, &done, 1, error) &&
-                                response_blocks_write(staging->workspace, first,
-                                                      staging->waiting.items, done, error),
-                            error);
-    staging->waiting.count = 0;
+    return workspace_begin(workspace, error) &&
+           workspace_end(
+               workspace,
+               insert_rows(staging, &done, ROWS_A_STATEMENT, error) &&
+                   insert_rows(staging, &done, 1, error) &&
+                   response_blocks_write(workspace, first, staging->writing.items, done, error),
+               error);
+}
+
+static bool await_writer(Staging *staging, Error *error) {
+    bool ok = !staging->writer_busy || job_wait(&staging->writer);
+    staging->writer_busy = false;
+    if (!ok)
+        *error = staging->writer.error;
     return ok;
+}
+
+/* In the `background`, they are written while the caller reads the next ones. */
+static bool write_waiting(Staging *staging, bool background, Error *error) {
+    if (!await_writer(staging, error))
+        return false;
+    Responses emptied = {staging->writing.items, 0, staging->writing.capacity};
+    staging->writing = staging->waiting;
+    staging->waiting = emptied;
+    Error no_thread;
+    staging->writer_busy =
+        background && job_start(&staging->writer, insert_writing, staging, -1, true, &no_thread);
+    return staging->writer_busy || insert_writing(staging, NULL, error);
 }
 
 bool staging_add(Staging *staging, const Response *response, Error *error) {
     return (ARRAY_PUSH(staging->waiting, *response) || error_memory(error)) &&
-           (staging->waiting.count < ROWS_A_TRANSACTION || write_waiting(staging, error));
+           (staging->waiting.count < ROWS_A_TRANSACTION ||
+            write_waiting(staging, !staging->releasing, error));
 }
 
 static bool insert_held(Staging *staging, Error *error) {
@@ -171,7 +199,7 @@ static bool insert_held(Staging *staging, Error *error) {
 
 /* A temporary table is the connection's own, so writing it needs no turn. */
 static bool write_held(Staging *staging, Error *error) {
-    return workspace_begin_read(staging->workspace, error) &&
+    return await_writer(staging, error) && workspace_begin_read(staging->workspace, error) &&
            workspace_end(staging->workspace, insert_held(staging, error), error);
 }
 
@@ -201,6 +229,7 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
     if (!write_held(staging, error))
         return false;
     staging->holding = false;
+    staging->releasing = true;
     progress_begin(staging->progress, _("Putting the rows in order"), 0);
     watch(staging);
     Query sorted = query_start(staging->workspace,
@@ -216,12 +245,13 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
         ok = visit(context, &staged, error) &&
              (done % ROWS_A_TRANSACTION || progress_update(staging->progress, done, error));
     }
+    staging->releasing = false;
     return watched(staging, query_finish(&sorted, error) && ok, error);
 }
 
 bool staging_end_part(Staging *staging, StagedPart *part, Error *error) {
     Workspace *workspace = staging->workspace;
-    if (!write_waiting(staging, error))
+    if (!write_waiting(staging, false, error))
         return false;
     watch(staging);
     bool ok =
@@ -271,11 +301,13 @@ void staging_close(Staging *staging) {
     if (!staging)
         return;
     Error ignored; /* what cannot be swept now stays hidden until the next sweep */
+    await_writer(staging, &ignored);
     if (staging->dataset) {
         workspace_release(staging->workspace, CLAIM_DATASET, staging->dataset);
         datasets_sweep(staging->workspace, NULL, &ignored);
     }
     free(staging->waiting.items);
+    free(staging->writing.items);
     free(staging->held.items);
     free(staging);
 }

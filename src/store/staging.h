@@ -1,5 +1,6 @@
 /* An import on its way into a dataset. Responses are written, hidden, in short transactions, and
- * one commit publishes them all. Each file is a part. */
+ * one commit publishes them all. Each file is a part. A thread of its own writes while a part is
+ * open, so the caller must leave the workspace alone until the part ends. */
 #pragma once
 
 #include "store/catalog.h"

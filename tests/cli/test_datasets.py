@@ -154,6 +154,15 @@ def test_packed_responses_read_as_their_rows_do(ktlab, change, blocks):
     assert query(ktlab, "SELECT * FROM response_blocks") == []
 
 
+@pytest.mark.parametrize("ordered", [False, True])
+def test_a_file_of_several_transactions_keeps_its_order(ktlab, ordered):
+    rows = [(f"s{n // 500}", f"q{n % 499}", n % 3 % 2) for n in range(270_000)]
+    lines = [f"{s},{q},{mark},{n}" for n, (s, q, mark) in enumerate(rows)]
+    header = "student,question,correct," + ("order_id" if ordered else "remark")
+    load(ktlab, "\n".join([header, *lines, ""]))
+    assert answers(ktlab) == rows
+
+
 def test_deleting_asks_and_then_frees_everything(ktlab):
     load(ktlab, SHEET)
     assert "--yes" in ktlab.fails("dataset", "delete", "d")
