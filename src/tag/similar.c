@@ -9,9 +9,15 @@
 
 #include <stdlib.h>
 
-enum { POSTINGS_SEARCHED = 1500, SPARE_CANDIDATES = 8 };
+enum { POSTINGS_SEARCHED = 1500, SPARE_CANDIDATES = 8, INTS_A_CACHE_LINE = 16 };
 
 typedef ARRAY(int) Ints;
+
+/* Side by side, as a search reads them together for rows all over the index. */
+typedef struct {
+    float length;
+    float score; /* 0 between searches */
+} Row;
 
 struct SimilarIndex {
     int count;
@@ -21,9 +27,8 @@ struct SimilarIndex {
     size_t *posting_starts; /* by pair, into `postings` */
     int *postings;
     float *weights;  /* by pair: its squared IDF */
-    float *lengths;  /* by row */
     float *in_query; /* by pair: its weight, or 0 */
-    float *scores;   /* by row: 0 between searches */
+    Row *rows;
     Arena storage, scratch;
 };
 
@@ -88,8 +93,7 @@ static bool invert(SimilarIndex *index, Error *error) {
     index->postings = ARENA_NEW(storage, int, index->pairs.count);
     index->weights = ARENA_NEW(storage, float, pairs);
     index->in_query = ARENA_NEW(storage, float, pairs);
-    index->lengths = ARENA_NEW(storage, float, index->count);
-    index->scores = ARENA_NEW(storage, float, index->count);
+    index->rows = ARENA_NEW(storage, Row, index->count);
     if (!arena_ok(storage, error))
         return false;
     for (size_t i = 0; i < index->pairs.count; i++)
@@ -101,9 +105,9 @@ static bool invert(SimilarIndex *index, Error *error) {
     for (int row = 0; row < index->count; row++) {
         for (size_t i = index->row_starts[row]; i < index->row_starts[row + 1]; i++) {
             index->postings[starts[index->pairs.items[i] + 1]++] = row;
-            index->lengths[row] += index->weights[index->pairs.items[i]];
+            index->rows[row].length += index->weights[index->pairs.items[i]];
         }
-        index->lengths[row] = sqrtf(index->lengths[row]);
+        index->rows[row].length = sqrtf(index->rows[row].length);
     }
     return true;
 }
@@ -137,21 +141,28 @@ static int rank(Neighbour *list, int count, int most, Neighbour next) {
 static int gather(SimilarIndex *index, const uint64_t *pairs, int count, int except,
                   Neighbour *candidates, int most) {
     int touched[POSTINGS_SEARCHED], touched_count = 0, effort = 0, found = 0;
-    for (int i = 0; i < count; i++) {
-        uint32_t pair = (uint32_t)pairs[i];
-        for (size_t k = index->posting_starts[pair];
-             k < index->posting_starts[pair + 1] && effort < POSTINGS_SEARCHED; k++, effort++) {
-            int row = touched[touched_count] = index->postings[k];
-            touched_count += index->scores[row] == 0;
-            index->scores[row] += index->weights[pair];
+    for (int i = 0; i < count; i++)
+        __builtin_prefetch(&index->postings[index->posting_starts[(uint32_t)pairs[i]]]);
+    for (int i = 0; i < count && effort < POSTINGS_SEARCHED; i++) {
+        const size_t *starts = index->posting_starts + (uint32_t)pairs[i];
+        const int *rows = index->postings + starts[0];
+        int taken = (int)MIN(starts[1] - starts[0], (size_t)(POSTINGS_SEARCHED - effort));
+        float weight = index->weights[(uint32_t)pairs[i]];
+        for (int k = 0; k < taken; k++)
+            __builtin_prefetch(&index->rows[rows[k]]);
+        for (int k = 0; k < taken; k++) {
+            touched[touched_count] = rows[k];
+            touched_count += index->rows[rows[k]].score == 0;
+            index->rows[rows[k]].score += weight;
         }
+        effort += taken;
     }
     for (int i = 0; i < touched_count; i++) {
         int row = touched[i];
         if (row != except)
             found = rank(candidates, found, most,
-                         (Neighbour){row, index->scores[row] / index->lengths[row]});
-        index->scores[row] = 0;
+                         (Neighbour){row, index->rows[row].score / index->rows[row].length});
+        index->rows[row].score = 0;
     }
     return found;
 }
@@ -176,11 +187,16 @@ int similar_find(SimilarIndex *index, const char *text, int except, Neighbour *n
     qsort(pairs, known, sizeof *pairs, compare_keys);
     wanted = gather(index, pairs, known, except, candidates, wanted);
     for (int i = 0; i < wanted; i++) {
+        const size_t *starts = index->row_starts + candidates[i].row;
+        for (size_t k = starts[0]; k < starts[1]; k += INTS_A_CACHE_LINE)
+            __builtin_prefetch(&index->pairs.items[k]);
+    }
+    for (int i = 0; i < wanted; i++) {
         int row = candidates[i].row;
         float shared = 0;
         for (size_t k = index->row_starts[row]; k < index->row_starts[row + 1]; k++)
             shared += index->in_query[index->pairs.items[k]];
-        float cosine = shared / (sqrtf(length) * index->lengths[row]);
+        float cosine = shared / (sqrtf(length) * index->rows[row].length);
         found = rank(nearest, found, most, (Neighbour){row, MIN(cosine, 1)});
     }
     for (int i = 0; i < known; i++)
