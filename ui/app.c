@@ -115,8 +115,9 @@ static void end(App *app) {
 static Workspace *open_demo(bool read_only, Error *error) {
     char path[PATH_MAX];
     /* Its names and questions are in one language, so each language has its own. */
-    return paths_user_file(_("demo.db"), path, error) ? workspace_open(path, read_only, error)
-                                                      : NULL;
+    if (!paths_user_file(_("demo.db"), path, error) || !paths_make_folders(path, error))
+        return NULL;
+    return workspace_open(path, read_only, error);
 }
 
 /* One workspace's turn. `problem` is what ended the attempt before, or NULL. */

@@ -20,7 +20,7 @@ def test_the_map_its_lists_and_the_other_subject(workbench, fitted, look):
 
 
 def test_the_cursor_and_zoom(workbench, fitted):
-    screen = workbench(size=(120, 40)).press("5").wait("zoom 1x", "clusters", "q quit")
+    screen = workbench(size=(120, 40)).press("5").wait("zoom 1x", "Nearest to", "q quit")
     rows = [line[:68] for line in screen.lines[2:27]]
     for concept in ("Median", "Fractions"):
         row = next(row for row, line in enumerate(rows) if concept in line)
