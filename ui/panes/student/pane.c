@@ -112,7 +112,7 @@ static void draw(App *app, void *self, Rect area) {
         return;
     knowledge_draw_concepts(pane, pane->areas[PART_CONCEPTS]);
     knowledge_draw_timeline(pane, timeline);
-    draw_list(pane, PART_ANSWERS, _("Answers"));
+    draw_list(pane, PART_ANSWERS, _("Responses"));
     draw_list(pane, PART_PRACTICE, _("Practise next"));
     if (pane->areas[PART_TERMS].width)
         prediction_draw(pane, pane->areas[PART_TERMS]);
