@@ -130,6 +130,10 @@ static bool fill_cells(Survey *survey, ClassMastery *mastery, const char *class_
     return survey_run(survey, error);
 }
 
+static uint64_t bit_of(int concept) {
+    return (uint64_t)1 << concept % 64;
+}
+
 static void settle_class(ClassMastery *mastery) {
     for (int s = 0; s < mastery->log->students.count; s++) {
         size_t first = mastery->first[s], end = mastery->first[s + 1];
@@ -137,6 +141,7 @@ static void settle_class(ClassMastery *mastery) {
         for (size_t i = first; i < end; i++) {
             settle_change(&mastery->cells[i]);
             sum += mastery->cells[i].mastery;
+            mastery->met[s] |= bit_of(mastery->cells[i].concept);
         }
         mastery->overall[s] = end > first ? sum / (float)(end - first) : NAN;
     }
@@ -147,6 +152,7 @@ bool mastery_of_class(Insight *insight, const char *class_name, Arena *arena, Cl
     const Log *log = insight->log;
     *mastery = (ClassMastery){.log = log,
                               .first = ARENA_NEW(arena, size_t, log->students.count + 1),
+                              .met = ARENA_NEW(arena, uint64_t, log->students.count),
                               .overall = ARENA_NEW(arena, float, log->students.count)};
     Tallies tallies = tallies_new(log, arena);
     progress_begin(progress, _("Measuring mastery"), (int64_t)log->responses);
@@ -164,6 +170,8 @@ bool mastery_of_class(Insight *insight, const char *class_name, Arena *arena, Cl
 
 /* A Mastery starts with its concept. */
 const Mastery *mastery_cell(const ClassMastery *mastery, int student, int concept) {
+    if (!(mastery->met[student] & bit_of(concept)))
+        return NULL;
     const size_t *first = mastery->first + student;
     return bsearch(&concept, mastery->cells + first[0], first[1] - first[0], sizeof(Mastery),
                    ascending);

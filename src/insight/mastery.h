@@ -30,6 +30,7 @@ typedef struct {
     const Log *log;
     size_t *first;  /* student s has cells[first[s]] up to cells[first[s + 1]] */
     Mastery *cells; /* by ascending concept within a student */
+    uint64_t *met;  /* by student: bit c % 64 for each concept c, which saves most searches */
     float *overall; /* by student: the mean of their cells, or NaN */
 } ClassMastery;
 

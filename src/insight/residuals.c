@@ -1,11 +1,13 @@
 /* The leading eigenvectors of the correlations between residuals, by subspace iteration.
  * With R the sparse table of students by columns (questions or concepts), a pass multiplies by
- * R'R one student at a time, so neither R nor the correlations are ever stored. */
+ * R'R one student at a time, so the correlations are never stored. */
 #include "insight/residuals.h"
 
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "insight/matrix.h"
+
+#include <stdlib.h>
 
 enum { WIDTH = 16, PASSES = 10 };
 
@@ -23,6 +25,11 @@ typedef struct {
 } Entry;
 
 typedef struct {
+    int column;
+    float value;
+} Residual;
+
+typedef struct {
     const Log *log;
     Subject subject;
     int count;
@@ -30,9 +37,12 @@ typedef struct {
     ColumnState *columns;
     Entry *row;
     int row_size;
+    ARRAY(Residual) residuals; /* R: student s has those from first[s] up to first[s + 1] */
+    size_t *first;
     float *basis, *product; /* count by WIDTH */
     Progress *progress;
     int64_t done;
+    bool out_of_memory;
 } Solver;
 
 static void add_to_row(Solver *solver, int column, float residual) {
@@ -72,25 +82,35 @@ static void read_row(Solver *solver, int student) {
     }
 }
 
-static void add_squares(Solver *solver) {
-    for (const Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++)
+static void keep_row(Solver *solver, int student) {
+    read_row(solver, student);
+    for (const Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++) {
         solver->columns[entry->column].squares += entry->value * entry->value;
-}
-
-VECTORISED static void add_product(Solver *solver) {
-    float sum[WIDTH] = {0};
-    for (Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++) {
-        entry->value *= solver->columns[entry->column].scale;
-        add_scaled(sum, entry->value, solver->basis + (size_t)entry->column * WIDTH, WIDTH);
+        solver->out_of_memory |=
+            !ARRAY_PUSH(solver->residuals, (Residual){entry->column, entry->value});
     }
-    for (const Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++)
-        add_scaled(solver->product + (size_t)entry->column * WIDTH, entry->value, sum, WIDTH);
+    solver->first[student + 1] = solver->residuals.count;
 }
 
-static bool each_row(Solver *solver, void (*visit)(Solver *), Error *error) {
+VECTORISED static void add_product(Solver *solver, int student) {
+    const Residual *residuals = solver->residuals.items;
+    size_t first = solver->first[student], end = solver->first[student + 1];
+    float sum[WIDTH] = {0};
+    for (size_t i = first; i < end; i++) {
+        size_t at = (size_t)residuals[i].column * WIDTH;
+        __builtin_prefetch(solver->product + at);
+        add_scaled(sum, residuals[i].value, solver->basis + at, WIDTH);
+    }
+    for (size_t i = first; i < end; i++)
+        add_scaled(solver->product + (size_t)residuals[i].column * WIDTH, residuals[i].value, sum,
+                   WIDTH);
+}
+
+static bool each_row(Solver *solver, void (*visit)(Solver *, int student), Error *error) {
     for (int s = 0; s < solver->log->students.count; s++) {
-        read_row(solver, s);
-        visit(solver);
+        visit(solver, s);
+        if (solver->out_of_memory)
+            return error_memory(error);
         if (++solver->done % 1024 == 0 && !progress_update(solver->progress, solver->done, error))
             return false;
     }
@@ -135,7 +155,7 @@ static float by_excess(float value, float largest) {
 }
 
 static bool solve(Solver *solver, Error *error) {
-    if (!each_row(solver, add_squares, error))
+    if (!each_row(solver, keep_row, error))
         return false;
     Random random = random_seeded(1, 0);
     for (size_t c = 0; c < (size_t)solver->count; c++) {
@@ -143,6 +163,10 @@ static bool solve(Solver *solver, Error *error) {
         column->scale = 1 / sqrtf(column->squares + DOUBT);
         for (int i = 0; i < WIDTH && column->squares > 0; i++)
             solver->product[c * WIDTH + i] = (float)random_uniform(&random) - 0.5f;
+    }
+    for (size_t i = 0; i < solver->residuals.count; i++) {
+        Residual *residual = &solver->residuals.items[i];
+        residual->value *= solver->columns[residual->column].scale;
     }
     for (int pass = 0; pass < PASSES; pass++)
         if (!turn(solver, solver->product, to_unit_length, solver->basis, error) ||
@@ -161,6 +185,7 @@ bool residual_vectors(const Insight *insight, Subject subject, Arena *arena, Vec
                      .expected = ARENA_NEW(arena, float, log->questions.count),
                      .columns = ARENA_NEW(arena, ColumnState, count),
                      .row = ARENA_NEW(arena, Entry, count),
+                     .first = ARENA_NEW(arena, size_t, log->students.count + 1),
                      .basis = ARENA_NEW(arena, float, (size_t)count *WIDTH),
                      .product = ARENA_NEW(arena, float, (size_t)count *WIDTH),
                      .progress = progress};
@@ -170,5 +195,7 @@ bool residual_vectors(const Insight *insight, Subject subject, Arena *arena, Vec
         solver.expected[q] = ((float)insight->right[q] + 1.2f) / ((float)insight->answers[q] + 2);
     *vectors = as_vectors(&solver, solver.product);
     progress_begin(progress, _("Comparing answers"), (int64_t)log->students.count * (PASSES + 1));
-    return !count || solve(&solver, error);
+    bool ok = !count || solve(&solver, error);
+    free(solver.residuals.items);
+    return ok;
 }

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { LANES = 16 };
+enum { LANES = 16, LOOK_AHEAD = 24 };
 
 static const double SMALLEST_P = 1e-7; /* keeps the log loss finite */
 
@@ -71,6 +71,8 @@ VECTORISED static void weigh_auc(const Ranked *ranked, size_t count, const float
         double tied_right[LANES] = {0}, tied_wrong[LANES] = {0};
         do {
             const float *weight = weights + (size_t)ranked[i].student * LANES;
+            if (i + LOOK_AHEAD < count)
+                __builtin_prefetch(weights + (size_t)ranked[i + LOOK_AHEAD].student * LANES);
             double correct = ranked[i].correct;
             SIMD for (int lane = 0; lane < LANES; lane++) {
                 tied_right[lane] += correct * weight[lane];

@@ -15,8 +15,11 @@ typedef struct {
     Log *log;
     Catalog catalog;
     size_t read;
-    uint32_t *place; /* by response: its student in the catalog, then where it belongs */
-    size_t *next;    /* by the catalog's student: a count, then where the next response goes */
+    int latest_student;
+    /* By response: its student in the catalog, then where it belongs. NULL while they come in the
+     * order of their students, as in most files. */
+    uint32_t *place;
+    size_t *next; /* by the catalog's student: a count, then where the next response goes */
 } Loader;
 
 typedef struct {
@@ -90,6 +93,23 @@ static bool add_optional_arrays(Log *log, const Response *response) {
     return !log->storage.failed;
 }
 
+static bool note_student(Loader *loader, size_t at, int student) {
+    if (!loader->place && student < loader->latest_student) {
+        uint32_t *place = loader->place =
+            arena_reserve(&loader->catalog.storage, loader->log->responses, sizeof *place);
+        if (!place)
+            return false;
+        for (int s = 0; s <= loader->latest_student; s++)
+            for (size_t i = 0; i < loader->next[s]; i++)
+                *place++ = s;
+    }
+    if (loader->place)
+        loader->place[at] = student;
+    loader->latest_student = student;
+    loader->next[student]++;
+    return true;
+}
+
 static bool take_response(void *context, const Response *response, Error *error) {
     Loader *loader = context;
     Log *log = loader->log;
@@ -99,10 +119,8 @@ static bool take_response(void *context, const Response *response, Error *error)
         return miscounted(log, error);
     if (!responses_locate(&loader->catalog, response, &student, &log->question[at], error))
         return false;
-    if (!add_optional_arrays(log, response))
+    if (!add_optional_arrays(log, response) || !note_student(loader, at, student))
         return error_memory(error);
-    loader->place[at] = student;
-    loader->next[student]++;
     log->correct[at] = response->correct;
     if (log->time)
         log->time[at] = response->time;
@@ -149,14 +167,12 @@ INLINE void scatter(void *items, size_t size, const Loader *loader, char *spare)
         memcpy((char *)items + size * loader->place[i], spare + size * i, size);
 }
 
-/* Most files are in the order of their students already. */
 static bool group_by_student(Loader *loader) {
     Log *log = loader->log;
-    bool grouped = true;
-    for (size_t i = 0; i < log->responses; i++)
-        grouped &= (loader->place[i] = (uint32_t)loader->next[loader->place[i]]++) == i;
-    if (grouped)
+    if (!loader->place)
         return true;
+    for (size_t i = 0; i < log->responses; i++)
+        loader->place[i] = (uint32_t)loader->next[loader->place[i]]++;
     char *spare = arena_reserve(&loader->catalog.storage, log->responses,
                                 log->time ? sizeof *log->time : sizeof *log->question);
     if (!spare)
@@ -248,7 +264,6 @@ static bool read_dataset(Workspace *workspace, const char *name, Loader *loader,
     if (!catalog_load(workspace, dataset.id, catalog, error))
         return false;
     loader->next = ARENA_NEW(&catalog->storage, size_t, catalog->students.count);
-    loader->place = arena_reserve(&catalog->storage, log->responses, sizeof *loader->place);
     log->question = arena_reserve(&log->storage, log->responses, sizeof *log->question);
     log->correct = ARENA_NEW(&log->storage, uint8_t, log->responses);
     return (take_questions(log, catalog) || error_memory(error)) &&

@@ -16,7 +16,7 @@ PARTS = ["class", *SHARED, "models", "growth", "growth-models", "growth-verbs"]
 # EdNet's size for one epoch or for a whole run; and only simulating the logs, which are kept.
 ON_REQUEST = ["131m", "131m-whole", "inputs"]
 GROWTH_SIZES, EDNET_SIZE = [2_000_000, 20_000_000], 131_000_000
-QUICK_SHRINKING = 1000
+QUICK_SHRINKING = 200
 
 # The dataset is `log`, and the runs are `first` and `second`. Left out are the verbs that need the
 # questions' text, those that only repeat `train`, and `class alerts` and `class groups`, which

@@ -9,7 +9,7 @@ from harness import Bench
 from screen.terminal import Terminal
 
 QUIET = 0.02  # seconds of silence that end a frame
-LONGEST_KEY = 1  # seconds, after which a key is taken to have changed nothing
+LONGEST_KEY = 0.25  # seconds, after which a key is taken to have changed nothing
 LONGEST_WAIT = 600
 PANE_ROWS = slice(1, -1)  # all but the top bar, which ticks, and the footer
 

@@ -98,7 +98,7 @@ static void add_collation_key(Buffer *keys, const char *text, size_t size) {
 static uint64_t number_key(double number, uint64_t flip) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
-    return isnan(number) ? UINT64_MAX : (bits >> 63 ? ~bits : bits | 1ull << 63) ^ flip;
+    return (bits >> 63 ? ~bits : bits | 1ull << 63) ^ flip;
 }
 
 static double number_in(const char *text) {
@@ -107,30 +107,40 @@ static double number_in(const char *text) {
     return end == text ? NAN : number;
 }
 
+static double number_at(const ListSource *source, int row, int column, Buffer *cell) {
+    if (source->number)
+        return source->number(source->context, row, column);
+    buffer_truncate(cell, 0);
+    source->text(source->context, row, column, cell);
+    return number_in(buffer_text(cell));
+}
+
+/* Rows without a number come last, in their own order, and need no sorting. */
 static bool sort_rows(int *order, const ListSource *source, int column, bool descending) {
     bool numeric = source->columns[column].numeric;
     uint64_t flip = descending ? UINT64_MAX : 0;
-    Item *items = reallocarray(NULL, 2 * (size_t)source->rows + 1, sizeof *items);
+    Item *items = memory_large((2 * (size_t)source->rows + 1) * sizeof *items);
     Buffer cell = {0}, keys = {0};
+    int count = 0, missing = 0;
     for (int row = 0; items && row < source->rows; row++) {
-        items[row] = (Item){.row = row, .text = keys.size};
-        if (numeric && source->number) {
-            items[row].key = number_key(source->number(source->context, row, column), flip);
+        double number = numeric ? number_at(source, row, column, &cell) : 0;
+        if (isnan(number))
+            order[missing++] = row;
+        else
+            items[count++] = (Item){number_key(number, flip), row, keys.size};
+        if (numeric)
             continue;
-        }
         buffer_truncate(&cell, 0);
         source->text(source->context, row, column, &cell);
-        if (numeric)
-            items[row].key = number_key(number_in(buffer_text(&cell)), flip);
-        else
-            add_collation_key(&keys, buffer_text(&cell), cell.size);
+        add_collation_key(&keys, buffer_text(&cell), cell.size);
     }
     bool ok = items && !cell.failed && !keys.failed;
     if (ok && numeric)
-        sort_items(items, items + source->rows, source->rows);
+        sort_items(items, items + count, count);
     else if (ok)
-        sort_texts(items, items + source->rows, source->rows, buffer_text(&keys), flip);
-    for (int i = 0; ok && i < source->rows; i++)
+        sort_texts(items, items + count, count, buffer_text(&keys), flip);
+    memmove(order + count, order, missing * sizeof *order);
+    for (int i = 0; ok && i < count; i++)
         order[i] = items[i].row;
     free(items);
     buffer_free(&cell);
