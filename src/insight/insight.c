@@ -38,7 +38,7 @@ static bool group_questions(Insight *insight, Error *error) {
 /* The chance of a student with no history. It comes from the model and not from the log, so that
  * one student's answer cannot change the questions on which everyone is measured. */
 static bool measure_ease(Insight *insight, Error *error) {
-    enum { PROBES_AN_INQUIRY = 128 };
+    enum { PROBES_AN_INQUIRY = 16 };
     int questions = insight->log->questions.count, count = 0;
     Arena scratch = {0};
     Probe *probes = ARENA_NEW(&scratch, Probe, questions);

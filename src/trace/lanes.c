@@ -139,6 +139,10 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     if (!model->kind->describe)
         return;
     recall.part = course->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
+    int next = lane->position + 1;
+    bool goes_on = history && next < history->count;
+    recall.next_item =
+        goes_on ? model->syllabus.item_of.items[history->question[next]] : recall.item;
     if (!tally_recall(&lane->tally, &model->syllabus, history, &recall))
         longjmp(filling->tape->out_of_memory, 1);
     float *features = questions->features + (size_t)at * model->kind->features;
@@ -149,7 +153,6 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
         model->kind->learn(model, &recall, features, correct[lane->position]);
     tally_add(&recall, correct[lane->position],
               history->time ? history->time[lane->position] : NAN);
-    int next = lane->position + 1;
     tally_prefetch(&lane->tally, &model->syllabus, history->question + next, history->count - next);
 }
 

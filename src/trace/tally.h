@@ -29,7 +29,8 @@ typedef struct {
 /* The records that bear on one item. */
 typedef struct {
     int item;
-    int part; /* see Sample */
+    int part;      /* see Sample */
+    int next_item; /* the student's likely next one: only a hint, for fetching ahead */
     Record *overall, *question;
     int concept_count;
     const int *concept;

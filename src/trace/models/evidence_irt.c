@@ -71,16 +71,21 @@ static bool measure(Model *model, const Sample *sample, Error *error) {
     return ability_fit(filter_of(model), syllabus, sample, fit, error);
 }
 
+static const float *facts_of(const Model *model, int item, int part) {
+    const Net *net = model->net;
+    return part == WHOLE_SAMPLE ? param_row(&model->params, net->facts, item)
+                                : net->cross_fitted[item][part];
+}
+
 static void describe(const Model *model, const Recall *recall, float *features) {
     const Net *net = model->net;
+    if (recall->next_item < model->syllabus.known)
+        prefetch(facts_of(model, recall->next_item, recall->part), FACTS);
     if (recall->item >= model->syllabus.known)
         rasch_unseen(&model->syllabus, param_row(&model->params, net->concept_easiness, 0),
                      recall->item, features);
     else
-        memcpy(features,
-               recall->part == WHOLE_SAMPLE ? param_row(&model->params, net->facts, recall->item)
-                                            : net->cross_fitted[recall->item][recall->part],
-               FACTS * sizeof(float));
+        memcpy(features, facts_of(model, recall->item, recall->part), FACTS * sizeof(float));
     evidence_describe(filter_of(model), recall, features + FACTS);
 }
 
