@@ -69,7 +69,9 @@ def numbers_in(text: str) -> set[Fraction]:
     counted = re.findall(r"(?<![十第期乙丙])([两三四五六七八九])(?![十年月班角地人车队])", text)
     numbers |= {Fraction(CHINESE_DIGITS[digit]) for digit in counted}
     words = set(re.findall("[a-z]+", text.lower()))
-    return numbers | {Fraction(n) for n, word in enumerate(ENGLISH_NUMBERS) if n > 1 and word in words}
+    return numbers | {
+        Fraction(n) for n, word in enumerate(ENGLISH_NUMBERS) if n > 1 and word in words
+    }
 
 
 def number_labels(workings: list[str], text: str) -> list[str]:

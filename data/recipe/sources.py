@@ -93,7 +93,7 @@ INFERENCES: dict[str, Callable[[Row, Record], Row]] = {
 
 
 def overruled(row: Row, cells: dict[str, str]) -> Row:
-    """A puzzle about bare numbers may still follow a category's pattern, so "none" is not taught."""
+    """A puzzle about bare numbers may still fit a category, so "none" is not taught."""
     is_puzzle = cells["verdict"] == "no_scenario" and not re.search(FORMULA, row.text)
     categories = "" if is_puzzle and cells["categories"] == "-" else cells["categories"]
     return replace(

@@ -54,37 +54,53 @@ static void favour_name(Learner *learner, int term) {
     learner->bias[term] = FIRST_BIAS;
 }
 
-static void inherit_column(Learner *learner, const Tagger *base, int from, int to) {
-    size_t width = shape_width(learner->lesson->shape), base_width = shape_width(base->shape);
-    for (int feature = 0; feature < base->shape.features; feature++)
-        learner->weights[feature * width + to] =
-            base->info[feature].scale * (float)base->weights[feature * base_width + from];
-    learner->bias[to] = base->bias[from];
+/* By column, the base model's column that it continues, or -1. */
+static void match_columns(const Learner *learner, int *origins) {
+    const Tagger *base = learner->training->base;
+    const Taxonomy *taxonomy = learner->lesson->examples->taxonomy;
+    ModelShape shape = learner->lesson->shape;
+    for (int term = 0; term < shape.terms; term++)
+        origins[term] = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
+    for (int unit = 0; unit < shape.hidden; unit++)
+        origins[shape.terms + unit] =
+            base && unit < base->shape.hidden ? base->shape.terms + unit : -1;
+}
+
+static void inherit(Learner *learner, const Tagger *base, const int *origins) {
+    ModelShape shape = learner->lesson->shape;
+    size_t width = shape_width(shape), base_width = shape_width(base->shape);
+    for (int feature = 0; feature < base->shape.features; feature++) {
+        const int8_t *from = base->weights + feature * base_width;
+        float *to = learner->weights + feature * width, scale = base->info[feature].scale;
+        for (size_t column = 0; column < width; column++)
+            to[column] = origins[column] < 0 ? 0 : scale * (float)from[origins[column]];
+    }
+    for (size_t column = 0; column < width; column++)
+        learner->bias[column] = origins[column] < 0 ? 0 : base->bias[origins[column]];
+    for (int term = 0; term < shape.terms; term++)
+        for (int unit = 0; origins[term] >= 0 && unit < base->shape.hidden; unit++)
+            learner->top[unit * shape.terms + term] =
+                base->top[unit * base->shape.terms + origins[term]];
 }
 
 void learner_reset(Learner *learner) {
     const Tagger *base = learner->training->base;
-    const Taxonomy *taxonomy = learner->lesson->examples->taxonomy;
     ModelShape shape = learner->lesson->shape;
-    size_t width = shape_width(shape);
+    size_t width = shape_width(shape), inherited = base ? base->shape.features : 0;
+    int origins[MOST_TERMS + MOST_HIDDEN + WIDTH_STEP] = {0};
+    match_columns(learner, origins);
     learner->random = random_seeded(learner->training->settings.seed, 1);
-    memset(learner->weights, 0, shape.features * width * sizeof(float));
+    memset(learner->weights + inherited * width, 0,
+           (shape.features - inherited) * width * sizeof(float));
     memset(learner->bias, 0, width * sizeof(float));
     memset(learner->top, 0, (size_t)shape.hidden * shape.terms * sizeof(float));
-    if (!base)
+    if (base)
+        inherit(learner, base, origins);
+    else
         draw_hidden(learner);
-    for (int unit = 0; base && unit < base->shape.hidden; unit++)
-        inherit_column(learner, base, base->shape.terms + unit, shape.terms + unit);
-    for (int term = 0; term < shape.terms; term++) {
-        int old = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
-        if (old < 0) {
+    for (int term = 0; term < shape.terms; term++)
+        if (origins[term] < 0)
             favour_name(learner, term);
-            continue;
-        }
-        inherit_column(learner, base, old, term);
-        for (int unit = 0; unit < base->shape.hidden; unit++)
-            learner->top[unit * shape.terms + term] = base->top[unit * base->shape.terms + old];
-    }
 }
 
 static VECTORISED void sum_learned_rows(Learner *learner) {

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-enum { VERSION = 1 };
+enum { VERSION = 1, AHEAD = 16 };
 static const char MAGIC[8] = "ktlabtag";
 
 typedef struct {
@@ -84,9 +84,12 @@ static bool index_image(Tagger *tagger, Error *error) {
         return false;
     if (!vocabulary_reserve(&tagger->vocabulary, tagger->shape.features))
         return error_memory(error);
-    for (int i = 0; i < tagger->shape.features; i++)
-        if (!tagger->info[i].key || vocabulary_add(&tagger->vocabulary, tagger->info[i].key) != i)
+    for (int i = 0, count = tagger->shape.features; i < count; i++) {
+        uint32_t key = tagger->info[i].key, later = tagger->info[MIN(i + AHEAD, count - 1)].key;
+        __builtin_prefetch(vocabulary_home(&tagger->vocabulary, later));
+        if (!key || vocabulary_add(&tagger->vocabulary, key) != i)
             return damaged(error);
+    }
     return tagger->taxonomy->count == tagger->shape.terms || damaged(error);
 }
 

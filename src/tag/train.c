@@ -31,6 +31,8 @@ enum { STEPS_SHOWN = 100 }; /* of progress in an epoch */
 
 TagSettings tag_usual_settings(void) {
     return (TagSettings){.loss = LOSS_ASYMMETRIC,
+                         .upsample = true,
+                         .mine_hard = true,
                          .epochs = 10,
                          .seed = 1,
                          .hidden = 24,

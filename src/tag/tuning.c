@@ -3,11 +3,11 @@
 #define USUAL_THRESHOLD 0.42f
 #define LOWEST_THRESHOLD 0.2f
 #define THRESHOLD_STEP 0.02f
-#define CURVE_PRIOR 20.0f /* how strongly a term's curve is held to that of its kind */
 
 enum {
     THRESHOLD_STEPS = 24,
     NEWTON_STEPS = 12,
+    CURVE_PRIOR = 20, /* how strongly a term's curve is held to that of its kind, at least */
     PRIOR_ROWS = 300, /* a term with so many rows gets half way to its own best threshold */
 };
 
@@ -70,10 +70,12 @@ void tuning_fit(HeldOut *held, const Tagger *base, Tuning *tuning) {
         int from = taxonomy->first[kind], to = taxonomy->first[kind + 1];
         Tuning shared = {1, 0, kind == TERM_VERDICT ? 0.5f : USUAL_THRESHOLD};
         shared = fit_curve(held, from, to, shared, 1);
+        /* Among many terms, curves that differ by chance would upset the ranking. */
+        int prior = MAX(CURVE_PRIOR, to - from);
         for (int term = from; term < to; term++) {
             int old = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
             tuning[term] =
-                fit_curve(held, term, term + 1, old < 0 ? shared : base->tuning[old], CURVE_PRIOR);
+                fit_curve(held, term, term + 1, old < 0 ? shared : base->tuning[old], prior);
         }
     }
     for (int row = 0; row < held->rows; row++)

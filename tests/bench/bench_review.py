@@ -117,7 +117,7 @@ def report_errors(bench):
     banks, rest = hold_out(bench)
     base = bench.scratch / "base.tagger"
     training = write(bench.scratch / "rest.jsonl", rest[::10] if bench.quick else rest)
-    bench.ktlab("tagger", "train", training, "--from-scratch", "--output", base)
+    bench.ktlab("tagger", "train", training, "--from-scratch", "--megabytes", 10, "--output", base)
     for name, rows in banks.items():
         report_found(bench, f"errors found, {name}", rows, ["--base", base])
     for name in ("tal-types-zh", "tal-types-en"):

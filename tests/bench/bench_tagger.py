@@ -54,7 +54,9 @@ def report_batch(bench, peer, texts):
     split = write(bench.scratch / "split.txt", map(spaced, texts))
     theirs = fastest(bench, "fasttext", "predict-prob", peer, split, -1, 0.5)
     count = len(texts)
-    bench.report(f"{count} questions, fastText", per_second=count / theirs.seconds, mb=theirs.peak_mb)
+    bench.report(
+        f"{count} questions, fastText", per_second=count / theirs.seconds, mb=theirs.peak_mb
+    )
     for name, threads in ("one thread", ["--threads", 1]), ("all cores", []):
         run = fastest(bench, *ours, *threads)
         bench.report(

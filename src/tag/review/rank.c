@@ -76,6 +76,8 @@ static float *ask_base(const Desk *desk, const Tagger *base, Progress *progress,
 static float *out_of_fold(const Examples *examples, const Tagger *base, Progress *progress,
                           Error *error) {
     TagTraining training = {examples, base, .settings = tag_usual_settings()};
+    /* Repeating the odd rows out would teach the very errors that are sought. */
+    training.settings.upsample = training.settings.mine_hard = false;
     int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
     for (int split = 2; mean && split <= splits; split++) {
