@@ -94,7 +94,8 @@ static int choose_features(const Lesson *lesson, Census *census, const TagTraini
     for (size_t i = inherited; i < census->tallies.count; i++)
         if (tallies[i].rows >= fewest)
             tallies[kept++] = tallies[i];
-    qsort(tallies + inherited, kept - inherited, sizeof *tallies, commonest_first);
+    if (kept > inherited)
+        qsort(tallies + inherited, kept - inherited, sizeof *tallies, commonest_first);
     double room = training->settings.megabytes * 1e6 -
                   (double)model_bytes(lesson->shape, lesson->examples->taxonomy);
     double fitting = room / (double)(shape_width(lesson->shape) + sizeof(FeatureInfo));

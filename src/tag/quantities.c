@@ -215,12 +215,14 @@ static void put_makeup(FeatureWriter *writer, const Quantities *all) {
     pthread_once(&abstract_marked, mark_abstract);
     int story = 0, abstract = 0, symbols = 0;
     for (const Token *token = writer->tokens; token < writer->tokens + writer->count; token++) {
-        if (token->in_option)
+        if (token->in_option || token->id <= TOKEN_OPTIONS)
             continue;
-        if (is_han(token->id))
-            *(abstract_characters[token->id - FIRST_HAN] ? &abstract : &story) += 1;
-        else
+        if (is_han(token->id)) {
+            abstract += abstract_characters[token->id - FIRST_HAN];
+            story += !abstract_characters[token->id - FIRST_HAN];
+        } else {
             symbols += token->letter_count == 1 || is_one_of(token->id, U"+-×÷=^<>|");
+        }
     }
     if (!story && !abstract)
         return;

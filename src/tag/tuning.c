@@ -57,7 +57,8 @@ static float fit_threshold(const HeldOut *held, int term, float usual) {
         right += from[TRUTH_YES][step];
         wrong += from[TRUTH_NO][step];
         float threshold = LOWEST_THRESHOLD + THRESHOLD_STEP * (float)step;
-        double score = 2 * right / (right + wrong + positives + 1) - 0.01 * fabs(threshold - usual);
+        double score =
+            2 * right / (right + wrong + positives + 1) - 0.01 * fabsf(threshold - usual);
         if (score > best_score)
             best_score = score, best = threshold;
     }

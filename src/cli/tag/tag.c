@@ -207,7 +207,7 @@ static bool run(Call *call, Error *error) {
     int threads = MIN(pool_cores(), USUAL_MOST_THREADS);
     bool ok = call_integer(call, "threads", 1, POOL_MOST_THREADS, &threads, error) &&
               (batch.tagger = call_tagger(call, error)) && open_output(call, &batch, error) &&
-              (batch.pool = pool_create(batch.table ? 1 : threads, error)) &&
+              (batch.pool = pool_create(call->table.out ? 1 : threads, error)) &&
               tag_file(call, &batch, error) && table_finish(&call->table, error) &&
               report_problems(&batch, error);
     call->table.out = NULL; /* finished here, while its column names still exist */
