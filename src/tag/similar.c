@@ -140,7 +140,7 @@ static int rank(Neighbour *list, int count, int most, Neighbour next) {
 /* `pairs` hold their number of rows above their own number, and are sorted. */
 static int gather(SimilarIndex *index, const uint64_t *pairs, int count, int except,
                   Neighbour *candidates, int most) {
-    int touched[POSTINGS_SEARCHED], touched_count = 0, effort = 0, found = 0;
+    int touched[POSTINGS_SEARCHED] = {0}, touched_count = 0, effort = 0, found = 0;
     for (int i = 0; i < count; i++)
         __builtin_prefetch(&index->postings[index->posting_starts[(uint32_t)pairs[i]]]);
     for (int i = 0; i < count && effort < POSTINGS_SEARCHED; i++) {
