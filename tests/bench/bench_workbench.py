@@ -25,7 +25,8 @@ VIEWS = {
     "questions, sorting": ("", [], ["s"]),
     "student": ("4", ["P(correct)"], ["Down", "[", "[", "Up", "]", "]"]),
     "opening a student": ("", [], ["."] * 5),
-    "concept map": ("5\t", ["zoom 1x"], ON_A_MAP),
+    "concepts": ("5", ["zoom 1x"], ["Down", "Down", "Up"]),
+    "concept map": ("\t", [], ON_A_MAP),
     "question map": ("v", ["zoom 1x", "of questions"], ON_A_MAP),
     "changing panes": ("", [], ["F4", "F5", "F2", "F3", "F6"]),
 }
@@ -47,9 +48,10 @@ def browse(bench: Bench, name: str, screen: Terminal) -> None:
     found = []
     for view, (way_in, signs, keys) in VIEWS.items():
         start = time.perf_counter()
-        if way_in:
-            screen.type(way_in).wait(*signs)
+        screen.type(way_in).wait(*signs)
+        if signs:
             bench.report(f"{name}: {view} ready", seconds=time.perf_counter() - start)
+        next_size(screen, 0.1)
         rows = [NAME_ROW] * (view == "opening a student")
         rounds = 2 if bench.quick else 12
         found += report_keys(bench, f"{name}: {view}", screen, keys * rounds, *rows)
