@@ -115,7 +115,8 @@ static void end(App *app) {
 static Workspace *open_demo(bool read_only, Error *error) {
     char path[PATH_MAX];
     /* Its names and questions are in one language, so each language has its own. */
-    if (!paths_user_file(_("demo.db"), path, error) || !paths_make_folders(path, error))
+    if (!paths_user_file(_("demo.db"), path, error) ||
+        !(read_only || paths_make_folders(path, error)))
         return NULL;
     return workspace_open(path, read_only, error);
 }

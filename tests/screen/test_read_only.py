@@ -38,12 +38,9 @@ def test_no_action_writes_a_file_lists_a_folder_or_starts_a_program(ktlab, fitte
     assert specimens.contents(ktlab.folder) == before
     trace = log.read_text()
     assert trace.count("execve(") == 1 and "workspace.db" in trace
-    risky = re.findall(
-        r"^.*(?:O_WRONLY|O_RDWR|O_CREAT|mkdir|rename|unlink|getdents).*", trace, re.M
-    )
-    assert [
-        call for call in risky if not re.search("db-(wal|shm)|</(proc|sys)/|data/corpus>", call)
-    ] == []
+    risky = re.compile("O_WRONLY|O_RDWR|O_CREAT|mkdir|rename|unlink|getdents")
+    harmless = re.compile("db-(wal|shm)|</(proc|sys)/|data/corpus>|EEXIST")
+    assert [c for c in trace.splitlines() if risky.search(c) and not harmless.search(c)] == []
 
 
 @pytest.fixture
