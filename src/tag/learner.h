@@ -8,9 +8,9 @@ typedef struct {
     const Lesson *lesson;
     const TagTraining *training;
     float *weights, *bias, *top; /* laid out as a Tagger's */
-    float *sums, *slopes; /* [width], of the last row */
-    signed char *truths;  /* [terms], of the last row */
-    int *features;        /* those of the last row that were not left out */
+    float *sums, *slopes;        /* [width], of the last row */
+    signed char *truths;         /* [terms], of the last row */
+    int *features;               /* those of the last row that were not left out */
     float *values;
     int count;
     Random random;
