@@ -66,7 +66,7 @@ def main():
         env = {**ktlab.env, "TERM": "screen-256color", "NO_COLOR": ""}
         terminal = Terminal([ktlab.program, "demo"], env, folder, COLUMNS, ROWS)
         terminal.wait("Tour, 1 of 7").press("Esc", "4").wait("theta-beta")
-        terminal.press(*["Down"] * 5).wait("Over time: Ratio", "simulated-school demo \n")
+        terminal.click("Ratio and proportion").wait("Over time: Ratio", "school demo \n")
         lines = [dict(terminal.screen.buffer[row]) for row in range(ROWS)]
         blank = terminal.screen.default_char
         terminal.quit()
