@@ -54,6 +54,7 @@ static const char *const ROLES[] = {
     "什么 怎样 怎么 如何 为什么 为何 why explain",
     "判断 正确 错误 说法 true false correct statement statements",
     "下列 以下 下面 选项 following these",
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long entries span lines
     "如图 下图 右图 左图 图中 看图 上图 图示 所示 阴影 统计图 示意图 线段图 figure diagram picture "
     "shown shaded graph chart asy",
     "如表 下表 表中 表格 统计表 如下 右表 table below",

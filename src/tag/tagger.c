@@ -202,7 +202,7 @@ bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error 
 
 bool tagging_decide(const Taxonomy *taxonomy, const float *probability, Tagging *tagging,
                     Error *error) {
-    Tuning even[MOST_TERMS];
+    Tuning even[MOST_TERMS] = {0};
     for (int term = 0; term < taxonomy->count; term++)
         even[term].threshold = 0.5f;
     Tagger rules = {.taxonomy = (Taxonomy *)taxonomy, .tuning = even};
