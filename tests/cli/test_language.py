@@ -1,6 +1,7 @@
 """Choosing Chinese, what it must leave alone, and the catalogue."""
 
 import re
+import subprocess
 
 import pytest
 from conftest import ROOT
@@ -84,3 +85,16 @@ def test_keys_ids_and_numbers_are_the_same_in_both_languages(ktlab):
     assert ktlab("mastery", "school") == ktlab("mastery", "school", "--lang", "zh")
     ktlab("dataset", "forget", "school", "s1", "--yes")
     compare("runs", [])
+
+
+def test_every_message_is_translated_with_the_same_format(tmp_path):
+    """If this fails, run `make update-po` and fill in the empty entries."""
+    catalogue, messages = ROOT / "data/locale/zh_CN.po", tmp_path / "ktlab.pot"
+    sources = [path for folder in ("src", "ui") for path in (ROOT / folder).rglob("*.[ch]")]
+    for command in [
+        ["xgettext", "--from-code=UTF-8", "-k_", "-kN_", "-o", messages, *sources],
+        ["msgcmp", catalogue, messages],
+        ["msgfmt", "--check", "-o", tmp_path / "ktlab.mo", catalogue],
+    ]:
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
