@@ -168,6 +168,27 @@ TEST(state_carries_from_batch_to_batch) {
     }
 }
 
+static void run_window_with_large_weights(Tape *tape, void *context) {
+    Trial *trial = context;
+    for (size_t i = 0; i < trial->params.size; i++)
+        trial->params.values[i] *= 30;
+    keep_output(tape, trial);
+}
+
+TEST(outputs_that_feed_themselves_stay_bounded) {
+    const Case *op = CASES;
+    while (op->apply != window)
+        op++;
+    Trial trial;
+    start_trial(&trial, op);
+    Tape tape = {.params = &trial.params};
+    assert_true(tape_run(&tape, run_window_with_large_weights, &trial));
+    for (int i = 0; i < ROWS * N; i++)
+        assert_near(trial.out[i], 0, 1);
+    tape_free(&tape);
+    free(trial.params.values);
+}
+
 static void check_packed(Tape *tape, void *context) {
     Random *random = context;
     int rows = 1 + random_below(random, 20), k = 1 + random_below(random, 40);
@@ -288,6 +309,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(state_carries_from_batch_to_batch),
+        cmocka_unit_test(outputs_that_feed_themselves_stay_bounded),
         cmocka_unit_test(packed_products_match_plain_ones_at_any_shape),
         cmocka_unit_test(a_layer_larger_than_its_blocks_and_tiles_matches_plain_sums),
         cmocka_unit_test(fast_functions_match_libm),

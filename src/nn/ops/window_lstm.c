@@ -2,7 +2,7 @@
  *   h, c    = LSTM(gates + [h, context] recurrent)     both from the step before
  *   score_i = scorer . tanh([h, c] query + o_i key)    for the last `window` outputs o_i
  *   context = the sum of softmax(score)_i o_i
- *   o       = [h, context] output */
+ *   o       = tanh([h, context] output)                bounded, as it feeds itself */
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
@@ -125,6 +125,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
         float *output_grad = timeline_at(&grads.outputs, step, 0);
         float *gates = tensor_row(saved->gates, (int)row);
         packed_multiply(timeline_at(&grads.keys, step, 0), lanes, &key, output_grad);
+        activation_backward(TANH, out->value + row * n, NULL, output_grad, (size_t)lanes * n);
         packed_multiply(output_grad, lanes, &output.first, grads.h);
         packed_multiply(output_grad, lanes, &output.second, grads.context);
         window_backward(saved, &grads, step);
@@ -194,6 +195,7 @@ Tensor *op_window_lstm(Tape *tape, Tensor *gates, WindowWeights weights, const P
         attend_to_window(&saved, step);
         packed_multiply(h, lanes, &output.first, o);
         packed_multiply(context, lanes, &output.second, o);
+        activation_forward(TANH, o, NULL, (size_t)lanes * n);
         packed_multiply(o, lanes, &key, timeline_at(&saved.keys, step, 0));
     }
     size_t live = (size_t)packing_width(packing, packing->steps - 1) * n * sizeof(float);

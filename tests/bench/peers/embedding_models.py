@@ -82,6 +82,6 @@ class Qat(Pebg):
                 attention = ((torch.stack(keys[-window:]) + query).tanh() @ scorer).softmax(0)
                 context = (attention[..., None] * torch.stack(outputs[-window:])).sum(0)
             state = torch.cat([h, context], 1)
-            outputs.append(state @ self.mixer)
+            outputs.append((state @ self.mixer).tanh())
             keys.append(outputs[-1] @ self.key)
         return lag(torch.stack(outputs))
