@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { STUCK_ANSWERS = 6, RUN_OF_MISTAKES = 4 };
+enum { STUCK_ANSWERS = 6, RUN_OF_MISTAKES = 4, FEWEST_MISTAKES = 2 };
 static const float PROGRESS = 0.05f, SLIP = -0.15f;
 
 bool class_names(const Log *log, Names *names, Error *error) {
@@ -73,7 +73,8 @@ static void summarise_concepts(const ClassMastery *mastery, ClassSummary *summar
 static bool is_slipping(const Mastery *cell) {
     bool collapsed = !cell->recent_right && cell->recent_answers >= RUN_OF_MISTAKES &&
                      3 * cell->right >= 2 * (cell->answers - cell->recent_answers);
-    return cell->change <= (collapsed ? -PROGRESS : SLIP);
+    return cell->recent_answers - cell->recent_right >= FEWEST_MISTAKES &&
+           cell->change <= (collapsed ? -PROGRESS : SLIP);
 }
 
 static bool is_stuck(const Mastery *cell) {

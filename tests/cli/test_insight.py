@@ -219,6 +219,18 @@ def test_appended_answers_count_without_retraining(ktlab, school):
     assert "has changed" in done.stderr and len(ktlab.json("runs")) == 1
 
 
+def test_one_mistake_is_not_slipping(ktlab):
+    for week, questions in (1, 2), (2, 1):
+        rows = [f"Test 2026-09-1{week}", "Student ID" + ",Q1,Q2"[: 3 * questions]]
+        rows.append("Concepts" + ",ratio" * questions)
+        rows += [f"s{s}" + f",{int(s >= week - 1 and s % 2 == 0)}" * questions for s in range(32)]
+        path = ktlab.write(f"week{week}.csv", "\n".join(rows))
+        ktlab("import", path, "--name", "class", *["--append"] * (week - 1))
+    ktlab("train", "class", "--whole-class", "--model", "evidence-irt", "--run", "r")
+    assert min(row["change"] for row in ktlab.json("mastery", "r")) < -0.15
+    assert ktlab.json("class", "alerts", "r") == []
+
+
 def test_column_order_within_an_assessment_means_nothing(ktlab):
     weeks = random_marks(1), random_marks(2)
     for name, order in ("plain", range(6)), ("mixed", random.Random(3).sample(range(6), 6)):
