@@ -11,10 +11,12 @@ PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool t
     float *panels = n % PANEL ? TAPE_ZEROED(tape, float, size) : TAPE_NEW(tape, float, size);
     for (int start = 0; start < n; start += PANEL) {
         int width = MIN(PANEL, n - start);
-        cblas_somatcopy(CblasRowMajor, transposed ? CblasTrans : CblasNoTrans,
-                        transposed ? width : k, transposed ? k : width, 1,
-                        values + (size_t)start * (transposed ? k : 1), transposed ? k : n,
-                        panels + (size_t)start * k, PANEL);
+        float *panel = panels + (size_t)start * k;
+        if (transposed)
+            cblas_somatcopy(CblasRowMajor, CblasTrans, width, k, 1, values + (size_t)start * k, k,
+                            panel, PANEL);
+        for (size_t i = 0; !transposed && i < (size_t)k; i++)
+            memcpy(panel + i * PANEL, values + i * n + start, width * sizeof(float));
     }
     return (PackedMatrix){k, n, panels};
 }

@@ -48,7 +48,8 @@ bool descent_choose_students(Trainer *trainer, int count, Error *error) {
         (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
     lanes_free(&trainer->lanes);
     return lanes_open(&trainer->lanes, &trainer->model, course, workers,
-                      MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error);
+                      MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
+           lanes_keep_features(&trainer->lanes, error);
 }
 
 static void learn_batch(Tape *tape, void *context) {

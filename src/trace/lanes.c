@@ -4,7 +4,12 @@
 
 #include <stdlib.h>
 
-enum { MOST_PROBES_A_STEP = 16384 };
+enum { MOST_PROBES_A_STEP = 16384, MOST_KEPT_BYTES = 128 << 20 };
+
+typedef struct Kept {
+    float *features;
+    bool complete;
+} Kept;
 
 typedef struct Lane {
     _Alignas(64) int64_t load;
@@ -92,7 +97,24 @@ bool lanes_open(Lanes *lanes, const Model *model, Course course, int workers, in
     return ok || error_memory(error);
 }
 
+bool lanes_keep_features(Lanes *lanes, Error *error) {
+    size_t width = lanes->model->kind->features, bytes = lanes->rows * width * sizeof(float);
+    if (!bytes || bytes > MOST_KEPT_BYTES)
+        return true;
+    lanes->kept = calloc(lanes->course.count, sizeof(Kept));
+    float *next = lanes->kept_features = memory_large(bytes);
+    if (!lanes->kept || !next)
+        return error_memory(error);
+    for (int i = 0; i < lanes->course.count; i++) {
+        lanes->kept[i].features = next;
+        next += lanes->course.inquiries[i].history.count * width;
+    }
+    return true;
+}
+
 void lanes_free(Lanes *lanes) {
+    free(lanes->kept);
+    free(lanes->kept_features);
     for (int lane = 0; lane < lanes->lane_count; lane++)
         tally_free(&lanes->lanes[lane].tally);
     free(lanes->lanes);
@@ -138,6 +160,14 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     questions->previous[at] = lane->position ? correct[lane->position - 1] : 2;
     if (!model->kind->describe)
         return;
+    size_t width = model->kind->features;
+    float *features = questions->features + at * width;
+    Kept *kept = filling->lanes->kept ? &filling->lanes->kept[index] : NULL;
+    if (kept && kept->complete) {
+        memcpy(features, kept->features + lane->position * width, width * sizeof(float));
+        prefetch(kept->features + (lane->position + 1) * width, (int)width);
+        return;
+    }
     recall.part = course->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
     int next = lane->position + 1;
     bool goes_on = history && next < history->count;
@@ -145,10 +175,13 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
         goes_on ? model->syllabus.item_of.items[history->question[next]] : recall.item;
     if (!tally_recall(&lane->tally, &model->syllabus, history, &recall))
         longjmp(filling->tape->out_of_memory, 1);
-    float *features = questions->features + (size_t)at * model->kind->features;
     model->kind->describe(model, &recall, features);
     if (!history)
         return;
+    if (kept) {
+        memcpy(kept->features + lane->position * width, features, width * sizeof(float));
+        kept->complete = !goes_on;
+    }
     if (model->kind->learn)
         model->kind->learn(model, &recall, features, correct[lane->position]);
     tally_add(&recall, correct[lane->position],

@@ -19,6 +19,8 @@ typedef struct {
     int most_probes; /* of one inquiry */
     struct Lane *lanes;
     int *dealt, *queued; /* inquiries by lane: as first dealt, and in today's order */
+    struct Kept *kept;   /* by inquiry, or NULL */
+    float *kept_features;
 } Lanes;
 
 /* Where an asked question's results belong. */
@@ -33,6 +35,10 @@ int64_t course_work(const Course *course);
 /* Deals the course into at most `each` lanes a worker. */
 bool lanes_open(Lanes *lanes, const Model *model, Course course, int workers, int each,
                 Error *error);
+
+/* For a course of every response that is read many times: works out each response's features
+ * only once, unless they would take too much memory. */
+bool lanes_keep_features(Lanes *lanes, Error *error);
 
 /* Safe on zeroed Lanes. */
 void lanes_free(Lanes *lanes);

@@ -80,7 +80,7 @@ struct ModelKind {
     bool (*prepare)(Model *model, Error *error);
 
     /* Features of a question from the student's records, and then the answer's effect on the
-     * records' notes. */
+     * records' notes. Gradient steps must not change them: training keeps them between epochs. */
     int features;
     void (*describe)(const Model *model, const Recall *recall, float *features);
     void (*learn)(const Model *model, const Recall *recall, const float *features, bool correct);

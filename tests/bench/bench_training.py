@@ -76,7 +76,10 @@ def flops(bench: Bench, log: Path) -> None:
         responses = sum(row["fold"] in TRAINING_FOLDS for row in csv.DictReader(file))
     peak = bench.measure(bench.helper("peak_rates")).records()[0]
     options = "--set", f"dim={DKT_WIDTH}", "--epochs", EPOCHS
-    one, two = (train(bench, "dkt", *options, threads=n).epoch_seconds for n in (1, 2))
+    rounds = [
+        [train(bench, "dkt", *options, threads=n).epoch_seconds for n in (1, 2)] for _ in range(3)
+    ]
+    one, two = map(min, zip(*rounds, strict=True))
     rate = responses * 3 * 2 * DKT_WIDTH * 4 * DKT_WIDTH / two / 1e9
     bench.report("GFLOP/s of two cores", **peak)
     bench.report(

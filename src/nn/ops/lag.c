@@ -24,21 +24,28 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     send_back(saved, out);
 }
 
+/* The lanes' rows `distance` before the step. Those before the batch are carried, a step a slot. */
+static const float *earlier_rows(const Saved *saved, const float *carry, int step) {
+    return step < saved->distance
+               ? carry + (size_t)step * saved->packing->lanes * saved->x->cols
+               : tensor_row(saved->x, saved->packing->first[step - saved->distance]);
+}
+
 Tensor *op_lag(Tape *tape, Tensor *x, int distance, const Packing *packing) {
+    Saved saved = {x, distance, packing};
     Tensor *out = tape_tensor(tape, x->rows, x->cols);
-    Timeline past = timeline_new(tape, packing, distance, x->cols);
-    float *carry = tape_carry(tape, timeline_carry_size(&past));
-    timeline_load(&past, carry);
-    memcpy(timeline_at(&past, 0, 0), x->value, tensor_size(x) * sizeof(float));
-    timeline_save(&past, carry);
+    size_t slot = (size_t)packing->lanes * x->cols, row_bytes = x->cols * sizeof(float);
+    float *carry = tape_carry(tape, distance * slot);
     for (int step = 0; step < packing->steps; step++) {
         int row = packing->first[step], lanes = packing_width(packing, step);
-        memcpy(tensor_row(out, row), timeline_at(&past, step - distance, 0),
-               (size_t)lanes * x->cols * sizeof(float));
+        memcpy(tensor_row(out, row), earlier_rows(&saved, carry, step), lanes * row_bytes);
         for (int lane = 0; lane < lanes; lane++)
             if (packing->position[row + lane] < distance)
-                memset(tensor_row(out, row + lane), 0, x->cols * sizeof(float));
+                memset(tensor_row(out, row + lane), 0, row_bytes);
     }
-    tape_record(tape, out, backward, &(Saved){x, distance, packing}, sizeof(Saved));
+    for (int i = 0; i < distance; i++)
+        memcpy(carry + i * slot, earlier_rows(&saved, carry, packing->steps + i),
+               packing_width(packing, packing->steps - 1) * row_bytes);
+    tape_record(tape, out, backward, &saved, sizeof saved);
     return out;
 }
