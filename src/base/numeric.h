@@ -59,6 +59,12 @@ INLINE float softplus(float x) {
 typedef float Floats8 __attribute__((vector_size(32), aligned(4), may_alias));
 #define FLOATS8(pointer) (*(const Floats8 *)(pointer))
 
+INLINE float sum_of_lanes(const Floats8 *lanes) {
+    Floats8 sum = *lanes + __builtin_shufflevector(*lanes, *lanes, 4, 5, 6, 7, 0, 1, 2, 3);
+    sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1, 6, 7, 4, 5);
+    return sum[0] + sum[1];
+}
+
 INLINE float dot(const float *a, const float *b, int count) {
     Floats8 even = {0}, odd = {0};
     int i = 0;
@@ -71,9 +77,7 @@ INLINE float dot(const float *a, const float *b, int count) {
         i += 8;
     }
     even += odd;
-    even += __builtin_shufflevector(even, even, 4, 5, 6, 7, 0, 1, 2, 3);
-    even += __builtin_shufflevector(even, even, 2, 3, 0, 1, 6, 7, 4, 5);
-    float sum = even[0] + even[1];
+    float sum = sum_of_lanes(&even);
     for (; i < count; i++)
         sum += a[i] * b[i];
     return sum;

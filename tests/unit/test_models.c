@@ -25,7 +25,7 @@ static const struct {
     {"qat", "qat", "dim=8 pretraining=2 window=4"},
     {"pebg", "pebg", "dim=8 pretraining=2"},
     {"dkt", "dkt", "dim=8"},
-    {"dkvmn", "dkvmn", "dim=8 slots=3"},
+    {"dkvmn", "dkvmn", "dim=19 slots=3"},
     {"lfkt", "lfkt", "dim=8 slots=3"},
     {"tcn", "tcn", "dim=8"},
     {"ktm", "ktm", ""},

@@ -3,21 +3,46 @@
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
+/* Each kernel takes a strip of columns down all the slots, with the row's own values in registers.
+ * A whole strip is one AVX-512 vector; only the last may be narrower. */
+enum { STRIP = 16 };
+
+#define EACH_STRIP(n, kernel, ...)                                                                 \
+    do {                                                                                           \
+        int at = 0;                                                                                \
+        for (; at + STRIP <= (n); at += STRIP)                                                     \
+            kernel(at, STRIP, __VA_ARGS__);                                                        \
+        if (at < (n))                                                                              \
+            kernel(at, (n) % STRIP, __VA_ARGS__);                                                  \
+    } while (0)
+#define ACROSS SIMD for (int i = 0; i < width; i++)
+
 typedef struct {
     MemoryAccess access;
     const Packing *packing;
     const int *first_read; /* by row */
-    float *scratch;        /* N */
+    float *partial;        /* slots x STRIP: a focus's gradient, not yet summed across */
     const float *carried;  /* each lane's memory before the first step */
 } Saved;
 
-INLINE void write_row(const MemoryAccess *access, int row, const float *before, float *after) {
+INLINE void write_strip(int at, int width, const MemoryAccess *access, int row, const float *before,
+                        float *after) {
     int slots = access->initial->rows, n = access->initial->cols;
     const float *focus = tensor_row(access->write_focus, row);
-    const float *erase = tensor_row(access->erase, row), *add = tensor_row(access->add, row);
+    float erase[STRIP], add[STRIP];
+    memcpy(erase, tensor_row(access->erase, row) + at, width * sizeof(float));
+    memcpy(add, tensor_row(access->add, row) + at, width * sizeof(float));
+    before += at, after += at;
     for (int s = 0; s < slots; s++, before += n, after += n)
-        SIMD for (int i = 0; i < n; i++) after[i] =
-            before[i] + focus[s] * (add[i] - before[i] * erase[i]);
+        ACROSS after[i] = before[i] + focus[s] * (add[i] - before[i] * erase[i]);
+}
+
+INLINE void read_strip(int at, int width, const float *focus, int slots, const float *memory, int n,
+                       float *out) {
+    float sum[STRIP] = {0};
+    for (const float *slot = memory + at; slots--; slot += n, focus++)
+        ACROSS sum[i] += *focus * slot[i];
+    memcpy(out + at, sum, width * sizeof(float));
 }
 
 VECTORISED static void walk(const Saved *saved, int lane, float *memory, Tensor *out) {
@@ -28,41 +53,69 @@ VECTORISED static void walk(const Saved *saved, int lane, float *memory, Tensor 
         int row = packing->first[step] + lane;
         if (!packing->position[row])
             memcpy(memory, access->initial->value, tensor_size(access->initial) * sizeof(float));
-        for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++) {
-            float *sum = memset(tensor_row(out, read), 0, n * sizeof(float));
-            for (int s = 0; s < slots; s++)
-                add_scaled(sum, tensor_row(access->read_focus, read)[s], memory + s * n, n);
+        for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++)
+            EACH_STRIP(n, read_strip, tensor_row(access->read_focus, read), slots, memory, n,
+                       tensor_row(out, read));
+        EACH_STRIP(n, write_strip, access, row, memory, memory);
+    }
+}
+
+INLINE void write_strip_backward(int at, int width, const Saved *saved, int row, const float *slot,
+                                 float *grad) {
+    const MemoryAccess *access = &saved->access;
+    int slots = access->initial->rows, n = access->initial->cols;
+    const float *focus = tensor_row(access->write_focus, row);
+    float erase[STRIP], add[STRIP], erase_grad[STRIP] = {0}, add_grad[STRIP] = {0};
+    float *partial = saved->partial;
+    memcpy(erase, tensor_row(access->erase, row) + at, width * sizeof(float));
+    memcpy(add, tensor_row(access->add, row) + at, width * sizeof(float));
+    slot += at, grad += at;
+    for (int s = 0; s < slots; s++, slot += n, grad += n, partial += STRIP) {
+        ACROSS {
+            float weighted = focus[s] * grad[i];
+            partial[i] += grad[i] * (add[i] - slot[i] * erase[i]);
+            erase_grad[i] -= weighted * slot[i];
+            add_grad[i] += weighted;
+            grad[i] -= weighted * erase[i];
         }
-        write_row(access, row, memory, memory);
+    }
+    add_scaled(tensor_grad_row(access->erase, row) + at, 1, erase_grad, width);
+    add_scaled(tensor_grad_row(access->add, row) + at, 1, add_grad, width);
+}
+
+INLINE void read_strip_backward(int at, int width, const Saved *saved, const Tensor *out, int read,
+                                const float *slot, float *grad) {
+    int slots = saved->access.initial->rows, n = out->cols;
+    const float *focus = tensor_row(saved->access.read_focus, read);
+    float out_grad[STRIP], *partial = saved->partial;
+    memcpy(out_grad, tensor_grad_row(out, read) + at, width * sizeof(float));
+    slot += at, grad += at;
+    for (int s = 0; s < slots; s++, slot += n, grad += n, partial += STRIP) {
+        ACROSS {
+            partial[i] += out_grad[i] * slot[i];
+            grad[i] += focus[s] * out_grad[i];
+        }
+    }
+}
+
+/* Adds the partial sums to a row of the focus's gradient, and clears them. */
+INLINE void collect(float *partial, const Tensor *focus, int row) {
+    float *grad = tensor_grad_row(focus, row);
+    for (int s = 0; s < focus->cols; s++, partial += STRIP) {
+        Floats8 halves = FLOATS8(partial) + FLOATS8(partial + STRIP / 2);
+        grad[s] += sum_of_lanes(&halves);
+        SIMD for (int i = 0; i < STRIP; i++) partial[i] = 0;
     }
 }
 
 /* `grad` comes as that of the memory after the row, and leaves as that of the memory before. */
 INLINE void row_backward(const Saved *saved, int row, const float *memory, float *grad,
                          const Tensor *out) {
-    const MemoryAccess *access = &saved->access;
-    int slots = access->initial->rows, n = out->cols;
-    const float *erase = tensor_row(access->erase, row), *add = tensor_row(access->add, row);
-    float *erase_grad = tensor_grad_row(access->erase, row);
-    float *add_grad = tensor_grad_row(access->add, row);
-    for (int s = 0; s < slots; s++) {
-        const float *slot = memory + s * n;
-        float *slot_grad = grad + s * n;
-        float focus = tensor_row(access->write_focus, row)[s], *change = saved->scratch;
-        SIMD for (int i = 0; i < n; i++) change[i] = add[i] - slot[i] * erase[i];
-        tensor_grad_row(access->write_focus, row)[s] += dot(slot_grad, change, n);
-        SIMD for (int i = 0; i < n; i++) {
-            float weighted = focus * slot_grad[i];
-            erase_grad[i] -= weighted * slot[i];
-            add_grad[i] += weighted;
-            slot_grad[i] -= weighted * erase[i];
-        }
-        for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++) {
-            tensor_grad_row(access->read_focus, read)[s] +=
-                dot(tensor_grad_row(out, read), slot, n);
-            add_scaled(slot_grad, tensor_row(access->read_focus, read)[s],
-                       tensor_grad_row(out, read), n);
-        }
+    EACH_STRIP(out->cols, write_strip_backward, saved, row, memory, grad);
+    collect(saved->partial, saved->access.write_focus, row);
+    for (int read = saved->first_read[row]; read < saved->first_read[row + 1]; read++) {
+        EACH_STRIP(out->cols, read_strip_backward, saved, out, read, memory, grad);
+        collect(saved->partial, saved->access.read_focus, read);
     }
 }
 
@@ -77,7 +130,7 @@ VECTORISED static void walk_back(const Saved *saved, int lane, float *memories, 
         int row = packing->first[steps] + lane;
         if (!packing->position[row])
             memcpy(memory, initial->value, size * sizeof(float));
-        write_row(&saved->access, row, memory, memory + size);
+        EACH_STRIP(out->cols, write_strip, &saved->access, row, memory, memory + size);
     }
     memset(grad, 0, size * sizeof(float));
     while (steps--) {
@@ -115,7 +168,8 @@ Tensor *op_memory(Tape *tape, MemoryAccess access, const Packing *packing) {
     }
     size_t size = tensor_size(access.initial), all = packing->lanes * size;
     float *memories = tape_carry(tape, all);
-    Saved saved = {access, packing, first_read, TAPE_NEW(tape, float, out->cols), NULL};
+    Saved saved = {access, packing, first_read,
+                   TAPE_ZEROED(tape, float, access.initial->rows *STRIP), NULL};
     if (tape_learns(tape))
         saved.carried = memcpy(TAPE_NEW(tape, float, all), memories, all * sizeof(float));
     for (int lane = 0; lane < packing_width(packing, 0); lane++)
