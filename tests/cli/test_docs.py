@@ -54,3 +54,13 @@ def test_every_command_that_is_mentioned_has_real_verbs_and_options(ktlab):
         if done.returncode and "needs a value" not in done.stderr:
             wrong.append((command, done.stderr))
     assert not wrong
+
+
+def test_links_lead_somewhere():
+    broken = [
+        (page, target)
+        for page in PAGES
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", (ROOT / page).read_text())
+        if not ((ROOT / page).parent / target).exists()
+    ]
+    assert not broken
