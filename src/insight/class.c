@@ -22,7 +22,7 @@ bool class_members(const Log *log, const char *class_name, Arena *arena, int **s
     if (!arena_ok(arena, error))
         return false;
     for (int s = 0; s < log->students.count; s++)
-        if (!class_name || !strcmp(log->student_group[s], class_name))
+        if (log_in_class(log, s, class_name))
             (*students)[(*count)++] = s;
     if (*count || !class_name)
         return true;

@@ -98,8 +98,7 @@ static void settle_change(Mastery *cell) {
 }
 
 static History history_in_class(const Log *log, int student, const char *class_name) {
-    bool member = !class_name || !strcmp(log->student_group[student], class_name);
-    return member ? history_of(log, student) : (History){0};
+    return log_in_class(log, student, class_name) ? history_of(log, student) : (History){0};
 }
 
 static bool count_cells(ClassMastery *mastery, const char *class_name, Tallies *tallies,

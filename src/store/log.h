@@ -6,6 +6,8 @@
 #include "base/progress.h"
 #include "store/workspace.h"
 
+#include <string.h>
+
 enum { FOLD_COUNT = 5, FOLD_HELD_OUT = -1, FOLD_NONE = -2 };
 
 /* A column of the question bank, other than text and concepts. */
@@ -61,6 +63,11 @@ typedef struct {
 
 /* Reads the named dataset. The same file always gives the same numbering. */
 bool log_load(Workspace *workspace, const char *name, Log *log, Progress *progress, Error *error);
+
+/* Everyone is in the class NULL. */
+static inline bool log_in_class(const Log *log, int student, const char *class_name) {
+    return !class_name || !strcmp(log->student_group[student], class_name);
+}
 
 /* Safe on a zeroed Log, and after a failed load. */
 void log_free(Log *log);
