@@ -12,6 +12,8 @@ import equations
 
 DATA = Path(__file__).resolve().parent.parent
 WEAK = 0.3  # the weight of a label that is only inferred from where the question was filed
+BORDERLINE = 0.3  # of a question written to be hard, and so unlike most
+REAL = 2  # of one of TAL's Chinese or typed questions, of which there are few
 FORMULA = r"[+=×÷^]|\\times|\\div"
 LONGEST_STEM = 150
 Record = dict[str, Any]
@@ -42,7 +44,8 @@ def corpus_rows(problems: list[str]) -> Iterator[Row]:
             except ValueError as error:
                 problems.append(f"{path.name}, line {line}: {error}")
                 continue
-            yield Row(path.stem, row["text"], row["verdict"], row["categories"], ",".join(labels))
+            cells = row["text"], row["verdict"], row["categories"], ",".join(labels)
+            yield Row(path.stem, *cells, BORDERLINE if "borders" in path.stem else 1)
 
 
 def from_gaokao(row: Row, record: Record) -> Row:
@@ -71,7 +74,7 @@ def from_svamp(row: Row, record: Record) -> Row:
 
 
 def from_tal_types(row: Row, record: Record) -> Row:
-    return replace(row, categories=",".join(record["categories"]))
+    return replace(row, categories=",".join(record["categories"]), weight=REAL)
 
 
 def from_tal_other(row: Row, record: Record) -> Row:
@@ -101,7 +104,7 @@ def overruled(row: Row, cells: dict[str, str]) -> Row:
         verdict=cells["verdict"],
         categories=categories or row.categories,
         labels=cells["labels"] or row.labels,
-        weight=1,
+        weight=REAL if row.source in ("tal-types-zh", "tal-other-zh") else 1,
     )
 
 

@@ -3,7 +3,7 @@
 #define DENSE_RATE 0.02f   /* of the rate, for the weights that every row touches */
 #define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
 #define TOP_SPREAD 0.5f    /* and out of them */
-#define NAME_WEIGHT 6.0f
+#define NAME_LOGIT 3.0f    /* what a whole name adds at first, in a typical text */
 #define FIRST_BIAS (-1.5f)
 
 bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
@@ -41,16 +41,25 @@ static void draw_hidden(Learner *learner) {
         learner->top[i] = centred(&learner->random, TOP_SPREAD);
 }
 
-/* A text that has a term's name in it starts out likelier to have the term. For a rare term this
- * is much of what can be known. */
+/* A text that has a term's name in it starts out likelier to have the term, by the same amount
+ * however long the name. For a rare term this is much of what can be known. */
 static void favour_name(Learner *learner, int term) {
+    static const float SHARES[BLOCKS] = {
+        [BLOCK_TOKENS] = 0.5f, [BLOCK_RUNS] = 0.5f, [BLOCK_LETTERS] = 1};
     const Lesson *lesson = learner->lesson;
-    int count, row = (int)lesson->examples->rows.count + term;
-    const int *features = lesson_row(lesson, row, &count);
-    const float *values = lesson->values + lesson->starts[row];
-    for (int i = 0; i < count; i++)
+    int count;
+    const int *features = lesson_row(lesson, (int)lesson->examples->rows.count + term, &count);
+    float squares[BLOCKS] = {0};
+    for (int i = 0; i < count; i++) {
+        const FeatureInfo *info = &lesson->info[features[i]];
+        squares[info->key % BLOCKS] += info->rarity * info->rarity;
+    }
+    for (int i = 0; i < count; i++) {
+        const FeatureInfo *info = &lesson->info[features[i]];
+        unsigned block = info->key % BLOCKS;
         learner->weights[(size_t)features[i] * shape_width(lesson->shape) + term] =
-            NAME_WEIGHT * values[i];
+            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / lesson->usual_scale[block];
+    }
     learner->bias[term] = FIRST_BIAS;
 }
 

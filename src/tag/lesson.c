@@ -30,6 +30,16 @@ static Tally *tally_for(Census *census, uint32_t key) {
     return &census->tallies.items[number];
 }
 
+/* A name is recognised by its Chinese characters and by the pieces of its words, which plurals and
+ * other forms share. */
+static bool marks_name(const Tokens *tokens, Feature feature) {
+    int block = (int)(feature.key % BLOCKS);
+    if (block >= BLOCK_LETTERS)
+        return block == BLOCK_LETTERS;
+    return is_han(tokens->at[feature.first].id) &&
+           is_han(tokens->at[feature.first + feature.span - 1].id);
+}
+
 static bool count_row(Lesson *lesson, Census *census, int row, const char *text, float weight,
                       Error *error) {
     Question question;
@@ -39,7 +49,7 @@ static bool count_row(Lesson *lesson, Census *census, int row, const char *text,
         !features_read(&question.tokens, &census->scratch, &features, error))
         return false;
     for (int i = 0; question.tokens.count && i < features.count; i++) {
-        if (is_name && features.at[i].key % BLOCKS > BLOCK_LETTERS)
+        if (is_name && !marks_name(&question.tokens, features.at[i]))
             continue;
         Tally *tally = tally_for(census, features.at[i].key);
         if (tally && tally->last_row == row + 1)
@@ -137,13 +147,23 @@ static bool renumber(Lesson *lesson, Census *census, const TagTraining *training
 }
 
 static bool weigh_rows(Lesson *lesson, Error *error) {
-    if (!(lesson->values = ARENA_NEW(&lesson->storage, float, lesson->features.count)))
+    int rows = (int)lesson->examples->rows.count;
+    if (!(lesson->values = ARENA_NEW(&lesson->storage, float, lesson->starts[rows])))
         return error_memory(error);
-    for (int row = 0; row < (int)lesson->examples->rows.count + lesson->shape.terms; row++) {
+    double values[BLOCKS] = {0}, rarities[BLOCKS] = {0};
+    for (int row = 0; row < rows; row++) {
         int count;
         const int *features = lesson_row(lesson, row, &count);
-        model_weigh(lesson->info, features, count, lesson->values + lesson->starts[row]);
+        float *own = lesson->values + lesson->starts[row];
+        model_weigh(lesson->info, features, count, own);
+        for (int i = 0; i < count; i++) {
+            const FeatureInfo *info = &lesson->info[features[i]];
+            values[info->key % BLOCKS] += own[i];
+            rarities[info->key % BLOCKS] += info->rarity;
+        }
     }
+    for (int block = 0; block < BLOCKS; block++)
+        lesson->usual_scale[block] = values[block] ? (float)(values[block] / rarities[block]) : 1;
     return true;
 }
 

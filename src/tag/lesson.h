@@ -9,12 +9,13 @@ typedef struct {
     ModelShape shape;
     FeatureInfo *info;   /* a base model's features come first, in its order */
     ARRAY(int) features; /* row after row: the examples, then each term's names */
-    float *values;       /* of those features */
+    float *values;       /* of the examples' features */
     size_t *starts;      /* by row, into `features` */
     int longest;         /* row */
     int *folds;          /* by example; near-duplicates share one */
     int *labelled;       /* the examples that can teach something */
     int labelled_count;
+    float usual_scale[BLOCKS]; /* a feature's value over its rarity, in a typical example */
     Arena storage;
 } Lesson;
 

@@ -46,6 +46,17 @@ static bool is_name(const FeatureWriter *writer, int i) {
             writer->words[i + 1].role == ROLE_NAMING);
 }
 
+static bool is_word(const Token *token, const char32_t *words) {
+    return token->letter_count && glyphs_match(token->letters, words) == token->letter_count;
+}
+
+static bool counts_parties_in_english(const Token *token) {
+    return is_word(token - 1, U"these the all between") ||
+           (token->id == TOKEN_TWO &&
+            is_word(token + 1, U"trains cars boats cyclists runners towns cities classes teams "
+                               U"numbers friends brothers sisters pipes taps kinds types"));
+}
+
 /* Whether a small number may only count the things that the story goes on to list: 甲乙两车. */
 static bool is_doubtful(const Token *token) {
     if (token->id == TOKEN_ONE)
@@ -55,7 +66,7 @@ static bool is_doubtful(const Token *token) {
     return is_one_of(token[-1].id, U"乙丙丁这弟妹子女徒") || token[-1].letter_count == 1 ||
            (token->id == TOKEN_TWO &&
             is_one_of(token[1].id, U"人车队种个数班城港站校次家筐堆桶袋根车列辆船条块天")) ||
-           token[1].id == U'周';
+           token[1].id == U'周' || counts_parties_in_english(token);
 }
 
 static void read_clause(const FeatureWriter *writer, int from, int to, Quantities *all) {

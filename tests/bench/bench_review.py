@@ -40,7 +40,7 @@ def hold_out(bench):
     """The banks by name, and the rows that remain for a starting model."""
     public = [*sources.public_rows(bench.shared("text/open"))]
     corpus = [*sources.corpus_rows([])]
-    typed = [row for row in public if row.weight == 1 and row.categories not in ("", "-")]
+    typed = [row for row in public if row.weight >= 1 and row.categories not in ("", "-")]
     sample = random.Random(0).sample
     banks = {
         "tal-types-zh": sample(published_types(bench, "tal-types-zh"), 300),

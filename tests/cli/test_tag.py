@@ -72,6 +72,16 @@ def test_the_shipped_model_judges_plain_cases(ktlab):
     assert set(rows[1]["labels"]) == {"mul_div", "one_step", "multi_by_one_digit"}
 
 
+def test_a_number_that_only_counts_the_parties_is_not_a_given_number(ktlab):
+    texts = [
+        "Two boats are 96 km apart and sail towards each other at 18 km/h and 14 km/h. "
+        "How many hours pass before they meet?",
+        "甲乙两车相距360千米，相向而行，每小时分别行50千米和40千米，几小时后相遇？",
+    ]
+    for text, row in zip(texts, tag(ktlab, texts), strict=True):
+        assert "multi_digit" in row["labels"], text
+
+
 def test_how_a_question_was_pasted_changes_no_probability(ktlab):
     wide = {c: c + 0xFEE0 for c in range(ord("!"), ord("~"))}
     pastes = [
@@ -179,6 +189,13 @@ def test_every_format_trains_the_same_model(ktlab, own):
     for name, content in files.items():
         model = train(ktlab, ktlab.write(name, content), output="again.tagger")
         assert model.read_bytes() == own.read_bytes(), name
+
+
+def test_a_rare_label_is_found_by_its_name_however_long(ktlab):
+    rare = {"pan": "pans", "refrigerator": "refrigerators", "豆腐": "买豆腐", "红烧肉": "做红烧肉"}
+    rows = [*kitchen(), *zip(["iron", "chill", "soy", "pork"], rare, strict=True)]
+    model = train(ktlab, ktlab.write("rare.csv", as_csv(rows)))
+    assert best(ktlab, rare.values(), "--model", model) == [*rare]
 
 
 def test_each_remedy_changes_the_model_and_still_learns(ktlab):
