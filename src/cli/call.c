@@ -3,6 +3,7 @@
 #include "cli/verb.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,7 @@ FILE *call_output(Call *call, Error *error) {
     const char *path = call_text(call, "output", "-");
     if (!strcmp(path, "-"))
         return stdout;
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe for the messages must not cost the file */
     if (call_flag(call, "read-only"))
         error_usage(error, _("--read-only writes no files; leave out --output"));
     else if (!call->outfile.stream)
@@ -129,9 +131,11 @@ bool call_confirm(const Call *call, Error *error, const char *format, ...) {
 
 bool call_finish(Call *call, bool ok, Error *error) {
     cli_progress_erase();
-    ok = ok && table_finish(&call->table, error);
+    bool table_is_aside = call->table.out == stdout; /* the file does not depend on it */
+    ok = ok && (table_is_aside || table_finish(&call->table, error));
     if (call->outfile.stream)
         ok = outfile_close(&call->outfile, ok, error);
+    ok = ok && (!table_is_aside || table_finish(&call->table, error));
     if (ok && (fflush(stdout) || ferror(stdout)))
         ok = error_set(error, _("cannot write the result to standard output"));
     table_free(&call->table);

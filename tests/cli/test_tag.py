@@ -1,7 +1,9 @@
 """`ktlab tag`, the `tagger` verbs, and the data that the shipped model is made from."""
 
 import json
+import os
 import random
+import subprocess
 import sys
 from collections import Counter
 from statistics import mean
@@ -189,6 +191,15 @@ def test_every_format_trains_the_same_model(ktlab, own):
     for name, content in files.items():
         model = train(ktlab, ktlab.write(name, content), output="again.tagger")
         assert model.read_bytes() == own.read_bytes(), name
+
+
+def test_a_closed_pipe_loses_no_model_and_leaves_no_draft(ktlab, own):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [ktlab.program, "tagger", "train", "kitchen.csv", "--output", "piped.tagger"]
+    subprocess.run(command, cwd=ktlab.folder, env=ktlab.env, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert [path.read_bytes() for path in ktlab.folder.glob("piped*")] == [own.read_bytes()]
 
 
 def test_a_rare_label_is_found_by_its_name_however_long(ktlab):
