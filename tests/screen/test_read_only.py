@@ -27,6 +27,7 @@ def test_no_action_writes_a_file_lists_a_folder_or_starts_a_program(ktlab, fitte
     before = specimens.contents(ktlab.folder)
     calls = "/^open,/^mkdir,/^rename,/^unlink,/^getdents,/^exec"
     tracer = ["strace", "-fqq", "-y", "--seccomp-bpf", f"--trace={calls}", f"--output={log}"]
+    tracer.append("--status=successful,failed")  # keeps each call on one line among threads
     environment = {**ktlab.env, "TERM": "screen-256color", "LSAN_OPTIONS": "detect_leaks=0"}
     screen = Terminal([*tracer, ktlab.program, "--read-only"], environment, ktlab.folder)
     screen.wait(" 7 ").press("F4").wait("Ada Stuck")
