@@ -51,24 +51,3 @@ void lstm_cells_backward(int rows, int width, float *gates, const float *c_befor
 
 /* Copies a step's lanes, with zeros for those whose sequence starts at that step. */
 void lanes_continue(const Packing *packing, int step, int width, const float *from, float *to);
-
-/* Rows in packing order, after the rows of `depth` earlier steps that the tape carries. */
-typedef struct {
-    const Packing *packing;
-    int depth, width;
-    float *values;
-} Timeline;
-
-/* A zeroed timeline. */
-Timeline timeline_new(Tape *tape, const Packing *packing, int depth, int width);
-size_t timeline_carry_size(const Timeline *timeline);
-void timeline_load(Timeline *timeline, const float *carry);
-void timeline_save(const Timeline *timeline, float *carry);
-
-/* `step` may be as low as -depth. */
-static inline float *timeline_at(const Timeline *timeline, int step, int lane) {
-    const Packing *packing = timeline->packing;
-    int row = step < 0 ? step * packing->lanes : packing->first[step];
-    return timeline->values +
-           (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
-}

@@ -52,25 +52,3 @@ void lanes_continue(const Packing *packing, int step, int width, const float *fr
         if (!packing->position[packing->first[step] + lane])
             memset(to + lane * width, 0, width * sizeof(float));
 }
-
-Timeline timeline_new(Tape *tape, const Packing *packing, int depth, int width) {
-    size_t rows = (size_t)depth * packing->lanes + packing->first[packing->steps];
-    return (Timeline){packing, depth, width, TAPE_ZEROED(tape, float, rows *width)};
-}
-
-size_t timeline_carry_size(const Timeline *timeline) {
-    return (size_t)timeline->depth * timeline->packing->lanes * timeline->width;
-}
-
-void timeline_load(Timeline *timeline, const float *carry) {
-    memcpy(timeline->values, carry, timeline_carry_size(timeline) * sizeof(float));
-}
-
-void timeline_save(const Timeline *timeline, float *carry) {
-    const Packing *packing = timeline->packing;
-    size_t live = (size_t)packing_width(packing, packing->steps - 1) * timeline->width;
-    for (int i = 0; i < timeline->depth; i++)
-        memcpy(carry + (size_t)i * packing->lanes * timeline->width,
-               timeline_at(timeline, packing->steps - timeline->depth + i, 0),
-               live * sizeof(float));
-}

@@ -6,6 +6,43 @@
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
+/* Rows in packing order, after the rows of `depth` earlier steps that the tape carries. */
+typedef struct {
+    const Packing *packing;
+    int depth, width;
+    float *values;
+} Timeline;
+
+/* `step` may be as low as -depth. */
+INLINE float *timeline_at(const Timeline *timeline, int step, int lane) {
+    const Packing *packing = timeline->packing;
+    int row = step < 0 ? step * packing->lanes : packing->first[step];
+    return timeline->values +
+           (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
+}
+
+static Timeline timeline_new(Tape *tape, const Packing *packing, int depth, int width) {
+    size_t rows = (size_t)depth * packing->lanes + packing->first[packing->steps];
+    return (Timeline){packing, depth, width, TAPE_ZEROED(tape, float, rows *width)};
+}
+
+static size_t timeline_carry_size(const Timeline *timeline) {
+    return (size_t)timeline->depth * timeline->packing->lanes * timeline->width;
+}
+
+static void timeline_load(Timeline *timeline, const float *carry) {
+    memcpy(timeline->values, carry, timeline_carry_size(timeline) * sizeof(float));
+}
+
+static void timeline_save(const Timeline *timeline, float *carry) {
+    const Packing *packing = timeline->packing;
+    size_t live = (size_t)packing_width(packing, packing->steps - 1) * timeline->width;
+    for (int i = 0; i < timeline->depth; i++)
+        memcpy(carry + (size_t)i * packing->lanes * timeline->width,
+               timeline_at(timeline, packing->steps - timeline->depth + i, 0),
+               live * sizeof(float));
+}
+
 typedef struct {
     Tensor *gates;
     WindowWeights weights;
