@@ -213,7 +213,7 @@ static int item_under(const ConceptsPane *pane, const Plot *plot, const Key *cli
 }
 
 bool map_view_key(ConceptsPane *pane, const Key *key) {
-    if (!pane->atlas->mapped.shown || pane->atlas->selected < 0)
+    if (!pane->atlas->mapped.shown)
         return false;
     if (key_is_mouse(key) && !rect_contains(pane->plot, key->x, key->y))
         return false;
@@ -223,7 +223,8 @@ bool map_view_key(ConceptsPane *pane, const Key *key) {
         return true;
     }
     Plot plot = plot_of(pane);
-    Place from = place_of(&plot, pane->atlas->selected);
+    int selected = pane->atlas->selected; /* none, until the clusters are known */
+    Place from = selected < 0 ? (Place){0} : place_of(&plot, selected);
     Place direction = {(float)((code == K_RIGHT) - (code == K_LEFT)),
                        (float)((code == K_DOWN) - (code == K_UP))};
     if (code != K_CLICK && !direction.x && !direction.y)
