@@ -13,7 +13,7 @@ ktlab_SOURCES = src/cli/main.c $(verb_sources)
 ktlab_LDADD = libui.a libengine.a $(DEPS_LIBS)
 LDADD = libtesting.a libui.a libengine.a $(DEPS_LIBS) $(CMOCKA_LIBS)
 
-# Each area adds its own files to these lists.
+# Each folder adds its own files to these lists.
 verb_sources =
 libengine_a_SOURCES =
 libui_a_SOURCES =
@@ -28,17 +28,24 @@ EXTRA_DIST = quickstart packages pyproject.toml .ci .clang-format .clang-tidy \
 	tests/cli tests/screen tests/bench tests/fuzz
 
 include make/base.am
+include make/text.am
+include make/nn.am
 include make/data.am
+include make/store.am
+include make/formats.am
+include make/measure.am
 include make/trace.am
-include make/research.am
 include make/tag.am
-include make/review.am
+include make/bank.am
 include make/insight.am
+include make/simulate.am
+include make/research.am
+include make/app.am
+include make/cli.am
 include make/ui.am
 include make/locale.am
 include make/install.am
-include make/bench.am
-include make/hardening.am
+include make/tests.am
 
 # A program that is not installed finds its data beside itself.
 all-local:

@@ -1,6 +1,6 @@
 /* Starting and ending the workbench, and what panes ask of it. */
+#include "bank/review/decide.h"
 #include "base/paths.h"
-#include "tag/review/decide.h"
 #include "ui/state.h"
 #include "ui/terminal.h"
 

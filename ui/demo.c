@@ -1,5 +1,5 @@
 /* Building the demo, and its tour. */
-#include "insight/demo.h"
+#include "app/demo.h"
 #include "ui/state.h"
 
 static const struct {

@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-static Findings *hold(Findings *findings) {
+static DerivedResult *hold(DerivedResult *findings) {
     if (findings)
         findings->holders++;
     return findings;
 }
 
-static void release(Findings *findings) {
+static void release(DerivedResult *findings) {
     if (!findings || --findings->holders)
         return;
     insight_close(&findings->insight);
@@ -21,7 +21,7 @@ static void release(Findings *findings) {
 }
 
 static bool work(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Findings *findings = context;
+    DerivedResult *findings = context;
     return (findings->type->source != DERIVED_FROM_MODEL ||
             insight_open(workspace, findings->run.name, findings->log, &findings->insight,
                          error)) &&
@@ -29,16 +29,16 @@ static bool work(void *context, Workspace *workspace, Progress *progress, Error 
 }
 
 static void done(App *app UNUSED, void *context, const Error *error) {
-    Findings *findings = context;
+    DerivedResult *findings = context;
     findings->failed = error;
     if (error)
         findings->error = *error;
 }
 
-static void start(App *app, Derived *derived, const Findings *wanted) {
+static void start(App *app, Derived *derived, const DerivedResult *wanted) {
     const DerivedType *type = wanted->type;
     release(derived->latest);
-    Findings *findings = derived->latest = calloc(1, type->size + type->request_size);
+    DerivedResult *findings = derived->latest = calloc(1, type->size + type->request_size);
     if (!findings) {
         app_status(app, "%s", _("out of memory"));
         return;
@@ -54,12 +54,12 @@ static void start(App *app, Derived *derived, const Findings *wanted) {
                                .view_only = true, .brief = type->brief});
 }
 
-static bool same_source(const Findings *findings, const Findings *wanted) {
+static bool same_source(const DerivedResult *findings, const DerivedResult *wanted) {
     return findings->log == wanted->log && findings->run.id == wanted->run.id;
 }
 
 /* A run that is training is not read again after every epoch, but when it stops. */
-static bool answers(const Findings *findings, const Findings *wanted) {
+static bool answers(const DerivedResult *findings, const DerivedResult *wanted) {
     size_t size = wanted->type->request_size;
     bool older_weights = wanted->type->source == DERIVED_FROM_MODEL &&
                          findings->run.epochs != wanted->run.epochs &&
@@ -71,8 +71,9 @@ static bool answers(const Findings *findings, const Findings *wanted) {
 }
 
 /* Its log is NULL while something that it needs is missing. */
-static Findings describe(App *app, const DerivedType *type, Findings *basis, const void *request) {
-    Findings wanted = {
+static DerivedResult describe(App *app, const DerivedType *type, DerivedResult *basis,
+                              const void *request) {
+    DerivedResult wanted = {
         .type = type, .basis = basis, .request = request, .retries = app->shared.retries};
     if (type->source == DERIVED_FROM_LOG) {
         wanted.log = shared_log(app);
@@ -87,20 +88,20 @@ static Findings describe(App *app, const DerivedType *type, Findings *basis, con
 }
 
 /* Shows the latest result if it has ended, and nothing from another log or run. */
-static bool settle(Derived *derived, const Findings *wanted) {
-    Findings *ended = derived->task ? NULL : derived->latest, *best = derived->shown;
+static bool settle(Derived *derived, const DerivedResult *wanted) {
+    DerivedResult *ended = derived->task ? NULL : derived->latest, *best = derived->shown;
     if (ended && !(ended->failed && ended->superseded))
         best = ended->failed ? NULL : ended;
     best = best && same_source(best, wanted) ? best : NULL;
     if (best == derived->shown)
         return false;
-    Findings *former = derived->shown;
+    DerivedResult *former = derived->shown;
     derived->shown = hold(best);
     release(former);
     return true;
 }
 
-static void pursue(App *app, Derived *derived, const Findings *wanted) {
+static void pursue(App *app, Derived *derived, const DerivedResult *wanted) {
     if (derived->latest && answers(derived->latest, wanted))
         return;
     if (derived->latest && derived->task) {
@@ -116,7 +117,7 @@ static void pursue(App *app, Derived *derived, const Findings *wanted) {
 
 bool derived_update(App *app, Derived *derived, const DerivedType *type, void *basis,
                     const void *request) {
-    Findings wanted = describe(app, type, basis, request);
+    DerivedResult wanted = describe(app, type, basis, request);
     bool changed = settle(derived, &wanted);
     pursue(app, derived, &wanted);
     return settle(derived, &wanted) || changed;

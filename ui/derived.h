@@ -8,9 +8,9 @@
 typedef struct DerivedType DerivedType;
 
 /* The start of every result. */
-typedef struct Findings {
+typedef struct DerivedResult {
     const Log *log;
-    struct Findings *basis; /* of a DERIVED_FROM_BASIS */
+    struct DerivedResult *basis; /* of a DERIVED_FROM_BASIS */
     const void *request;
     Insight
         insight; /* open in a DERIVED_FROM_MODEL; only one result built on it may use its tracer */
@@ -21,7 +21,7 @@ typedef struct Findings {
     int holders, retries;
     bool superseded, failed;
     Error error;
-} Findings;
+} DerivedResult;
 
 struct DerivedType {
     const char *title; /* N_() */
@@ -35,7 +35,7 @@ struct DerivedType {
 /* Zeroed, it is ready. */
 typedef struct {
     void *shown; /* the result to draw, or NULL */
-    Findings *latest;
+    DerivedResult *latest;
     Task *task;
 } Derived;
 

@@ -46,9 +46,9 @@ void keys_table(Table *table) {
 typedef struct {
     Rect area;
     int row; /* relative to the area; negative above it */
-} Page;
+} HelpPage;
 
-static void put_text(Page *page, int indent, Style style, const char *text) {
+static void put_text(HelpPage *page, int indent, Style style, const char *text) {
     Rect column = page->area;
     rect_cut_left(&column, indent);
     for (const char *next; *text; text = next, page->row++) {
@@ -57,7 +57,7 @@ static void put_text(Page *page, int indent, Style style, const char *text) {
     }
 }
 
-static void put_entry(Page *page, const char *keys, const char *name, const char *help,
+static void put_entry(HelpPage *page, const char *keys, const char *name, const char *help,
                       const char *reason) {
     Rect line = rect_row(page->area, page->row);
     draw_text(rect_cut_left(&line, KEY_COLUMN), STYLE_ACCENT | STYLE_BOLD, keys);
@@ -68,7 +68,7 @@ static void put_entry(Page *page, const char *keys, const char *name, const char
         put_text(page, KEY_COLUMN + NAME_COLUMN, STYLE_WARN, reason);
 }
 
-static void put_actions(App *app, Page *page, const char *heading, const Action *actions) {
+static void put_actions(App *app, HelpPage *page, const char *heading, const Action *actions) {
     put_text(page, 0, STYLE_BOLD, heading);
     char keys[KEYS_SIZE];
     for (const Action *action = actions; action && action->name; action++)
@@ -77,7 +77,7 @@ static void put_actions(App *app, Page *page, const char *heading, const Action 
     page->row++;
 }
 
-static void put_help(App *app, Page *page) {
+static void put_help(App *app, HelpPage *page) {
     put_actions(app, page, _(PANES[app->pane]->summary), PANES[app->pane]->actions);
     put_actions(app, page,
                 _("In lists: arrows or j k, PgUp, PgDn, Home, End, Enter, the mouse, and"),
@@ -97,7 +97,7 @@ typedef struct {
 static void draw_help(App *app, void *self, Rect screen) {
     Help *help = self;
     int width = MIN(screen.width - 2, 108);
-    Page page = {.area = {.width = width - 2}};
+    HelpPage page = {.area = {.width = width - 2}};
     put_help(app, &page);
     help->rows = page.row;
     char title[128];
@@ -105,7 +105,7 @@ static void draw_help(App *app, void *self, Rect screen) {
     Rect inside = dialog_frame(screen, title, width, help->rows);
     help->page = inside.height;
     help->top = CLAMP(help->top, 0, help->rows - help->page);
-    put_help(app, &(Page){rect_inset(inside, 1, 0), -help->top});
+    put_help(app, &(HelpPage){rect_inset(inside, 1, 0), -help->top});
     draw_scrollbar(inside, help->top, help->rows);
     app_hints(app, _("PgDn more  Esc close"));
 }

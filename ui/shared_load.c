@@ -1,7 +1,8 @@
 /* Loading the current dataset in a task, and fitting a model for a teacher.
  * What stops being current is retired, and freed only after the next frame. */
+#include "app/fit.h"
+#include "bank/join.h"
 #include "base/random.h"
-#include "insight/join.h"
 #include "ui/state.h"
 
 #include <stdlib.h>
@@ -167,10 +168,10 @@ bool shared_key_until_run(App *app, const Key *key) {
 typedef struct {
     const char *dataset;
     const Log *log;
-} Analysis;
+} StatisticsJob;
 
 static bool analyse(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    const Analysis *analysis = context;
+    const StatisticsJob *analysis = context;
     Log own = {0};
     Arena arena = {0};
     Run run;
@@ -186,7 +187,7 @@ static bool analyse(void *context, Workspace *workspace, Progress *progress, Err
 }
 
 static void analysed(App *app, void *context, const Error *error) {
-    const Analysis *analysis = context;
+    const StatisticsJob *analysis = context;
     if (!error && shared_dataset(app) && !strcmp(analysis->dataset, shared_dataset(app)))
         shared_choose_run(app, NULL);
     app_error(app, error);
@@ -202,13 +203,13 @@ const char *shared_cannot_analyse(App *app, void *unused UNUSED) {
 
 void shared_analyse(App *app, void *unused UNUSED) {
     Shared *shared = &app->shared;
-    Analysis *analysis = malloc(sizeof *analysis);
+    StatisticsJob *analysis = malloc(sizeof *analysis);
     if (!analysis) {
         app_status(app, "%s", _("out of memory"));
         return;
     }
     bool fresh = shared->log && shared->log->log.revision == shared->dataset.revision;
-    *analysis = (Analysis){shared->dataset.name, fresh ? &shared->log->log : NULL};
+    *analysis = (StatisticsJob){shared->dataset.name, fresh ? &shared->log->log : NULL};
     task_start(app, (TaskSpec){_("Analysing the class"), analyse, analysed, analysis,
                                &shared->analysing, .log = analysis->log});
     if (app->pane != PANE_STUDENT && app->pane != PANE_CONCEPTS)

@@ -57,14 +57,14 @@ typedef struct {
     int32_t key;
 } Button;
 
-typedef enum { RUNNING, QUITTING, SWITCHING } Fate; /* switching to or from the demo */
+typedef enum { RUNNING, QUITTING, SWITCHING } AppState; /* switching to or from the demo */
 
 struct App {
     Workspace *workspace;
     const char *annotator;
     bool demo, has_own_workspace;
     Task *building_demo;
-    Fate fate;
+    AppState fate;
     bool hung_up;
     int wake[2];
     Watch watch;

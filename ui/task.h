@@ -2,7 +2,7 @@
  * time left, and `x` cancels one. */
 #pragma once
 
-#include "store/log.h"
+#include "store/log_load.h"
 #include "ui/app.h"
 #include "ui/draw.h"
 

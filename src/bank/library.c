@@ -1,7 +1,7 @@
 #include "bank/library.h"
 
-#include "bank/corpus.h"
-#include "tag/review/desk.h"
+#include "bank/bank.h"
+#include "bank/files/corpus.h"
 
 #include <stdlib.h>
 
@@ -17,16 +17,16 @@ static void add(Library *library, const char *text, const char *bank, const Taxo
 
 static bool add_bank(Workspace *workspace, const char *name, Library *library, Progress *progress,
                      Error *error) {
-    Desk desk;
-    bool ok = desk_open(workspace, name, &desk, progress, error);
-    for (int i = 0; ok && i < desk.bank.info.questions; i++) {
-        const BankQuestion *question = desk_question(&desk, i);
-        Example terms = desk_terms(&desk, &question->current);
+    LoadedBank loaded;
+    bool ok = bank_open(workspace, name, &loaded, progress, error);
+    for (int i = 0; ok && i < loaded.bank.info.questions; i++) {
+        const BankQuestion *question = bank_question(&loaded, i);
+        Example terms = bank_terms(&loaded, &question->current);
         if (question_trusted(question))
-            add(library, question->text, name, desk.taxonomy, &terms);
+            add(library, question->text, name, loaded.taxonomy, &terms);
     }
-    ok = ok && desk_ok(&desk, error);
-    desk_close(&desk);
+    ok = ok && bank_ok(&loaded, error);
+    bank_close(&loaded);
     return ok;
 }
 

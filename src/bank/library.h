@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/names.h"
 #include "store/workspace.h"
-#include "tag/similar.h"
+#include "text/similar.h"
 
 typedef struct {
     const char *text;

@@ -39,8 +39,3 @@ void insight_close(Insight *insight);
  * A run stays usable after its dataset grows. */
 bool insight_choose_run(Workspace *workspace, const char *dataset, Arena *arena, Run **run,
                         Error *error);
-
-/* Fits the default model on the whole class, unless that has been done for the dataset as it now
- * stands. Resumes a fit that was interrupted. Runs join_update first, which may outdate the log. */
-bool insight_fit(Workspace *workspace, const Log *log, Arena *arena, Run *run, Progress *progress,
-                 Error *error);

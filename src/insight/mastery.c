@@ -15,11 +15,11 @@ typedef struct {
     int earlier;    /* where the last step before the recent answers ends, or 0 */
     int steps, step_end;
     ConceptProgress *row;
-} Tally;
+} ConceptCounts;
 
 typedef struct {
-    Tally *of; /* by concept */
-    int *seen; /* the concepts with answers, ascending */
+    ConceptCounts *of; /* by concept */
+    int *seen;         /* the concepts with answers, ascending */
     int count;
 } Tallies;
 
@@ -38,7 +38,7 @@ const char *mastery_level_name(MasteryLevel level) {
 }
 
 static Tallies tallies_new(const Log *log, Arena *arena) {
-    return (Tallies){.of = ARENA_NEW(arena, Tally, log->concepts.count),
+    return (Tallies){.of = ARENA_NEW(arena, ConceptCounts, log->concepts.count),
                      .seen = ARENA_NEW(arena, int, log->concepts.count)};
 }
 
@@ -47,7 +47,7 @@ static int ascending(const void *left, const void *right) {
 }
 
 /* Answers arrive latest first. */
-static void tally_answer(Tally *tally, int assessment, bool correct, int step_end) {
+static void tally_answer(ConceptCounts *tally, int assessment, bool correct, int step_end) {
     Mastery *cell = &tally->cell;
     cell->answers++;
     cell->right += correct;
@@ -72,9 +72,9 @@ static void tally_history(const Log *log, History history, Tallies *tallies) {
         if (!sitting_continues(log, history, i + 1))
             step_end = i + 1;
         for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++) {
-            Tally *tally = &tallies->of[log->concept[k]];
+            ConceptCounts *tally = &tallies->of[log->concept[k]];
             if (!tally->cell.answers) {
-                *tally = (Tally){.cell.concept = log->concept[k], .assessment = assessment};
+                *tally = (ConceptCounts){.cell.concept = log->concept[k], .assessment = assessment};
                 tallies->seen[tallies->count++] = log->concept[k];
             }
             tally_answer(tally, assessment, history.correct[i], step_end);
@@ -84,7 +84,7 @@ static void tally_history(const Log *log, History history, Tallies *tallies) {
 }
 
 /* Once the survey has run, `change` holds the earlier mastery until settle_change. */
-static void request_cell(Survey *survey, const Tally *tally, int now, Mastery *cell) {
+static void request_cell(Survey *survey, const ConceptCounts *tally, int now, Mastery *cell) {
     *cell = tally->cell;
     cell->change = NAN;
     survey_read(survey, now, cell->concept, &cell->mastery);
@@ -186,7 +186,7 @@ static void request_trends(Survey *survey, History history, Tallies *tallies, in
         int question = history.question[i];
         for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++) {
             int concept = log->concept[k];
-            Tally *tally = &tallies->of[concept];
+            ConceptCounts *tally = &tallies->of[concept];
             if (taken[concept] && tally->step_end == step_end)
                 continue;
             tally->step_end = step_end;
@@ -230,7 +230,7 @@ bool mastery_of_student(Insight *insight, int student, int after, Arena *arena,
     Survey survey = {.insight = insight};
     survey_history(&survey, history, history.count);
     for (int i = 0; i < tallies.count; i++) {
-        Tally *tally = &tallies.of[tallies.seen[i]];
+        ConceptCounts *tally = &tallies.of[tallies.seen[i]];
         tally->row = &rows[i];
         request_cell(&survey, tally, history.count, &rows[i].now);
     }

@@ -36,7 +36,7 @@ void survey_history(Survey *survey, History history, int logged) {
 }
 
 void survey_chance(Survey *survey, int after, const int *questions, int count, float *mean) {
-    Reading reading = {(int)survey->histories.count - 1, after, questions, count, mean};
+    SurveyRequest reading = {(int)survey->histories.count - 1, after, questions, count, mean};
     survey->failed |= !ARRAY_PUSH(survey->readings, reading);
     survey->load += count;
     *mean = 0;
@@ -50,11 +50,11 @@ void survey_read(Survey *survey, int after, int concept, float *mastery) {
 typedef struct {
     const char *id;
     int position, direction;
-} Place;
+} SurveyPlace;
 
 /* Repeated attempts at one question keep their order. */
 static int by_id(const void *left, const void *right) {
-    const Place *a = left, *b = right;
+    const SurveyPlace *a = left, *b = right;
     int order = a->direction > 0 ? strcmp(a->id, b->id) : strcmp(b->id, a->id);
     return order ? order : a->position - b->position;
 }
@@ -68,13 +68,13 @@ static bool simultaneous(const Log *log, const Surveyed *surveyed, int position)
 
 static History reorder(const Log *log, const Surveyed *surveyed, int direction, Arena *arena) {
     History history = surveyed->history;
-    Place *places = ARENA_NEW(arena, Place, history.count);
+    SurveyPlace *places = ARENA_NEW(arena, SurveyPlace, history.count);
     int *question = ARENA_NEW(arena, int, history.count);
     uint8_t *correct = ARENA_NEW(arena, uint8_t, history.count);
     if (arena->failed)
         return history;
     for (int i = 0, start = 0; i < history.count; i++) {
-        places[i] = (Place){log->questions.text[history.question[i]], i, direction};
+        places[i] = (SurveyPlace){log->questions.text[history.question[i]], i, direction};
         if (!simultaneous(log, surveyed, i + 1)) {
             qsort(places + start, i + 1 - start, sizeof *places, by_id);
             start = i + 1;
@@ -88,7 +88,7 @@ static History reorder(const Log *log, const Surveyed *surveyed, int direction, 
 }
 
 static int by_moment(const void *left, const void *right) {
-    const Reading *a = left, *b = right;
+    const SurveyRequest *a = left, *b = right;
     return a->history != b->history ? a->history - b->history : a->after - b->after;
 }
 
@@ -98,7 +98,7 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
     const Insight *insight = survey->insight;
     int count = 0;
     for (size_t i = 0; i < survey->readings.count; i++) {
-        const Reading *reading = &survey->readings.items[i];
+        const SurveyRequest *reading = &survey->readings.items[i];
         if (!i || reading->history != reading[-1].history) {
             const Surveyed *surveyed = &survey->histories.items[reading->history];
             History history = direction
@@ -129,7 +129,7 @@ static bool ask(Survey *survey, int direction, Error *error) {
         !tracer_ask(survey->insight->tracer, inquiries, count, NULL, error))
         return false;
     for (size_t i = 0; i < survey->readings.count; i++) {
-        const Reading *reading = &survey->readings.items[i];
+        const SurveyRequest *reading = &survey->readings.items[i];
         float sum = 0;
         for (int k = 0; k < reading->count; k++)
             sum += *p++;
@@ -141,7 +141,7 @@ static bool ask(Survey *survey, int direction, Error *error) {
 bool survey_run(Survey *survey, Error *error) {
     bool ok = !survey->failed || error_memory(error);
     if (ok && survey->readings.count) {
-        qsort(survey->readings.items, survey->readings.count, sizeof(Reading), by_moment);
+        qsort(survey->readings.items, survey->readings.count, sizeof(SurveyRequest), by_moment);
         ok = survey->insight->log->assessment_count
                  ? ask(survey, 1, error) && ask(survey, -1, error)
                  : ask(survey, 0, error);

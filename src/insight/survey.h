@@ -12,7 +12,7 @@ typedef struct {
     const int *questions;
     int count;
     float *mean;
-} Reading;
+} SurveyRequest;
 
 typedef struct {
     History history;
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Insight *insight;
     ARRAY(Surveyed) histories;
-    ARRAY(Reading) readings;
+    ARRAY(SurveyRequest) readings;
     size_t load; /* answers and probes waiting */
     Arena scratch;
     bool failed;

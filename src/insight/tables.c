@@ -1,6 +1,6 @@
 #include "insight/tables.h"
 
-#include "formats/values.h"
+#include "formats/cells/values.h"
 
 void cell_name(Table *table, const Names *names, int number) {
     table_text(table, number < 0 ? NULL : names->text[number]);

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "base/table.h"
-#include "insight/class.h"
-#include "insight/clusters.h"
-#include "insight/items.h"
-#include "insight/map.h"
-#include "insight/similarity.h"
+#include "insight/class/items.h"
+#include "insight/class/summary.h"
+#include "insight/clusters/clusters.h"
+#include "insight/clusters/map.h"
+#include "insight/clusters/similarity.h"
 
 /* A row for each concept that one of the students has answered. */
 void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count);

@@ -14,7 +14,7 @@ typedef struct {
     Tape *tapes;
     double squares[POOL_MOST_THREADS];
     float clipping, step_size, variance_scale;
-} Step;
+} AdamStep;
 
 bool adam_init(Adam *adam, Params *params, AdamSettings settings, Error *error) {
     *adam = (Adam){settings, params, .mean = params_new_block(params),
@@ -69,7 +69,7 @@ VECTORISED static double gather_rows(const Params *params, Tape *tapes, int work
 }
 
 static void gather(void *context, int worker, int workers) {
-    Step *step = context;
+    AdamStep *step = context;
     step->squares[worker] = gather_rows(step->adam->params, step->tapes, worker, workers);
 }
 
@@ -102,7 +102,7 @@ INLINE void prefetch_row(const Adam *adam, const Param *param, int row) {
         prefetch(adam->average + at, param->cols);
 }
 
-VECTORISED static void update_rows(const Step *step, int worker, int workers) {
+VECTORISED static void update_rows(const AdamStep *step, int worker, int workers) {
     Adam *adam = step->adam;
     Tape *tape = step->tapes;
     float clipping = step->clipping, size = step->step_size, scale = step->variance_scale;
@@ -135,7 +135,7 @@ static void update(void *context, int worker, int workers) {
 }
 
 bool adam_step(Adam *adam, Tape *tapes, Pool *pool) {
-    Step step = {.adam = adam, .tapes = tapes};
+    AdamStep step = {.adam = adam, .tapes = tapes};
     pool_run(pool, gather, &step);
     double squares = 0;
     for (int worker = 0; worker < pool_size(pool); worker++)

@@ -24,7 +24,7 @@ typedef struct {
     RunRequest job;                     /* the point of the grid that is being visited */
     const cJSON *chosen[MOST_SETTINGS]; /* the value or list of each of the model's settings */
     int points;
-} Grid;
+} SettingsGrid;
 
 static const cJSON *member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
@@ -178,7 +178,7 @@ static const cJSON *or_usual(const cJSON *root, const char *key, const cJSON *us
     return member(root, key) ? member(root, key) : usual;
 }
 
-static bool add_repeats(Grid *grid, Error *error) {
+static bool add_repeats(SettingsGrid *grid, Error *error) {
     static const cJSON ZERO = {.type = cJSON_Number},
                        SEED = {.type = cJSON_Number, .valueint = USUAL_SEED};
     const cJSON *epochs = or_usual(grid->root, "epochs", &ZERO);
@@ -212,7 +212,7 @@ static bool add_value(Buffer *text, const char *key, const cJSON *value, Error *
 }
 
 /* Tries every value of each setting from `index` on, after the ones already in `text`. */
-static bool add_combinations(Grid *grid, const ModelInfo *model, int index, Buffer *text,
+static bool add_combinations(SettingsGrid *grid, const ModelInfo *model, int index, Buffer *text,
                              Error *error) {
     const char *key = model->settings[index].key;
     if (!key) {
@@ -232,7 +232,7 @@ static bool add_combinations(Grid *grid, const ModelInfo *model, int index, Buff
     return true;
 }
 
-static bool add_model(Grid *grid, const cJSON *dataset, const cJSON *entry, Error *error) {
+static bool add_model(SettingsGrid *grid, const cJSON *dataset, const cJSON *entry, Error *error) {
     const ModelInfo *model = model_info_named(entry_name(entry), error);
     const cJSON *owners[] = {entry, dataset, grid->root}; /* the first to give a setting wins */
     for (int index = 0; model->settings[index].key; index++) {
@@ -251,7 +251,7 @@ static bool add_grid(Experiment *experiment, const cJSON *root, Error *error) {
     static const cJSON UNNAMED = {.type = cJSON_NULL};
     const cJSON *datasets = member(root, "datasets"), *models = member(root, "models");
     const cJSON *protocols = or_usual(root, "protocols", &UNNAMED);
-    Grid grid = {.experiment = experiment, .root = root};
+    SettingsGrid grid = {.experiment = experiment, .root = root};
     EACH(dataset, datasets) {
         EACH(protocol, protocols) {
             EACH(model, models) {

@@ -1,7 +1,7 @@
 /* The slow part, recognising each workspace's data, comes first and locks nothing. Sources are
  * opened one at a time, as there may be thousands. */
 #include "base/i18n.h"
-#include "research/parcel.h"
+#include "research/exported_run.h"
 #include "research/transfer.h"
 
 #include <string.h>
@@ -26,15 +26,15 @@ static bool copy(Merge *merge, int number, Workspace *source, const Run *run, Er
         delivery_report(merge->report, source->path, run->name, NULL);
         return true;
     }
-    Parcel parcel;
-    Delivery delivery;
-    bool ok = parcel_pack(source, &merge->source_data[number], run, &parcel, error) &&
-              parcel_deliver(merge->target, &merge->target_data, &parcel, &delivery, error);
+    ExportedRun exported;
+    ImportedRun delivery;
+    bool ok = exported_run_pack(source, &merge->source_data[number], run, &exported, error) &&
+              exported_run_deliver(merge->target, &merge->target_data, &exported, &delivery, error);
     if (ok)
         delivery_report(merge->report, source->path, run->name, &delivery);
     else
         error_locate(error, "%s: %s", source->path, run->name);
-    parcel_free(&parcel);
+    exported_run_free(&exported);
     return ok;
 }
 

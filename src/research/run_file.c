@@ -4,7 +4,7 @@
 #include "base/i18n.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "research/parcel.h"
+#include "research/exported_run.h"
 #include "research/transfer.h"
 #include "store/backup.h"
 
@@ -98,16 +98,16 @@ static void visit_run(Codec *codec, Run *run) {
     visit_metrics(codec, &run->baseline);
 }
 
-static void visit_curve(Codec *codec, Parcel *parcel) {
-    visit_integer(codec, &parcel->point_count);
+static void visit_curve(Codec *codec, ExportedRun *exported) {
+    visit_integer(codec, &exported->point_count);
     if (!codec->out) {
-        codec->damaged |= parcel->point_count < 0 ||
-                          parcel->point_count > (codec->end - codec->at) / (WORD * WORDS_A_POINT);
+        codec->damaged |= exported->point_count < 0 ||
+                          exported->point_count > (codec->end - codec->at) / (WORD * WORDS_A_POINT);
         if (!codec->damaged)
-            parcel->points = ARENA_NEW(codec->arena, CurvePoint, parcel->point_count);
+            exported->points = ARENA_NEW(codec->arena, CurvePoint, exported->point_count);
     }
-    for (int i = 0; parcel->points && i < parcel->point_count; i++) {
-        CurvePoint *point = &parcel->points[i];
+    for (int i = 0; exported->points && i < exported->point_count; i++) {
+        CurvePoint *point = &exported->points[i];
         visit_real(codec, &point->epoch);
         visit_real(codec, &point->train_loss);
         visit_metrics(codec, &point->valid);
@@ -116,24 +116,24 @@ static void visit_curve(Codec *codec, Parcel *parcel) {
     }
 }
 
-static void visit_parcel(Codec *codec, Parcel *parcel) {
-    visit_run(codec, &parcel->run);
-    visit_word(codec, &parcel->fingerprint);
-    visit_curve(codec, parcel);
-    uint64_t size = parcel->weights.size;
+static void visit_parcel(Codec *codec, ExportedRun *exported) {
+    visit_run(codec, &exported->run);
+    visit_word(codec, &exported->fingerprint);
+    visit_curve(codec, exported);
+    uint64_t size = exported->weights.size;
     visit_word(codec, &size);
     if (codec->out)
-        buffer_add(codec->out, buffer_text(&parcel->weights), size);
+        buffer_add(codec->out, buffer_text(&exported->weights), size);
     else if (take(codec, size))
-        buffer_add(&parcel->weights, codec->at - size, size);
+        buffer_add(&exported->weights, codec->at - size, size);
 }
 
-static bool write_parcel(Parcel *parcel, FILE *stream, Error *error) {
+static bool write_parcel(ExportedRun *exported, FILE *stream, Error *error) {
     Buffer bytes = {0};
     Codec codec = {.out = &bytes};
     buffer_add(&bytes, MAGIC, WORD);
     visit_word(&codec, &(uint64_t){FORMAT_VERSION});
-    visit_parcel(&codec, parcel);
+    visit_parcel(&codec, exported);
     visit_word(&codec, &(uint64_t){XXH3_64bits(bytes.bytes, bytes.size)});
     bool ok = buffer_ok(&bytes, error);
     if (ok)
@@ -149,15 +149,15 @@ bool run_export(Workspace *workspace, const char *name, const char *path, bool o
         return false;
     Arena arena = {0};
     Identities identities = {0};
-    Parcel parcel = {0};
+    ExportedRun exported = {0};
     Run run;
     bool ok = runs_find(workspace, name, &arena, &run, error) &&
               (run.state == RUN_DONE ||
                error_set(error, _("run '%s' has not finished; resume it first"), name)) &&
               identities_learn(&identities, workspace, run.dataset, progress, error) &&
-              parcel_pack(workspace, &identities, &run, &parcel, error) &&
-              write_parcel(&parcel, file.stream, error);
-    parcel_free(&parcel);
+              exported_run_pack(workspace, &identities, &run, &exported, error) &&
+              write_parcel(&exported, file.stream, error);
+    exported_run_free(&exported);
     identities_free(&identities);
     arena_free(&arena);
     return outfile_close(&file, ok, error);
@@ -180,9 +180,9 @@ static bool read_stream(FILE *stream, Buffer *bytes, Error *error) {
            error_set(error, _("cannot read: %s"), strerror(errno));
 }
 
-static bool decode(const Buffer *bytes, Parcel *parcel, Error *error) {
+static bool decode(const Buffer *bytes, ExportedRun *exported, Error *error) {
     Codec codec = {
-        .at = bytes->bytes + WORD, .end = bytes->bytes + bytes->size, .arena = &parcel->storage};
+        .at = bytes->bytes + WORD, .end = bytes->bytes + bytes->size, .arena = &exported->storage};
     int version = 0;
     visit_integer(&codec, &version);
     if (!codec.damaged && version > FORMAT_VERSION)
@@ -190,23 +190,23 @@ static bool decode(const Buffer *bytes, Parcel *parcel, Error *error) {
                          _("this run file has format %d and this ktlab reads up to %d; install a "
                            "newer ktlab"),
                          version, FORMAT_VERSION);
-    parcel->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
-    visit_parcel(&codec, parcel);
+    exported->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
+    visit_parcel(&codec, exported);
     uint64_t checksum = 0;
     visit_word(&codec, &checksum);
-    if (!arena_ok(&parcel->storage, error) || !buffer_ok(&parcel->weights, error))
+    if (!arena_ok(&exported->storage, error) || !buffer_ok(&exported->weights, error))
         return false;
     return (!codec.damaged && codec.at == codec.end && version == FORMAT_VERSION &&
             checksum == XXH3_64bits(bytes->bytes, bytes->size - WORD)) ||
            error_set(error, _("the run file is damaged or cut short; copy or export it again"));
 }
 
-static bool read_parcel(const char *path, Parcel *parcel, Error *error) {
+static bool read_parcel(const char *path, ExportedRun *exported, Error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return error_set(error, _("cannot read: %s"), strerror(errno));
     Buffer bytes = {0};
-    bool ok = read_stream(stream, &bytes, error) && decode(&bytes, parcel, error);
+    bool ok = read_stream(stream, &bytes, error) && decode(&bytes, exported, error);
     buffer_free(&bytes);
     fclose(stream);
     return ok;
@@ -215,20 +215,20 @@ static bool read_parcel(const char *path, Parcel *parcel, Error *error) {
 bool run_import(Workspace *workspace, const char *path, const char *name, Table *report,
                 Progress *progress, Error *error) {
     Identities identities = {0};
-    Parcel parcel = {0};
-    Delivery delivery;
-    bool ok = read_parcel(path, &parcel, error);
-    const char *own_name = parcel.run.name;
-    parcel.run.name = name ? name : own_name;
-    ok = ok && identities_learn(&identities, workspace, parcel.run.dataset, progress, error) &&
-         parcel_deliver(workspace, &identities, &parcel, &delivery, error);
+    ExportedRun exported = {0};
+    ImportedRun delivery;
+    bool ok = read_parcel(path, &exported, error);
+    const char *own_name = exported.run.name;
+    exported.run.name = name ? name : own_name;
+    ok = ok && identities_learn(&identities, workspace, exported.run.dataset, progress, error) &&
+         exported_run_deliver(workspace, &identities, &exported, &delivery, error);
     if (ok) {
         delivery_report_start(report);
         delivery_report(report, path, own_name, &delivery);
     } else {
         error_locate(error, "%s", path);
     }
-    parcel_free(&parcel);
+    exported_run_free(&exported);
     identities_free(&identities);
     return ok;
 }

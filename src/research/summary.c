@@ -23,7 +23,7 @@ typedef struct {
     int planned, done;
     Average figures[FIGURES];
     Average to_target, target_took; /* seconds, over the runs that reached the target */
-} Row;
+} SummaryRow;
 
 /* A finished run's training passes. Loading, pre-training and validation are left out: runs share
  * or skip those, so counting them would favour whichever run came later. */
@@ -34,12 +34,12 @@ typedef struct {
 typedef struct {
     const Summary *summary;
     Workspace *workspace;
-    Row *rows;
+    SummaryRow *rows;
     Names keys; /* one for each row */
     Names races;
     const Run **targets; /* by race: the finished run of the `time_to` model */
     Arena arena, scratch;
-} Tally;
+} Summariser;
 
 static void average_add(Average *average, double value) {
     if (isnan(value))
@@ -57,14 +57,14 @@ static double spread(Average average) {
     return average.count > 1 ? sqrt(average.squares / (average.count - 1)) : NAN;
 }
 
-static int number_of(Tally *tally, Names *names, const char *key) {
+static int number_of(Summariser *tally, Names *names, const char *key) {
     int number = key ? names_add(names, key) : -1;
     tally->arena.failed |= number < 0;
     return number;
 }
 
 /* Runs from other data get rows of their own, so that no mean mixes two versions of a dataset. */
-static const char *dataset_label(Tally *tally, const Run *run) {
+static const char *dataset_label(Summariser *tally, const Run *run) {
     const char *label = run_is_from_other_data(run)
                             ? arena_printf(&tally->arena, "%s (%s)", run->dataset,
                                            run->dataset_id ? "stale" : "imported")
@@ -73,23 +73,25 @@ static const char *dataset_label(Tally *tally, const Run *run) {
 }
 
 /* The runs of one race have the same students and seed. */
-static int race_of(Tally *tally, const Run *run) {
+static int race_of(Summariser *tally, const Run *run) {
     return number_of(tally, &tally->races,
                      arena_printf(&tally->scratch, "%s\n%s\n%d %d", dataset_label(tally, run),
                                   run->protocol, run->fold, run->seed));
 }
 
-static Row *row_for(Tally *tally, const Run *run, const char *dataset, const char *settings) {
+static SummaryRow *row_for(Summariser *tally, const Run *run, const char *dataset,
+                           const char *settings) {
     int number = number_of(tally, &tally->keys,
                            arena_printf(&tally->scratch, "%s\n%s\n%s\n%s\n%d", dataset, run->model,
                                         run->protocol, settings, run->exact_epochs));
     if (number >= 0 && !tally->rows[number].example)
-        tally->rows[number] = (Row){.example = run, .dataset = dataset, .label = settings};
+        tally->rows[number] = (SummaryRow){.example = run, .dataset = dataset, .label = settings};
     return number >= 0 ? &tally->rows[number] : NULL;
 }
 
 /* A `target` of NaN is the run's own best validation AUC. */
-static bool time_run(Tally *tally, const Run *run, double *target, Timing *timing, Error *error) {
+static bool time_run(Summariser *tally, const Run *run, double *target, Timing *timing,
+                     Error *error) {
     CurvePoint *points;
     int count;
     if (!runs_curve(tally->workspace, run->id, &tally->scratch, &points, &count, error))
@@ -108,8 +110,8 @@ static bool time_run(Tally *tally, const Run *run, double *target, Timing *timin
     return true;
 }
 
-static bool add_run(Tally *tally, const Run *run, Error *error) {
-    Row *row = row_for(tally, run, dataset_label(tally, run), run->settings);
+static bool add_run(Summariser *tally, const Run *run, Error *error) {
+    SummaryRow *row = row_for(tally, run, dataset_label(tally, run), run->settings);
     int race = race_of(tally, run);
     if (!row || race < 0)
         return error_memory(error);
@@ -139,9 +141,9 @@ static bool add_run(Tally *tally, const Run *run, Error *error) {
 typedef struct {
     Names keys;
     int *rows;
-} Census;
+} WordCounts;
 
-static int *census_entry(Tally *tally, Census *census, const Run *run, const char *word) {
+static int *census_entry(Summariser *tally, WordCounts *census, const Run *run, const char *word) {
     int number =
         number_of(tally, &census->keys,
                   arena_printf(&tally->scratch, "%s\n%s\n%s", run->dataset, run->model, word));
@@ -149,7 +151,7 @@ static int *census_entry(Tally *tally, Census *census, const Run *run, const cha
 }
 
 /* Fills `words`, and returns how many there are. */
-static int words_of(Tally *tally, const Run *run, const char *words[static MOST_WORDS]) {
+static int words_of(Summariser *tally, const Run *run, const char *words[static MOST_WORDS]) {
     char *rest = arena_printf(&tally->scratch, "%s epochs=%d", run->settings, run->exact_epochs);
     tally->arena.failed |= !rest;
     int count = 0;
@@ -159,17 +161,18 @@ static int words_of(Tally *tally, const Run *run, const char *words[static MOST_
 }
 
 /* A row's label is those of its words that some other row of its model and dataset lacks. */
-static void label_rows(Tally *tally) {
-    Row *rows = tally->rows, *end = rows + tally->keys.count;
-    Census census = {.rows = ARENA_NEW(&tally->arena, int, (end - rows) * (MOST_WORDS + 1) + 1)};
+static void label_rows(Summariser *tally) {
+    SummaryRow *rows = tally->rows, *end = rows + tally->keys.count;
+    WordCounts census = {.rows =
+                             ARENA_NEW(&tally->arena, int, (end - rows) * (MOST_WORDS + 1) + 1)};
     const char *words[MOST_WORDS];
-    for (const Row *row = rows; census.rows && row < end; row++) {
+    for (const SummaryRow *row = rows; census.rows && row < end; row++) {
         ++*census_entry(tally, &census, row->example, " ");
         for (int i = words_of(tally, row->example, words); i-- > 0;)
             ++*census_entry(tally, &census, row->example, words[i]);
         arena_reset(&tally->scratch);
     }
-    for (Row *row = rows; census.rows && row < end; row++) {
+    for (SummaryRow *row = rows; census.rows && row < end; row++) {
         int variants = *census_entry(tally, &census, row->example, " ");
         row->label = "";
         for (int i = 0, count = words_of(tally, row->example, words); row->label && i < count; i++)
@@ -182,11 +185,11 @@ static void label_rows(Tally *tally) {
 }
 
 /* Each dataset weighs the same. A mean that lacks a dataset is left empty. */
-static void add_means_over_datasets(Tally *tally) {
+static void add_means_over_datasets(Summariser *tally) {
     for (int i = 0, count = tally->keys.count; i < count; i++) {
-        const Row *part = &tally->rows[i];
+        const SummaryRow *part = &tally->rows[i];
         const char *name = run_is_from_other_data(part->example) ? "(mean, stale)" : "(mean)";
-        Row *whole = row_for(tally, part->example, name, part->label);
+        SummaryRow *whole = row_for(tally, part->example, name, part->label);
         if (!whole)
             return;
         whole->planned += part->planned;
@@ -199,7 +202,7 @@ static void add_means_over_datasets(Tally *tally) {
     }
 }
 
-static void write_rows(const Tally *tally, Table *table) {
+static void write_rows(const Summariser *tally, Table *table) {
     static const Column COLUMNS[] = {
         {"dataset", 0},  {"model", 0},  {"settings", 0},     {"protocol", 0},     {"runs", 0},
         {"planned", 0},  {"auc", 4},    {"auc_sd", 4},       {"baseline_auc", 4}, {"accuracy", 4},
@@ -208,7 +211,7 @@ static void write_rows(const Tally *tally, Table *table) {
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     if (tally->summary->time_to)
         table_columns(table, RACE, COUNT_OF(RACE));
-    for (const Row *row = tally->rows; row < tally->rows + tally->keys.count; row++) {
+    for (const SummaryRow *row = tally->rows; row < tally->rows + tally->keys.count; row++) {
         table_text(table, row->dataset);
         table_text(table, row->example->model);
         table_text(table, row->label);
@@ -227,7 +230,7 @@ static void write_rows(const Tally *tally, Table *table) {
     }
 }
 
-static bool count_runs(Tally *tally, Error *error) {
+static bool count_runs(Summariser *tally, Error *error) {
     const Summary *summary = tally->summary;
     for (const Run *run = summary->runs; run < summary->runs + summary->count; run++) {
         if (summary->time_to && run->state == RUN_DONE && !strcmp(run->model, summary->time_to)) {
@@ -249,8 +252,8 @@ static bool count_runs(Tally *tally, Error *error) {
 }
 
 bool summary_table(Workspace *workspace, const Summary *summary, Table *table, Error *error) {
-    Tally tally = {.summary = summary, .workspace = workspace};
-    tally.rows = ARENA_NEW(&tally.arena, Row, 2 * summary->count);
+    Summariser tally = {.summary = summary, .workspace = workspace};
+    tally.rows = ARENA_NEW(&tally.arena, SummaryRow, 2 * summary->count);
     tally.targets = ARENA_NEW(&tally.arena, const Run *, summary->count);
     bool ok = arena_ok(&tally.arena, error) && count_runs(&tally, error);
     if (ok)

@@ -163,10 +163,10 @@ typedef struct {
     Progress *progress;
     Error stop;
     bool stopped;
-} Watch;
+} BackupProgress;
 
 static int should_stop(void *context) {
-    Watch *watch = context;
+    BackupProgress *watch = context;
     return watch->stopped = !progress_update(watch->progress, 0, &watch->stop);
 }
 
@@ -216,7 +216,7 @@ bool backup_check(Workspace *workspace, Table *problems, int *count, Progress *p
     };
     table_columns(problems, (Column[]){{"check", 0}, {"problem", 0}}, 2);
     *count = 0;
-    Watch watch = {.progress = progress};
+    BackupProgress watch = {.progress = progress};
     progress_begin(progress, _("Checking the workspace"), 0);
     sqlite3_progress_handler(workspace->db, INSTRUCTIONS_A_STEP, should_stop, &watch);
     bool ok = true;

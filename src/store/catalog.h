@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/names.h"
-#include "store/log.h"
+#include "store/log_load.h"
 
 typedef struct {
     int number;               /* what its responses call it */

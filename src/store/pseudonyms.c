@@ -11,10 +11,10 @@
 typedef struct {
     uint64_t hash;
     int student;
-} Disguise;
+} HashedStudent;
 
 static int by_hash(const void *left, const void *right) {
-    const Disguise *a = left, *b = right;
+    const HashedStudent *a = left, *b = right;
     return a->hash != b->hash ? (a->hash > b->hash ? 1 : -1) : a->student - b->student;
 }
 
@@ -69,13 +69,14 @@ static bool renumber(Log *log, const int *order) {
 int *pseudonyms_replace(Workspace *workspace, Names *ids, Arena *arena, Error *error) {
     int count = ids->count;
     int64_t key = 0;
-    Disguise *disguises = ARENA_NEW(arena, Disguise, count);
+    HashedStudent *disguises = ARENA_NEW(arena, HashedStudent, count);
     int *order = ARENA_NEW(arena, int, count);
     if (!arena_ok(arena, error) ||
         !query_integer(workspace, &key, error, "SELECT key FROM pseudonym_key", ""))
         return NULL;
     for (int s = 0; s < count; s++)
-        disguises[s] = (Disguise){XXH3_64bits_withSeed(ids->text[s], strlen(ids->text[s]), key), s};
+        disguises[s] =
+            (HashedStudent){XXH3_64bits_withSeed(ids->text[s], strlen(ids->text[s]), key), s};
     qsort(disguises, count, sizeof *disguises, by_hash);
     names_free(ids);
     for (int s = 0; s < count; s++) {

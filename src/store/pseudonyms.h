@@ -1,7 +1,7 @@
 /* Pseudonyms, for results that leave the school. */
 #pragma once
 
-#include "store/log.h"
+#include "store/log_load.h"
 
 /* Replaces every student's id and name in a Log that nothing else uses yet. A student always gets
  * the same pseudonym from one workspace. Students are renumbered in the order of their pseudonyms,

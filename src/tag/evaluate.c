@@ -11,7 +11,7 @@ enum { CALIBRATION_BINS = 10 };
 
 typedef struct {
     int64_t right, support, claimed;
-} Counts;
+} TermCounts;
 
 typedef struct {
     int64_t right, rows;
@@ -27,7 +27,7 @@ struct TagEvaluation {
     int *own;     /* by term of the tagger: the examples' term, or -1 */
     bool *chosen; /* by term, for the row in hand */
     signed char *truths;
-    Counts *counts;
+    TermCounts *counts;
     bool *head;
     int64_t rows[TERM_KINDS];
     Share verdict, top1, pass_through;
@@ -58,7 +58,7 @@ static int count_kind(TagEvaluation *evaluation, TermKind kind) {
         if (truths[term] == TRUTH_UNKNOWN)
             continue;
         known = true;
-        Counts *counts = &evaluation->counts[term];
+        TermCounts *counts = &evaluation->counts[term];
         counts->right += truths[term] && chosen[term];
         counts->support += truths[term];
         counts->claimed += chosen[term];
@@ -115,7 +115,7 @@ static bool count_row(TagEvaluation *evaluation, const Example *example, const T
 
 static void mark_head(TagEvaluation *evaluation, TermKind kind) {
     int from = evaluation->taxonomy->first[kind], to = evaluation->taxonomy->first[kind + 1];
-    const Counts *counts = evaluation->counts;
+    const TermCounts *counts = evaluation->counts;
     for (int term = from; term < to; term++) {
         double commoner = 0, total = 0;
         for (int other = from; other < to; other++) {
@@ -156,7 +156,7 @@ static bool measure(TagEvaluation *evaluation, const Tagger *tagger, const Examp
     evaluation->own = ARENA_NEW(storage, int, taggers->count);
     evaluation->chosen = ARENA_NEW(storage, bool, taxonomy->count);
     evaluation->truths = ARENA_NEW(storage, signed char, taxonomy->count);
-    evaluation->counts = ARENA_NEW(storage, Counts, taxonomy->count);
+    evaluation->counts = ARENA_NEW(storage, TermCounts, taxonomy->count);
     evaluation->head = ARENA_NEW(storage, bool, taxonomy->count);
     bool ok = arena_ok(storage, error);
     for (int term = 0; ok && term < taggers->count; term++)
@@ -197,7 +197,7 @@ static double ratio(double part, int64_t whole) {
     return whole ? part / (double)whole : NAN;
 }
 
-static double f1_of(Counts counts) {
+static double f1_of(TermCounts counts) {
     return ratio(2 * (double)counts.right, counts.support + counts.claimed);
 }
 
@@ -216,11 +216,11 @@ static void add_measure(Table *table, const char *subject, const char *name, dou
 static void summarise_kind(const TagEvaluation *evaluation, TermKind kind, const char *subject,
                            Table *table) {
     const int *first = evaluation->taxonomy->first;
-    Counts all = {0};
+    TermCounts all = {0};
     double f1[2] = {0}, precision = 0, recall = 0; /* F1 by tail and head */
     int terms[2] = {0};
     for (int term = first[kind]; term < first[kind + 1]; term++) {
-        Counts counts = evaluation->counts[term];
+        TermCounts counts = evaluation->counts[term];
         all.right += counts.right, all.support += counts.support, all.claimed += counts.claimed;
         if (!counts.support)
             continue;
@@ -248,7 +248,7 @@ void tag_evaluation_summary(const TagEvaluation *evaluation, Table *table) {
     static const Column COLUMNS[] = {{"measure", 0}, {"value", 3}, {"rows", 0}};
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     if (evaluation->rows[TERM_VERDICT]) {
-        Counts awp = evaluation->counts[VERDICT_AWP];
+        TermCounts awp = evaluation->counts[VERDICT_AWP];
         add_measure(table, "", "awp_f1", f1_of(awp), evaluation->rows[TERM_VERDICT]);
         add_share_measure(table, "awp_recall", (Share){awp.right, awp.support});
     }
@@ -270,7 +270,7 @@ void tag_evaluation_terms(const TagEvaluation *evaluation, Table *table) {
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (int number = 0; number < evaluation->taxonomy->count; number++) {
         const Term *term = &evaluation->taxonomy->terms[number];
-        Counts counts = evaluation->counts[number];
+        TermCounts counts = evaluation->counts[number];
         if (!counts.support && !counts.claimed)
             continue;
         table_text(table, term_kind_key(term->kind));

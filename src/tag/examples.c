@@ -2,7 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
-#include "tag/glyphs.h"
+#include "text/glyphs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,10 +67,10 @@ static bool is_name(const char *entry) {
 typedef struct {
     TermArray yes, no;
     unsigned listed, open;
-} Reading;
+} RowTerms;
 
-static bool read_name(const Taxonomy *taxonomy, const char *name, Reading *reading, unsigned *kinds,
-                      Error *error) {
+static bool read_name(const Taxonomy *taxonomy, const char *name, RowTerms *reading,
+                      unsigned *kinds, Error *error) {
     bool denied = *name == '!';
     TermList terms = taxonomy_resolve(taxonomy, name + denied);
     if (!terms.count)
@@ -83,7 +83,7 @@ static bool read_name(const Taxonomy *taxonomy, const char *name, Reading *readi
     return add_terms(denied ? &reading->no : &reading->yes, terms, error);
 }
 
-static bool read_cell(const Taxonomy *taxonomy, const char *cell, TermKind kind, Reading *reading,
+static bool read_cell(const Taxonomy *taxonomy, const char *cell, TermKind kind, RowTerms *reading,
                       Error *error) {
     Buffer name = {0};
     bool ok = true, open = false;
@@ -104,7 +104,7 @@ static bool read_cell(const Taxonomy *taxonomy, const char *cell, TermKind kind,
 
 bool examples_add_named(Examples *examples, const char *id, const char *text,
                         const char *const cells[TERM_KINDS], Error *error) {
-    Reading reading = {0};
+    RowTerms reading = {0};
     bool ok = true;
     for (int kind = 0; ok && kind < TERM_KINDS; kind++)
         ok = !cells[kind] || read_cell(examples->taxonomy, cells[kind], kind, &reading, error);

@@ -6,11 +6,11 @@
 #define NAME_LOGIT 3.0f    /* what a whole name adds at first, in a typical text */
 #define FIRST_BIAS (-1.5f)
 
-bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
+bool learner_create(Learner *learner, const TrainingSet *set, const TagTraining *training,
                     Error *error) {
-    ModelShape shape = lesson->shape;
+    ModelShape shape = set->shape;
     size_t width = shape_width(shape);
-    *learner = (Learner){.lesson = lesson, .training = training};
+    *learner = (Learner){.set = set, .training = training};
     Arena *storage = &learner->storage;
     learner->weights = arena_reserve(storage, shape.features * width, sizeof(float));
     learner->bias = ARENA_NEW(storage, float, width);
@@ -18,8 +18,8 @@ bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *t
     learner->sums = ARENA_NEW(storage, float, width);
     learner->slopes = ARENA_NEW(storage, float, width);
     learner->truths = ARENA_NEW(storage, signed char, shape.terms);
-    learner->features = ARENA_NEW(storage, int, lesson->longest);
-    learner->values = ARENA_NEW(storage, float, lesson->longest);
+    learner->features = ARENA_NEW(storage, int, set->longest);
+    learner->values = ARENA_NEW(storage, float, set->longest);
     return arena_ok(storage, error);
 }
 
@@ -32,7 +32,7 @@ static float centred(Random *random, float spread) {
 }
 
 static void draw_hidden(Learner *learner) {
-    ModelShape shape = learner->lesson->shape;
+    ModelShape shape = learner->set->shape;
     float *row = learner->weights + shape.terms;
     for (int feature = 0; feature < shape.features; feature++, row += shape_width(shape))
         for (int unit = 0; unit < shape.hidden; unit++)
@@ -46,19 +46,19 @@ static void draw_hidden(Learner *learner) {
 static void favour_name(Learner *learner, int term) {
     static const float SHARES[BLOCKS] = {
         [BLOCK_TOKENS] = 0.5f, [BLOCK_RUNS] = 0.5f, [BLOCK_LETTERS] = 1};
-    const Lesson *lesson = learner->lesson;
+    const TrainingSet *set = learner->set;
     int count;
-    const int *features = lesson_row(lesson, (int)lesson->examples->rows.count + term, &count);
+    const int *features = training_set_row(set, (int)set->examples->rows.count + term, &count);
     float squares[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
-        const FeatureInfo *info = &lesson->info[features[i]];
+        const FeatureInfo *info = &set->info[features[i]];
         squares[info->key % BLOCKS] += info->rarity * info->rarity;
     }
     for (int i = 0; i < count; i++) {
-        const FeatureInfo *info = &lesson->info[features[i]];
+        const FeatureInfo *info = &set->info[features[i]];
         unsigned block = info->key % BLOCKS;
-        learner->weights[(size_t)features[i] * shape_width(lesson->shape) + term] =
-            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / lesson->usual_scale[block];
+        learner->weights[(size_t)features[i] * shape_width(set->shape) + term] =
+            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block];
     }
     learner->bias[term] = FIRST_BIAS;
 }
@@ -66,8 +66,8 @@ static void favour_name(Learner *learner, int term) {
 /* By column, the base model's column that it continues, or -1. */
 static void match_columns(const Learner *learner, int *origins) {
     const Tagger *base = learner->training->base;
-    const Taxonomy *taxonomy = learner->lesson->examples->taxonomy;
-    ModelShape shape = learner->lesson->shape;
+    const Taxonomy *taxonomy = learner->set->examples->taxonomy;
+    ModelShape shape = learner->set->shape;
     for (int term = 0; term < shape.terms; term++)
         origins[term] = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
     for (int unit = 0; unit < shape.hidden; unit++)
@@ -76,7 +76,7 @@ static void match_columns(const Learner *learner, int *origins) {
 }
 
 static void inherit(Learner *learner, const Tagger *base, const int *origins) {
-    ModelShape shape = learner->lesson->shape;
+    ModelShape shape = learner->set->shape;
     size_t width = shape_width(shape), base_width = shape_width(base->shape);
     for (int feature = 0; feature < base->shape.features; feature++) {
         const int8_t *from = base->weights + feature * base_width;
@@ -94,7 +94,7 @@ static void inherit(Learner *learner, const Tagger *base, const int *origins) {
 
 void learner_reset(Learner *learner) {
     const Tagger *base = learner->training->base;
-    ModelShape shape = learner->lesson->shape;
+    ModelShape shape = learner->set->shape;
     size_t width = shape_width(shape), inherited = base ? base->shape.features : 0;
     int origins[MOST_TERMS + MOST_HIDDEN + WIDTH_STEP] = {0};
     match_columns(learner, origins);
@@ -113,7 +113,7 @@ void learner_reset(Learner *learner) {
 }
 
 static VECTORISED void sum_learned_rows(Learner *learner) {
-    int width = shape_width(learner->lesson->shape);
+    int width = shape_width(learner->set->shape);
     memcpy(learner->sums, learner->bias, width * sizeof(float));
     for (int i = 0; i < learner->count; i++)
         add_scaled(learner->sums, learner->values[i],
@@ -121,10 +121,10 @@ static VECTORISED void sum_learned_rows(Learner *learner) {
 }
 
 static float forward(Learner *learner, int row, float left_out) {
-    const Lesson *lesson = learner->lesson;
+    const TrainingSet *set = learner->set;
     int count, kept = 0;
-    const int *features = lesson_row(lesson, row, &count);
-    const float *values = lesson->values + lesson->starts[row];
+    const int *features = training_set_row(set, row, &count);
+    const float *values = set->values + set->starts[row];
     for (int i = 0; i < count; i++) {
         learner->features[kept] = features[i];
         learner->values[kept] = values[i] / (1 - left_out);
@@ -132,13 +132,13 @@ static float forward(Learner *learner, int row, float left_out) {
     }
     for (int i = 0; i < kept; i++)
         __builtin_prefetch(learner->weights +
-                           (size_t)learner->features[i] * shape_width(lesson->shape));
+                           (size_t)learner->features[i] * shape_width(set->shape));
     learner->count = kept;
     sum_learned_rows(learner);
-    model_add_hidden(lesson->shape, learner->top, learner->sums);
-    example_truths(lesson->examples->taxonomy, &lesson->examples->rows.items[row], learner->truths);
+    model_add_hidden(set->shape, learner->top, learner->sums);
+    example_truths(set->examples->taxonomy, &set->examples->rows.items[row], learner->truths);
     return tag_loss(learner->training->settings.loss, learner->sums, learner->truths,
-                    lesson->shape.terms, learner->slopes);
+                    set->shape.terms, learner->slopes);
 }
 
 float learner_predict(Learner *learner, int row) {
@@ -148,7 +148,7 @@ float learner_predict(Learner *learner, int row) {
 /* On top of a base model the hidden layer stays as it is: terms that the new rows do not label
  * depend on it. */
 static VECTORISED void descend(Learner *learner, float rate) {
-    ModelShape shape = learner->lesson->shape;
+    ModelShape shape = learner->set->shape;
     int width = shape_width(shape);
     float *slopes = learner->slopes;
     for (int unit = 0; unit < shape.hidden; unit++) {
@@ -167,15 +167,15 @@ static VECTORISED void descend(Learner *learner, float rate) {
 
 float learner_step(Learner *learner, int row, float rate, float left_out) {
     float loss = forward(learner, row, left_out);
-    descend(learner, rate * example_weight(&learner->lesson->examples->rows.items[row]));
+    descend(learner, rate * example_weight(&learner->set->examples->rows.items[row]));
     return loss;
 }
 
 Tagger *learner_export(const Learner *learner, const Tuning *tuning, Error *error) {
-    const Lesson *lesson = learner->lesson;
-    ModelShape shape = lesson->shape;
+    const TrainingSet *set = learner->set;
+    ModelShape shape = set->shape;
     size_t width = shape_width(shape);
-    Tagger *tagger = model_create(shape, lesson->examples->taxonomy, error);
+    Tagger *tagger = model_create(shape, set->examples->taxonomy, error);
     if (!tagger)
         return NULL;
     for (int feature = 0; feature < shape.features; feature++) {
@@ -183,7 +183,7 @@ Tagger *learner_export(const Learner *learner, const Tuning *tuning, Error *erro
         float largest = 1e-20f;
         for (size_t i = 0; i < width; i++)
             largest = MAX(largest, fabsf(row[i]));
-        tagger->info[feature] = lesson->info[feature];
+        tagger->info[feature] = set->info[feature];
         tagger->info[feature].scale = largest / INT8_MAX;
         for (size_t i = 0; i < width; i++)
             tagger->weights[feature * width + i] = (int8_t)lrintf(row[i] * (INT8_MAX / largest));

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/random.h"
-#include "tag/lesson.h"
+#include "tag/training_set.h"
 
 typedef struct {
-    const Lesson *lesson;
+    const TrainingSet *set;
     const TagTraining *training;
     float *weights, *bias, *top; /* laid out as a Tagger's */
     float *sums, *slopes;        /* [width], of the last row */
@@ -18,7 +18,7 @@ typedef struct {
 } Learner;
 
 /* Free the learner whatever the outcome. */
-bool learner_create(Learner *learner, const Lesson *lesson, const TagTraining *training,
+bool learner_create(Learner *learner, const TrainingSet *set, const TagTraining *training,
                     Error *error);
 void learner_free(Learner *learner);
 

@@ -2,7 +2,7 @@
  * taught. The model learns what each role means; nothing here decides a term. */
 #pragma once
 
-#include "tag/tokens.h"
+#include "text/tokens.h"
 
 /* The roles that the features treat specially. The rest are numbered after them. */
 enum {

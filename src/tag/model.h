@@ -10,7 +10,7 @@
 #include "base/numeric.h"
 #include "tag/features.h"
 #include "tag/tagger.h"
-#include "tag/vocabulary.h"
+#include "text/key_index.h"
 
 /* A term's probability is sigmoid(slope * logit + offset). */
 typedef struct {
@@ -33,7 +33,7 @@ enum { WIDTH_STEP = 16 };
 struct Tagger {
     Taxonomy *taxonomy;
     ModelShape shape;
-    Vocabulary vocabulary;
+    KeyIndex key_index;
     char *image; /* the model file's bytes, in which the rest lies */
     size_t size;
     int8_t *weights; /* [features][width] */
@@ -67,7 +67,7 @@ void model_calibrate(const Taxonomy *taxonomy, const Tuning *tuning, float *logi
 typedef struct {
     Tokens tokens;
     Features found; /* only those that the model knows, once each */
-    int *numbers;   /* theirs in the vocabulary */
+    int *numbers;   /* theirs in the key_index */
     float *values;
     float *sums;   /* the terms' probabilities, then the hidden units */
     float *shares; /* room for a number a token */

@@ -19,11 +19,11 @@ typedef struct {
     uint32_t version, taxonomy_size;
     ModelShape shape;
     char unused[28]; /* so that the weights start on a cache line */
-} Header;
+} TaggerHeader;
 
 static size_t image_size(ModelShape shape, size_t taxonomy_size) {
     size_t width = shape_width(shape);
-    return sizeof(Header) + shape.features * (width + sizeof(FeatureInfo)) +
+    return sizeof(TaggerHeader) + shape.features * (width + sizeof(FeatureInfo)) +
            (width + (size_t)shape.terms * shape.hidden) * sizeof(float) +
            shape.terms * sizeof(Tuning) + taxonomy_size;
 }
@@ -33,7 +33,7 @@ size_t model_bytes(ModelShape shape, const Taxonomy *taxonomy) {
 }
 
 /* A Tagger with an image that holds only the header. */
-static Tagger *allocate(const Header *header, Error *error) {
+static Tagger *allocate(const TaggerHeader *header, Error *error) {
     ModelShape shape = header->shape;
     size_t size = image_size(shape, header->taxonomy_size), width = shape_width(shape);
     Tagger *tagger = calloc(1, sizeof *tagger);
@@ -57,7 +57,7 @@ static char *taxonomy_text(const Tagger *tagger) {
 }
 
 Tagger *model_create(ModelShape shape, const Taxonomy *taxonomy, Error *error) {
-    Header header = {
+    TaggerHeader header = {
         .version = VERSION, .taxonomy_size = strlen(taxonomy->json) + 1, .shape = shape};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     Tagger *tagger = allocate(&header, error);
@@ -69,7 +69,7 @@ Tagger *model_create(ModelShape shape, const Taxonomy *taxonomy, Error *error) {
 }
 
 static uint64_t checksum(const Tagger *tagger) {
-    size_t start = offsetof(Header, version);
+    size_t start = offsetof(TaggerHeader, version);
     return XXH3_64bits(tagger->image + start, tagger->size - start);
 }
 
@@ -82,23 +82,23 @@ static bool index_image(Tagger *tagger, Error *error) {
         return damaged(error);
     if (!(tagger->taxonomy = taxonomy_parse(taxonomy_text(tagger), error)))
         return false;
-    if (!vocabulary_reserve(&tagger->vocabulary, tagger->shape.features))
+    if (!key_index_reserve(&tagger->key_index, tagger->shape.features))
         return error_memory(error);
     for (int i = 0, count = tagger->shape.features; i < count; i++) {
         uint32_t key = tagger->info[i].key, later = tagger->info[MIN(i + AHEAD, count - 1)].key;
-        __builtin_prefetch(vocabulary_home(&tagger->vocabulary, later));
-        if (!key || vocabulary_add(&tagger->vocabulary, key) != i)
+        __builtin_prefetch(key_index_home(&tagger->key_index, later));
+        if (!key || key_index_add(&tagger->key_index, key) != i)
             return damaged(error);
     }
     return tagger->taxonomy->count == tagger->shape.terms || damaged(error);
 }
 
 bool model_index(Tagger *tagger, Error *error) {
-    ((Header *)tagger->image)->checksum = checksum(tagger);
+    ((TaggerHeader *)tagger->image)->checksum = checksum(tagger);
     return index_image(tagger, error);
 }
 
-static bool read_header(FILE *file, Header *header, Error *error) {
+static bool read_header(FILE *file, TaggerHeader *header, Error *error) {
     struct stat status;
     size_t size = fread(header, 1, sizeof *header, file);
     if (ferror(file) || fstat(fileno(file), &status))
@@ -122,7 +122,7 @@ static bool read_header(FILE *file, Header *header, Error *error) {
 }
 
 static Tagger *read_model(FILE *file, Error *error) {
-    Header header;
+    TaggerHeader header;
     Tagger *tagger = read_header(file, &header, error) ? allocate(&header, error) : NULL;
     if (!tagger)
         return NULL;
@@ -164,7 +164,7 @@ void tagger_free(Tagger *tagger) {
     if (!tagger)
         return;
     taxonomy_free(tagger->taxonomy);
-    vocabulary_free(&tagger->vocabulary);
+    key_index_free(&tagger->key_index);
     free(tagger->image);
     free(tagger);
 }

@@ -11,10 +11,10 @@ static void look_up(const Tagger *tagger, uint8_t *seen, Pass *pass) {
     Feature *features = pass->found.at;
     int count = 0, width = shape_width(tagger->shape);
     for (int i = 0; i < pass->found.count; i++)
-        __builtin_prefetch(vocabulary_home(&tagger->vocabulary, features[i].key));
+        __builtin_prefetch(key_index_home(&tagger->key_index, features[i].key));
     seen[0] = 1; /* bit 0 stands for all unknown features */
     for (int i = 0; i < pass->found.count; i++) {
-        int number = vocabulary_slot(&tagger->vocabulary, features[i].key)->number;
+        int number = key_index_slot(&tagger->key_index, features[i].key)->number;
         unsigned bit = number + 1;
         __builtin_prefetch(tagger->weights + (size_t)MAX(number, 0) * width);
         __builtin_prefetch(tagger->info + MAX(number, 0));

@@ -3,14 +3,12 @@
 #pragma once
 
 #include "tag/taxonomy.h"
+#include "text/span.h"
 
 #include <stdint.h>
 #include <stdio.h>
 
-enum {
-    TAG_MOST_BYTES = 32768, /* of one question */
-    MOST_HIDDEN = 1024,     /* units of a model */
-};
+enum { MOST_HIDDEN = 1024 }; /* units of a model */
 
 typedef struct Tagger Tagger;
 
@@ -25,11 +23,6 @@ const Taxonomy *tagger_taxonomy(const Tagger *tagger);
 
 /* The probability from which a term is accepted. */
 float tagger_threshold(const Tagger *tagger, int term);
-
-/* Bytes `start` to `end` - 1 of the text as it was given. */
-typedef struct {
-    int start, end;
-} Span;
 
 typedef struct {
     Span span;
@@ -48,7 +41,7 @@ typedef struct {
     struct TagScratch *scratch;
 } Tagging;
 
-/* Fails on text that is not UTF-8 or is longer than TAG_MOST_BYTES. */
+/* Fails on text that is not UTF-8 or is longer than QUESTION_MOST_BYTES. */
 bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error *error);
 
 /* Fills the result from probabilities by term that come without a model, such as out-of-fold

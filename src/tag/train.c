@@ -1,4 +1,4 @@
-/* The course of training: which rows an epoch holds, and which fits are made. */
+/* The fit of training: which rows an epoch holds, and which fits are made. */
 #include "base/i18n.h"
 #include "tag/learner.h"
 #include "tag/tuning.h"
@@ -14,7 +14,7 @@ enum { MOST_COPIES = 4, FEWEST_TO_VALIDATE = 25, NO_FOLD = -1 };
 
 typedef struct {
     const TagTraining *training;
-    Lesson lesson;
+    TrainingSet set;
     Learner learner;
     float *copies;    /* by example: how many up-sampling adds to an epoch */
     float *losses;    /* by example, in the last epoch */
@@ -25,7 +25,7 @@ typedef struct {
     Progress *progress;
     int epochs_done;
     Arena storage;
-} Course;
+} TaggerFit;
 
 enum { STEPS_SHOWN = 100 }; /* of progress in an epoch */
 
@@ -55,10 +55,10 @@ bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error) {
 }
 
 /* A row is repeated by the square root of how far its rarest term falls short. */
-static bool plan_copies(Course *course, Error *error) {
-    const Examples *examples = course->training->examples;
+static bool plan_copies(TaggerFit *fit, Error *error) {
+    const Examples *examples = fit->training->examples;
     const Taxonomy *taxonomy = examples->taxonomy;
-    int *counts = ARENA_NEW(&course->storage, int, taxonomy->count), totals[TERM_KINDS] = {0};
+    int *counts = ARENA_NEW(&fit->storage, int, taxonomy->count), totals[TERM_KINDS] = {0};
     if (!counts)
         return error_memory(error);
     for (size_t row = 0; row < examples->rows.count; row++) {
@@ -75,7 +75,7 @@ static bool plan_copies(Course *course, Error *error) {
             double mean =
                 (double)totals[kind] / (taxonomy->first[kind + 1] - taxonomy->first[kind]);
             double copies = MIN(sqrt(mean / counts[yes.terms[i]]) - 1, MOST_COPIES);
-            course->copies[row] = MAX(course->copies[row], (float)copies);
+            fit->copies[row] = MAX(fit->copies[row], (float)copies);
         }
     }
     return true;
@@ -87,72 +87,71 @@ static int largest_first(const void *a, const void *b) {
 }
 
 /* The loss above which a row is hard. */
-static float hard_loss(Course *course) {
-    const Lesson *lesson = &course->lesson;
-    for (int i = 0; i < lesson->labelled_count; i++)
-        course->sorted[i] = course->losses[lesson->labelled[i]];
-    qsort(course->sorted, lesson->labelled_count, sizeof(float), largest_first);
-    return course->sorted[(int)(lesson->labelled_count * HARD_SHARE)];
+static float hard_loss(TaggerFit *fit) {
+    const TrainingSet *set = &fit->set;
+    for (int i = 0; i < set->labelled_count; i++)
+        fit->sorted[i] = fit->losses[set->labelled[i]];
+    qsort(fit->sorted, set->labelled_count, sizeof(float), largest_first);
+    return fit->sorted[(int)(set->labelled_count * HARD_SHARE)];
 }
 
-static bool plan_epoch(Course *course, int held_fold, Error *error) {
-    const Lesson *lesson = &course->lesson;
-    Random *random = &course->learner.random;
-    float hard = course->training->settings.mine_hard ? hard_loss(course) : INFINITY;
-    course->epoch.count = 0;
-    for (int i = 0; i < lesson->labelled_count; i++) {
-        int row = lesson->labelled[i];
-        if (lesson->folds[row] == held_fold)
+static bool plan_epoch(TaggerFit *fit, int held_fold, Error *error) {
+    const TrainingSet *set = &fit->set;
+    Random *random = &fit->learner.random;
+    float hard = fit->training->settings.mine_hard ? hard_loss(fit) : INFINITY;
+    fit->epoch.count = 0;
+    for (int i = 0; i < set->labelled_count; i++) {
+        int row = set->labelled[i];
+        if (set->folds[row] == held_fold)
             continue;
-        int copies =
-            (int)(course->copies[row] + random_uniform(random)) + (course->losses[row] > hard);
+        int copies = (int)(fit->copies[row] + random_uniform(random)) + (fit->losses[row] > hard);
         for (int copy = 0; copy <= copies; copy++)
-            if (!ARRAY_PUSH(course->epoch, copy ? ~row : row))
+            if (!ARRAY_PUSH(fit->epoch, copy ? ~row : row))
                 return error_memory(error);
     }
-    random_shuffle(random, course->epoch.items, (int)course->epoch.count);
+    random_shuffle(random, fit->epoch.items, (int)fit->epoch.count);
     return true;
 }
 
 /* The rate falls in a straight line to 0 over the whole fit. */
-static bool run_epoch(Course *course, int epoch, double *mean_loss, Error *error) {
-    const TagSettings *settings = &course->training->settings;
-    double rate = settings->rate * (course->training->base ? RATE_ON_BASE : 1), total = 0;
-    size_t count = course->epoch.count, originals = 0;
+static bool run_epoch(TaggerFit *fit, int epoch, double *mean_loss, Error *error) {
+    const TagSettings *settings = &fit->training->settings;
+    double rate = settings->rate * (fit->training->base ? RATE_ON_BASE : 1), total = 0;
+    size_t count = fit->epoch.count, originals = 0;
     for (size_t i = 0; i < count; i++) {
-        int row = course->epoch.items[i];
+        int row = fit->epoch.items[i];
         double done = (double)i / (double)count;
         float now = (float)(rate * (1 - (epoch + done) / settings->epochs));
         if (row < 0) {
-            learner_step(&course->learner, ~row, now, LEFT_OUT_OF_COPY);
+            learner_step(&fit->learner, ~row, now, LEFT_OUT_OF_COPY);
         } else {
-            total += course->losses[row] = learner_step(&course->learner, row, now, LEFT_OUT);
+            total += fit->losses[row] = learner_step(&fit->learner, row, now, LEFT_OUT);
             originals++;
         }
         if (!isfinite(total))
             return error_set(error, _("training diverged; try a lower rate"));
-        int64_t shown = (int64_t)((course->epochs_done + done) * STEPS_SHOWN);
-        if (i % 64 == 0 && !progress_update(course->progress, shown, error))
+        int64_t shown = (int64_t)((fit->epochs_done + done) * STEPS_SHOWN);
+        if (i % 64 == 0 && !progress_update(fit->progress, shown, error))
             return false;
     }
-    course->epochs_done++;
+    fit->epochs_done++;
     *mean_loss = total / (double)MAX(originals, 1);
     return true;
 }
 
 /* Stores the logits of the fold's rows, and measures the point's validation figures on them. */
-static void predict_fold(Course *course, int fold, TagCurvePoint *point) {
-    const Examples *examples = course->training->examples;
-    Learner *learner = &course->learner;
-    size_t terms = course->lesson.shape.terms;
+static void predict_fold(TaggerFit *fit, int fold, TagCurvePoint *point) {
+    const Examples *examples = fit->training->examples;
+    Learner *learner = &fit->learner;
+    size_t terms = fit->set.shape.terms;
     double loss = 0, rows = 0, right = 0, claimed = 0;
     for (size_t row = 0; row < examples->rows.count; row++) {
-        if (course->lesson.folds[row] != fold)
+        if (fit->set.folds[row] != fold)
             continue;
         float row_loss = learner_predict(learner, (int)row);
-        memcpy(course->held.logits + row * terms, learner->sums, terms * sizeof(float));
-        memcpy(course->held.truths + row * terms, learner->truths, terms);
-        course->held.weights[row] = example_weight(&examples->rows.items[row]);
+        memcpy(fit->held.logits + row * terms, learner->sums, terms * sizeof(float));
+        memcpy(fit->held.truths + row * terms, learner->truths, terms);
+        fit->held.weights[row] = example_weight(&examples->rows.items[row]);
         bool known = false;
         for (size_t term = 0; term < terms; term++) {
             if (learner->truths[term] == TRUTH_UNKNOWN)
@@ -169,19 +168,18 @@ static void predict_fold(Course *course, int fold, TagCurvePoint *point) {
 }
 
 /* Fits on the rows outside a fold, and predicts those in it. */
-static bool fit(Course *course, int held_fold, bool watched, Error *error) {
-    const TagTraining *training = course->training;
+static bool fit_fold(TaggerFit *fit, int held_fold, bool watched, Error *error) {
+    const TagTraining *training = fit->training;
     int epochs = training->settings.epochs;
     watched &= training->watch != NULL;
-    learner_reset(&course->learner);
-    memset(course->losses, 0, training->examples->rows.count * sizeof(float));
+    learner_reset(&fit->learner);
+    memset(fit->losses, 0, training->examples->rows.count * sizeof(float));
     for (int epoch = 0; epoch < epochs; epoch++) {
         TagCurvePoint point = {epoch + 1, epochs, 0, NAN, NAN};
-        if (!plan_epoch(course, held_fold, error) ||
-            !run_epoch(course, epoch, &point.train_loss, error))
+        if (!plan_epoch(fit, held_fold, error) || !run_epoch(fit, epoch, &point.train_loss, error))
             return false;
         if (held_fold != NO_FOLD && (watched || epoch == epochs - 1))
-            predict_fold(course, held_fold, &point);
+            predict_fold(fit, held_fold, &point);
         if (watched)
             training->watch(training->context, &point);
     }
@@ -189,67 +187,66 @@ static bool fit(Course *course, int held_fold, bool watched, Error *error) {
 }
 
 /* Leaves the held-out logits to the caller, to free. */
-static bool begin(Course *course, const TagTraining *training, Progress *progress, Error *error) {
-    *course = (Course){.training = training, .progress = progress};
-    if (!lesson_prepare(&course->lesson, training, progress, error) ||
-        !learner_create(&course->learner, &course->lesson, training, error))
+static bool begin(TaggerFit *fit, const TagTraining *training, Progress *progress, Error *error) {
+    *fit = (TaggerFit){.training = training, .progress = progress};
+    if (!training_set_prepare(&fit->set, training, progress, error) ||
+        !learner_create(&fit->learner, &fit->set, training, error))
         return false;
     const Taxonomy *taxonomy = training->examples->taxonomy;
     size_t rows = training->examples->rows.count;
-    Arena *storage = &course->storage;
-    course->copies = ARENA_NEW(storage, float, rows);
-    course->losses = ARENA_NEW(storage, float, rows);
-    course->sorted = ARENA_NEW(storage, float, rows);
-    course->tuning = ARENA_NEW(storage, Tuning, taxonomy->count);
-    course->held = (HeldOut){.taxonomy = taxonomy,
-                             .rows = (int)rows,
-                             .logits = calloc(rows * taxonomy->count, sizeof(float)),
-                             .truths = ARENA_NEW(storage, signed char, rows * taxonomy->count),
-                             .weights = ARENA_NEW(storage, float, rows)};
-    if (storage->failed || !course->held.logits)
+    Arena *storage = &fit->storage;
+    fit->copies = ARENA_NEW(storage, float, rows);
+    fit->losses = ARENA_NEW(storage, float, rows);
+    fit->sorted = ARENA_NEW(storage, float, rows);
+    fit->tuning = ARENA_NEW(storage, Tuning, taxonomy->count);
+    fit->held = (HeldOut){.taxonomy = taxonomy,
+                          .rows = (int)rows,
+                          .logits = calloc(rows * taxonomy->count, sizeof(float)),
+                          .truths = ARENA_NEW(storage, signed char, rows * taxonomy->count),
+                          .weights = ARENA_NEW(storage, float, rows)};
+    if (storage->failed || !fit->held.logits)
         return error_memory(error);
-    return !training->settings.upsample || plan_copies(course, error);
+    return !training->settings.upsample || plan_copies(fit, error);
 }
 
-static void end(Course *course) {
-    learner_free(&course->learner);
-    lesson_free(&course->lesson);
-    free(course->epoch.items);
-    arena_free(&course->storage);
+static void end(TaggerFit *fit) {
+    learner_free(&fit->learner);
+    training_set_free(&fit->set);
+    free(fit->epoch.items);
+    arena_free(&fit->storage);
 }
 
 /* Holds out each of the first `folds` in turn, and tunes on what they gave. `fits` in all are to
  * be made. */
-static bool cross_validate(Course *course, int folds, int fits, Error *error) {
-    progress_begin(course->progress, _("Training the tagger"),
-                   (int64_t)fits * course->training->settings.epochs * STEPS_SHOWN);
+static bool cross_validate(TaggerFit *fit, int folds, int fits, Error *error) {
+    progress_begin(fit->progress, _("Training the tagger"),
+                   (int64_t)fits * fit->training->settings.epochs * STEPS_SHOWN);
     for (int fold = 0; fold < folds; fold++)
-        if (!fit(course, fold, fold == 0, error))
+        if (!fit_fold(fit, fold, fold == 0, error))
             return false;
-    tuning_fit(&course->held, course->training->base, course->tuning);
+    tuning_fit(&fit->held, fit->training->base, fit->tuning);
     return true;
 }
 
 Tagger *tagger_train(const TagTraining *training, Progress *progress, Error *error) {
-    Course course;
-    bool ok = begin(&course, training, progress, error);
-    bool enough = course.lesson.labelled_count >= FEWEST_TO_VALIDATE;
+    TaggerFit fit;
+    bool ok = begin(&fit, training, progress, error);
+    bool enough = fit.set.labelled_count >= FEWEST_TO_VALIDATE;
     int folds = enough ? MIN(training->settings.tuning_folds, FOLDS) : 0;
-    ok = ok && cross_validate(&course, folds, folds + 1, error) &&
-         fit(&course, NO_FOLD, !folds, error);
-    Tagger *tagger = ok ? learner_export(&course.learner, course.tuning, error) : NULL;
-    free(course.held.logits);
-    end(&course);
+    ok = ok && cross_validate(&fit, folds, folds + 1, error) &&
+         fit_fold(&fit, NO_FOLD, !folds, error);
+    Tagger *tagger = ok ? learner_export(&fit.learner, fit.tuning, error) : NULL;
+    free(fit.held.logits);
+    end(&fit);
     return tagger;
 }
 
 float *tagger_out_of_fold(const TagTraining *training, Progress *progress, Error *error) {
-    Course course;
-    bool ok =
-        begin(&course, training, progress, error) && cross_validate(&course, FOLDS, FOLDS, error);
-    end(&course);
+    TaggerFit fit;
+    bool ok = begin(&fit, training, progress, error) && cross_validate(&fit, FOLDS, FOLDS, error);
+    end(&fit);
     if (ok)
-        return course.held.logits;
-    free(course.held.logits);
+        return fit.held.logits;
+    free(fit.held.logits);
     return NULL;
 }

@@ -13,25 +13,25 @@ typedef struct {
     uint64_t checksum; /* XXH3 of all that follows it */
     uint64_t version;
     uint64_t carried[POOL_MOST_THREADS]; /* bytes of each tape's carry, which come last */
-} Header;
+} CheckpointHeader;
 
 typedef struct {
     void *bytes;
     size_t size;
-} Span;
+} ByteRange;
 
-static int spans_of(Trainer *trainer, Span spans[static MOST_SPANS]) {
+static int spans_of(Trainer *trainer, ByteRange spans[static MOST_SPANS]) {
     const Params *params = &trainer->model.params;
     Adam *adam = &trainer->adam;
     size_t block = params->size * sizeof(float);
-    Span all[MOST_SPANS] = {{&trainer->standing, sizeof trainer->standing},
-                            {params->values, block},
-                            {trainer->best, block},
-                            {&adam->steps, sizeof adam->steps},
-                            {adam->mean, block},
-                            {adam->variance, block},
-                            {adam->average, block},
-                            {adam->averaged_at, params->rows * sizeof *adam->averaged_at}};
+    ByteRange all[MOST_SPANS] = {{&trainer->reached, sizeof trainer->reached},
+                                 {params->values, block},
+                                 {trainer->best, block},
+                                 {&adam->steps, sizeof adam->steps},
+                                 {adam->mean, block},
+                                 {adam->variance, block},
+                                 {adam->average, block},
+                                 {adam->averaged_at, params->rows * sizeof *adam->averaged_at}};
     int count = 0;
     for (int i = 0; i < MOST_SPANS; i++)
         if (all[i].bytes)
@@ -44,24 +44,24 @@ static uint64_t checksum_of(const Buffer *image) {
 }
 
 static bool make_image(Trainer *trainer, Buffer *image, Error *error) {
-    Header header = {.version = VERSION};
+    CheckpointHeader header = {.version = VERSION};
     for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
         header.carried[worker] = trainer->tapes[worker].carry.size;
     buffer_add(image, &header, sizeof header);
-    Span spans[MOST_SPANS];
+    ByteRange spans[MOST_SPANS];
     for (int i = 0, count = spans_of(trainer, spans); i < count; i++)
         buffer_add(image, spans[i].bytes, spans[i].size);
     for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
         buffer_add(image, buffer_text(&trainer->tapes[worker].carry), header.carried[worker]);
     if (!buffer_ok(image, error))
         return false;
-    ((Header *)image->bytes)->checksum = checksum_of(image);
+    ((CheckpointHeader *)image->bytes)->checksum = checksum_of(image);
     return true;
 }
 
 bool checkpoint_restore(Trainer *trainer, const Buffer *image, Error *error) {
-    const Header *header = (const Header *)image->bytes;
-    Span spans[MOST_SPANS];
+    const CheckpointHeader *header = (const CheckpointHeader *)image->bytes;
+    ByteRange spans[MOST_SPANS];
     int count = spans_of(trainer, spans);
     size_t size = sizeof *header;
     bool sound =
@@ -98,7 +98,7 @@ bool checkpoint_save(Trainer *trainer, RunState state, Error *error) {
     double began = clock_seconds();
     Buffer best = {0}, image = {0};
     trainer->run.state = state;
-    trainer->run.epochs = trainer->standing.epochs;
+    trainer->run.epochs = trainer->reached.epochs;
     trainer->run.seconds = began - trainer->started;
     bool ok =
         (!trainer->run.best_epoch || model_save(&trainer->model, trainer->best, &best, error)) &&

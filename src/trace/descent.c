@@ -38,16 +38,16 @@ bool descent_start(Trainer *trainer, Error *error) {
 }
 
 bool descent_choose_students(Trainer *trainer, int count, Error *error) {
-    Course course = {trainer->students, count, .every_response = true, .cross_fitted = true};
-    int64_t most = MAX(course_work(&course) / FEWEST_STEPS, SMALLEST_BATCH);
+    Workload workload = {trainer->students, count, .every_response = true, .cross_fitted = true};
+    int64_t most = MAX(workload_work(&workload) / FEWEST_STEPS, SMALLEST_BATCH);
     int workers = pool_size(trainer->pool), wanted = model_setting(&trainer->model, "batch");
     trainer->batch = MAX(1, (int)MIN(wanted, most) / workers);
     double trust =
-        (double)course_work(&course) / MAX(1, trainer->model.kind->responses_for_full_rate);
+        (double)workload_work(&workload) / MAX(1, trainer->model.kind->responses_for_full_rate);
     trainer->adam.settings.rate =
         (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
     lanes_free(&trainer->lanes);
-    return lanes_open(&trainer->lanes, &trainer->model, course, workers,
+    return lanes_open(&trainer->lanes, &trainer->model, workload, workers,
                       MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
            lanes_keep_features(&trainer->lanes, error);
 }
@@ -68,9 +68,9 @@ static void learn_batch(Tape *tape, void *context) {
 static void work(void *context, int worker, int workers) {
     Step *step = context;
     Trainer *trainer = step->trainer;
-    const Standing *standing = &trainer->standing;
+    const TrainingState *reached = &trainer->reached;
     Tape *tape = &trainer->tapes[worker];
-    uint64_t number = (uint64_t)(standing->epochs + 1) << 32 | standing->steps;
+    uint64_t number = (uint64_t)(reached->epochs + 1) << 32 | reached->steps;
     tape->random = random_seeded(trainer->run.seed, number * POOL_MOST_THREADS + worker);
     tape->loss_scale = 1 / (float)(trainer->batch * workers);
     step->workers[worker].ran = tape_run(tape, learn_batch, step);
@@ -91,31 +91,31 @@ static bool run_batch(Trainer *trainer, bool replay, int *rows, double *loss, Er
 }
 
 static bool add_point_if_due(Trainer *trainer, Error *error) {
-    Standing *standing = &trainer->standing;
-    int64_t total = trainer->lanes.rows, rows = standing->rows - standing->point_rows;
-    if (rows * POINTS_AN_EPOCH < total || standing->rows == total)
+    TrainingState *reached = &trainer->reached;
+    int64_t total = trainer->lanes.rows, rows = reached->rows - reached->point_rows;
+    if (rows * POINTS_AN_EPOCH < total || reached->rows == total)
         return true;
-    CurvePoint point = {standing->epochs + (double)standing->rows / (double)total,
-                        (standing->loss - standing->point_loss) / (double)rows,
+    CurvePoint point = {reached->epochs + (double)reached->rows / (double)total,
+                        (reached->loss - reached->point_loss) / (double)rows,
                         {NAN, NAN, NAN, NAN, NAN},
                         NAN,
                         NAN};
-    standing->point_rows = standing->rows;
-    standing->point_loss = standing->loss;
+    reached->point_rows = reached->rows;
+    reached->point_loss = reached->loss;
     return trainer_add_point(trainer, point, error);
 }
 
 bool descent_epoch(Trainer *trainer, Error *error) {
-    Standing *standing = &trainer->standing;
+    TrainingState *reached = &trainer->reached;
     Progress *progress = trainer->progress;
     double started = clock_seconds(), loss;
     int rows;
-    lanes_shuffle(&trainer->lanes, random_seeded(trainer->run.seed, standing->epochs + 1));
-    for (int step = 0; step < standing->steps; step++)
+    lanes_shuffle(&trainer->lanes, random_seeded(trainer->run.seed, reached->epochs + 1));
+    for (int step = 0; step < reached->steps; step++)
         if (!run_batch(trainer, true, &rows, &loss, error) ||
             !progress_update(progress, progress->done, error))
             return false;
-    while (standing->rows < trainer->lanes.rows) {
+    while (reached->rows < trainer->lanes.rows) {
         if (!run_batch(trainer, false, &rows, &loss, error))
             return false;
         trainer->diverged =
@@ -124,11 +124,11 @@ bool descent_epoch(Trainer *trainer, Error *error) {
             return error_set(error,
                              _("the loss stopped being finite in epoch %d; train again with a "
                                "lower rate"),
-                             standing->epochs + 1);
-        standing->steps++;
-        standing->rows += rows;
-        standing->loss += loss;
-        standing->train_seconds += clock_seconds() - started;
+                             reached->epochs + 1);
+        reached->steps++;
+        reached->rows += rows;
+        reached->loss += loss;
+        reached->train_seconds += clock_seconds() - started;
         if (!add_point_if_due(trainer, error) || !checkpoint_save_if_due(trainer, error) ||
             !progress_update(progress, progress->done + rows, error))
             return false;

@@ -48,7 +48,7 @@ static void predict_batch(Tape *tape, void *context) {
     Forecast forecast = lanes->model->kind->forward(lanes->model, tape, batch);
     hand_over(lanes->model->kind, batch->asked, &forecast, origins);
     worker->inference->done +=
-        batch->answered.count + (lanes->course.every_response ? 0 : batch->asked->count);
+        batch->answered.count + (lanes->workload.every_response ? 0 : batch->asked->count);
 }
 
 static void predict_lanes(void *context, int number, int workers) {
@@ -65,21 +65,21 @@ static void predict_lanes(void *context, int number, int workers) {
     tape_free(&tape);
 }
 
-bool infer(const Model *model, Course course, Pool *pool, Progress *progress, Error *error) {
+bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error) {
     Inference inference = {
         .progress = progress, .error = error, .done = progress ? progress->done : 0};
-    bool ok = lanes_open(&inference.lanes, model, course, pool_size(pool), LANES_A_WORKER, error);
+    bool ok = lanes_open(&inference.lanes, model, workload, pool_size(pool), LANES_A_WORKER, error);
     if (ok)
         pool_run(pool, predict_lanes, &inference);
     lanes_free(&inference.lanes);
     return ok && !inference.stopped && (!inference.out_of_memory || error_memory(error));
 }
 
-bool infer_alone(const Model *model, Course course, Progress *progress, Error *error) {
-    int64_t work = course_work(&course), useful = MIN(course.count, work / WORK_A_THREAD);
+bool infer_alone(const Model *model, Workload workload, Progress *progress, Error *error) {
+    int64_t work = workload_work(&workload), useful = MIN(workload.count, work / WORK_A_THREAD);
     progress_begin(progress, _("Predicting"), work);
     Pool *pool = pool_create((int)CLAMP(useful, 1, pool_cores()), error);
-    bool ok = pool && infer(model, course, pool, progress, error);
+    bool ok = pool && infer(model, workload, pool, progress, error);
     pool_free(pool);
     return ok;
 }
@@ -98,7 +98,7 @@ Inquiry *inquiries_of(const Log *log, const int *students, int count, Arena *are
 }
 
 float *inquiries_give_room(Inquiry *inquiries, int count, size_t *responses, Arena *arena) {
-    *responses = course_work(&(Course){inquiries, count, .every_response = true});
+    *responses = workload_work(&(Workload){inquiries, count, .every_response = true});
     float *room = arena_reserve(arena, *responses, sizeof *room), *next = room;
     for (int i = 0; room && i < count; next += inquiries[i++].history.count)
         inquiries[i].p = next;
@@ -106,7 +106,8 @@ float *inquiries_give_room(Inquiry *inquiries, int count, size_t *responses, Are
 }
 
 bool inquiries_score(const Inquiry *inquiries, int count, Metrics *metrics, Error *error) {
-    size_t room = course_work(&(Course){inquiries, count, .every_response = true}) + 1, scored = 0;
+    size_t room = workload_work(&(Workload){inquiries, count, .every_response = true}) + 1,
+           scored = 0;
     float *p = calloc(room, sizeof *p + 1);
     if (!p)
         return error_memory(error);

@@ -4,11 +4,11 @@
 #include "store/runs.h"
 #include "trace/lanes.h"
 
-/* Fills each inquiry's results. Adds course_work to the progress, which the caller has begun. */
-bool infer(const Model *model, Course course, Pool *pool, Progress *progress, Error *error);
+/* Fills each inquiry's results. Adds workload_work to the progress, which the caller has begun. */
+bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error);
 
 /* As infer, as a stage of its own and with as many threads as the work can use. */
-bool infer_alone(const Model *model, Course course, Progress *progress, Error *error);
+bool infer_alone(const Model *model, Workload workload, Progress *progress, Error *error);
 
 /* The students' whole histories. NULL when memory ran out. */
 Inquiry *inquiries_of(const Log *log, const int *students, int count, Arena *arena);

@@ -16,29 +16,29 @@ typedef struct Lane {
     int first, end; /* its part of the queue */
     int at;         /* the inquiry in hand */
     int position, probe;
-    Tally tally;
+    StudentState state;
 } Lane;
 
 /* A probe reads the state before a row, so the last probe needs a row of its own. */
-static int rows_of(const Course *course, const Inquiry *inquiry) {
-    if (course->every_response)
+static int rows_of(const Workload *workload, const Inquiry *inquiry) {
+    if (workload->every_response)
         return inquiry->history.count;
     return inquiry->probe_count ? inquiry->probes[inquiry->probe_count - 1].after + 1 : 0;
 }
 
-int64_t course_work(const Course *course) {
+int64_t workload_work(const Workload *workload) {
     int64_t work = 0;
-    for (int i = 0; i < course->count; i++)
-        work += rows_of(course, &course->inquiries[i]) + course->inquiries[i].probe_count;
+    for (int i = 0; i < workload->count; i++)
+        work += rows_of(workload, &workload->inquiries[i]) + workload->inquiries[i].probe_count;
     return work;
 }
 
 typedef struct {
     int inquiry, rows, lane;
-} Ticket;
+} LaneEntry;
 
 static int longest_first(const void *a, const void *b) {
-    const Ticket *x = a, *y = b;
+    const LaneEntry *x = a, *y = b;
     return x->rows != y->rows ? y->rows - x->rows : x->inquiry - y->inquiry;
 }
 
@@ -48,9 +48,9 @@ static int fullest_first(const void *a, const void *b) {
 }
 
 /* Each goes to the emptiest lane. The lanes end up fullest first, so they run out last to first. */
-static void deal(Lanes *lanes, Ticket *tickets, int count) {
+static void deal(Lanes *lanes, LaneEntry *tickets, int count) {
     qsort(tickets, count, sizeof *tickets, longest_first);
-    for (Ticket *ticket = tickets; ticket < tickets + count; ticket++) {
+    for (LaneEntry *ticket = tickets; ticket < tickets + count; ticket++) {
         for (int lane = 1; lane < lanes->lane_count; lane++)
             if (lanes->lanes[lane].load < lanes->lanes[ticket->lane].load)
                 ticket->lane = lane;
@@ -69,17 +69,17 @@ static void deal(Lanes *lanes, Ticket *tickets, int count) {
     qsort(lanes->lanes, lanes->lane_count, sizeof(Lane), fullest_first);
 }
 
-bool lanes_open(Lanes *lanes, const Model *model, Course course, int workers, int each,
+bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers, int each,
                 Error *error) {
-    *lanes = (Lanes){model, course, workers, .most_probes = 1};
-    Ticket *tickets = calloc(course.count + 1, sizeof *tickets);
+    *lanes = (Lanes){model, workload, workers, .most_probes = 1};
+    LaneEntry *tickets = calloc(workload.count + 1, sizeof *tickets);
     if (!tickets)
         return error_memory(error);
     int count = 0;
-    for (int i = 0; i < course.count; i++) {
-        tickets[count] = (Ticket){i, rows_of(&course, &course.inquiries[i]), 0};
+    for (int i = 0; i < workload.count; i++) {
+        tickets[count] = (LaneEntry){i, rows_of(&workload, &workload.inquiries[i]), 0};
         lanes->rows += tickets[count].rows;
-        lanes->most_probes = MAX(lanes->most_probes, course.inquiries[i].probe_count);
+        lanes->most_probes = MAX(lanes->most_probes, workload.inquiries[i].probe_count);
         count += tickets[count].rows > 0;
     }
     each = MIN(each, MIN(MOST_PROBES_A_STEP / lanes->most_probes, (count + workers - 1) / workers));
@@ -101,13 +101,13 @@ bool lanes_keep_features(Lanes *lanes, Error *error) {
     size_t width = lanes->model->kind->features, bytes = lanes->rows * width * sizeof(float);
     if (!bytes || bytes > MOST_KEPT_BYTES)
         return true;
-    lanes->kept = calloc(lanes->course.count, sizeof(Kept));
+    lanes->kept = calloc(lanes->workload.count, sizeof(Kept));
     float *next = lanes->kept_features = memory_large(bytes);
     if (!lanes->kept || !next)
         return error_memory(error);
-    for (int i = 0; i < lanes->course.count; i++) {
+    for (int i = 0; i < lanes->workload.count; i++) {
         lanes->kept[i].features = next;
-        next += lanes->course.inquiries[i].history.count * width;
+        next += lanes->workload.inquiries[i].history.count * width;
     }
     return true;
 }
@@ -116,7 +116,7 @@ void lanes_free(Lanes *lanes) {
     free(lanes->kept);
     free(lanes->kept_features);
     for (int lane = 0; lane < lanes->lane_count; lane++)
-        tally_free(&lanes->lanes[lane].tally);
+        student_state_free(&lanes->lanes[lane].state);
     free(lanes->lanes);
     free(lanes->dealt);
     *lanes = (Lanes){0};
@@ -152,11 +152,11 @@ static Questions questions_new(Tape *tape, const Model *model, size_t room) {
 static void put(const Filling *filling, Lane *lane, Questions *questions, int question,
                 const History *history) {
     const Model *model = filling->lanes->model;
-    const Course *course = &filling->lanes->course;
+    const Workload *workload = &filling->lanes->workload;
     int index = filling->lanes->queued[lane->at], at = questions->count++;
-    const uint8_t *correct = course->inquiries[index].history.correct;
+    const uint8_t *correct = workload->inquiries[index].history.correct;
     Recall recall;
-    recall.item = questions->item[at] = model->syllabus.item_of.items[question];
+    recall.item = questions->item[at] = model->vocabulary.item_of.items[question];
     questions->previous[at] = lane->position ? correct[lane->position - 1] : 2;
     if (!model->kind->describe)
         return;
@@ -168,12 +168,12 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
         prefetch(kept->features + (lane->position + 1) * width, (int)width);
         return;
     }
-    recall.part = course->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
+    recall.part = workload->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
     int next = lane->position + 1;
     bool goes_on = history && next < history->count;
     recall.next_item =
-        goes_on ? model->syllabus.item_of.items[history->question[next]] : recall.item;
-    if (!tally_recall(&lane->tally, &model->syllabus, history, &recall))
+        goes_on ? model->vocabulary.item_of.items[history->question[next]] : recall.item;
+    if (!student_state_recall(&lane->state, &model->vocabulary, history, &recall))
         longjmp(filling->tape->out_of_memory, 1);
     model->kind->describe(model, &recall, features);
     if (!history)
@@ -184,19 +184,20 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     }
     if (model->kind->learn)
         model->kind->learn(model, &recall, features, correct[lane->position]);
-    tally_add(&recall, correct[lane->position],
-              history->time ? history->time[lane->position] : NAN);
-    tally_prefetch(&lane->tally, &model->syllabus, history->question + next, history->count - next);
+    student_state_add(&recall, correct[lane->position],
+                      history->time ? history->time[lane->position] : NAN);
+    student_state_prefetch(&lane->state, &model->vocabulary, history->question + next,
+                           history->count - next);
 }
 
 static void take_row(const Filling *filling, Lane *lane) {
-    const Course *course = &filling->lanes->course;
-    const Inquiry *inquiry = &course->inquiries[filling->lanes->queued[lane->at]];
+    const Workload *workload = &filling->lanes->workload;
+    const Inquiry *inquiry = &workload->inquiries[filling->lanes->queued[lane->at]];
     Questions *answered = &filling->batch->answered, *probed = filling->probed;
     int row = answered->count, position = filling->position[row] = lane->position;
     if (!position)
-        tally_clear(&lane->tally);
-    if (course->every_response)
+        student_state_clear(&lane->state);
+    if (workload->every_response)
         filling->origins[row] = (Origin){inquiry, position};
     for (; lane->probe < inquiry->probe_count && inquiry->probes[lane->probe].after <= position;
          lane->probe++) {
@@ -204,7 +205,8 @@ static void take_row(const Filling *filling, Lane *lane) {
         probed->row[probed->count] = row;
         put(filling, lane, probed, inquiry->probes[lane->probe].question, NULL);
     }
-    bool last = position + 1 == rows_of(course, inquiry), real = course->every_response || !last;
+    bool last = position + 1 == rows_of(workload, inquiry),
+         real = workload->every_response || !last;
     filling->batch->correct[row] = real && inquiry->history.correct[position];
     if (real)
         put(filling, lane, answered, inquiry->history.question[position], &inquiry->history);
@@ -219,7 +221,7 @@ static void take_row(const Filling *filling, Lane *lane) {
 
 Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origins) {
     int each = lanes->lane_count / lanes->workers;
-    bool probing = !lanes->course.every_response;
+    bool probing = !lanes->workload.every_response;
     size_t rows = size + each, asked = size + (size_t)each * lanes->most_probes;
     Batch *batch = TAPE_NEW(tape, Batch, 1);
     Filling filling = {lanes, tape, batch, TAPE_NEW(tape, Questions, 1),

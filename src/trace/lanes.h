@@ -9,11 +9,11 @@ typedef struct {
     int count;
     bool every_response; /* predict each response into `p`; there are no probes */
     bool cross_fitted;   /* see Sample */
-} Course;
+} Workload;
 
 typedef struct {
     const Model *model;
-    Course course;
+    Workload workload;
     int workers, lane_count;
     int64_t rows;    /* to read in all */
     int most_probes; /* of one inquiry */
@@ -30,13 +30,13 @@ typedef struct {
 } Origin;
 
 /* Responses to read and probes to answer. */
-int64_t course_work(const Course *course);
+int64_t workload_work(const Workload *workload);
 
-/* Deals the course into at most `each` lanes a worker. */
-bool lanes_open(Lanes *lanes, const Model *model, Course course, int workers, int each,
+/* Deals the workload into at most `each` lanes a worker. */
+bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers, int each,
                 Error *error);
 
-/* For a course of every response that is read many times: works out each response's features
+/* For a workload of every response that is read many times: works out each response's features
  * only once, unless they would take too much memory. */
 bool lanes_keep_features(Lanes *lanes, Error *error);
 

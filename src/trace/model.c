@@ -16,7 +16,7 @@ void model_start(Model *model, const Settings *settings) {
                      .settings = *settings,
                      .dim = (int)settings_get(settings, "dim"),
                      .dropout = (float)settings_get(settings, "dropout")};
-    model->syllabus.own_concepts = model->kind->own_concepts;
+    model->vocabulary.own_concepts = model->kind->own_concepts;
 }
 
 bool model_declare(Model *model, Error *error) {
@@ -38,7 +38,7 @@ bool model_prepare(Model *model, Error *error) {
 }
 
 void model_free(Model *model) {
-    syllabus_free(&model->syllabus);
+    vocabulary_free(&model->vocabulary);
     free(model->params.values);
     free(model->net);
     arena_free(&model->measured);

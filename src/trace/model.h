@@ -5,7 +5,7 @@
 #include "base/pool.h"
 #include "nn/ops.h"
 #include "trace/settings.h"
-#include "trace/tally.h"
+#include "trace/student_state.h"
 
 typedef struct ModelKind ModelKind;
 
@@ -14,7 +14,7 @@ typedef struct {
     Settings settings;
     int dim;
     float dropout;
-    Syllabus syllabus;
+    Vocabulary vocabulary;
     uint64_t division; /* the fingerprint of the split that it was trained on */
     Params params;
     void *net;      /* the kind's own struct */
@@ -63,12 +63,12 @@ typedef struct {
 struct ModelKind {
     ModelInfo info;
     size_t net_size;
-    bool own_concepts; /* see Syllabus */
+    bool own_concepts; /* see Vocabulary */
     /* For a model that predicts well untrained: with fewer responses than this to learn from, its
      * rate shrinks in proportion. */
     int responses_for_full_rate;
 
-    /* Declares the parameters, from the settings and the syllabus's counts. */
+    /* Declares the parameters, from the settings and the vocabulary's counts. */
     void (*declare)(Model *model);
     /* Fills frozen parameters from the sample. Runs again when a run resumes. */
     bool (*measure)(Model *model, const Sample *sample, Error *error);
@@ -96,7 +96,7 @@ struct ModelKind {
     IrtScale (*irt_scale)(const Model *model, Tape *tape);
     Tensor *(*item_vectors)(const Model *model, Tape *tape, const Questions *questions);
     Tensor *(*concept_vectors)(const Model *model, Tape *tape, Lookup concepts);
-    /* One weight for each of syllabus_members, or NULL. */
+    /* One weight for each of vocabulary_members, or NULL. */
     const float *(*attention)(const Model *model, int concept);
 };
 
@@ -115,7 +115,7 @@ struct ModelKind {
     SETTING_PATIENCE(3)
 // clang-format on
 
-/* Sets the kind and the settings. The syllabus comes next, and then model_declare. */
+/* Sets the kind and the settings. The vocabulary comes next, and then model_declare. */
 void model_start(Model *model, const Settings *settings);
 bool model_declare(Model *model, Error *error);
 bool model_allocate(Model *model, Error *error);

@@ -14,10 +14,10 @@ typedef struct {
     uint64_t checksum; /* XXH3 of all that follows it */
     uint32_t version, questions, concepts, links;
     uint64_t division, weights;
-} Header;
+} ModelHeader;
 
 static uint64_t checksum_of(const Buffer *image) {
-    size_t start = offsetof(Header, version);
+    size_t start = offsetof(ModelHeader, version);
     return XXH3_64bits(image->bytes + start, image->size - start);
 }
 
@@ -27,28 +27,28 @@ static void add_texts(Buffer *image, const char *const *texts, int count) {
 }
 
 bool model_save(const Model *model, const float *weights, Buffer *image, Error *error) {
-    const Syllabus *syllabus = &model->syllabus;
-    Header header = {.version = VERSION,
-                     .questions = syllabus->known,
-                     .concepts = syllabus->known_concepts,
-                     .links = syllabus->concept_first.items[syllabus->known],
-                     .division = model->division,
-                     .weights = model->params.size};
+    const Vocabulary *vocabulary = &model->vocabulary;
+    ModelHeader header = {.version = VERSION,
+                          .questions = vocabulary->known,
+                          .concepts = vocabulary->known_concepts,
+                          .links = vocabulary->concept_first.items[vocabulary->known],
+                          .division = model->division,
+                          .weights = model->params.size};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     buffer_add(image, &header, sizeof header);
-    buffer_add(image, syllabus->answers, header.questions * sizeof(int));
-    buffer_add(image, syllabus->rights, header.questions * sizeof(int));
-    buffer_add(image, syllabus->concept_first.items, (header.questions + 1) * sizeof(int));
-    buffer_add(image, syllabus->concept.items, header.links * sizeof(int));
+    buffer_add(image, vocabulary->answers, header.questions * sizeof(int));
+    buffer_add(image, vocabulary->rights, header.questions * sizeof(int));
+    buffer_add(image, vocabulary->concept_first.items, (header.questions + 1) * sizeof(int));
+    buffer_add(image, vocabulary->concept.items, header.links * sizeof(int));
     buffer_add(image, weights, header.weights * sizeof(float));
     add_texts(image, &model->kind->info.name, 1);
     settings_format(&model->settings, image);
     buffer_add(image, "", 1);
-    add_texts(image, syllabus->questions.text, syllabus->known);
-    add_texts(image, syllabus->concepts.text, syllabus->known_concepts);
+    add_texts(image, vocabulary->questions.text, vocabulary->known);
+    add_texts(image, vocabulary->concepts.text, vocabulary->known_concepts);
     if (!buffer_ok(image, error))
         return false;
-    ((Header *)image->bytes)->checksum = checksum_of(image);
+    ((ModelHeader *)image->bytes)->checksum = checksum_of(image);
     return true;
 }
 
@@ -80,7 +80,7 @@ static bool read_names(Texts *texts, Names *names, uint32_t count, Error *error)
     return true;
 }
 
-static bool read_numbers(Syllabus *syllabus, const Header *header, Error *error) {
+static bool read_numbers(Vocabulary *vocabulary, const ModelHeader *header, Error *error) {
     size_t questions = header->questions;
     const int *answers = (const int *)(header + 1), *rights = answers + questions;
     const int *first = rights + questions, *concept = first + questions + 1;
@@ -92,16 +92,16 @@ static bool read_numbers(Syllabus *syllabus, const Header *header, Error *error)
     if (!sound)
         return damaged(error);
     for (size_t i = 0; ok && i <= questions; i++)
-        ok = ARRAY_PUSH(syllabus->concept_first, first[i]);
+        ok = ARRAY_PUSH(vocabulary->concept_first, first[i]);
     for (size_t i = 0; ok && i < header->links; i++)
-        ok = ARRAY_PUSH(syllabus->concept, concept[i]);
-    syllabus->answers = arena_copy(&syllabus->storage, answers, questions * sizeof(int));
-    syllabus->rights = arena_copy(&syllabus->storage, rights, questions * sizeof(int));
-    return ok ? arena_ok(&syllabus->storage, error) : error_memory(error);
+        ok = ARRAY_PUSH(vocabulary->concept, concept[i]);
+    vocabulary->answers = arena_copy(&vocabulary->storage, answers, questions * sizeof(int));
+    vocabulary->rights = arena_copy(&vocabulary->storage, rights, questions * sizeof(int));
+    return ok ? arena_ok(&vocabulary->storage, error) : error_memory(error);
 }
 
 static bool read_image(Model *model, const Buffer *image, const Log *log, Error *error) {
-    const Header *header = (const Header *)image->bytes;
+    const ModelHeader *header = (const ModelHeader *)image->bytes;
     if (image->size < sizeof *header || memcmp(header->magic, MAGIC, sizeof MAGIC) != 0 ||
         header->checksum != checksum_of(image) || header->weights > image->size)
         return damaged(error);
@@ -120,10 +120,10 @@ static bool read_image(Model *model, const Buffer *image, const Log *log, Error 
         return false;
     model_start(model, &settings);
     model->division = header->division;
-    Syllabus *syllabus = &model->syllabus;
-    if (!read_names(&texts, &syllabus->questions, header->questions, error) ||
-        !read_names(&texts, &syllabus->concepts, header->concepts, error) ||
-        !read_numbers(syllabus, header, error) || !syllabus_match(syllabus, log, error) ||
+    Vocabulary *vocabulary = &model->vocabulary;
+    if (!read_names(&texts, &vocabulary->questions, header->questions, error) ||
+        !read_names(&texts, &vocabulary->concepts, header->concepts, error) ||
+        !read_numbers(vocabulary, header, error) || !vocabulary_match(vocabulary, log, error) ||
         !model_declare(model, error))
         return false;
     if (model->params.size != header->weights)

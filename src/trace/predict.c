@@ -23,7 +23,7 @@ static bool choose_side(Predictions *predictions, const Model *model, const Run 
                          _("the run '%s' follows the paper protocol, which has no test fold; use "
                            "--split valid"),
                          run->name);
-    Division division;
+    StudentSplit division;
     bool divides = division_make(&division, predictions->log, run->fold, run_is_leaky(run),
                                  &predictions->storage, error);
     if (!arena_ok(&predictions->storage, error))
@@ -38,7 +38,8 @@ static bool choose_side(Predictions *predictions, const Model *model, const Run 
     return true;
 }
 
-static bool describe_questions(Predictions *predictions, const Syllabus *syllabus, Error *error) {
+static bool describe_questions(Predictions *predictions, const Vocabulary *vocabulary,
+                               Error *error) {
     int count = predictions->log->questions.count;
     predictions->known = ARENA_NEW(&predictions->storage, bool, count);
     predictions->answers = ARENA_NEW(&predictions->storage, int, count);
@@ -46,10 +47,10 @@ static bool describe_questions(Predictions *predictions, const Syllabus *syllabu
     if (!arena_ok(&predictions->storage, error))
         return false;
     for (int question = 0; question < count; question++) {
-        int item = syllabus->item_of.items[question];
-        predictions->known[question] = item < syllabus->known;
-        predictions->answers[question] = item < syllabus->known ? syllabus->answers[item] : 0;
-        predictions->baseline[question] = syllabus_baseline(syllabus, item);
+        int item = vocabulary->item_of.items[question];
+        predictions->known[question] = item < vocabulary->known;
+        predictions->answers[question] = item < vocabulary->known ? vocabulary->answers[item] : 0;
+        predictions->baseline[question] = vocabulary_baseline(vocabulary, item);
     }
     return true;
 }
@@ -62,7 +63,8 @@ static bool predict_chosen(Predictions *predictions, const Model *model, Progres
     if (inquiries)
         predictions->p = inquiries_give_room(inquiries, count, &predictions->count, arena);
     return arena_ok(arena, error) &&
-           infer_alone(model, (Course){inquiries, count, .every_response = true}, progress, error);
+           infer_alone(model, (Workload){inquiries, count, .every_response = true}, progress,
+                       error);
 }
 
 bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split split,
@@ -74,7 +76,7 @@ bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split s
                log_expand(log, &predictions->expanded, &predictions->storage, error)) &&
               (split == SPLIT_ALL ? choose_everyone(predictions, error)
                                   : choose_side(predictions, &model, run, split, error)) &&
-              describe_questions(predictions, &model.syllabus, error) &&
+              describe_questions(predictions, &model.vocabulary, error) &&
               predict_chosen(predictions, &model, progress, error);
     model_free(&model);
     return ok;

@@ -1,7 +1,7 @@
 /* A run's predictions for the responses that students really gave. */
 #pragma once
 
-#include "store/log.h"
+#include "store/log_load.h"
 #include "store/runs.h"
 
 typedef enum { SPLIT_TRAIN, SPLIT_VALID, SPLIT_TEST, SPLIT_ALL } Split;

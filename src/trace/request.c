@@ -70,9 +70,9 @@ static bool check_memory(const RunRequest *request, const Settings *settings,
                          const Dataset *dataset, Error *error) {
     Model model;
     model_start(&model, settings);
-    model.syllabus.known = dataset->questions;
-    model.syllabus.known_concepts = dataset->concepts + 1;
-    model.syllabus.frequent = (int)MIN(dataset->questions, dataset->responses / FREQUENT_ANSWERS);
+    model.vocabulary.known = dataset->questions;
+    model.vocabulary.known_concepts = dataset->concepts + 1;
+    model.vocabulary.frequent = (int)MIN(dataset->questions, dataset->responses / FREQUENT_ANSWERS);
     bool ok = model_declare(&model, error) &&
               memory_check(&model, dataset->responses, threads_of(request), error);
     model_free(&model);
@@ -105,7 +105,7 @@ bool run_check(Workspace *workspace, const RunRequest *request, Error *error) {
 
 bool run_check_split(const RunRequest *request, const Log *log, Error *error) {
     Arena arena = {0};
-    Division division;
+    StudentSplit division;
     bool ok = division_make(&division, log, request->fold, is_leaky(request), &arena, error);
     arena_free(&arena);
     return ok;

@@ -9,7 +9,7 @@
 typedef struct {
     uint64_t hash;
     int student;
-} Ticket;
+} StudentHash;
 
 static uint64_t hash_student(const Log *log, int student, uint64_t seed) {
     const char *id = log->students.text[student];
@@ -17,16 +17,16 @@ static uint64_t hash_student(const Log *log, int student, uint64_t seed) {
 }
 
 static int by_hash(const void *a, const void *b) {
-    const Ticket *x = a, *y = b;
+    const StudentHash *x = a, *y = b;
     return x->hash != y->hash ? (x->hash > y->hash ? 1 : -1) : x->student - y->student;
 }
 
-static void deal_folds(const Log *log, bool everyone, Ticket *tickets, int8_t *folds) {
+static void deal_folds(const Log *log, bool everyone, StudentHash *tickets, int8_t *folds) {
     int count = 0;
     for (int student = 0; student < log->students.count; student++) {
         folds[student] = log->fold[student];
         if (everyone || folds[student] == FOLD_NONE)
-            tickets[count++] = (Ticket){hash_student(log, student, 0), student};
+            tickets[count++] = (StudentHash){hash_student(log, student, 0), student};
     }
     qsort(tickets, count, sizeof *tickets, by_hash);
     for (int i = 0; i < count; i++)
@@ -53,7 +53,7 @@ bool division_check_size(const char *dataset, int students, int fold, Error *err
                      dataset, students);
 }
 
-static bool check_sides(const Division *division, const Log *log, int fold, bool leaky,
+static bool check_sides(const StudentSplit *division, const Log *log, int fold, bool leaky,
                         Error *error) {
     static const char *const MESSAGES[] = {
         N_("with fold %d, no student of '%s' is left to train on; give folds 0 to 4 some students "
@@ -69,12 +69,12 @@ static bool check_sides(const Division *division, const Log *log, int fold, bool
     return true;
 }
 
-bool division_make(Division *division, const Log *log, int fold, bool leaky, Arena *arena,
+bool division_make(StudentSplit *division, const Log *log, int fold, bool leaky, Arena *arena,
                    Error *error) {
     int students = log->students.count, count = 0;
-    *division = (Division){.students = ARENA_NEW(arena, int, students)};
+    *division = (StudentSplit){.students = ARENA_NEW(arena, int, students)};
     int8_t *folds = ARENA_NEW(arena, int8_t, students);
-    Ticket *tickets = ARENA_NEW(arena, Ticket, students);
+    StudentHash *tickets = ARENA_NEW(arena, StudentHash, students);
     if (!arena_ok(arena, error) || !division_check_size(log->name, students, fold, error))
         return false;
     deal_folds(log, fold == FOLD_WHOLE_CLASS, tickets, folds);

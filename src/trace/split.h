@@ -7,14 +7,14 @@ typedef struct {
     int *students;            /* those who train, then validate, then test; ascending in each */
     int first[SPLIT_ALL + 1]; /* where each Split starts; the last is the count */
     uint64_t fingerprint;     /* the same only for the same students in the same places */
-} Division;
+} StudentSplit;
 
 /* Uses the log's folds. Students without one are dealt out by a hash of their ids, so the seed
  * and the file's order play no part. Fails if a side that is needed gets nobody. */
-bool division_make(Division *division, const Log *log, int fold, bool leaky, Arena *arena,
+bool division_make(StudentSplit *division, const Log *log, int fold, bool leaky, Arena *arena,
                    Error *error);
 
-static inline int division_size(const Division *division, Split split) {
+static inline int division_size(const StudentSplit *division, Split split) {
     return division->first[split + 1] - division->first[split];
 }
 

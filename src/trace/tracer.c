@@ -41,19 +41,19 @@ void tracer_close(Tracer *tracer) {
 
 bool tracer_ask(Tracer *tracer, const Inquiry *inquiries, int count, Progress *progress,
                 Error *error) {
-    return infer_alone(&tracer->model, (Course){inquiries, count, false, false}, progress, error);
+    return infer_alone(&tracer->model, (Workload){inquiries, count, false, false}, progress, error);
 }
 
 bool tracer_knows(const Tracer *tracer, int question) {
-    const Syllabus *syllabus = &tracer->model.syllabus;
-    return syllabus->item_of.items[question] < syllabus->known;
+    const Vocabulary *vocabulary = &tracer->model.vocabulary;
+    return vocabulary->item_of.items[question] < vocabulary->known;
 }
 
 int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error) {
-    Syllabus *syllabus = &tracer->model.syllabus;
-    bool ok = syllabus_add_question(syllabus, concepts, count, error) &&
+    Vocabulary *vocabulary = &tracer->model.vocabulary;
+    bool ok = vocabulary_add_question(vocabulary, concepts, count, error) &&
               model_prepare(&tracer->model, error);
-    return ok ? (int)syllabus->item_of.count - 1 : -1;
+    return ok ? (int)vocabulary->item_of.count - 1 : -1;
 }
 
 IrtScale tracer_irt_scale(const Tracer *tracer) {
@@ -69,9 +69,9 @@ typedef struct {
 static void find_vectors(Tape *tape, void *context) {
     VectorRequest *request = context;
     const Model *model = request->model;
-    const Syllabus *syllabus = &model->syllabus;
-    Questions questions = {syllabus->log->questions.count, .item = syllabus->item_of.items};
-    Lookup concepts = {syllabus->log->concepts.count, .index = syllabus->concept_of};
+    const Vocabulary *vocabulary = &model->vocabulary;
+    Questions questions = {vocabulary->log->questions.count, .item = vocabulary->item_of.items};
+    Lookup concepts = {vocabulary->log->concepts.count, .index = vocabulary->concept_of};
     if (request->of_concepts && model->kind->concept_vectors)
         request->found = model->kind->concept_vectors(model, tape, concepts);
     else if (!request->of_concepts && model->kind->item_vectors)
@@ -107,19 +107,19 @@ static int strongest_first(const void *a, const void *b) {
 
 int tracer_attention(const Tracer *tracer, int concept, Arena *arena, Attention **attention) {
     const Model *model = &tracer->model;
-    const Syllabus *syllabus = &model->syllabus;
-    int own = syllabus->concept_of[concept], count = 0;
-    bool attends = model->kind->attention && own < syllabus->known_concepts;
+    const Vocabulary *vocabulary = &model->vocabulary;
+    int own = vocabulary->concept_of[concept], count = 0;
+    bool attends = model->kind->attention && own < vocabulary->known_concepts;
     const float *weights = attends ? model->kind->attention(model, own) : NULL;
     *attention = NULL;
     if (!weights)
         return 0;
-    Numbers members = syllabus_members(syllabus, own);
+    Numbers members = vocabulary_members(vocabulary, own);
     if (!(*attention = ARENA_NEW(arena, Attention, members.count)))
         return 0;
     for (int i = 0; i < members.count; i++) {
         int question =
-            names_find(&syllabus->log->questions, syllabus->questions.text[members.at[i]]);
+            names_find(&vocabulary->log->questions, vocabulary->questions.text[members.at[i]]);
         if (question >= 0)
             (*attention)[count++] = (Attention){question, weights[i]};
     }

@@ -5,7 +5,7 @@
  * One thread uses a Tracer at a time. */
 #pragma once
 
-#include "store/log.h"
+#include "store/log_load.h"
 
 typedef struct Tracer Tracer;
 

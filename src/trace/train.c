@@ -18,13 +18,13 @@ bool trainer_add_point(Trainer *trainer, CurvePoint point, Error *error) {
     return ARRAY_PUSH(trainer->points, point) || error_memory(error);
 }
 
-static Course course_of(const Trainer *trainer, Split split) {
-    return (Course){trainer->students + trainer->division.first[split],
-                    division_size(&trainer->division, split), .every_response = true};
+static Workload workload_of(const Trainer *trainer, Split split) {
+    return (Workload){trainer->students + trainer->division.first[split],
+                      division_size(&trainer->division, split), .every_response = true};
 }
 
 static int students_in_training(const Trainer *trainer) {
-    return trainer->division.first[trainer->standing.last_rounds ? SPLIT_ALL : SPLIT_VALID];
+    return trainer->division.first[trainer->reached.last_rounds ? SPLIT_ALL : SPLIT_VALID];
 }
 
 static Sample sample_of(const Trainer *trainer) {
@@ -60,8 +60,8 @@ static bool build_model(Trainer *trainer, Error *error) {
     model_start(model, &settings);
     model->division = trainer->division.fingerprint;
     if (!arena_ok(&trainer->storage, error) ||
-        !syllabus_learn(&model->syllabus, trainer->log, trainer->students,
-                        run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
+        !vocabulary_learn(&model->vocabulary, trainer->log, trainer->students,
+                          run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
         !model_declare(model, error) || !memory_check(model, 0, run->threads, error) ||
         !model_allocate(model, error) ||
         !(trainer->pool = pool_create(descent_workers(&settings, run->threads), error)))
@@ -97,29 +97,30 @@ static bool start_or_resume(Trainer *trainer, Error *error) {
 static bool evaluate(Trainer *trainer, float *weights, Split split, Metrics *metrics,
                      Error *error) {
     Model *model = &trainer->model;
-    Course course = course_of(trainer, split);
+    Workload workload = workload_of(trainer, split);
     float *current = model->params.values;
     model->params.values = weights;
     bool ok = model_prepare(model, error) &&
-              infer(model, course, trainer->pool, trainer->progress, error) &&
-              inquiries_score(course.inquiries, course.count, metrics, error);
+              infer(model, workload, trainer->pool, trainer->progress, error) &&
+              inquiries_score(workload.inquiries, workload.count, metrics, error);
     model->params.values = current;
     return ok;
 }
 
 static bool sweep(Trainer *trainer, Error *error) {
-    Standing *standing = &trainer->standing;
+    TrainingState *reached = &trainer->reached;
     Sample sample = sample_of(trainer);
     double started = clock_seconds();
-    if (standing->steps)
+    if (reached->steps)
         return true;
     sample.count = students_in_training(trainer);
-    if (!trainer->model.kind->sweep(&trainer->model, &sample, &standing->loss, error))
+    if (!trainer->model.kind->sweep(&trainer->model, &sample, &reached->loss, error))
         return false;
-    standing->steps = 1;
-    standing->rows = course_work(&(Course){sample.students, sample.count, .every_response = true});
-    standing->train_seconds = clock_seconds() - started;
-    return progress_update(trainer->progress, trainer->progress->done + standing->rows, error);
+    reached->steps = 1;
+    reached->rows =
+        workload_work(&(Workload){sample.students, sample.count, .every_response = true});
+    reached->train_seconds = clock_seconds() - started;
+    return progress_update(trainer->progress, trainer->progress->done + reached->rows, error);
 }
 
 /* Ranking and calibration count alike. */
@@ -129,59 +130,61 @@ static double score_of(Metrics metrics) {
 }
 
 static void keep_if_best(Trainer *trainer, const float *weights, Metrics valid) {
-    Standing *standing = &trainer->standing;
-    Course course = course_of(trainer, SPLIT_VALID);
+    TrainingState *reached = &trainer->reached;
+    Workload workload = workload_of(trainer, SPLIT_VALID);
     double score = score_of(valid);
-    double smallest = MAX(SMALLEST_GAIN, SMALLEST_TOTAL_GAIN / (double)(course_work(&course) + 1));
-    if (standing->epochs == 1 || score > standing->gain_score + smallest) {
-        standing->gain_epoch = standing->epochs;
-        standing->gain_score = score;
+    double smallest =
+        MAX(SMALLEST_GAIN, SMALLEST_TOTAL_GAIN / (double)(workload_work(&workload) + 1));
+    if (reached->epochs == 1 || score > reached->gain_score + smallest) {
+        reached->gain_epoch = reached->epochs;
+        reached->gain_score = score;
     }
-    bool better = standing->epochs == 1 || score > standing->best_score;
-    if (better || standing->last_rounds)
+    bool better = reached->epochs == 1 || score > reached->best_score;
+    if (better || reached->last_rounds)
         memcpy(trainer->best, weights, trainer->model.params.size * sizeof(float));
-    if (!better || standing->last_rounds)
+    if (!better || reached->last_rounds)
         return;
-    standing->best_score = score;
+    reached->best_score = score;
     trainer->run.valid = valid;
-    trainer->run.best_epoch = standing->epochs;
+    trainer->run.best_epoch = reached->epochs;
     trainer->run.seconds_to_best = clock_seconds() - trainer->started;
 }
 
 static bool run_epoch(Trainer *trainer, Error *error) {
-    Standing *standing = &trainer->standing;
+    TrainingState *reached = &trainer->reached;
     bool sweeps = trainer->model.kind->sweep;
     if (!(sweeps ? sweep : descent_epoch)(trainer, error))
         return false;
     float *weights = sweeps ? trainer->model.params.values : adam_result(&trainer->adam);
-    CurvePoint point = {standing->epochs + 1, standing->loss / (double)standing->rows,
-                        metrics_unmeasured(), standing->train_seconds, 0};
-    if (!standing->last_rounds && !evaluate(trainer, weights, SPLIT_VALID, &point.valid, error))
+    CurvePoint point = {reached->epochs + 1, reached->loss / (double)reached->rows,
+                        metrics_unmeasured(), reached->train_seconds, 0};
+    if (!reached->last_rounds && !evaluate(trainer, weights, SPLIT_VALID, &point.valid, error))
         return false;
-    standing->epochs++;
-    standing->steps = 0;
-    standing->rows = standing->point_rows = 0;
-    standing->loss = standing->point_loss = standing->train_seconds = 0;
+    reached->epochs++;
+    reached->steps = 0;
+    reached->rows = reached->point_rows = 0;
+    reached->loss = reached->point_loss = reached->train_seconds = 0;
     keep_if_best(trainer, weights, point.valid);
-    standing->last_rounds += standing->last_rounds > 0;
+    reached->last_rounds += reached->last_rounds > 0;
     return trainer_add_point(trainer, point, error) && checkpoint_save_if_due(trainer, error);
 }
 
 static int last_epoch(const Trainer *trainer) {
     int patience = model_setting(&trainer->model, "patience");
     return trainer->run.exact_epochs ? trainer->run.exact_epochs
-                                     : MIN(MOST_EPOCHS, trainer->standing.gain_epoch + patience);
+                                     : MIN(MOST_EPOCHS, trainer->reached.gain_epoch + patience);
 }
 
 static bool train_and_validate(Trainer *trainer, Error *error) {
-    const Standing *standing = &trainer->standing;
-    Course both = {trainer->students, trainer->division.first[SPLIT_TEST], .every_response = true};
-    int64_t work = course_work(&both);
+    const TrainingState *reached = &trainer->reached;
+    Workload both = {trainer->students, trainer->division.first[SPLIT_TEST],
+                     .every_response = true};
+    int64_t work = workload_work(&both);
     progress_begin(trainer->progress, _("Training"), 0);
-    while (!standing->last_rounds && standing->epochs < last_epoch(trainer)) {
+    while (!reached->last_rounds && reached->epochs < last_epoch(trainer)) {
         int expected = MAX(last_epoch(trainer), trainer->run.exact_epochs ? 0 : USUAL_EPOCHS);
         trainer->progress->total =
-            trainer->progress->done + (expected - standing->epochs) * work - standing->rows;
+            trainer->progress->done + (expected - reached->epochs) * work - reached->rows;
         if (!run_epoch(trainer, error))
             return false;
     }
@@ -191,8 +194,8 @@ static bool train_and_validate(Trainer *trainer, Error *error) {
 /* The validation students have chosen the epoch; from its weights, now learn from them too. */
 static bool train_on_everyone(Trainer *trainer, Error *error) {
     Params *params = &trainer->model.params;
-    if (!trainer->standing.last_rounds) {
-        trainer->standing.last_rounds = 1;
+    if (!trainer->reached.last_rounds) {
+        trainer->reached.last_rounds = 1;
         if (trainer->adam.average)
             memcpy(adam_result(&trainer->adam), trainer->best, params->size * sizeof(float));
         memcpy(params->values, trainer->best, params->size * sizeof(float));
@@ -201,21 +204,21 @@ static bool train_on_everyone(Trainer *trainer, Error *error) {
     }
     int rounds = trainer->model.kind->sweep ? LAST_SWEEPS : 1;
     progress_begin(trainer->progress, _("Training on the whole class"),
-                   rounds * (int64_t)trainer->log->responses - trainer->standing.rows);
-    while (trainer->standing.last_rounds <= rounds)
+                   rounds * (int64_t)trainer->log->responses - trainer->reached.rows);
+    while (trainer->reached.last_rounds <= rounds)
         if (!run_epoch(trainer, error))
             return false;
     return true;
 }
 
 static bool score_baseline(Trainer *trainer, Split split, Error *error) {
-    const Syllabus *syllabus = &trainer->model.syllabus;
-    Course course = course_of(trainer, split);
-    for (const Inquiry *at = course.inquiries; at < course.inquiries + course.count; at++)
+    const Vocabulary *vocabulary = &trainer->model.vocabulary;
+    Workload workload = workload_of(trainer, split);
+    for (const Inquiry *at = workload.inquiries; at < workload.inquiries + workload.count; at++)
         for (int i = 0; i < at->history.count; i++)
             at->p[i] =
-                syllabus_baseline(syllabus, syllabus->item_of.items[at->history.question[i]]);
-    return inquiries_score(course.inquiries, course.count, &trainer->run.baseline, error);
+                vocabulary_baseline(vocabulary, vocabulary->item_of.items[at->history.question[i]]);
+    return inquiries_score(workload.inquiries, workload.count, &trainer->run.baseline, error);
 }
 
 static bool train(Trainer *trainer, Error *error) {
@@ -226,8 +229,8 @@ static bool train(Trainer *trainer, Error *error) {
         return false;
     if (!run_has_test_fold(run))
         return score_baseline(trainer, SPLIT_VALID, error);
-    Course test = course_of(trainer, SPLIT_TEST);
-    progress_begin(trainer->progress, _("Testing"), course_work(&test));
+    Workload test = workload_of(trainer, SPLIT_TEST);
+    progress_begin(trainer->progress, _("Testing"), workload_work(&test));
     return evaluate(trainer, trainer->best, SPLIT_TEST, &run->test, error) &&
            score_baseline(trainer, SPLIT_TEST, error);
 }

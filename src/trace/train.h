@@ -1,7 +1,7 @@
 /* Creating runs and training them. */
 #pragma once
 
-#include "store/log.h"
+#include "store/log_load.h"
 #include "store/runs.h"
 
 /* Zero or NULL means the default, except for `fold` and `seed`. */

@@ -17,7 +17,7 @@ typedef struct {
     double loss, point_loss;  /* their summed log loss */
     double train_seconds;
     double best_score, gain_score;
-} Standing;
+} TrainingState;
 
 typedef struct {
     Workspace *workspace;
@@ -26,7 +26,7 @@ typedef struct {
     Run run;
 
     const Log *log;
-    Division division;
+    StudentSplit division;
     Inquiry *students; /* in the division's order */
     Model model;
     float *best;
@@ -37,7 +37,7 @@ typedef struct {
     Lanes lanes;
     int batch; /* rows for each worker in a step */
 
-    Standing standing;
+    TrainingState reached;
     ARRAY(CurvePoint) points; /* not stored yet */
     bool ready;               /* there is something to resume from */
     bool diverged;            /* the loss is no longer finite */

@@ -17,10 +17,10 @@ static void print_floats(const char *key, const float *values, size_t count) {
     printf("]");
 }
 
-static void print_concepts(const Syllabus *syllabus) {
+static void print_concepts(const Vocabulary *vocabulary) {
     printf("\"concepts\":[");
-    for (int item = 0; item < syllabus->known; item++) {
-        Numbers concepts = syllabus_concepts(syllabus, item);
+    for (int item = 0; item < vocabulary->known; item++) {
+        Numbers concepts = vocabulary_concepts(vocabulary, item);
         printf("%s[", item ? "," : "");
         for (int i = 0; i < concepts.count; i++)
             printf("%s%d", i ? "," : "", concepts.at[i]);
@@ -54,7 +54,7 @@ static void run_and_print_rows(Tape *tape, void *context) {
     printf("\"rows\":[");
     for (int r = 0; r < rows->count; r++) {
         printf("%s{\"student\":%td,\"item\":%d,\"correct\":%d,\"logit\":%.9e,", r ? ",\n" : "",
-               origins[r].inquiry - lanes->course.inquiries, rows->item[r], batch->correct[r],
+               origins[r].inquiry - lanes->workload.inquiries, rows->item[r], batch->correct[r],
                logits->value[r]);
         print_floats("features", rows->features + (size_t)r * kind->features, kind->features);
         printf("}");
@@ -62,11 +62,11 @@ static void run_and_print_rows(Tape *tape, void *context) {
     printf("],\n");
 }
 
-static bool build(Model *model, const Settings *settings, const Log *log, Course course,
+static bool build(Model *model, const Settings *settings, const Log *log, Workload workload,
                   Error *error) {
     model_start(model, settings);
-    if (!syllabus_learn(&model->syllabus, log, course.inquiries, course.count, course.count,
-                        error) ||
+    if (!vocabulary_learn(&model->vocabulary, log, workload.inquiries, workload.count,
+                          workload.count, error) ||
         !model_declare(model, error) || !model_allocate(model, error))
         return false;
     for (int i = 0; i < model->params.count; i++)
@@ -77,17 +77,17 @@ static bool build(Model *model, const Settings *settings, const Log *log, Course
     return true;
 }
 
-static bool print_batch(const Model *model, Course course, Error *error) {
+static bool print_batch(const Model *model, Workload workload, Error *error) {
     Lanes lanes = {0};
     Tape tape = {0};
     Buffer settings = {0};
     settings_format(&model->settings, &settings);
     printf("{\"model\":\"%s\",\"settings\":\"%s\",\n", model->kind->info.name,
            buffer_text(&settings));
-    print_concepts(&model->syllabus);
-    bool ok = buffer_ok(&settings, error) && lanes_open(&lanes, model, course, 1, LANES, error) &&
+    print_concepts(&model->vocabulary);
+    bool ok = buffer_ok(&settings, error) && lanes_open(&lanes, model, workload, 1, LANES, error) &&
               tape_init(&tape, &model->params, true, error);
-    tape.loss_scale = 1 / (float)course_work(&course);
+    tape.loss_scale = 1 / (float)workload_work(&workload);
     tape.random = random_seeded(1, 1);
     ok = ok && (tape_run(&tape, run_and_print_rows, &lanes) || error_memory(error));
     if (ok)
@@ -105,10 +105,10 @@ static bool dump(const Log *log, const Settings *settings, Error *error) {
     int count = log->students.count, *students = ARENA_NEW(&arena, int, count);
     for (int i = 0; students && i < count; i++)
         students[i] = i;
-    Course course = {students ? inquiries_of(log, students, count, &arena) : NULL, count,
-                     .every_response = true};
-    bool ok = arena_ok(&arena, error) && build(&model, settings, log, course, error) &&
-              print_batch(&model, course, error);
+    Workload workload = {students ? inquiries_of(log, students, count, &arena) : NULL, count,
+                         .every_response = true};
+    bool ok = arena_ok(&arena, error) && build(&model, settings, log, workload, error) &&
+              print_batch(&model, workload, error);
     model_free(&model);
     arena_free(&arena);
     return ok;

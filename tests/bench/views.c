@@ -1,6 +1,6 @@
 /* views WORKSPACE DATASET: times what the Class, Student and Concepts panes ask of the engine. */
-#include "insight/advice.h"
-#include "insight/explain.h"
+#include "insight/student/advice.h"
+#include "insight/student/explain.h"
 #include "insight/tables.h"
 
 #include <cblas.h>

@@ -1,23 +1,27 @@
 """The shape of the source tree, as docs/architecture.md gives it."""
 
 import re
+from collections import Counter
 
 from conftest import ROOT
 
-ENGINE = {"store", "formats", "trace", "tag", "bank", "research", "insight"}
 MAY_INCLUDE = {  # besides itself and base
     "base": set(),
-    "store": set(),
+    "text": set(),
     "nn": set(),
-    "formats": {"store"},
-    "trace": {"nn", "store"},
-    "tag": {"store"},
-    "bank": {"formats", "tag", "store"},
-    "research": {"trace", "store"},
-    "insight": ENGINE - {"research"},
-    "ui": ENGINE,
-    "cli": ENGINE | {"ui"},
+    "data": set(),
+    "store": {"data"},
+    "measure": {"data"},
+    "simulate": {"data"},
+    "formats": {"data", "store", "text"},
+    "trace": {"data", "store", "nn", "measure"},
+    "tag": {"text"},
+    "bank": {"data", "store", "text", "formats", "tag"},
+    "research": {"data", "store", "formats", "trace"},
+    "insight": {"data", "store", "text", "formats", "measure", "trace", "tag", "bank"},
 }
+ENGINE = set(MAY_INCLUDE) - {"nn"}
+MAY_INCLUDE |= {"app": ENGINE, "ui": ENGINE | {"app"}, "cli": ENGINE | {"app", "ui"}}
 
 
 def sources():
@@ -44,3 +48,12 @@ def test_libraries_stay_in_their_areas():
     assert users(r"#include <n?curses") == {"ui"}
     assert users(r"#include <sqlite3") == {"store"}
     assert users(r"\b(printf|puts|exit)\(|\bstderr\b") <= {"cli", "ui"}
+
+
+def test_no_two_types_share_a_name():
+    names = Counter(
+        name
+        for _, _, text in sources()
+        for name in re.findall(r"^(?:typedef (?:struct|enum) \{.*)?\} (\w+);", text, re.M)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

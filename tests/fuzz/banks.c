@@ -1,5 +1,5 @@
 /* Files of labelled questions. The first byte chooses the file's kind and the options. */
-#include "bank/read.h"
+#include "bank/files/read.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { TEXT_FILE = 1, SKIP_BAD = 2, OWN_LABELS = 4 };

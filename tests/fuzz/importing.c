@@ -1,6 +1,6 @@
 #include "tests/fuzz/importing.h"
 
-#include "store/log.h"
+#include "store/log_load.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_dataset(Workspace *workspace, const char *name, const Dataset *reported) {

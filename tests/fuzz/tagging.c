@@ -36,6 +36,6 @@ void fuzz_tag(const Tagger *tagger, const char *text) {
     if (tagger_tag(tagger, text, &tagging, &error))
         check_result(tagger, &tagging, text);
     else
-        REQUIRE(!text_is_utf8(text, strlen(text)) || strlen(text) > TAG_MOST_BYTES);
+        REQUIRE(!text_is_utf8(text, strlen(text)) || strlen(text) > QUESTION_MOST_BYTES);
     tagging_free(&tagging);
 }

@@ -1,8 +1,8 @@
 /* Questions as they are typed and pasted: the splitter, the normaliser and the features. */
 #include "base/text.h"
-#include "tag/paste.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/tagging.h"
+#include "text/paste.h"
 
 #include <stdlib.h>
 #include <string.h>

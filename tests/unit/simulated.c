@@ -1,6 +1,6 @@
 #include "simulated.h"
 
-#include "formats/import.h"
+#include "formats/import/import.h"
 #include "testing.h"
 
 void simulated_import(Workspace *workspace, SchoolPlan plan, Log *log) {

@@ -1,7 +1,7 @@
 /* A simulated school in a workspace, and runs trained on it. */
 #pragma once
 
-#include "insight/school.h"
+#include "simulate/school.h"
 #include "trace/train.h"
 
 /* Imports it as the dataset "school", and loads that. */

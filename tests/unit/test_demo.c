@@ -1,5 +1,5 @@
-#include "insight/class.h"
-#include "insight/demo.h"
+#include "app/demo.h"
+#include "insight/class/summary.h"
 #include "store/datasets.h"
 #include "store/labels.h"
 #include "testing.h"

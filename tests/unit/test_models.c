@@ -85,8 +85,8 @@ TEST(whole_models_match_finite_differences) {
         Model model;
         Lanes lanes;
         assert_ok(model_load(&model, workspace, RUNS[i].name, &school, &error), &error);
-        Course course = {inquiries_of(&school, (int[]){0, 1}, 2, &arena), 2, true, false};
-        assert_ok(lanes_open(&lanes, &model, course, 1, 2, &error), &error);
+        Workload workload = {inquiries_of(&school, (int[]){0, 1}, 2, &arena), 2, true, false};
+        assert_ok(lanes_open(&lanes, &model, workload, 1, 2, &error), &error);
         for (Param *param = model.params.items; param < model.params.items + model.params.count;
              param++)
             param->frozen |= !strcmp(param->name, "pre-training head") ||

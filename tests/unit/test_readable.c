@@ -1,5 +1,5 @@
-#include "tag/readable.h"
 #include "tests/unit/testing.h"
+#include "text/readable.h"
 
 static void check(const char *const (*cases)[2], int count) {
     Buffer out = {0};

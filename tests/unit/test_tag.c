@@ -1,8 +1,8 @@
 #include "tag/examples.h"
 #include "tag/loss.h"
 #include "tag/tagger.h"
-#include "tag/tokens.h"
 #include "testing.h"
+#include "text/tokens.h"
 
 #include <math.h>
 #include <string.h>

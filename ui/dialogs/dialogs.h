@@ -5,7 +5,7 @@
 
 #include "base/progress.h"
 #include "base/table.h"
-#include "store/log.h"
+#include "store/log_load.h"
 #include "ui/app.h"
 #include "ui/widgets/form.h"
 

@@ -62,10 +62,10 @@ typedef struct {
     void *context;
     bool yes;
     Rect buttons[2]; /* no, then yes */
-} Question;
+} Confirmation;
 
 static void draw_question(App *app, void *self, Rect screen) {
-    Question *question = self;
+    Confirmation *question = self;
     int width = MIN(QUESTION_WIDTH, screen.width - 6);
     Rect inside =
         dialog_frame(screen, _("Are you sure?"), width + 2, wrap_height(question->text, width) + 2);
@@ -84,7 +84,7 @@ static void draw_question(App *app, void *self, Rect screen) {
 }
 
 static bool question_key(App *app, void *self, const Key *key) {
-    Question *question = self;
+    Confirmation *question = self;
     int32_t code = key_motion(key);
     for (int yes = 0; code == K_CLICK && yes < 2; yes++)
         if (rect_contains(question->buttons[yes], key->x, key->y))
@@ -100,8 +100,8 @@ static bool question_key(App *app, void *self, const Key *key) {
 }
 
 void dialog_confirm(App *app, Confirmed *confirmed, void *context, const char *format, ...) {
-    static const DialogType QUESTION = {sizeof(Question), draw_question, question_key, NULL};
-    Question *question = dialog_open(app, &QUESTION);
+    static const DialogType QUESTION = {sizeof(Confirmation), draw_question, question_key, NULL};
+    Confirmation *question = dialog_open(app, &QUESTION);
     if (!question)
         return;
     question->confirmed = confirmed;

@@ -1,7 +1,7 @@
 #include "ui/panes/describe.h"
 
 #include "base/text.h"
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/widgets/chart.h"
 
 enum { SAMPLE = 256 };

@@ -1,14 +1,14 @@
 #include "ui/panes/outputs.h"
 
 #include "base/outfile.h"
-#include "insight/report.h"
+#include "insight/report/report.h"
 #include "insight/tables.h"
 #include "store/pseudonyms.h"
 
 typedef struct {
     OutputRequest request;
     const char *run;
-} Order;
+} OutputOrder;
 
 /* One file in the making. */
 typedef struct {
@@ -20,9 +20,9 @@ typedef struct {
     Outfile file;
     Table *table; /* or else the file */
     Progress *progress;
-} Making;
+} OutputJob;
 
-static bool write_class(Making *making, Error *error) {
+static bool write_class(OutputJob *making, Error *error) {
     const OutputRequest *request = &making->request;
     ClassMastery mastery;
     ClassSummary summary;
@@ -44,7 +44,7 @@ static bool write_class(Making *making, Error *error) {
     return true;
 }
 
-static bool write_questions(Making *making, Error *error) {
+static bool write_questions(OutputJob *making, Error *error) {
     ItemAnalysis analysis;
     if (!items_analyse(making->log, making->request.class_name, &making->arena, &analysis,
                        making->progress, error))
@@ -53,7 +53,7 @@ static bool write_questions(Making *making, Error *error) {
     return true;
 }
 
-static bool write_student(Making *making, Error *error) {
+static bool write_student(OutputJob *making, Error *error) {
     StudentMastery mastery;
     if (!mastery_of_student(&making->insight, making->request.student, ALL_ANSWERS, &making->arena,
                             &mastery, error))
@@ -62,7 +62,7 @@ static bool write_student(Making *making, Error *error) {
     return true;
 }
 
-static bool write_clusters(Making *making, Error *error) {
+static bool write_clusters(OutputJob *making, Error *error) {
     const OutputRequest *request = &making->request;
     Arena *arena = &making->arena;
     Similarity similarity;
@@ -77,19 +77,19 @@ static bool write_clusters(Making *making, Error *error) {
     return true;
 }
 
-static bool write_class_report(Making *making, Error *error) {
+static bool write_class_report(OutputJob *making, Error *error) {
     return report_class(&making->insight, making->request.class_name, making->file.stream,
                         making->progress, error);
 }
 
-static bool write_student_report(Making *making, Error *error) {
+static bool write_student_report(OutputJob *making, Error *error) {
     return report_student(&making->insight, making->request.student, making->file.stream, error);
 }
 
 static const struct {
     const char *ending; /* of the suggested name; .csv for a table */
     bool has_students;
-    bool (*write)(Making *making, Error *error);
+    bool (*write)(OutputJob *making, Error *error);
 } KINDS[] = {
     [OUTPUT_MASTERY] = {"mastery.csv", true, write_class},
     [OUTPUT_CONCEPTS] = {"concepts.csv", false, write_class},
@@ -104,7 +104,7 @@ static const struct {
 };
 
 /* The shared log must not change, so pseudonyms go into a copy. */
-static bool rename_students(Making *making, Workspace *workspace, Error *error) {
+static bool rename_students(OutputJob *making, Workspace *workspace, Error *error) {
     const Log *log = making->log;
     if (!log_load(workspace, log->name, &making->renamed, making->progress, error))
         return false;
@@ -114,7 +114,7 @@ static bool rename_students(Making *making, Workspace *workspace, Error *error) 
     return pseudonyms_apply(workspace, &making->renamed, &making->request.student, error);
 }
 
-static bool make(Making *making, const Order *order, Workspace *workspace, bool pseudonyms,
+static bool make(OutputJob *making, const OutputOrder *order, Workspace *workspace, bool pseudonyms,
                  Error *error) {
     OutputKind kind = order->request.kind;
     making->request = order->request;
@@ -130,13 +130,13 @@ static bool make(Making *making, const Order *order, Workspace *workspace, bool 
 
 static bool fill_table(const void *order, Workspace *workspace, const Log *log, bool pseudonyms,
                        Table *table, Progress *progress, Error *error) {
-    return make(&(Making){.log = log, .table = table, .progress = progress}, order, workspace,
+    return make(&(OutputJob){.log = log, .table = table, .progress = progress}, order, workspace,
                 pseudonyms, error);
 }
 
 static bool write_file(const void *order, Workspace *workspace, const Log *log,
                        const Destination *destination, Progress *progress, Error *error) {
-    Making making = {.log = log, .progress = progress};
+    OutputJob making = {.log = log, .progress = progress};
     return outfile_open(&making.file, destination->path, destination->overwrite, error) &&
            outfile_close(&making.file,
                          make(&making, order, workspace, destination->pseudonyms, error), error);
@@ -146,7 +146,7 @@ void output_offer(App *app, OutputRequest request) {
     const Log *log = shared_log(app);
     const char *ending = KINDS[request.kind].ending;
     bool is_table = strstr(ending, ".csv");
-    Order order = {request, shared_run(app) ? shared_run(app)->name : NULL};
+    OutputOrder order = {request, shared_run(app) ? shared_run(app)->name : NULL};
     Buffer name = {0};
     if (request.kind == OUTPUT_STUDENT || request.kind == OUTPUT_STUDENT_REPORT)
         shared_add_student_name(app, log, request.student, &name);

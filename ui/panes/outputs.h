@@ -2,8 +2,8 @@
  * that its verb calls. */
 #pragma once
 
-#include "insight/map.h"
-#include "insight/similarity.h"
+#include "insight/clusters/map.h"
+#include "insight/clusters/similarity.h"
 #include "ui/pane.h"
 
 typedef enum {

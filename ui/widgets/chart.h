@@ -31,12 +31,12 @@ typedef struct {
     double x, y;
     const char *glyph;
     Style style;
-} Mark;
+} ChartMark;
 
 typedef struct {
     const Series *series;
     int series_count;
-    const Mark *marks;
+    const ChartMark *marks;
     int mark_count;
     double x_low, x_high, y_low, y_high; /* where a pair is equal, that axis fits the data */
     const char *x_label;                 /* may be NULL */

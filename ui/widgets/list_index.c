@@ -11,11 +11,11 @@ typedef struct {
     uint64_t key;
     int row;
     unsigned text; /* the offset of the part of its collation key that is still to compare */
-} Item;
+} SortKey;
 
-static void insertion_sort(Item *items, int count) {
+static void insertion_sort(SortKey *items, int count) {
     for (int i = 1; i < count; i++) {
-        Item item = items[i];
+        SortKey item = items[i];
         int at = i;
         for (; at > 0 && items[at - 1].key > item.key; at--)
             items[at] = items[at - 1];
@@ -24,7 +24,7 @@ static void insertion_sort(Item *items, int count) {
 }
 
 /* A stable radix sort, which skips the bytes that all keys share. */
-static void sort_items(Item *items, Item *spare, int count) {
+static void sort_items(SortKey *items, SortKey *spare, int count) {
     if (count <= FEW_ITEMS) {
         insertion_sort(items, count);
         return;
@@ -32,7 +32,7 @@ static void sort_items(Item *items, Item *spare, int count) {
     uint64_t varying = 0;
     for (int i = 0; i < count; i++)
         varying |= items[i].key ^ items[0].key;
-    Item *from = items, *to = spare;
+    SortKey *from = items, *to = spare;
     for (int shift = 0; shift < 64; shift += 8) {
         if (!(uint8_t)(varying >> shift))
             continue;
@@ -51,7 +51,7 @@ static void sort_items(Item *items, Item *spare, int count) {
 }
 
 /* By eight bytes at a time: items that tie are sorted again on their next eight. */
-static void sort_texts(Item *items, Item *spare, int count, const char *keys, uint64_t flip) {
+static void sort_texts(SortKey *items, SortKey *spare, int count, const char *keys, uint64_t flip) {
     for (int i = 0; i < count; i++) {
         uint64_t key = 0;
         for (int byte = 0; byte < 8; byte++)
@@ -119,7 +119,7 @@ static double number_at(const ListSource *source, int row, int column, Buffer *c
 static bool sort_rows(int *order, const ListSource *source, int column, bool descending) {
     bool numeric = source->columns[column].numeric;
     uint64_t flip = descending ? UINT64_MAX : 0;
-    Item *items = memory_large((2 * (size_t)source->rows + 1) * sizeof *items);
+    SortKey *items = memory_large((2 * (size_t)source->rows + 1) * sizeof *items);
     Buffer cell = {0}, keys = {0};
     int count = 0, missing = 0;
     for (int row = 0; items && row < source->rows; row++) {
@@ -127,7 +127,7 @@ static bool sort_rows(int *order, const ListSource *source, int column, bool des
         if (isnan(number))
             order[missing++] = row;
         else
-            items[count++] = (Item){number_key(number, flip), row, keys.size};
+            items[count++] = (SortKey){number_key(number, flip), row, keys.size};
         if (numeric)
             continue;
         buffer_truncate(&cell, 0);

@@ -1,6 +1,6 @@
 #include "cli/data/verbs.h"
-#include "formats/import.h"
-#include "formats/listing.h"
+#include "formats/export/listing.h"
+#include "formats/import/import.h"
 
 static bool list(Call *call, Error *error) {
     Arena arena = {0};

@@ -1,6 +1,6 @@
 /* Changing a dataset: one mark, one question's concepts, one student, or all of it. */
 #include "cli/data/verbs.h"
-#include "formats/listing.h"
+#include "formats/export/listing.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/export.h"
+#include "formats/export/export.h"
 #include "cli/data/verbs.h"
 
 static bool run(Call *call, Error *error) {

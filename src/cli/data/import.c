@@ -1,4 +1,4 @@
-#include "formats/import.h"
+#include "formats/import/import.h"
 #include "cli/data/verbs.h"
 
 static bool read_marking(const Call *call, ImportOptions *options, Error *error) {

@@ -1,3 +1,4 @@
+#include "app/fit.h"
 #include "cli/insight/view.h"
 
 static bool fit(Call *call, Error *error) {

@@ -1,8 +1,8 @@
 /* The verbs that join tagging to tracing. */
+#include "bank/bank.h"
 #include "cli/insight/view.h"
-#include "formats/values.h"
-#include "insight/chances.h"
-#include "tag/review/desk.h"
+#include "formats/cells/values.h"
+#include "insight/class/chances.h"
 
 static void add_link(Table *table, const Term *category, const Link *link) {
     Buffer concepts = {0};
@@ -17,7 +17,7 @@ static void add_link(Table *table, const Term *category, const Link *link) {
 static bool list_links(Call *call, Error *error) {
     static const Column COLUMNS[] = {{"category", 0}, {"name", 0}, {"source", 0}, {"concepts", 0}};
     Workspace *workspace = call_workspace(call, error);
-    Tagger *tagger = workspace ? desk_tagger(workspace, error) : NULL;
+    Tagger *tagger = workspace ? bank_tagger(workspace, error) : NULL;
     Arena arena = {0};
     LinkMap map;
     Table *table = tagger && links_load(workspace, call->operands[0], tagger, &arena, &map, error)
@@ -48,7 +48,7 @@ static bool choose_link(Call *call, Error *error) {
     if ((count > 0) + automatic + call_flag(call, "none") != 1)
         return error_usage(error, _("give concepts, or --none, or --automatic"));
     Workspace *workspace = call_workspace(call, error);
-    Tagger *tagger = workspace ? desk_tagger(workspace, error) : NULL;
+    Tagger *tagger = workspace ? bank_tagger(workspace, error) : NULL;
     const Term *category =
         tagger ? find_category(tagger_taxonomy(tagger), call->operands[1], error) : NULL;
     const char *const *concepts = automatic ? NULL : (const char *const *)call->operands + 2;
@@ -92,7 +92,7 @@ static bool explain_no_concept(const View *view, const Taxonomy *taxonomy, int c
 
 static bool concepts_of_text(View *view, const char *text, LinkedConcepts *linked, Error *error) {
     Workspace *workspace = view->call->workspace;
-    Tagger *tagger = desk_tagger(workspace, error);
+    Tagger *tagger = bank_tagger(workspace, error);
     Tagging tagging = {0};
     LinkMap map;
     bool ok = tagger && tagger_tag(tagger, text, &tagging, error) &&

@@ -1,6 +1,6 @@
 /* The heat map as a table or a workbook, and the printable reports. */
 #include "cli/insight/view.h"
-#include "insight/report.h"
+#include "insight/report/report.h"
 
 #include <string.h>
 #include <strings.h>

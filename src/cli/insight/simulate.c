@@ -1,5 +1,5 @@
 #include "cli/verb.h"
-#include "insight/school.h"
+#include "simulate/school.h"
 
 #include <string.h>
 

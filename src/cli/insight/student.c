@@ -1,8 +1,8 @@
 /* The Student pane's views. */
 #include "cli/insight/view.h"
-#include "formats/dates.h"
-#include "insight/advice.h"
-#include "insight/explain.h"
+#include "formats/cells/dates.h"
+#include "insight/student/advice.h"
+#include "insight/student/explain.h"
 
 #include <math.h>
 

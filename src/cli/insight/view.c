@@ -1,6 +1,6 @@
 #include "cli/insight/view.h"
 
-#include "insight/join.h"
+#include "bank/join.h"
 #include "store/datasets.h"
 #include "store/pseudonyms.h"
 

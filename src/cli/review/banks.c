@@ -1,9 +1,9 @@
 /* The verbs that make, list, export, merge and delete question banks. */
-#include "bank/import.h"
-#include "cli/review/desk_call.h"
+#include "bank/files/export.h"
+#include "bank/files/import.h"
+#include "bank/review/merge.h"
+#include "cli/review/bank_call.h"
 #include "cli/tag/settings.h"
-#include "tag/review/export.h"
-#include "tag/review/merge.h"
 
 static bool list(Call *call, Error *error) {
     static const Column COLUMNS[] = {{"name", 0}, {"questions", 0}, {"dataset", 0}, {"created", 0}};
@@ -82,7 +82,7 @@ static bool add(Call *call, Error *error) {
     Workspace *workspace = call_workspace(call, error);
     int added;
     if (!workspace ||
-        !desk_add_texts(workspace, call->operands[0], (const char *const *)call->operands + 1,
+        !bank_add_texts(workspace, call->operands[0], (const char *const *)call->operands + 1,
                         call->operand_count - 1, &added, cli_progress(), error))
         return false;
     cli_note(_("New questions in '%s', which wait for review: %d."), call->operands[0], added);
@@ -98,9 +98,9 @@ const Verb BANK_ADD_VERB = {
     add,
 };
 
-static bool write_bank(Call *call, Desk *desk, Error *error) {
+static bool write_bank(Call *call, LoadedBank *loaded, Error *error) {
     Table *table = call_table(call, TABLE_CSV, error);
-    return table && desk_export(desk, call_flag(call, "trusted"), table, cli_progress(), error);
+    return table && bank_export(loaded, call_flag(call, "trusted"), table, cli_progress(), error);
 }
 
 static bool export(Call *call, Error *error) {
@@ -122,7 +122,7 @@ static bool merge(Call *call, Error *error) {
     Workspace *source = workspace ? workspace_open(call->operands[1], true, error) : NULL;
     BankMerged merged;
     bool ok =
-        source && desk_merge(workspace, source, call->operands[0], &merged, cli_progress(), error);
+        source && bank_merge(workspace, source, call->operands[0], &merged, cli_progress(), error);
     if (ok)
         cli_note(_("New questions: %d. New decisions: %d."), merged.questions, merged.decisions);
     workspace_close(source);

@@ -1,22 +1,23 @@
 /* The verbs that record and take back decisions. Each prints what it has committed. */
-#include "cli/review/desk_call.h"
-#include "tag/review/tables.h"
+#include "bank/review/tables.h"
+#include "cli/review/bank_call.h"
 
 #include <string.h>
 
-static bool print_decision(Call *call, const Desk *desk, const Decision *decision, Error *error) {
+static bool print_decision(Call *call, const LoadedBank *loaded, const Decision *decision,
+                           Error *error) {
     Table *table = call_table(call, TABLE_TEXT, error);
     if (table) {
         history_columns(table);
-        history_row(desk, decision, table);
+        history_row(loaded, decision, table);
     }
     return table;
 }
 
-static bool read_labels(const Call *call, const Desk *desk, Choice *choice, Error *error) {
+static bool read_labels(const Call *call, const LoadedBank *loaded, Choice *choice, Error *error) {
     bool given = false;
     if (call_flag(call, "suggested")) {
-        choice->labels = question_as_suggested(desk_question(desk, choice->question));
+        choice->labels = question_as_suggested(bank_question(loaded, choice->question));
         if (!(given = !labels_empty(&choice->labels)))
             return error_set(error, _("there is no suggestion yet; run `ktlab review rank`"));
     }
@@ -29,18 +30,18 @@ static bool read_labels(const Call *call, const Desk *desk, Choice *choice, Erro
 }
 
 /* The verb's second word is the decision's name. */
-static bool record(Call *call, Desk *desk, Error *error) {
-    Choice choice = {.question = desk_find(desk, call->operands[1], error),
+static bool record(Call *call, LoadedBank *loaded, Error *error) {
+    Choice choice = {.question = bank_find(loaded, call->operands[1], error),
                      .annotator = call_annotator(call),
                      .note = call->operand_count > 2 ? call->operands[2]
                                                      : call_text(call, "note", NULL)};
     while (strcmp(decision_name(choice.kind), strchr(call->verb->name, ' ') + 1) != 0)
         choice.kind++;
-    return choice.question >= 0 && read_labels(call, desk, &choice, error) &&
-           desk_decide(call->workspace, desk, &choice, error) &&
+    return choice.question >= 0 && read_labels(call, loaded, &choice, error) &&
+           bank_decide(call->workspace, loaded, &choice, error) &&
            print_decision(
-               call, desk,
-               question_last_word(desk_question(desk, choice.question), choice.annotator), error);
+               call, loaded,
+               question_last_word(bank_question(loaded, choice.question), choice.annotator), error);
 }
 
 static bool decide(Call *call, Error *error) {
@@ -113,9 +114,9 @@ const Verb REVIEW_NOTE_VERB = {
     decide,
 };
 
-static bool take_back(Call *call, Desk *desk, Error *error) {
-    const Decision *undone = desk_undo(call->workspace, desk, call_annotator(call), error);
-    return undone && print_decision(call, desk, undone, error);
+static bool take_back(Call *call, LoadedBank *loaded, Error *error) {
+    const Decision *undone = bank_undo(call->workspace, loaded, call_annotator(call), error);
+    return undone && print_decision(call, loaded, undone, error);
 }
 
 static bool undo(Call *call, Error *error) {

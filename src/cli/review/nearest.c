@@ -6,7 +6,7 @@ enum { MOST_NEAREST = 100 };
 static bool print_nearest(Library *library, const char *text, int most, Table *table,
                           Error *error) {
     static const Column COLUMNS[] = {{"similarity", 2}, {"bank", 0}, {"terms", 0}, {"text", 0}};
-    Neighbour nearest[MOST_NEAREST];
+    SimilarText nearest[MOST_NEAREST];
     int count = similar_find(library->index, text, -1, nearest, most, error);
     if (count >= 0)
         table_columns(table, COLUMNS, COUNT_OF(COLUMNS));

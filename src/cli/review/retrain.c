@@ -1,8 +1,8 @@
 /* The verbs that train a tagger on a bank, and make the workspace tag with it. */
-#include "tag/review/retrain.h"
-#include "cli/review/desk_call.h"
+#include "bank/review/retrain.h"
+#include "cli/review/bank_call.h"
 #include "cli/tag/settings.h"
-#include "formats/values.h"
+#include "formats/cells/values.h"
 
 static bool read_request(const Call *call, Retraining *request, Error *error) {
     *request = (Retraining){.settings = tag_usual_settings(),
@@ -14,14 +14,14 @@ static bool read_request(const Call *call, Retraining *request, Error *error) {
            call_tag_settings(call, &request->settings, error);
 }
 
-static bool train(Call *call, Desk *desk, Error *error) {
+static bool train(Call *call, LoadedBank *loaded, Error *error) {
     Retraining request;
     int shown = word_place(call_text(call, "show", "comparison"), "comparison|terms|confusions");
     if (shown < 0)
         return error_usage(error, _("--show takes comparison, terms or confusions"));
     Table *table = read_request(call, &request, error) ? call_table(call, TABLE_TEXT, error) : NULL;
     Retrained result = {0};
-    bool ok = table && desk_retrain(desk, &request, &result, cli_progress(), error);
+    bool ok = table && bank_retrain(loaded, &request, &result, cli_progress(), error);
     if (ok) {
         Buffer summary = {0};
         retrained_describe(&result, &summary);
@@ -56,7 +56,7 @@ const Verb REVIEW_RETRAIN_VERB = {
 static bool use(Call *call, Error *error) {
     Workspace *workspace = call_workspace(call, error);
     return workspace &&
-           desk_choose_tagger(workspace, call->operand_count ? call->operands[0] : NULL, error);
+           bank_choose_tagger(workspace, call->operand_count ? call->operands[0] : NULL, error);
 }
 
 const Verb TAGGER_USE_VERB = {

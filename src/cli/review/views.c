@@ -1,19 +1,19 @@
 /* The verbs that show a bank: its queues, progress, history and agreement. */
-#include "cli/review/desk_call.h"
-#include "tag/review/agreement.h"
-#include "tag/review/tables.h"
+#include "bank/review/agreement.h"
+#include "bank/review/tables.h"
+#include "cli/review/bank_call.h"
 
-static bool print_queue(Call *call, Desk *desk, Error *error) {
+static bool print_queue(Call *call, LoadedBank *loaded, Error *error) {
     QueueKind kind;
     int most = INT_MAX;
     if (!queue_named(call_text(call, "by", "errors"), &kind, error) ||
         !call_integer(call, "limit", 1, INT_MAX, &most, error))
         return false;
     Table *table = call_table(call, TABLE_TEXT, error);
-    bool must_rank = kind <= QUEUE_DUPLICATES && desk_needs_ranking(desk);
+    bool must_rank = kind <= QUEUE_DUPLICATES && bank_needs_ranking(loaded);
     return table &&
-           (!must_rank || desk_rank(call->workspace, desk, (Start){0}, cli_progress(), error)) &&
-           desk_queue_table(desk, kind, call_annotator(call), most, table, error);
+           (!must_rank || bank_rank(call->workspace, loaded, (Start){0}, cli_progress(), error)) &&
+           bank_queue_table(loaded, kind, call_annotator(call), most, table, error);
 }
 
 static bool queue(Call *call, Error *error) {
@@ -35,10 +35,10 @@ const Verb REVIEW_QUEUE_VERB = {
     queue,
 };
 
-static bool rank_again(Call *call, Desk *desk, Error *error) {
+static bool rank_again(Call *call, LoadedBank *loaded, Error *error) {
     Start start;
     return call_start(call, &start, error) &&
-           desk_rank(call->workspace, desk, start, cli_progress(), error);
+           bank_rank(call->workspace, loaded, start, cli_progress(), error);
 }
 
 static bool rank(Call *call, Error *error) {
@@ -56,9 +56,9 @@ const Verb REVIEW_RANK_VERB = {
     rank,
 };
 
-static bool print_progress(Call *call, Desk *desk, Error *error) {
+static bool print_progress(Call *call, LoadedBank *loaded, Error *error) {
     Table *table = call_table(call, TABLE_TEXT, error);
-    return table && desk_progress_table(desk, call_annotator(call), table, error);
+    return table && bank_progress_table(loaded, call_annotator(call), table, error);
 }
 
 static bool progress(Call *call, Error *error) {
@@ -74,17 +74,17 @@ const Verb REVIEW_PROGRESS_VERB = {
     progress,
 };
 
-static bool print_history(Call *call, Desk *desk, Error *error) {
+static bool print_history(Call *call, LoadedBank *loaded, Error *error) {
     int question = -1;
-    if (call->operand_count > 1 && (question = desk_find(desk, call->operands[1], error)) < 0)
+    if (call->operand_count > 1 && (question = bank_find(loaded, call->operands[1], error)) < 0)
         return false;
     Table *table = call_table(call, TABLE_TEXT, error);
     if (!table)
         return false;
     history_columns(table);
-    for (size_t i = 0; i < desk->bank.decisions.count; i++)
-        if (question < 0 || desk->bank.decisions.items[i]->question == question)
-            history_row(desk, desk->bank.decisions.items[i], table);
+    for (size_t i = 0; i < loaded->bank.decisions.count; i++)
+        if (question < 0 || loaded->bank.decisions.items[i]->question == question)
+            history_row(loaded, loaded->bank.decisions.items[i], table);
     return true;
 }
 
@@ -101,9 +101,9 @@ const Verb REVIEW_HISTORY_VERB = {
     history,
 };
 
-static bool print_agreement(Call *call, Desk *desk, Error *error) {
+static bool print_agreement(Call *call, LoadedBank *loaded, Error *error) {
     Table *table = call_table(call, TABLE_TEXT, error);
-    return table && desk_agreement(desk, call_flag(call, "by-term"), table, error);
+    return table && bank_agreement(loaded, call_flag(call, "by-term"), table, error);
 }
 
 static bool agreement(Call *call, Error *error) {

@@ -1,6 +1,6 @@
 #include "cli/tag/settings.h"
 
-#include "tag/review/desk.h"
+#include "bank/bank.h"
 
 #include <string.h>
 
@@ -46,5 +46,5 @@ Tagger *call_tagger(Call *call, Error *error) {
     if (path || !call_has_workspace(call))
         return tagger_load(path, error);
     Workspace *workspace = call_workspace(call, error);
-    return workspace ? desk_tagger(workspace, error) : NULL;
+    return workspace ? bank_tagger(workspace, error) : NULL;
 }

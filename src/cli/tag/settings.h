@@ -1,7 +1,7 @@
 /* Options that the verbs which train a tagger, or read a file of questions, share. */
 #pragma once
 
-#include "bank/read.h"
+#include "bank/files/read.h"
 #include "cli/verb.h"
 #include "tag/train.h"
 

@@ -1,6 +1,6 @@
 /* ktlab tag: reads a batch of questions, shares it among threads, and writes it in order. */
-#include "bank/columns.h"
-#include "bank/lines.h"
+#include "bank/files/columns.h"
+#include "bank/files/lines.h"
 #include "base/numeric.h"
 #include "base/pool.h"
 #include "base/text.h"
@@ -19,7 +19,7 @@ typedef struct {
     Arena scratch;
     int64_t good, bad, first_bad_line;
     Error first_problem;
-} Worker;
+} TagWorker;
 
 typedef struct {
     Tagger *tagger;
@@ -30,16 +30,16 @@ typedef struct {
     QuestionLines lines;
     int64_t lines_before; /* the batch */
     Pool *pool;
-    Worker workers[POOL_MOST_THREADS];
-} Batch;
+    TagWorker workers[POOL_MOST_THREADS];
+} TagBatch;
 
 /* A question, or the problem that its line has. */
 typedef struct {
     int64_t line;
     const char *id, *text, *problem;
-} Item;
+} InputLine;
 
-static void write_json(const Batch *batch, Worker *worker, const Item *item) {
+static void write_json(const TagBatch *batch, TagWorker *worker, const InputLine *item) {
     Buffer *out = &worker->out;
     buffer_add_text(out, "{");
     describe_json(batch->tagger, &worker->tagging, item->text, batch->detail, out);
@@ -54,7 +54,7 @@ static void write_json(const Batch *batch, Worker *worker, const Item *item) {
     buffer_add_text(out, "}\n");
 }
 
-static void write_text(const Batch *batch, Worker *worker, const Item *item) {
+static void write_text(const TagBatch *batch, TagWorker *worker, const InputLine *item) {
     Buffer *out = &worker->out;
     buffer_printf(out, "%lld. ", (long long)item->line);
     text_add_visible(out, item->problem ? item->problem : item->text);
@@ -63,7 +63,7 @@ static void write_text(const Batch *batch, Worker *worker, const Item *item) {
         describe_text(batch->tagger, &worker->tagging, item->text, batch->detail, out);
 }
 
-static void write_row(const Batch *batch, Worker *worker, const Item *item) {
+static void write_row(const TagBatch *batch, TagWorker *worker, const InputLine *item) {
     table_integer(batch->table, item->line);
     table_text(batch->table, item->id);
     table_text(batch->table, item->text);
@@ -71,7 +71,7 @@ static void write_row(const Batch *batch, Worker *worker, const Item *item) {
     table_text(batch->table, item->problem);
 }
 
-static void tag_item(const Batch *batch, Worker *worker, Item item) {
+static void tag_item(const TagBatch *batch, TagWorker *worker, InputLine item) {
     Error error;
     if (!item.problem && !tagger_tag(batch->tagger, item.text, &worker->tagging, &error))
         item.problem = error.message;
@@ -88,11 +88,11 @@ static void tag_item(const Batch *batch, Worker *worker, Item item) {
 }
 
 static void tag_share(void *context, int number, int workers) {
-    Batch *batch = context;
-    Worker *worker = &batch->workers[number];
+    TagBatch *batch = context;
+    TagWorker *worker = &batch->workers[number];
     size_t count = batch->lines.batch.count, end = pool_share(count, number + 1, workers);
     for (size_t i = pool_share(count, number, workers); i < end; i++) {
-        Item item = {.line = batch->lines_before + (int64_t)i + 1};
+        InputLine item = {.line = batch->lines_before + (int64_t)i + 1};
         Error error;
         if (!question_line_parse(batch->lines.batch.items[i], batch->json_in, &worker->scratch,
                                  &item.text, &item.id, &error))
@@ -102,7 +102,7 @@ static void tag_share(void *context, int number, int workers) {
     }
 }
 
-static bool flush(Batch *batch, Error *error) {
+static bool flush(TagBatch *batch, Error *error) {
     for (int i = 0; i < pool_size(batch->pool); i++) {
         Buffer *text = &batch->workers[i].out;
         if (!buffer_ok(text, error))
@@ -114,7 +114,7 @@ static bool flush(Batch *batch, Error *error) {
            error_set(error, _("cannot write the result to standard output"));
 }
 
-static bool tag_lines(Batch *batch, const char *path, Error *error) {
+static bool tag_lines(TagBatch *batch, const char *path, Error *error) {
     bool read = question_lines_open(&batch->lines, path, error), written = true;
     if (read && isatty(batch->lines.fd))
         cli_note("%s", _("Type or paste one question a line. Ctrl-D ends."));
@@ -130,19 +130,19 @@ static bool tag_lines(Batch *batch, const char *path, Error *error) {
     return read && written;
 }
 
-static bool tag_rows(Batch *batch, Rows *rows, const BankColumns *columns, Error *error) {
-    Worker *worker = batch->workers;
+static bool tag_rows(TagBatch *batch, Rows *rows, const BankColumns *columns, Error *error) {
+    TagWorker *worker = batch->workers;
     for (Row row; rows_next(rows, &row);) {
         const char *id = row_cell(&row, columns->id);
         tag_item(batch, worker,
-                 (Item){row.line, *id ? id : NULL, row_cell(&row, columns->text), NULL});
+                 (InputLine){row.line, *id ? id : NULL, row_cell(&row, columns->text), NULL});
         if (worker->out.size > BUFSIZ && !flush(batch, error))
             return false;
     }
     return flush(batch, error) && rows_ok(rows, error);
 }
 
-static bool tag_table(Batch *batch, const BankFile *file, Error *error) {
+static bool tag_table(TagBatch *batch, const BankFile *file, Error *error) {
     BankColumns columns = {0};
     Rows *rows = rows_open(&file->source, error);
     bool ok = rows && bank_columns_find(rows, file->map, &columns, error) &&
@@ -154,10 +154,10 @@ static bool tag_table(Batch *batch, const BankFile *file, Error *error) {
 }
 
 /* Bad lines are noted. They are a failure only when there was no good one. */
-static bool report_problems(const Batch *batch, Error *error) {
-    const Worker *first = NULL;
+static bool report_problems(const TagBatch *batch, Error *error) {
+    const TagWorker *first = NULL;
     long long good = 0, bad = 0;
-    for (const Worker *at = batch->workers; at < batch->workers + POOL_MOST_THREADS; at++) {
+    for (const TagWorker *at = batch->workers; at < batch->workers + POOL_MOST_THREADS; at++) {
         good += at->good, bad += at->bad;
         if (at->bad && (!first || at->first_bad_line < first->first_bad_line))
             first = at;
@@ -176,7 +176,7 @@ static bool has_ending(const char *path, const char *ending) {
     return size > own && !strcasecmp(path + size - own, ending);
 }
 
-static bool tag_file(const Call *call, Batch *batch, Error *error) {
+static bool tag_file(const Call *call, TagBatch *batch, Error *error) {
     static const char *const TABLES[] = {".csv", ".tsv", ".xlsx", ".json", ".gz"};
     BankFile file = call_bank_file(call, NULL);
     file.source.progress = NULL;
@@ -187,7 +187,7 @@ static bool tag_file(const Call *call, Batch *batch, Error *error) {
     return is_table ? tag_table(batch, &file, error) : tag_lines(batch, file.source.path, error);
 }
 
-static bool open_output(Call *call, Batch *batch, Error *error) {
+static bool open_output(Call *call, TagBatch *batch, Error *error) {
     static const Column BEFORE[] = {{"line", 0}, {"id", 0}, {"text", 0}}, AFTER = {"error", 0};
     TableFormat format;
     if (!call_format(call, TABLE_TEXT, &format, error) || !(batch->out = call_output(call, error)))
@@ -203,7 +203,7 @@ static bool open_output(Call *call, Batch *batch, Error *error) {
 }
 
 static bool run(Call *call, Error *error) {
-    Batch batch = {.detail = {call_flag(call, "all"), call_flag(call, "words")}};
+    TagBatch batch = {.detail = {call_flag(call, "all"), call_flag(call, "words")}};
     int threads = MIN(pool_cores(), USUAL_MOST_THREADS);
     bool ok = call_integer(call, "threads", 1, POOL_MOST_THREADS, &threads, error) &&
               (batch.tagger = call_tagger(call, error)) && open_output(call, &batch, error) &&

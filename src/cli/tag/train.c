@@ -7,7 +7,7 @@ typedef struct {
     Taxonomy *taxonomy;
     Tagger *base;
     Examples examples;
-} Material;
+} TrainingInput;
 
 static bool check_usage(const Call *call, Error *error) {
     if (!strcmp(call_text(call, "output", "-"), "-"))
@@ -19,7 +19,7 @@ static bool check_usage(const Call *call, Error *error) {
 }
 
 /* The terms are those of --taxonomy, else of --base, else the ones that suit the file. */
-static bool read_material(const Call *call, Material *material, Error *error) {
+static bool read_material(const Call *call, TrainingInput *material, Error *error) {
     const char *base = call_text(call, "base", NULL), *taxonomy = call_text(call, "taxonomy", NULL);
     bool own_labels = call_flag(call, "own-labels");
     if ((base && !(material->base = tagger_load(base, error))) ||
@@ -68,7 +68,7 @@ static bool train(Call *call, TagTraining *training, FILE *out, Error *error) {
 }
 
 static bool run(Call *call, Error *error) {
-    Material material = {0};
+    TrainingInput material = {0};
     TagTraining training = {&material.examples, .settings = tag_usual_settings()};
     bool ok = check_usage(call, error) && call_tag_settings(call, &training.settings, error);
     FILE *out = ok ? call_output(call, error) : NULL;

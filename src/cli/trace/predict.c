@@ -22,9 +22,10 @@ typedef struct {
     const float **p;  /* by student's number; NULL outside the split */
     Names pseudonyms;
     Arena storage;
-} Roll;
+} PrintedStudents;
 
-static bool make_roll(Call *call, const Predictions *predictions, Roll *roll, Error *error) {
+static bool make_roll(Call *call, const Predictions *predictions, PrintedStudents *roll,
+                      Error *error) {
     const Log *log = predictions->log;
     roll->ids = &log->students;
     roll->p = ARENA_NEW(&roll->storage, const float *, log->students.count);
@@ -46,7 +47,8 @@ static bool make_roll(Call *call, const Predictions *predictions, Roll *roll, Er
     return roll->order;
 }
 
-static bool print(Call *call, const Predictions *predictions, const Roll *roll, Error *error) {
+static bool print(Call *call, const Predictions *predictions, const PrintedStudents *roll,
+                  Error *error) {
     static const Column COLUMNS[] = {{"student", 0}, {"position", 0}, {"question", 0},
                                      {"correct", 0}, {"p", 6},        {"basis", 0}};
     const Log *log = predictions->log;
@@ -98,7 +100,7 @@ static bool predict(Call *call, Error *error) {
             _("The paper protocol leaks answers; its figures only serve to reproduce papers."));
     if (ok && run.stale && !call_flag(call, "dataset"))
         cli_note(_("The run '%s' was trained on older data."), run.name);
-    Roll roll = {0};
+    PrintedStudents roll = {0};
     ok = ok && make_roll(call, &predictions, &roll, error) &&
          print(call, &predictions, &roll, error);
     names_free(&roll.pseudonyms);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "formats/rows.h"
+#include "formats/containers/rows.h"
 
 /* Each function is given the Rows, with the container's own `state`. A failure is false with
  * rows->error filled; the end of the file is a row of no cells with `ended` set. */

@@ -1,8 +1,8 @@
 /* JSON Lines, or one JSON array of objects. A first pass collects the keys, which become the
  * header. */
 #include "base/i18n.h"
+#include "formats/cells/values.h"
 #include "formats/containers/container.h"
-#include "formats/values.h"
 
 #include <cJSON.h>
 #include <ctype.h>

@@ -18,7 +18,7 @@ typedef struct {
     Buffer string;
     size_t kept;
     bool in_cell_styles;
-} Reading;
+} WorkbookReader;
 
 bool workbook_damaged(Rows *rows) {
     return error_set(&rows->error, _("this is not an .xlsx workbook, or it is damaged or cut "
@@ -31,7 +31,7 @@ static bool ends_with(const char *text, const char *ending) {
 }
 
 static bool start_relation(Part *part, const char *element, const char **attributes) {
-    Reading *reading = part->context;
+    WorkbookReader *reading = part->context;
     if (strcmp(element, "Relationship") != 0)
         return true;
     const char *type = part_attribute(attributes, "Type");
@@ -54,7 +54,7 @@ static bool start_relation(Part *part, const char *element, const char **attribu
 }
 
 static bool start_main(Part *part, const char *element, const char **attributes) {
-    Reading *reading = part->context;
+    WorkbookReader *reading = part->context;
     Workbook *book = reading->book;
     if (!strcmp(element, "workbookPr")) {
         const char *value = part_attribute(attributes, "date1904");
@@ -71,7 +71,7 @@ static bool start_main(Part *part, const char *element, const char **attributes)
 }
 
 static bool end_string(Part *part, const char *element) {
-    Reading *reading = part->context;
+    WorkbookReader *reading = part->context;
     Workbook *book = reading->book;
     part_add_run(part, element, &reading->string, &reading->kept);
     if (strcmp(element, "si") != 0)
@@ -110,7 +110,7 @@ static int built_in_style(long id) {
 }
 
 static bool start_style(Part *part, const char *element, const char **attributes) {
-    Reading *reading = part->context;
+    WorkbookReader *reading = part->context;
     const char *id = part_attribute(attributes, "numFmtId");
     bool ok = true;
     if (part->depth == 2) {
@@ -128,7 +128,7 @@ static bool start_style(Part *part, const char *element, const char **attributes
     return ok || error_memory(&part->rows->error);
 }
 
-static bool read_part(Reading *reading, const char *name, Part part) {
+static bool read_part(WorkbookReader *reading, const char *name, Part part) {
     Error *error = &part.rows->error;
     part.context = reading;
     bool ok = !name || (part_open(&part, reading->book->zip, name) &&
@@ -142,7 +142,7 @@ static bool read_part(Reading *reading, const char *name, Part part) {
     return ok;
 }
 
-static bool read_parts(Reading *reading, Rows *rows) {
+static bool read_parts(WorkbookReader *reading, Rows *rows) {
     Arena *storage = &reading->book->storage;
     if (!read_part(reading, "_rels/.rels", (Part){.rows = rows, .start = start_relation}))
         return false;
@@ -168,7 +168,7 @@ bool workbook_open(Workbook *book, Rows *rows) {
             close(fd);
         return code == ZIP_ER_MEMORY ? error_memory(&rows->error) : workbook_damaged(rows);
     }
-    Reading reading = {.book = book, .folder = ""};
+    WorkbookReader reading = {.book = book, .folder = ""};
     bool ok = read_parts(&reading, rows);
     names_free(&reading.relations);
     names_free(&reading.formats);

@@ -3,8 +3,8 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/text.h"
+#include "formats/cells/dates.h"
 #include "formats/containers/workbook.h"
-#include "formats/dates.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ enum {
 typedef struct {
     long top, bottom;
     int left, right;
-} Merge;
+} MergedCells;
 
 typedef struct {
     const char *text;
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Workbook book;
     Part part;
-    ARRAY(Merge) merges; /* by their tops */
+    ARRAY(MergedCells) merges; /* by their tops */
     size_t next_merge;
     Fill *fills; /* by column */
     int filled_columns;
@@ -39,7 +39,7 @@ typedef struct {
     Buffer value;
     size_t kept, row_bytes;
     bool has_data, has_formula, has_value;
-} Sheet;
+} Worksheet;
 
 /* Reads a reference such as AB12, and returns what follows it. */
 static const char *read_reference(const char *text, int *column, long *row) {
@@ -52,11 +52,11 @@ static const char *read_reference(const char *text, int *column, long *row) {
 }
 
 static bool start_survey(Part *part, const char *element, const char **attributes) {
-    Sheet *sheet = part->context;
+    Worksheet *sheet = part->context;
     sheet->has_data |= !strcmp(element, "v") || !strcmp(element, "t");
     if (strcmp(element, "mergeCell") != 0)
         return true;
-    Merge merge;
+    MergedCells merge;
     const char *rest = read_reference(part_attribute(attributes, "ref"), &merge.left, &merge.top);
     read_reference(rest + (*rest == ':'), &merge.right, &merge.bottom);
     merge.right = MIN(merge.right, MIN(merge.left + WIDEST_MERGE, SHEET_COLUMNS - 1));
@@ -65,12 +65,12 @@ static bool start_survey(Part *part, const char *element, const char **attribute
 }
 
 static int compare_merges(const void *left, const void *right) {
-    const Merge *a = left, *b = right;
+    const MergedCells *a = left, *b = right;
     return (a->top > b->top) - (a->top < b->top);
 }
 
 /* Finds the sheet's merges, and whether it has any data. */
-static bool survey(Rows *rows, Sheet *sheet, int index) {
+static bool survey(Rows *rows, Worksheet *sheet, int index) {
     Part part = {.rows = rows, .context = sheet, .start = start_survey};
     sheet->merges.count = 0;
     bool ok = part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
@@ -78,13 +78,13 @@ static bool survey(Rows *rows, Sheet *sheet, int index) {
     ok = ok && (sheet->has_data || part_continue(&part));
     part_close(&part);
     if (sheet->merges.count)
-        qsort(sheet->merges.items, sheet->merges.count, sizeof(Merge), compare_merges);
+        qsort(sheet->merges.items, sheet->merges.count, sizeof(MergedCells), compare_merges);
     return ok;
 }
 
-static bool fill_merges(Rows *rows, Sheet *sheet) {
+static bool fill_merges(Rows *rows, Worksheet *sheet) {
     for (; sheet->next_merge < sheet->merges.count; sheet->next_merge++) {
-        const Merge *merge = &sheet->merges.items[sheet->next_merge];
+        const MergedCells *merge = &sheet->merges.items[sheet->next_merge];
         if (merge->top > rows->line)
             break;
         if (merge->top < rows->line || merge->left >= (int)rows->cells.count)
@@ -109,7 +109,7 @@ static bool fill_merges(Rows *rows, Sheet *sheet) {
 }
 
 static bool start_element(Part *part, const char *element, const char **attributes) {
-    Sheet *sheet = part->context;
+    Worksheet *sheet = part->context;
     Rows *rows = part->rows;
     const char *reference = part_attribute(attributes, "r");
     if (!strcmp(element, "row")) {
@@ -131,7 +131,7 @@ static bool start_element(Part *part, const char *element, const char **attribut
     return (sheet->column >= 0 && sheet->column < SHEET_COLUMNS) || workbook_damaged(rows);
 }
 
-static void show_number(Sheet *sheet, double number) {
+static void show_number(Worksheet *sheet, double number) {
     Buffer *out = &sheet->value;
     buffer_truncate(out, 0);
     if (sheet->style == STYLE_DATE && number >= 1 && number < LAST_SERIAL - DAYS_1900_TO_1904)
@@ -144,7 +144,7 @@ static void show_number(Sheet *sheet, double number) {
         buffer_printf(out, "%.15g", number);
 }
 
-static bool end_cell(Rows *rows, Sheet *sheet) {
+static bool end_cell(Rows *rows, Worksheet *sheet) {
     const char *text = buffer_text(&sheet->value), *type = sheet->type;
     double number;
     bool numeric = text_to_number(text, &number);
@@ -169,7 +169,7 @@ static bool end_cell(Rows *rows, Sheet *sheet) {
 }
 
 static bool end_element(Part *part, const char *element) {
-    Sheet *sheet = part->context;
+    Worksheet *sheet = part->context;
     part_add_run(part, element, &sheet->value, &sheet->kept);
     sheet->has_formula |= !strcmp(element, "f");
     if (!strcmp(element, "v")) {
@@ -203,7 +203,7 @@ static bool find_sheet(Rows *rows, const char *wanted, int *index) {
 }
 
 static bool open_xlsx(Rows *rows) {
-    Sheet *sheet = rows->state;
+    Worksheet *sheet = rows->state;
     const char *wanted = rows->source.sheet;
     int index = 0;
     if (!workbook_open(&sheet->book, rows) || (wanted && !find_sheet(rows, wanted, &index)) ||
@@ -221,18 +221,18 @@ static bool open_xlsx(Rows *rows) {
 }
 
 static bool next_xlsx(Rows *rows) {
-    Sheet *sheet = rows->state;
+    Worksheet *sheet = rows->state;
     bool ok = part_continue(&sheet->part);
     rows->ended = sheet->part.ended;
     return ok;
 }
 
 static void close_xlsx(Rows *rows) {
-    Sheet *sheet = rows->state;
+    Worksheet *sheet = rows->state;
     part_close(&sheet->part);
     workbook_free(&sheet->book);
     free(sheet->merges.items);
     buffer_free(&sheet->value);
 }
 
-const Container XLSX_CONTAINER = {sizeof(Sheet), open_xlsx, next_xlsx, close_xlsx};
+const Container XLSX_CONTAINER = {sizeof(Worksheet), open_xlsx, next_xlsx, close_xlsx};

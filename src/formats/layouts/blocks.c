@@ -79,7 +79,7 @@ static int block_student(Intake *intake, const Row *opening, int lines, int leng
     }
     if (counted && opening->count == 1)
         return intake_numbered_student(intake);
-    return intake_student(intake, (Identity){.id = counted ? opening->cell[0] : last});
+    return intake_student(intake, (StudentCells){.id = counted ? opening->cell[0] : last});
 }
 
 /* Whether the opening lines end in lengths, as most of the first blocks show. */

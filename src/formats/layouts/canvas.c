@@ -10,7 +10,7 @@
 typedef struct {
     int answer, question;
     double maximum; /* NaN in New Quizzes */
-} Item;
+} CanvasQuestion;
 
 /* A table that went through pandas has "1.0.1" for its second header "1.0". */
 static bool read_full_marks(const char *header, double *maximum) {
@@ -44,7 +44,7 @@ static bool starts_at(Intake *intake, int row) {
 }
 
 /* New Quizzes name an item in the rows of the students who were given it. */
-static bool find_question(Intake *intake, const Row *row, Item *item) {
+static bool find_question(Intake *intake, const Row *row, CanvasQuestion *item) {
     const Row *header = &intake->head[intake->header];
     const char *text = header->cell[item->answer], *label = row_cell(row, item->answer - 2);
     size_t digits = classic_id(header, item->answer, &item->maximum);
@@ -59,7 +59,7 @@ static bool find_question(Intake *intake, const Row *row, Item *item) {
     return true;
 }
 
-static bool read_item(Intake *intake, const Row *row, Item *item, Answer answer) {
+static bool read_item(Intake *intake, const Row *row, CanvasQuestion *item, Answer answer) {
     const char *points = row_cell(row, item->answer + 1);
     if (!mark_read(points, &answer.mark, intake->error))
         return false;
@@ -86,14 +86,14 @@ static bool read_item(Intake *intake, const Row *row, Item *item, Answer answer)
 
 static bool read_canvas(Intake *intake) {
     const Row *header = &intake->head[intake->header];
-    Item *items = ARENA_NEW(&intake->file_storage, Item, header->count);
+    CanvasQuestion *items = ARENA_NEW(&intake->file_storage, CanvasQuestion, header->count);
     if (!items)
         return error_memory(intake->error);
     int count = 0;
     double maximum;
     for (int i = 0; i < header->count; i++)
         if (classic_id(header, i, &maximum) || is_new_item(header, i))
-            items[count++] = (Item){i, -1, NAN};
+            items[count++] = (CanvasQuestion){i, -1, NAN};
     Row lead = {header->cell, .count = items->answer};
     Columns columns;
     if (!columns_find(&lead, intake->options->map, &columns, intake->error))

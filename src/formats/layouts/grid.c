@@ -11,7 +11,7 @@ GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, 
     int question = intake_question(intake, NULL, label);
     if (question < 0)
         return NULL;
-    QuestionState *state = &intake->questions.items[question];
+    IntakeQuestion *state = &intake->questions.items[question];
     if (state->file == intake->file) {
         intake->line = intake->head[intake->header].line;
         error_set(intake->error, _("two questions are called '%s'; give each its own name"), label);

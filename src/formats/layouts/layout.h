@@ -2,7 +2,7 @@
  * LAYOUTS in layout.c. */
 #pragma once
 
-#include "formats/intake.h"
+#include "formats/import/intake.h"
 
 typedef struct {
     const char *name; /* for --format */

@@ -55,10 +55,11 @@ static bool read_matrix(Intake *intake) {
               error_set(intake->error,
                         _("the row has %d cells and the others have %d; write NA for no answer"),
                         row.count, width)) &&
-             grid_read_row(intake, &grid, &row,
-                           ids ? intake_student(intake, (Identity){.id = row.cell[0], .once = true})
-                               : intake_numbered_student(intake),
-                           NAN);
+             grid_read_row(
+                 intake, &grid, &row,
+                 ids ? intake_student(intake, (StudentCells){.id = row.cell[0], .once = true})
+                     : intake_numbered_student(intake),
+                 NAN);
     free(grid.columns.items);
     return ok;
 }

@@ -199,7 +199,7 @@ static SheetRow next_kind(const Intake *intake, Sheet *sheet, const Row *row, in
 static void tally_row(Sheet *sheet, const Row *row) {
     for (int i = 0; i < MIN(row->count, sheet->width); i++) {
         Mark mark;
-        Tally *tally = &sheet->tallies[i];
+        CellCounts *tally = &sheet->tallies[i];
         if (!mark_parse(row->cell[i], &mark)) {
             tally->others++;
             continue;
@@ -363,7 +363,7 @@ static bool read_sheet(Intake *intake) {
         if (i >= intake->header || rows_are_ragged(intake->rows) || row_filled(sheet.header) == 1)
             sheet.width = MAX(sheet.width, intake->head[i].count);
     find_lists(&sheet);
-    sheet.tallies = ARENA_NEW(&intake->file_storage, Tally, sheet.width);
+    sheet.tallies = ARENA_NEW(&intake->file_storage, CellCounts, sheet.width);
     Grid grid = {0};
     bool ok = arena_ok(&intake->file_storage, intake->error) && survey(intake, &sheet) &&
               sheet_find_questions(intake, &sheet, &grid) && read_students(intake, &sheet, &grid);

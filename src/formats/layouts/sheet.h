@@ -19,7 +19,7 @@ typedef struct {
     int marks, others;
     int gains, losses; /* the marks above 0, and below it */
     int ones, scores;  /* the marks of 1, and those that are neither 0 nor 1 */
-} Tally;
+} CellCounts;
 
 typedef struct {
     const Row *header;
@@ -28,7 +28,7 @@ typedef struct {
     int lists;                             /* of students, side by side and each `width` wide */
     Row describing[SHEET_DESCRIBING_ROWS]; /* without cells where the sheet has none */
     Row sections;                          /* the header's upper row, where it has two */
-    Tally *tallies;
+    CellCounts *tallies;
     bool after_student; /* while reading: the last row was one */
     bool students_seen; /* and some row was */
 } Sheet;

@@ -1,7 +1,7 @@
 /* Which of a grade sheet's columns are questions, and what each is called and worth. */
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "formats/companions.h"
+#include "formats/import/companions.h"
 #include "formats/layouts/sheet.h"
 
 #include <math.h>
@@ -206,7 +206,7 @@ static bool is_marked_elsewhere(const Candidate *candidates, int width, int colu
 static bool is_question(const Sheet *sheet, const Candidate *candidates, int column,
                         bool numbered) {
     const Candidate *at = &candidates[column];
-    const Tally *tally = &sheet->tallies[column];
+    const CellCounts *tally = &sheet->tallies[column];
     if (!at->wanted || !*at->label || is_marked_elsewhere(candidates, sheet->width, column))
         return false;
     if (at->certain || at->numbered || has_concepts(sheet, column) ||
@@ -231,7 +231,7 @@ static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at
         return false;
     const char *key = row_cell(&sheet->describing[SHEET_KEYS], column);
     key = *key ? key : question_bank_value(intake, added->question, intake->bank_key);
-    const Tally *tally = &sheet->tallies[column];
+    const CellCounts *tally = &sheet->tallies[column];
     double number;
     if (*key && (tally->others || (isnan(at->maximum) && !number_read(key, &number) &&
                                    word_place(key, "T|F|√|×|对|错|True|False|TRUE|FALSE") >= 0)))

@@ -1,6 +1,6 @@
 /* Any table with a row for each answer, the native one among them. */
 #include "base/i18n.h"
-#include "formats/companions.h"
+#include "formats/import/companions.h"
 #include "formats/layouts/layout.h"
 
 #include <math.h>
@@ -120,8 +120,9 @@ static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     if (marked && !check_question(intake, table, row))
         return false;
     if (marked || *columns_cell(columns, row, ROLE_STUDENT)) {
-        answer.student = table->student ? intake_student(intake, (Identity){.id = table->student})
-                                        : intake_row_student(intake, columns, row, false);
+        answer.student = table->student
+                             ? intake_student(intake, (StudentCells){.id = table->student})
+                             : intake_row_student(intake, columns, row, false);
         if (answer.student < 0)
             return false;
     }

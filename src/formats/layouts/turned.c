@@ -70,7 +70,7 @@ static bool read_turned(Intake *intake) {
         students[i] = -1;
         if (is_student(header, &columns, i))
             ok = (students[i] = intake_student(
-                      intake, (Identity){.name = header->cell[i], .once = true})) >= 0;
+                      intake, (StudentCells){.name = header->cell[i], .once = true})) >= 0;
     }
     Grid grid = {0};
     for (Row row; ok && intake_next(intake, &row);) {

@@ -1,8 +1,8 @@
 /* The reports' SVG charts. */
 #pragma once
 
-#include "insight/class.h"
-#include "insight/items.h"
+#include "insight/class/items.h"
+#include "insight/class/summary.h"
 #include "insight/report/page.h"
 
 /* Table cells with a bar: one mastery, or how a concept's students divide among the levels. */

@@ -1,8 +1,8 @@
 /* The page about a class. It names every student; its other lists are cut at a printable length. */
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "insight/report.h"
 #include "insight/report/charts.h"
+#include "insight/report/report.h"
 
 #include <stdlib.h>
 

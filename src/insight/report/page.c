@@ -2,7 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
-#include "tag/readable.h"
+#include "text/readable.h"
 
 #include <errno.h>
 #include <math.h>

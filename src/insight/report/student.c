@@ -1,9 +1,9 @@
 /* The page about one student. It names nobody else, so it can go home. */
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "insight/advice.h"
-#include "insight/report.h"
 #include "insight/report/charts.h"
+#include "insight/report/report.h"
+#include "insight/student/advice.h"
 
 enum { MOST_TIMELINES = 24 };
 

@@ -1,7 +1,7 @@
 /* The heat map as .xlsx. Names are written as strings, which a spreadsheet never runs. */
 #include "base/i18n.h"
-#include "insight/class.h"
-#include "insight/report.h"
+#include "insight/class/summary.h"
+#include "insight/report/report.h"
 
 #include <math.h>
 #include <xlsxwriter.h>

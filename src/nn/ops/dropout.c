@@ -5,7 +5,7 @@ typedef struct {
     Tensor *x;
     float rate;
     uint32_t seed;
-} Saved;
+} DropoutSaved;
 
 /* The mask is a hash of each value's place, so backward makes it again and nothing is stored. */
 INLINE float mask(uint32_t place, uint32_t threshold, float scale) {
@@ -14,7 +14,7 @@ INLINE float mask(uint32_t place, uint32_t threshold, float scale) {
     return place >= threshold ? scale : 0;
 }
 
-VECTORISED static void drop(const Saved *saved, const float *x, float *out, bool keep) {
+VECTORISED static void drop(const DropoutSaved *saved, const float *x, float *out, bool keep) {
     uint32_t threshold = (uint32_t)(saved->rate * 0x1p32), seed = saved->seed;
     float scale = 1 / (1 - saved->rate);
     int count = (int)tensor_size(saved->x);
@@ -25,7 +25,7 @@ VECTORISED static void drop(const Saved *saved, const float *x, float *out, bool
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const DropoutSaved *saved = context;
     float keep, *grad = tape_grad_keeping(tape, saved->x, &keep);
     drop(saved, out->grad, grad, keep);
 }
@@ -33,7 +33,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
 Tensor *op_dropout(Tape *tape, Tensor *x, float rate) {
     if (!tape_learns(tape) || rate <= 0)
         return x;
-    Saved saved = {x, rate, (uint32_t)random_next(&tape->random)};
+    DropoutSaved saved = {x, rate, (uint32_t)random_next(&tape->random)};
     Tensor *out = tape_tensor(tape, x->rows, x->cols);
     out->constant = x->constant;
     drop(&saved, x->value, out->value, false);

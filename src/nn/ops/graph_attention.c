@@ -9,18 +9,18 @@ typedef struct {
     int heads;
     float *scores;    /* nodes x heads x 2: as the target, and as a neighbour */
     float *attention; /* edges x heads */
-} Saved;
+} GraphAttentionSaved;
 
-INLINE size_t score_at(const Saved *saved, int node, int head) {
+INLINE size_t score_at(const GraphAttentionSaved *saved, int node, int head) {
     return 2 * ((size_t)node * saved->heads + head);
 }
 
-INLINE float edge_score(const Saved *saved, int target, int neighbour, int head) {
+INLINE float edge_score(const GraphAttentionSaved *saved, int target, int neighbour, int head) {
     return saved->scores[score_at(saved, target, head)] +
            saved->scores[score_at(saved, neighbour, head) + 1];
 }
 
-VECTORISED static void attend(const Saved *saved, Tensor *out) {
+VECTORISED static void attend(const GraphAttentionSaved *saved, Tensor *out) {
     int n = out->cols, heads = saved->heads;
     const int *first = saved->graph.first, *neighbour = saved->graph.neighbour;
     for (int node = 0; node < saved->messages->rows; node++)
@@ -47,8 +47,8 @@ VECTORISED static void attend(const Saved *saved, Tensor *out) {
     }
 }
 
-VECTORISED static void attend_backward(const Saved *saved, const Tensor *out, float *score_grads,
-                                       float *weight_grads) {
+VECTORISED static void attend_backward(const GraphAttentionSaved *saved, const Tensor *out,
+                                       float *score_grads, float *weight_grads) {
     int n = out->cols, heads = saved->heads;
     const int *first = saved->graph.first, *neighbour = saved->graph.neighbour;
     for (int target = 0; target < out->rows; target++) {
@@ -88,7 +88,7 @@ VECTORISED static void attend_backward(const Saved *saved, const Tensor *out, fl
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const GraphAttentionSaved *saved = context;
     tape_grad(tape, saved->x);
     tape_grad(tape, saved->messages);
     tape_grad(tape, saved->scorer);
@@ -99,7 +99,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
 Tensor *op_graph_attention(Tape *tape, Tensor *x, Tensor *messages, Tensor *scorer,
                            Neighbours graph, const float **attention) {
     Tensor *out = tape_tensor(tape, graph.targets, x->cols);
-    Saved saved = {x, messages, scorer, graph, .heads = scorer->rows / 2};
+    GraphAttentionSaved saved = {x, messages, scorer, graph, .heads = scorer->rows / 2};
     saved.scores = TAPE_NEW(tape, float, score_at(&saved, messages->rows, 0));
     saved.attention = TAPE_NEW(tape, float, (size_t)graph.first[graph.targets] * saved.heads);
     attend(&saved, out);

@@ -3,9 +3,9 @@
 
 typedef struct {
     Tensor *alpha, *theta, *beta, *weight, *bias;
-} Saved;
+} IrtSaved;
 
-VECTORISED static void combine(const Saved *in, float *terms, Tensor *out) {
+VECTORISED static void combine(const IrtSaved *in, float *terms, Tensor *out) {
     const float *weight = in->weight->value;
     for (int r = 0; r < out->rows; r++) {
         const float *alpha = tensor_row(in->alpha, r), *theta = tensor_row(in->theta, r);
@@ -15,7 +15,7 @@ VECTORISED static void combine(const Saved *in, float *terms, Tensor *out) {
     }
 }
 
-VECTORISED static void distribute(const Saved *in, const Tensor *out) {
+VECTORISED static void distribute(const IrtSaved *in, const Tensor *out) {
     const float *weight = in->weight->value, *alpha = in->alpha->value;
     const float *theta = in->theta->value, *beta = in->beta->value;
     float *weight_grad = in->weight->grad, *alpha_grad = in->alpha->grad;
@@ -37,7 +37,7 @@ VECTORISED static void distribute(const Saved *in, const Tensor *out) {
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *in = context;
+    const IrtSaved *in = context;
     Tensor *inputs[] = {in->alpha, in->theta, in->beta, in->weight, in->bias};
     for (int i = 0; i < COUNT_OF(inputs); i++)
         tape_grad(tape, inputs[i]);
@@ -46,7 +46,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
 
 Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *weight,
                Tensor *bias) {
-    Saved saved = {alpha, theta, beta, weight, bias};
+    IrtSaved saved = {alpha, theta, beta, weight, bias};
     Tensor *out = tape_tensor(tape, alpha->rows, 1);
     combine(&saved, TAPE_NEW(tape, float, weight->cols), out);
     tape_record(tape, out, backward, &saved, sizeof saved);

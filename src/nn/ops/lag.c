@@ -5,9 +5,9 @@ typedef struct {
     Tensor *x;
     int distance;
     const Packing *packing;
-} Saved;
+} LagSaved;
 
-VECTORISED static void send_back(const Saved *saved, const Tensor *out) {
+VECTORISED static void send_back(const LagSaved *saved, const Tensor *out) {
     const Packing *packing = saved->packing;
     for (int step = saved->distance; step < packing->steps; step++) {
         int row = packing->first[step], source = packing->first[step - saved->distance];
@@ -19,20 +19,20 @@ VECTORISED static void send_back(const Saved *saved, const Tensor *out) {
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const LagSaved *saved = context;
     tape_grad(tape, saved->x);
     send_back(saved, out);
 }
 
 /* The lanes' rows `distance` before the step. Those before the batch are carried, a step a slot. */
-static const float *earlier_rows(const Saved *saved, const float *carry, int step) {
+static const float *earlier_rows(const LagSaved *saved, const float *carry, int step) {
     return step < saved->distance
                ? carry + (size_t)step * saved->packing->lanes * saved->x->cols
                : tensor_row(saved->x, saved->packing->first[step - saved->distance]);
 }
 
 Tensor *op_lag(Tape *tape, Tensor *x, int distance, const Packing *packing) {
-    Saved saved = {x, distance, packing};
+    LagSaved saved = {x, distance, packing};
     Tensor *out = tape_tensor(tape, x->rows, x->cols);
     size_t slot = (size_t)packing->lanes * x->cols, row_bytes = x->cols * sizeof(float);
     float *carry = tape_carry(tape, distance * slot);

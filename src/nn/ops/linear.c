@@ -7,7 +7,7 @@ typedef struct {
     Tensor *inputs[MOST_LINEAR_INPUTS + 1], *weight, *start;
     Activation activation;
     float *slopes;
-} Saved;
+} LinearSaved;
 
 /* A step of 0 stays on one row: to sum the rows, or to add one to each. */
 VECTORISED static void add_rows(float *to, size_t to_step, const float *from, size_t from_step,
@@ -16,12 +16,12 @@ VECTORISED static void add_rows(float *to, size_t to_step, const float *from, si
         add_scaled(to + r * to_step, 1, from + r * from_step, cols);
 }
 
-static float *slopes_at(const Saved *saved, int row) {
+static float *slopes_at(const LinearSaved *saved, int row) {
     return saved->slopes ? saved->slopes + (size_t)row * saved->weight->cols : NULL;
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const LinearSaved *saved = context;
     Tensor *const *inputs = saved->inputs, *weight = saved->weight, *start = saved->start;
     const float *turned[MOST_LINEAR_INPUTS] = {0};
     float keep[MOST_LINEAR_INPUTS] = {0};
@@ -55,7 +55,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
         grad_accumulate(tape, start, out->grad);
 }
 
-static void forward_block(const Saved *saved, Tensor *out, int row, int rows) {
+static void forward_block(const LinearSaved *saved, Tensor *out, int row, int rows) {
     const Tensor *start = saved->start;
     float *sums = tensor_row(out, row);
     for (int i = 0, at = 0; saved->inputs[i]; at += saved->inputs[i++]->cols)
@@ -69,7 +69,7 @@ static void forward_block(const Saved *saved, Tensor *out, int row, int rows) {
 
 Tensor *op_linear(Tape *tape, Tensor *const *inputs, Tensor *weight, Tensor *start,
                   Activation activation) {
-    Saved saved = {.weight = weight, .start = start, .activation = activation};
+    LinearSaved saved = {.weight = weight, .start = start, .activation = activation};
     Tensor *out = tape_tensor(tape, inputs[0]->rows, weight->cols);
     out->constant = weight->constant && (!start || start->constant);
     int width = 0;

@@ -4,7 +4,7 @@
 typedef struct {
     Tensor *table;
     Lookup lookup;
-} Saved;
+} LookupSaved;
 
 INLINE int start_of(const Lookup *lookup, int row) {
     return lookup->first ? lookup->first[row] : row;
@@ -63,7 +63,7 @@ VECTORISED static void scatter(Tape *tape, Tensor *table, const Lookup *lookup, 
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const LookupSaved *saved = context;
     scatter(tape, saved->table, &saved->lookup, out);
 }
 
@@ -71,6 +71,6 @@ Tensor *op_lookup(Tape *tape, Tensor *table, Lookup lookup) {
     Tensor *out = tape_tensor(tape, lookup.rows, table->cols);
     out->constant = table->constant;
     gather(table, &lookup, out);
-    tape_record(tape, out, backward, &(Saved){table, lookup}, sizeof(Saved));
+    tape_record(tape, out, backward, &(LookupSaved){table, lookup}, sizeof(LookupSaved));
     return out;
 }

@@ -5,10 +5,10 @@ typedef struct {
     Tensor *gates, *recurrent;
     const Packing *packing;
     float *c_before, *tanh_c; /* R x N */
-} Saved;
+} LstmSaved;
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const LstmSaved *saved = context;
     const Packing *packing = saved->packing;
     Tensor *gates = saved->gates;
     int n = out->cols;
@@ -35,8 +35,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
 Tensor *op_lstm(Tape *tape, Tensor *gates, Tensor *recurrent, const Packing *packing) {
     int n = recurrent->rows;
     Tensor *out = tape_tensor(tape, gates->rows, n);
-    Saved saved = {gates, recurrent, packing, TAPE_NEW(tape, float, tensor_size(out)),
-                   TAPE_NEW(tape, float, tensor_size(out))};
+    LstmSaved saved = {gates, recurrent, packing, TAPE_NEW(tape, float, tensor_size(out)),
+                       TAPE_NEW(tape, float, tensor_size(out))};
     PackedMatrix weights = packed_matrix(tape, recurrent->value, n, 4 * n, false);
     float *h = tape_carry(tape, 2 * (size_t)packing->lanes * n), *c = h + packing->lanes * n;
     for (int step = 0; step < packing->steps; step++) {

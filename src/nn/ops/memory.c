@@ -23,7 +23,7 @@ typedef struct {
     const int *first_read; /* by row */
     float *partial;        /* slots x STRIP: a focus's gradient, not yet summed across */
     const float *carried;  /* each lane's memory before the first step */
-} Saved;
+} MemorySaved;
 
 INLINE void write_strip(int at, int width, const MemoryAccess *access, int row, const float *before,
                         float *after) {
@@ -45,7 +45,7 @@ INLINE void read_strip(int at, int width, const float *focus, int slots, const f
     memcpy(out + at, sum, width * sizeof(float));
 }
 
-VECTORISED static void walk(const Saved *saved, int lane, float *memory, Tensor *out) {
+VECTORISED static void walk(const MemorySaved *saved, int lane, float *memory, Tensor *out) {
     const MemoryAccess *access = &saved->access;
     const Packing *packing = saved->packing;
     int slots = access->initial->rows, n = out->cols;
@@ -60,8 +60,8 @@ VECTORISED static void walk(const Saved *saved, int lane, float *memory, Tensor 
     }
 }
 
-INLINE void write_strip_backward(int at, int width, const Saved *saved, int row, const float *slot,
-                                 float *grad) {
+INLINE void write_strip_backward(int at, int width, const MemorySaved *saved, int row,
+                                 const float *slot, float *grad) {
     const MemoryAccess *access = &saved->access;
     int slots = access->initial->rows, n = access->initial->cols;
     const float *focus = tensor_row(access->write_focus, row);
@@ -83,8 +83,8 @@ INLINE void write_strip_backward(int at, int width, const Saved *saved, int row,
     add_scaled(tensor_grad_row(access->add, row) + at, 1, add_grad, width);
 }
 
-INLINE void read_strip_backward(int at, int width, const Saved *saved, const Tensor *out, int read,
-                                const float *slot, float *grad) {
+INLINE void read_strip_backward(int at, int width, const MemorySaved *saved, const Tensor *out,
+                                int read, const float *slot, float *grad) {
     int slots = saved->access.initial->rows, n = out->cols;
     const float *focus = tensor_row(saved->access.read_focus, read);
     float out_grad[STRIP], *partial = saved->partial;
@@ -109,7 +109,7 @@ INLINE void collect(float *partial, const Tensor *focus, int row) {
 }
 
 /* `grad` comes as that of the memory after the row, and leaves as that of the memory before. */
-INLINE void row_backward(const Saved *saved, int row, const float *memory, float *grad,
+INLINE void row_backward(const MemorySaved *saved, int row, const float *memory, float *grad,
                          const Tensor *out) {
     EACH_STRIP(out->cols, write_strip_backward, saved, row, memory, grad);
     collect(saved->partial, saved->access.write_focus, row);
@@ -119,7 +119,7 @@ INLINE void row_backward(const Saved *saved, int row, const float *memory, float
     }
 }
 
-VECTORISED static void walk_back(const Saved *saved, int lane, float *memories, float *grad,
+VECTORISED static void walk_back(const MemorySaved *saved, int lane, float *memories, float *grad,
                                  const Tensor *out) {
     const Packing *packing = saved->packing;
     const Tensor *initial = saved->access.initial;
@@ -144,7 +144,7 @@ VECTORISED static void walk_back(const Saved *saved, int lane, float *memories, 
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const MemorySaved *saved = context;
     const MemoryAccess *access = &saved->access;
     Tensor *inputs[] = {access->initial, access->write_focus, access->erase, access->add,
                         access->read_focus};
@@ -168,8 +168,8 @@ Tensor *op_memory(Tape *tape, MemoryAccess access, const Packing *packing) {
     }
     size_t size = tensor_size(access.initial), all = packing->lanes * size;
     float *memories = tape_carry(tape, all);
-    Saved saved = {access, packing, first_read,
-                   TAPE_ZEROED(tape, float, access.initial->rows *STRIP), NULL};
+    MemorySaved saved = {access, packing, first_read,
+                         TAPE_ZEROED(tape, float, access.initial->rows *STRIP), NULL};
     if (tape_learns(tape))
         saved.carried = memcpy(TAPE_NEW(tape, float, all), memories, all * sizeof(float));
     for (int lane = 0; lane < packing_width(packing, 0); lane++)

@@ -6,13 +6,13 @@
 
 typedef struct {
     Tensor *a, *b;
-} Pair;
+} Operands;
 
 static Tensor *combined(Tape *tape, Tensor *a, Tensor *b, int cols, Backward *backward) {
     assert(a->rows == b->rows && a->cols == b->cols);
     Tensor *out = tape_tensor(tape, a->rows, cols);
     out->constant = a->constant && b->constant;
-    tape_record(tape, out, backward, &(Pair){a, b}, sizeof(Pair));
+    tape_record(tape, out, backward, &(Operands){a, b}, sizeof(Operands));
     return out;
 }
 
@@ -21,7 +21,7 @@ VECTORISED static void add(float *out, const float *a, const float *b, size_t co
 }
 
 static void add_backward(Tape *tape, const Tensor *out, const void *context) {
-    const Pair *pair = context;
+    const Operands *pair = context;
     grad_accumulate(tape, pair->a, out->grad);
     grad_accumulate(tape, pair->b, out->grad);
 }
@@ -41,7 +41,7 @@ VECTORISED static void multiply(float *out, bool keep, const float *a, const flo
 }
 
 static void multiply_backward(Tape *tape, const Tensor *out, const void *context) {
-    const Pair *pair = context;
+    const Operands *pair = context;
     Tensor *factors[] = {pair->a, pair->b};
     for (int i = 0; i < 2; i++) {
         if (factors[i]->constant)
@@ -68,7 +68,7 @@ VECTORISED static void add_scaled_rows(float *sums, const float *scales, const T
 }
 
 static void row_dot_backward(Tape *tape, const Tensor *out, const void *context) {
-    const Pair *pair = context;
+    const Operands *pair = context;
     if (!pair->a->constant)
         add_scaled_rows(tape_grad(tape, pair->a), out->grad, pair->b);
     if (!pair->b->constant)

@@ -11,30 +11,30 @@ typedef struct {
     const Packing *packing;
     int depth, width;
     float *values;
-} Timeline;
+} StepRows;
 
 /* `step` may be as low as -depth. */
-INLINE float *timeline_at(const Timeline *timeline, int step, int lane) {
+INLINE float *timeline_at(const StepRows *timeline, int step, int lane) {
     const Packing *packing = timeline->packing;
     int row = step < 0 ? step * packing->lanes : packing->first[step];
     return timeline->values +
            (size_t)(timeline->depth * packing->lanes + row + lane) * timeline->width;
 }
 
-static Timeline timeline_new(Tape *tape, const Packing *packing, int depth, int width) {
+static StepRows timeline_new(Tape *tape, const Packing *packing, int depth, int width) {
     size_t rows = (size_t)depth * packing->lanes + packing->first[packing->steps];
-    return (Timeline){packing, depth, width, TAPE_ZEROED(tape, float, rows *width)};
+    return (StepRows){packing, depth, width, TAPE_ZEROED(tape, float, rows *width)};
 }
 
-static size_t timeline_carry_size(const Timeline *timeline) {
+static size_t timeline_carry_size(const StepRows *timeline) {
     return (size_t)timeline->depth * timeline->packing->lanes * timeline->width;
 }
 
-static void timeline_load(Timeline *timeline, const float *carry) {
+static void timeline_load(StepRows *timeline, const float *carry) {
     memcpy(timeline->values, carry, timeline_carry_size(timeline) * sizeof(float));
 }
 
-static void timeline_save(const Timeline *timeline, float *carry) {
+static void timeline_save(const StepRows *timeline, float *carry) {
     const Packing *packing = timeline->packing;
     size_t live = (size_t)packing_width(packing, packing->steps - 1) * timeline->width;
     for (int i = 0; i < timeline->depth; i++)
@@ -52,14 +52,14 @@ typedef struct {
     float *queries;                                                         /* R x A */
     float *attention;                                                       /* R x window */
     float *squashed;                                                        /* A, as scratch */
-    Timeline outputs, keys;
-} Saved;
+    StepRows outputs, keys;
+} WindowLstmSaved;
 
 /* The gradients that backward builds up. */
 typedef struct {
     float *h, *c, *context; /* lanes x N, after the step in hand */
     float *queries, *scores;
-    Timeline outputs, keys;
+    StepRows outputs, keys;
 } Grads;
 
 /* A weight matrix's halves, for its two N-wide inputs. */
@@ -73,11 +73,11 @@ static Halves halves(Tape *tape, const Tensor *weight, bool transposed) {
                     packed_matrix(tape, tensor_row(weight, n), k, m, transposed)};
 }
 
-INLINE int reach_of(const Saved *saved, int row) {
+INLINE int reach_of(const WindowLstmSaved *saved, int row) {
     return MIN(saved->weights.window, saved->packing->position[row]);
 }
 
-VECTORISED static void attend_to_window(const Saved *saved, int step) {
+VECTORISED static void attend_to_window(const WindowLstmSaved *saved, int step) {
     const float *scorer = saved->weights.scorer->value;
     for (int lane = 0; lane < packing_width(saved->packing, step); lane++) {
         size_t row = saved->packing->first[step] + lane;
@@ -98,7 +98,7 @@ VECTORISED static void attend_to_window(const Saved *saved, int step) {
     }
 }
 
-VECTORISED static void window_backward(const Saved *saved, const Grads *grads, int step) {
+VECTORISED static void window_backward(const WindowLstmSaved *saved, const Grads *grads, int step) {
     const float *scorer = saved->weights.scorer->value;
     float *scorer_grad = saved->weights.scorer->grad;
     for (int lane = 0; lane < packing_width(saved->packing, step); lane++) {
@@ -139,7 +139,7 @@ static void add_weight_grad(Tape *tape, Tensor *weight, int rows, const float *f
 }
 
 static void backward(Tape *tape, const Tensor *out, const void *context) {
-    const Saved *saved = context;
+    const WindowLstmSaved *saved = context;
     const Packing *packing = saved->packing;
     const WindowWeights *weights = &saved->weights;
     int n = saved->n, a = saved->a, rows = out->rows;
@@ -187,8 +187,10 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
                       tape_grad(tape, weights->key));
 }
 
-static Saved make_room(Tape *tape, Tensor *gates, WindowWeights weights, const Packing *packing) {
-    Saved saved = {gates, weights, packing, .n = weights.key->rows, .a = weights.key->cols};
+static WindowLstmSaved make_room(Tape *tape, Tensor *gates, WindowWeights weights,
+                                 const Packing *packing) {
+    WindowLstmSaved saved = {gates, weights, packing, .n = weights.key->rows,
+                             .a = weights.key->cols};
     size_t rows = gates->rows;
     float **states[] = {&saved.h_before, &saved.c_before, &saved.context_before,
                         &saved.h,        &saved.c,        &saved.tanh_c};
@@ -204,7 +206,7 @@ static Saved make_room(Tape *tape, Tensor *gates, WindowWeights weights, const P
 }
 
 Tensor *op_window_lstm(Tape *tape, Tensor *gates, WindowWeights weights, const Packing *packing) {
-    Saved saved = make_room(tape, gates, weights, packing);
+    WindowLstmSaved saved = make_room(tape, gates, weights, packing);
     int n = saved.n, a = saved.a;
     Halves recurrent = halves(tape, weights.recurrent, false);
     Halves query = halves(tape, weights.query, false), output = halves(tape, weights.output, false);

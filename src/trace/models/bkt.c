@@ -2,7 +2,7 @@
  * fitted by expectation-maximisation. A question with several concepts is evidence for each, and
  * its prediction is their mean. */
 #include "base/numeric.h"
-#include "trace/models/parts.h"
+#include "trace/parts/layers.h"
 
 enum { PRIOR, LEARN, FORGET, GUESS, SLIP, RATES };
 enum { MASTERY };          /* a concept's note */
@@ -21,28 +21,30 @@ typedef struct {
     uint8_t *observations;
     size_t *first;
     int longest; /* history */
-} Net;
+} Bkt;
 
 static void declare(Model *model) {
-    Net *net = model->net;
-    net->rates = params_add(&model->params, "rates", model->syllabus.known_concepts + 1, RATES, 0);
+    Bkt *net = model->net;
+    net->rates =
+        params_add(&model->params, "rates", model->vocabulary.known_concepts + 1, RATES, 0);
     net->forgets = model_setting(model, "forgetting");
 }
 
 static float *rates_of(const Model *model, int concept) {
-    const Net *net = model->net;
+    const Bkt *net = model->net;
     return param_row(&model->params, net->rates, MIN(concept, net->rates->rows - 1));
 }
 
-/* Counts each concept's observations into first[c + 1] or, with room for them, files them. */
+/* ExpectedCounts each concept's observations into first[c + 1] or, with room for them, files them.
+ */
 static void file_observations(const Model *model, const Sample *sample, int *last_student) {
-    Net *net = model->net;
+    Bkt *net = model->net;
     for (int student = 0; student < sample->count; student++) {
         History history = sample->students[student].history;
         net->longest = MAX(net->longest, history.count);
         for (int i = 0; i < history.count; i++) {
-            int item = model->syllabus.item_of.items[history.question[i]];
-            Numbers concepts = syllabus_concepts(&model->syllabus, item);
+            int item = model->vocabulary.item_of.items[history.question[i]];
+            Numbers concepts = vocabulary_concepts(&model->vocabulary, item);
             for (const int *concept = concepts.at; concept < concepts.at + concepts.count;
                  concept++) {
                 size_t at = net->first[*concept + (last_student ? 1 : 2)]++;
@@ -57,8 +59,8 @@ static void file_observations(const Model *model, const Sample *sample, int *las
 }
 
 static bool gather(const Model *model, const Sample *sample, Arena *arena, Error *error) {
-    Net *net = model->net;
-    int concepts = model->syllabus.known_concepts;
+    Bkt *net = model->net;
+    int concepts = model->vocabulary.known_concepts;
     int *last_student = ARENA_NEW(arena, int, concepts);
     net->first = ARENA_NEW(arena, size_t, concepts + 2);
     if (!arena_ok(arena, error))
@@ -75,15 +77,15 @@ static bool gather(const Model *model, const Sample *sample, Arena *arena, Error
 /* The sample has changed, so the next sweep gathers it again. */
 static bool measure(Model *model, const Sample *sample, Error *error) {
     (void)sample, (void)error;
-    ((Net *)model->net)->observations = NULL;
+    ((Bkt *)model->net)->observations = NULL;
     return true;
 }
 
 static bool start(Model *model, const Sample *sample, Error *error) {
     (void)sample, (void)error;
-    for (int concept = 0; concept <= model->syllabus.known_concepts; concept++) {
+    for (int concept = 0; concept <= model->vocabulary.known_concepts; concept++) {
         memcpy(rates_of(model, concept), USUAL, sizeof USUAL);
-        rates_of(model, concept)[FORGET] *= ((const Net *)model->net)->forgets;
+        rates_of(model, concept)[FORGET] *= ((const Bkt *)model->net)->forgets;
     }
     return true;
 }
@@ -106,11 +108,11 @@ INLINE float after_practice(const float *rates, float mastery) {
 
 typedef struct {
     double events[RATES], chances[RATES], loss;
-} Counts;
+} ExpectedCounts;
 
 /* Filters forward through one student's observations, and smooths back. Returns how many. */
 static int count_chain(const float *rates, const uint8_t *seen, size_t most, float *filtered,
-                       Counts *counts) {
+                       ExpectedCounts *counts) {
     size_t length = 0;
     double likelihood = 1;
     for (float mastery = rates[PRIOR], chance; length < most && !(length && seen[length] & FIRST);
@@ -151,15 +153,15 @@ typedef struct {
     float *filtered; /* room for each worker */
     double *losses;  /* by concept */
     atomic_int next;
-} Sweep;
+} EmStep;
 
 static void refit_concepts(void *context, int worker, int workers) {
     (void)workers;
-    Sweep *sweep = context;
-    const Net *net = sweep->model->net;
-    for (int concept; (concept = sweep->next++) < sweep->model->syllabus.known_concepts;) {
+    EmStep *sweep = context;
+    const Bkt *net = sweep->model->net;
+    for (int concept; (concept = sweep->next++) < sweep->model->vocabulary.known_concepts;) {
         float *rates = rates_of(sweep->model, concept);
-        Counts counts = {0};
+        ExpectedCounts counts = {0};
         for (size_t at = net->first[concept], end = net->first[concept + 1]; at < end;)
             at += count_chain(rates, net->observations + at, end - at,
                               sweep->filtered + (size_t)worker * net->longest, &counts);
@@ -174,13 +176,13 @@ static void refit_concepts(void *context, int worker, int workers) {
 }
 
 static bool sweep(Model *model, const Sample *sample, double *loss, Error *error) {
-    const Net *net = model->net;
+    const Bkt *net = model->net;
     if (!net->observations && !gather(model, sample, &model->measured, error))
         return false;
-    int concepts = model->syllabus.known_concepts;
+    int concepts = model->vocabulary.known_concepts;
     Arena arena = {0};
-    Sweep work = {model, ARENA_NEW(&arena, float, (size_t)net->longest *pool_size(sample->pool)),
-                  ARENA_NEW(&arena, double, concepts), 0};
+    EmStep work = {model, ARENA_NEW(&arena, float, (size_t)net->longest *pool_size(sample->pool)),
+                   ARENA_NEW(&arena, double, concepts), 0};
     bool ok = arena_ok(&arena, error);
     if (ok) {
         pool_run(sample->pool, refit_concepts, &work);
@@ -233,7 +235,7 @@ const ModelKind BKT = {
                        SETTING_PATIENCE(3),
                        {0}},
      false},
-    sizeof(Net),
+    sizeof(Bkt),
     .own_concepts = true,
     .declare = declare,
     .measure = measure,

@@ -1,18 +1,18 @@
 /* Deep knowledge tracing (Piech et al. 2015). The one-hot input layer is a table look-up, and
  * only the asked concepts' outputs are computed. */
-#include "trace/models/parts.h"
+#include "trace/parts/layers.h"
 
 #include <math.h>
 
 typedef struct {
     Param *gates, *recurrent, *output, *bias;
-} Net;
+} Dkt;
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    int n = model->dim, concepts = model->syllabus.known_concepts;
+    int n = model->dim, concepts = model->vocabulary.known_concepts;
     float spread = 1 / sqrtf(3.0f * (float)n);
-    Net *net = model->net;
+    Dkt *net = model->net;
     net->gates = params_add(params, "input", 2 * concepts, 4 * n, 0.3f);
     net->recurrent = params_add(params, "recurrent", n, 4 * n, spread);
     net->output = params_add(params, "output", concepts, n, spread);
@@ -20,7 +20,7 @@ static void declare(Model *model) {
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const Dkt *net = model->net;
     Tensor *gates =
         embed(tape, net->gates, lookup_concepts(tape, model, &batch->answered, batch->correct));
     Tensor *h = op_lstm(tape, gates, tape_param(tape, net->recurrent), &batch->packing);
@@ -31,13 +31,13 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 }
 
 static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
-    return embed(tape, ((const Net *)model->net)->output, concepts);
+    return embed(tape, ((const Dkt *)model->net)->output, concepts);
 }
 
 const ModelKind DKT = {
     {"dkt", N_("an LSTM over concepts and answers"),
      (const Setting[]){SETTINGS_OF_DESCENT(128, 0.01, 0.3, 0.1, 0.99), {0}}, false},
-    sizeof(Net),
+    sizeof(Dkt),
     .own_concepts = true,
     .declare = declare,
     .forward = forward,

@@ -1,5 +1,5 @@
 /* The dynamic key-value memory network (Zhang et al. 2017), addressed by concepts. */
-#include "trace/models/memory_network.h"
+#include "trace/parts/memory_network.h"
 
 const ModelKind DKVMN = {
     {"dkvmn", N_("a key-value memory of concepts"), (const Setting[]){SETTINGS_OF_MEMORY, {0}},

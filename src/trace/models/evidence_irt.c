@@ -3,9 +3,9 @@
  * Theta never sees the question's difficulty, beta never sees the student, and nothing bypasses
  * the IRT head. Untrained, it predicts sigmoid(filtered ability + easiness). */
 #include "base/numeric.h"
-#include "trace/models/evidence.h"
-#include "trace/models/parts.h"
-#include "trace/models/rasch.h"
+#include "trace/parts/evidence.h"
+#include "trace/parts/layers.h"
+#include "trace/parts/rasch.h"
 
 enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 
@@ -26,18 +26,19 @@ typedef struct {
     Layer hidden, theta, beta, alpha;
     Param *ability, *hardness; /* through softplus, how each moves every dimension */
     IrtHead head;
-} Net;
+} EvidenceIrt;
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    const Syllabus *syllabus = &model->syllabus;
-    Net *net = model->net;
+    const Vocabulary *vocabulary = &model->vocabulary;
+    EvidenceIrt *net = model->net;
     int n = model->dim;
-    net->facts = params_add_frozen(params, "facts", syllabus->known, FACTS);
-    net->concept_easiness = params_add_frozen(params, "easiness", syllabus->known_concepts + 1, 1);
+    net->facts = params_add_frozen(params, "facts", vocabulary->known, FACTS);
+    net->concept_easiness =
+        params_add_frozen(params, "easiness", vocabulary->known_concepts + 1, 1);
     net->filter = params_add_frozen(params, "filter", 1, FILTER_CONSTANTS);
-    net->concepts = params_add(params, "concepts", syllabus->known_concepts, n, 0.1f);
-    net->questions = params_add(params, "questions", syllabus->frequent, n, 0.1f);
+    net->concepts = params_add(params, "concepts", vocabulary->known_concepts, n, 0.1f);
+    net->questions = params_add(params, "questions", vocabulary->frequent, n, 0.1f);
     net->question_weight = params_add(params, "question facts", FACTS, n, 0.2f);
     net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, 0.15f);
     net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, n, 0.3f);
@@ -55,34 +56,35 @@ static void declare(Model *model) {
 }
 
 static float *filter_of(const Model *model) {
-    return param_row(&model->params, ((const Net *)model->net)->filter, 0);
+    return param_row(&model->params, ((const EvidenceIrt *)model->net)->filter, 0);
 }
 
 static bool measure(Model *model, const Sample *sample, Error *error) {
-    Net *net = model->net;
-    const Syllabus *syllabus = &model->syllabus;
-    net->cross_fitted = arena_reserve(&model->measured, syllabus->known, sizeof *net->cross_fitted);
+    EvidenceIrt *net = model->net;
+    const Vocabulary *vocabulary = &model->vocabulary;
+    net->cross_fitted =
+        arena_reserve(&model->measured, vocabulary->known, sizeof *net->cross_fitted);
     RaschFit fit = {net->cross_fitted, param_row(&model->params, net->concept_easiness, 0)};
-    if (!arena_ok(&model->measured, error) || !rasch_fit(syllabus, sample, fit, error))
+    if (!arena_ok(&model->measured, error) || !rasch_fit(vocabulary, sample, fit, error))
         return false;
-    for (int item = 0; item < syllabus->known; item++)
+    for (int item = 0; item < vocabulary->known; item++)
         memcpy(param_row(&model->params, net->facts, item), fit.items[item][WHOLE_SAMPLE],
                FACTS * sizeof(float));
-    return ability_fit(filter_of(model), syllabus, sample, fit, error);
+    return ability_fit(filter_of(model), vocabulary, sample, fit, error);
 }
 
 static const float *facts_of(const Model *model, int item, int part) {
-    const Net *net = model->net;
+    const EvidenceIrt *net = model->net;
     return part == WHOLE_SAMPLE ? param_row(&model->params, net->facts, item)
                                 : net->cross_fitted[item][part];
 }
 
 static void describe(const Model *model, const Recall *recall, float *features) {
-    const Net *net = model->net;
-    if (recall->next_item < model->syllabus.known)
+    const EvidenceIrt *net = model->net;
+    if (recall->next_item < model->vocabulary.known)
         prefetch(facts_of(model, recall->next_item, recall->part), FACTS);
-    if (recall->item >= model->syllabus.known)
-        rasch_unseen(&model->syllabus, param_row(&model->params, net->concept_easiness, 0),
+    if (recall->item >= model->vocabulary.known)
+        rasch_unseen(&model->vocabulary, param_row(&model->params, net->concept_easiness, 0),
                      recall->item, features);
     else
         memcpy(features, facts_of(model, recall->item, recall->part), FACTS * sizeof(float));
@@ -99,12 +101,12 @@ static float steady(float logit, const float *features) {
 }
 
 static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *questions) {
-    const Net *net = model->net;
+    const EvidenceIrt *net = model->net;
     Lookup items = lookup_items(questions);
     float *trust = TAPE_NEW(tape, float, questions->count);
     for (int r = 0; r < questions->count; r++) {
         int item = questions->item[r];
-        float answers = item < net->questions->rows ? (float)model->syllabus.answers[item] : 0;
+        float answers = item < net->questions->rows ? (float)model->vocabulary.answers[item] : 0;
         trust[r] = answers / (answers + HALF_TRUSTED);
     }
     items.weight = trust;
@@ -114,15 +116,15 @@ static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *ques
 typedef struct {
     Tensor *c, *v; /* the concepts' vector, and the question's */
     Tensor *g, *f; /* from the question's facts, and from the student's evidence */
-} Reading;
+} Encoded;
 
-static Reading read_questions(const Model *model, Tape *tape, const Questions *questions) {
-    const Net *net = model->net;
+static Encoded read_questions(const Model *model, Tape *tape, const Questions *questions) {
+    const EvidenceIrt *net = model->net;
     Tensor *c = embed(tape, net->concepts, lookup_concepts(tape, model, questions, NULL));
     Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
     Tensor *facts = feature_columns(tape, model, questions, 0, FACTS);
     Tensor *evidence = feature_columns(tape, model, questions, FACTS, EVIDENCE_FEATURES);
-    return (Reading){
+    return (Encoded){
         c, v, op_linear(tape, INPUTS(facts), tape_param(tape, net->question_weight), v, SILU),
         op_linear(tape, INPUTS(evidence), tape_param(tape, net->history_weight), c, SILU)};
 }
@@ -144,9 +146,9 @@ static Tensor *push(Tape *tape, const Param *weight, const Param *bias, Tensor *
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const EvidenceIrt *net = model->net;
     const Questions *asked = batch->asked;
-    Reading now = read_questions(model, tape, &batch->answered);
+    Encoded now = read_questions(model, tape, &batch->answered);
     Tensor *x = op_dropout(tape, op_add(tape, now.f, now.g), model->dropout);
     x = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome), x, SILU);
     Tensor *gates = op_layer(tape, net->lstm.input, LINEAR, x);
@@ -168,13 +170,13 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 }
 
 static IrtScale irt_scale(const Model *model, Tape *tape) {
-    return irt_head_scale(tape, ((const Net *)model->net)->head);
+    return irt_head_scale(tape, ((const EvidenceIrt *)model->net)->head);
 }
 
 const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
      (const Setting[]){SETTINGS_OF_DESCENT(64, 0.012, 0.2, 0.15, 0.99), {0}}, true},
-    sizeof(Net),
+    sizeof(EvidenceIrt),
     .responses_for_full_rate = 72000,
     .declare = declare,
     .measure = measure,

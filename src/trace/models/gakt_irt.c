@@ -1,8 +1,8 @@
 /* GAKT-IRT: graph attention gives each question a vector, an LSTM follows the student, and an IRT
  * head sets ability against difficulty. Response t is never read by its own prediction. */
 #include "base/numeric.h"
-#include "trace/models/graph.h"
-#include "trace/models/parts.h"
+#include "trace/parts/graph.h"
+#include "trace/parts/layers.h"
 
 enum { GRAPH_PAIRS = 128 }; /* edges in a batch's graph loss, and as many random pairs */
 
@@ -19,19 +19,20 @@ typedef struct {
     /* From `prepare`: every node's output, and the last layer's attention of each concept. */
     int node_count;
     float *outputs, *attention;
-} Net;
+} GaktIrt;
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    Net *net = model->net;
+    GaktIrt *net = model->net;
     int n = model->dim;
     float spread = 1 / sqrtf(3.0f * (float)n);
     net->graph = model_setting(model, "graph");
     net->layers = model_setting(model, "layers");
     net->heads = model_setting(model, "heads");
     net->graph_loss = (float)settings_get(&model->settings, "graph_loss");
-    int questions = net->graph == GRAPH_CONCEPTS ? 0 : model->syllabus.known;
-    net->nodes = params_add(params, "nodes", model->syllabus.known_concepts + questions, n, 0.02f);
+    int questions = net->graph == GRAPH_CONCEPTS ? 0 : model->vocabulary.known;
+    net->nodes =
+        params_add(params, "nodes", model->vocabulary.known_concepts + questions, n, 0.02f);
     for (int layer = 0; layer < net->layers; layer++) {
         net->messages[layer] = params_add(params, "messages", n, net->heads * n, 2 * spread);
         net->scorers[layer] = params_add(params, "scorer", 2 * net->heads, n, spread);
@@ -48,7 +49,7 @@ static void declare(Model *model) {
 }
 
 /* Eq. 18, estimated from a sample of edges and of pairs that are mostly not joined. */
-static void add_graph_loss(const Net *net, Tape *tape, const Subgraph *graph, Tensor *nodes,
+static void add_graph_loss(const GaktIrt *net, Tape *tape, const Subgraph *graph, Tensor *nodes,
                            float weight) {
     int *from = TAPE_NEW(tape, int, 2 * GRAPH_PAIRS), *to = TAPE_NEW(tape, int, 2 * GRAPH_PAIRS);
     uint8_t *joined = TAPE_NEW(tape, uint8_t, 2 * GRAPH_PAIRS);
@@ -68,7 +69,7 @@ static void add_graph_loss(const Net *net, Tape *tape, const Subgraph *graph, Te
     op_logistic_loss(tape, op_row_dot(tape, a, b), joined, weight / (2 * GRAPH_PAIRS));
 }
 
-static Tensor *attend(const Net *net, Tape *tape, const Subgraph *graph, Tensor *x,
+static Tensor *attend(const GaktIrt *net, Tape *tape, const Subgraph *graph, Tensor *x,
                       const float **attention) {
     for (int layer = 0; layer < net->layers; layer++) {
         Tensor *messages =
@@ -80,35 +81,35 @@ static Tensor *attend(const Net *net, Tape *tape, const Subgraph *graph, Tensor 
     return x;
 }
 
-static Tensor *node_inputs(const Net *net, Tape *tape, Subgraph *graph) {
+static Tensor *node_inputs(const GaktIrt *net, Tape *tape, Subgraph *graph) {
     subgraph_grow(graph, net->layers);
     return embed(tape, net->nodes, (Lookup){graph->count, .index = graph->node});
 }
 
 static void attend_everywhere(Tape *tape, void *context) {
     const Model *model = context;
-    Net *net = model->net;
-    Subgraph graph = subgraph_start(tape, &model->syllabus, net->graph);
+    GaktIrt *net = model->net;
+    Subgraph graph = subgraph_start(tape, &model->vocabulary, net->graph);
     for (int node = 0; node < net->node_count; node++)
         subgraph_add(&graph, node);
     const float *attention = NULL;
     Tensor *outputs = attend(net, tape, &graph, node_inputs(net, tape, &graph), &attention);
     memcpy(net->outputs, outputs->value, tensor_size(outputs) * sizeof(float));
     float *mean = net->attention;
-    for (int node = 0; net->graph == GRAPH_FULL && node < model->syllabus.known_concepts; node++)
+    for (int node = 0; net->graph == GRAPH_FULL && node < model->vocabulary.known_concepts; node++)
         for (int edge = graph.first[node] + 1; edge < graph.first[node + 1]; edge++, mean++)
             for (int head = 0; attention && head < net->heads; head++)
                 *mean += attention[(size_t)edge * net->heads + head] / (float)net->heads;
 }
 
 static bool prepare(Model *model, Error *error) {
-    Net *net = model->net;
-    const Syllabus *syllabus = &model->syllabus;
-    net->node_count =
-        syllabus->known_concepts + (net->graph == GRAPH_CONCEPTS ? 0 : syllabus_items(syllabus));
+    GaktIrt *net = model->net;
+    const Vocabulary *vocabulary = &model->vocabulary;
+    net->node_count = vocabulary->known_concepts +
+                      (net->graph == GRAPH_CONCEPTS ? 0 : vocabulary_items(vocabulary));
     net->outputs = arena_reserve(&model->prepared, net->node_count, model->dim * sizeof(float));
     net->attention =
-        ARENA_NEW(&model->prepared, float, syllabus->member_first[syllabus->known_concepts]);
+        ARENA_NEW(&model->prepared, float, vocabulary->member_first[vocabulary->known_concepts]);
     Tape tape = {.params = &model->params};
     bool ok = !model->prepared.failed && tape_run(&tape, attend_everywhere, model);
     tape_free(&tape);
@@ -117,18 +118,18 @@ static bool prepare(Model *model, Error *error) {
 
 /* Training runs the graph layers over just the nodes that the batch depends on. */
 static Tensor *item_vectors(const Model *model, Tape *tape, const Questions *questions) {
-    const Net *net = model->net;
+    const GaktIrt *net = model->net;
     Lookup nodes = net->graph == GRAPH_CONCEPTS ? lookup_concepts(tape, model, questions, NULL)
                                                 : lookup_items(questions);
     int count = nodes.first ? nodes.first[nodes.rows] : nodes.rows;
     int *index = TAPE_NEW(tape, int, count);
     for (int i = 0; i < count; i++)
-        index[i] = nodes.index[i] + (nodes.first ? 0 : model->syllabus.known_concepts);
+        index[i] = nodes.index[i] + (nodes.first ? 0 : model->vocabulary.known_concepts);
     nodes.index = index;
     if (!tape_learns(tape))
         return op_lookup(tape, tape_constant(tape, net->node_count, model->dim, net->outputs),
                          nodes);
-    Subgraph graph = subgraph_start(tape, &model->syllabus, net->graph);
+    Subgraph graph = subgraph_start(tape, &model->vocabulary, net->graph);
     for (int i = 0; i < count; i++)
         index[i] = subgraph_add(&graph, index[i]);
     Tensor *inputs = node_inputs(net, tape, &graph);
@@ -138,7 +139,7 @@ static Tensor *item_vectors(const Model *model, Tape *tape, const Questions *que
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const GaktIrt *net = model->net;
     const Questions *asked = batch->asked;
     Tensor *q = op_dropout(tape, item_vectors(model, tape, &batch->answered), model->dropout);
     Tensor *gates = op_linear(tape, INPUTS(q), tape_param(tape, net->gates),
@@ -155,18 +156,20 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 }
 
 static IrtScale irt_scale(const Model *model, Tape *tape) {
-    return irt_head_scale(tape, ((const Net *)model->net)->head);
+    return irt_head_scale(tape, ((const GaktIrt *)model->net)->head);
 }
 
 static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
-    const Net *net = model->net;
-    Tensor *outputs = tape_constant(tape, model->syllabus.known_concepts, model->dim, net->outputs);
+    const GaktIrt *net = model->net;
+    Tensor *outputs =
+        tape_constant(tape, model->vocabulary.known_concepts, model->dim, net->outputs);
     return net->graph == GRAPH_QUESTIONS ? NULL : op_lookup(tape, outputs, concepts);
 }
 
 static const float *attention(const Model *model, int concept) {
-    const Net *net = model->net;
-    return net->graph == GRAPH_FULL ? net->attention + model->syllabus.member_first[concept] : NULL;
+    const GaktIrt *net = model->net;
+    return net->graph == GRAPH_FULL ? net->attention + model->vocabulary.member_first[concept]
+                                    : NULL;
 }
 
 const ModelKind GAKT_IRT = {
@@ -180,7 +183,7 @@ const ModelKind GAKT_IRT = {
          {"graph_loss", SETTING_REAL, 0.5, 0, 100, N_("the weight of the graph's loss"), NULL},
          {0}},
      true},
-    sizeof(Net),
+    sizeof(GaktIrt),
     .declare = declare,
     .prepare = prepare,
     .forward = forward,

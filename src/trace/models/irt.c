@@ -2,7 +2,7 @@
  * A sweep fits each student's ability, and then takes a Newton step on each question. A new
  * student's ability is a Gaussian belief that each answer updates. */
 #include "base/numeric.h"
-#include "trace/models/parts.h"
+#include "trace/parts/layers.h"
 
 enum { SLOPE, EASINESS, TERMS }; /* logit = slope * theta + easiness */
 enum { BELIEF, INFORMATION };    /* the student's notes */
@@ -13,40 +13,40 @@ static const float SLOPE_PENALTY = 8, EASINESS_PENALTY = 1.5f, FLATTEST = 0.1f;
 typedef struct {
     Param *items;
     Param *concepts; /* their questions' mean terms; the last row is the mean of all */
-} Net;
+} Irt;
 
 static void declare(Model *model) {
-    Net *net = model->net;
-    net->items = params_add(&model->params, "items", model->syllabus.known, TERMS, 0);
+    Irt *net = model->net;
+    net->items = params_add(&model->params, "items", model->vocabulary.known, TERMS, 0);
     net->concepts =
-        params_add(&model->params, "concepts", model->syllabus.known_concepts + 1, TERMS, 0);
+        params_add(&model->params, "concepts", model->vocabulary.known_concepts + 1, TERMS, 0);
 }
 
 static float *item_terms(const Model *model, int item) {
-    return param_row(&model->params, ((const Net *)model->net)->items, item);
+    return param_row(&model->params, ((const Irt *)model->net)->items, item);
 }
 
 static float *concept_terms(const Model *model, int concept) {
-    const Param *concepts = ((const Net *)model->net)->concepts;
+    const Param *concepts = ((const Irt *)model->net)->concepts;
     return param_row(&model->params, concepts, MIN(concept, concepts->rows - 1));
 }
 
 /* What the item's concepts suggest for it. */
 static void expected_terms(const Model *model, int item, float terms[static TERMS]) {
-    Numbers concepts = syllabus_concepts(&model->syllabus, item);
+    Numbers concepts = vocabulary_concepts(&model->vocabulary, item);
     terms[SLOPE] = terms[EASINESS] = 0;
     for (int i = 0; i < concepts.count; i++)
         add_scaled(terms, 1 / (float)concepts.count, concept_terms(model, concepts.at[i]), TERMS);
 }
 
 static void average_items(const Model *model) {
-    const Syllabus *syllabus = &model->syllabus;
-    float *overall = concept_terms(model, syllabus->known_concepts);
+    const Vocabulary *vocabulary = &model->vocabulary;
+    float *overall = concept_terms(model, vocabulary->known_concepts);
     overall[SLOPE] = overall[EASINESS] = 0;
-    for (int item = 0; item < syllabus->known; item++)
-        add_scaled(overall, 1 / (float)syllabus->known, item_terms(model, item), TERMS);
-    for (int concept = 0; concept < syllabus->known_concepts; concept++) {
-        Numbers members = syllabus_members(syllabus, concept);
+    for (int item = 0; item < vocabulary->known; item++)
+        add_scaled(overall, 1 / (float)vocabulary->known, item_terms(model, item), TERMS);
+    for (int concept = 0; concept < vocabulary->known_concepts; concept++) {
+        Numbers members = vocabulary_members(vocabulary, concept);
         float share = 1 / (float)(members.count + 1), *terms = concept_terms(model, concept);
         terms[SLOPE] = share * overall[SLOPE];
         terms[EASINESS] = share * overall[EASINESS];
@@ -57,8 +57,8 @@ static void average_items(const Model *model) {
 
 static bool start(Model *model, const Sample *sample, Error *error) {
     (void)sample, (void)error;
-    for (int item = 0; item < model->syllabus.known; item++) {
-        float p = (syllabus_baseline(&model->syllabus, item) + model->syllabus.mean) / 2;
+    for (int item = 0; item < model->vocabulary.known; item++) {
+        float p = (vocabulary_baseline(&model->vocabulary, item) + model->vocabulary.mean) / 2;
         item_terms(model, item)[SLOPE] = 1;
         item_terms(model, item)[EASINESS] = logf(p / (1 - p));
     }
@@ -69,14 +69,14 @@ static bool start(Model *model, const Sample *sample, Error *error) {
 /* The log likelihood's gradient and curvature for one item. */
 typedef struct {
     float slope, easiness, slope_slope, slope_easiness, easiness_easiness;
-} Sums;
+} ItemDerivatives;
 
 typedef struct {
     const Model *model;
     const Sample *sample;
-    Sums *sums; /* for each worker, by item */
+    ItemDerivatives *sums; /* for each worker, by item */
     double losses[POOL_MOST_THREADS];
-} Sweep;
+} NewtonStep;
 
 static float fit_ability(const Model *model, History history, float *variance) {
     float theta = 0;
@@ -84,7 +84,7 @@ static float fit_ability(const Model *model, History history, float *variance) {
         float gradient = -theta, curvature = 1;
         for (int i = 0; i < history.count; i++) {
             const float *terms =
-                item_terms(model, model->syllabus.item_of.items[history.question[i]]);
+                item_terms(model, model->vocabulary.item_of.items[history.question[i]]);
             float p = sigmoid(terms[SLOPE] * theta + terms[EASINESS]);
             gradient += terms[SLOPE] * ((float)history.correct[i] - p);
             curvature += terms[SLOPE] * terms[SLOPE] * p * (1 - p);
@@ -96,18 +96,18 @@ static float fit_ability(const Model *model, History history, float *variance) {
 }
 
 static void sum_students(void *context, int worker, int workers) {
-    Sweep *sweep = context;
+    NewtonStep *sweep = context;
     const Model *model = sweep->model;
     double loss = 0;
     for (int student = worker; student < sweep->sample->count; student += workers) {
         History history = sweep->sample->students[student].history;
         float variance, theta = fit_ability(model, history, &variance);
         for (int i = 0; i < history.count; i++) {
-            int item = model->syllabus.item_of.items[history.question[i]];
+            int item = model->vocabulary.item_of.items[history.question[i]];
             const float *terms = item_terms(model, item);
             float p = sigmoid(terms[SLOPE] * theta + terms[EASINESS]), weight = p * (1 - p);
             float residual = (float)history.correct[i] - p;
-            Sums *sums = &sweep->sums[(size_t)worker * model->syllabus.known + item];
+            ItemDerivatives *sums = &sweep->sums[(size_t)worker * model->vocabulary.known + item];
             sums->slope += residual * theta - weight * terms[SLOPE] * variance;
             sums->easiness += residual;
             sums->slope_slope += weight * (theta * theta + variance);
@@ -119,18 +119,19 @@ static void sum_students(void *context, int worker, int workers) {
     sweep->losses[worker] = loss;
 }
 
-static void step_item(const Sweep *sweep, int item) {
+static void step_item(const NewtonStep *sweep, int item) {
     const Model *model = sweep->model;
     float *terms = item_terms(model, item), expected[TERMS];
     expected_terms(model, item, expected);
-    Sums all = {SLOPE_PENALTY * (1 - terms[SLOPE]),
-                EASINESS_PENALTY * (expected[EASINESS] - terms[EASINESS]), SLOPE_PENALTY, 0,
-                EASINESS_PENALTY};
+    ItemDerivatives all = {SLOPE_PENALTY * (1 - terms[SLOPE]),
+                           EASINESS_PENALTY * (expected[EASINESS] - terms[EASINESS]), SLOPE_PENALTY,
+                           0, EASINESS_PENALTY};
     for (int worker = 0; worker < pool_size(sweep->sample->pool); worker++) {
-        const Sums *sums = &sweep->sums[(size_t)worker * model->syllabus.known + item];
-        all = (Sums){all.slope + sums->slope, all.easiness + sums->easiness,
-                     all.slope_slope + sums->slope_slope, all.slope_easiness + sums->slope_easiness,
-                     all.easiness_easiness + sums->easiness_easiness};
+        const ItemDerivatives *sums = &sweep->sums[(size_t)worker * model->vocabulary.known + item];
+        all = (ItemDerivatives){all.slope + sums->slope, all.easiness + sums->easiness,
+                                all.slope_slope + sums->slope_slope,
+                                all.slope_easiness + sums->slope_easiness,
+                                all.easiness_easiness + sums->easiness_easiness};
     }
     float scale =
         1 / (all.slope_slope * all.easiness_easiness - all.slope_easiness * all.slope_easiness);
@@ -143,13 +144,13 @@ static void step_item(const Sweep *sweep, int item) {
 static bool sweep(Model *model, const Sample *sample, double *loss, Error *error) {
     int workers = pool_size(sample->pool);
     arena_reset(&model->measured);
-    Sweep work = {model, sample,
-                  .sums =
-                      ARENA_NEW(&model->measured, Sums, (size_t)workers * model->syllabus.known)};
+    NewtonStep work = {model, sample,
+                       .sums = ARENA_NEW(&model->measured, ItemDerivatives,
+                                         (size_t)workers * model->vocabulary.known)};
     if (!work.sums)
         return error_memory(error);
     pool_run(sample->pool, sum_students, &work);
-    for (int item = 0; item < model->syllabus.known; item++)
+    for (int item = 0; item < model->vocabulary.known; item++)
         step_item(&work, item);
     average_items(model);
     *loss = 0;
@@ -162,7 +163,7 @@ static bool sweep(Model *model, const Sample *sample, double *loss, Error *error
 static void describe(const Model *model, const Recall *recall, float *features) {
     float expected[TERMS];
     const float *terms = expected, *notes = recall->overall->notes;
-    if (recall->item < model->syllabus.known)
+    if (recall->item < model->vocabulary.known)
         terms = item_terms(model, recall->item);
     else
         expected_terms(model, recall->item, expected);
@@ -199,7 +200,7 @@ static IrtScale irt_scale(const Model *model, Tape *tape) {
 const ModelKind IRT = {
     {"irt", N_("the two-parameter logistic model, as a yardstick"),
      (const Setting[]){SETTING_PATIENCE(3), {0}}, true},
-    sizeof(Net),
+    sizeof(Irt),
     .declare = declare,
     .pretrain = start,
     .sweep = sweep,

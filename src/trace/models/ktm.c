@@ -1,18 +1,18 @@
 /* Knowledge tracing machines (Vie and Kashima 2019): a factorisation machine over the question,
  * its concepts, and the wins and failures on them. The running level stands in for the student,
  * who is never one that training saw. */
-#include "trace/models/parts.h"
+#include "trace/parts/layers.h"
 
 enum { QUESTION, CONCEPTS, WINS, FAILS, LEVEL, FIELDS };
 
 typedef struct {
     Param *linear[FIELDS], *factors[FIELDS], *bias;
-} Net;
+} Ktm;
 
 static void declare(Model *model) {
-    Net *net = model->net;
-    int concepts = model->syllabus.known_concepts;
-    int rows[FIELDS] = {model->syllabus.known, concepts, concepts, concepts, concepts};
+    Ktm *net = model->net;
+    int concepts = model->vocabulary.known_concepts;
+    int rows[FIELDS] = {model->vocabulary.known, concepts, concepts, concepts, concepts};
     for (int field = 0; field < FIELDS; field++) {
         net->linear[field] = params_add(&model->params, "linear", rows[field], 1, 0);
         net->factors[field] = params_add(&model->params, "factors", rows[field], model->dim, 0.01f);
@@ -32,7 +32,7 @@ static Lookup weighted(Tape *tape, const Questions *questions, Lookup concepts, 
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const Ktm *net = model->net;
     const Questions *asked = batch->asked;
     Lookup concepts = lookup_concepts(tape, model, asked, NULL);
     Lookup fields[FIELDS] = {lookup_items(asked), concepts,
@@ -54,17 +54,17 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 }
 
 static Tensor *item_vectors(const Model *model, Tape *tape, const Questions *questions) {
-    return embed(tape, ((const Net *)model->net)->factors[QUESTION], lookup_items(questions));
+    return embed(tape, ((const Ktm *)model->net)->factors[QUESTION], lookup_items(questions));
 }
 
 static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
-    return embed(tape, ((const Net *)model->net)->factors[CONCEPTS], concepts);
+    return embed(tape, ((const Ktm *)model->net)->factors[CONCEPTS], concepts);
 }
 
 const ModelKind KTM = {
     {"ktm", N_("a factorisation machine over questions, concepts, wins and failures"),
      (const Setting[]){SETTINGS_OF_DESCENT(8, 0.01, 0.2, 0.1, 0.98), {0}}, false},
-    sizeof(Net),
+    sizeof(Ktm),
     .declare = declare,
     .features = PRACTICE_FEATURES,
     .describe = describe_practice,

@@ -1,6 +1,6 @@
 /* A reconstruction of LFKT: a key-value memory whose reading and erasing depend on the gap since
  * this concept, the gap since the last answer, the practice count and the current mastery. */
-#include "trace/models/memory_network.h"
+#include "trace/parts/memory_network.h"
 
 #include <string.h>
 

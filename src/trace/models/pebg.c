@@ -1,18 +1,18 @@
 /* An LSTM over PEBG's pre-trained question embeddings, with everything fine-tuned. */
-#include "trace/models/embeddings.h"
+#include "trace/parts/embeddings.h"
 
 typedef struct {
     Embeddings embeddings;
     Lstm lstm;
-} Net;
+} Pebg;
 
 static void declare(Model *model) {
     embeddings_declare(model);
-    ((Net *)model->net)->lstm = lstm_declare(&model->params, model->dim, model->dim);
+    ((Pebg *)model->net)->lstm = lstm_declare(&model->params, model->dim, model->dim);
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Lstm *lstm = &((const Net *)model->net)->lstm;
+    const Lstm *lstm = &((const Pebg *)model->net)->lstm;
     Tensor *embedded =
         op_dropout(tape, embeddings_of(model, tape, &batch->answered), model->dropout);
     Tensor *gates =
@@ -26,7 +26,7 @@ const ModelKind PEBG = {
      (const Setting[]){
          SETTINGS_OF_DESCENT(128, 0.004, 0.4, 0.1, 0.99), SETTINGS_OF_EMBEDDINGS, {0}},
      false},
-    sizeof(Net),
+    sizeof(Pebg),
     .declare = declare,
     .measure = embeddings_measure,
     .pretrain = embeddings_pretrain,

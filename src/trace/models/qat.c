@@ -1,18 +1,18 @@
 /* Quick adaptation training: PEBG's embeddings stay frozen, and the encoder attends over its own
  * last outputs. */
 #include "base/numeric.h"
-#include "trace/models/embeddings.h"
+#include "trace/parts/embeddings.h"
 
 typedef struct {
     Embeddings embeddings;
     int window;
     Layer input;
     Param *recurrent, *query, *key, *scorer, *output;
-} Net;
+} Qat;
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    Net *net = model->net;
+    Qat *net = model->net;
     int n = model->dim, attention = MAX(1, n / 4);
     float spread = 1 / sqrtf(3.0f * (float)n);
     embeddings_declare(model);
@@ -27,7 +27,7 @@ static void declare(Model *model) {
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const Qat *net = model->net;
     Tensor *embedded =
         op_dropout(tape, embeddings_of(model, tape, &batch->answered), model->dropout);
     Tensor *gates =
@@ -51,7 +51,7 @@ const ModelKind QAT = {
          {"window", SETTING_INTEGER, 8, 1, 256, N_("how many outputs it attends over"), NULL},
          {0}},
      false},
-    sizeof(Net),
+    sizeof(Qat),
     .declare = declare,
     .measure = embeddings_measure,
     .pretrain = embeddings_pretrain,

@@ -1,6 +1,6 @@
 /* A reconstruction of TCN-KT: residual, dilated causal convolutions over the responses, read out
  * beside the student's running level and the gap since this concept. */
-#include "trace/models/parts.h"
+#include "trace/parts/layers.h"
 
 enum { MOST_LAYERS = 8 };
 
@@ -8,12 +8,12 @@ typedef struct {
     int layers;
     Param *responses, *concepts;
     Layer convolutions[MOST_LAYERS], hidden, output;
-} Net;
+} Tcn;
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    Net *net = model->net;
-    int n = model->dim, concepts = model->syllabus.known_concepts;
+    Tcn *net = model->net;
+    int n = model->dim, concepts = model->vocabulary.known_concepts;
     net->layers = model_setting(model, "layers");
     net->responses = params_add(params, "responses", 2 * concepts, n, 0.3f);
     net->concepts = params_add(params, "concepts", concepts, n, 0.3f);
@@ -24,11 +24,11 @@ static void declare(Model *model) {
 }
 
 static Tensor *concept_vectors(const Model *model, Tape *tape, Lookup concepts) {
-    return embed(tape, ((const Net *)model->net)->concepts, concepts);
+    return embed(tape, ((const Tcn *)model->net)->concepts, concepts);
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
-    const Net *net = model->net;
+    const Tcn *net = model->net;
     const Packing *packing = &batch->packing;
     Tensor *x =
         embed(tape, net->responses, lookup_concepts(tape, model, &batch->answered, batch->correct));
@@ -52,7 +52,7 @@ const ModelKind TCN = {
                         N_("convolution layers; each doubles the reach"), NULL},
                        {0}},
      false},
-    sizeof(Net),
+    sizeof(Tcn),
     .own_concepts = true,
     .declare = declare,
     .features = PRACTICE_FEATURES,

@@ -1,8 +1,8 @@
 /* The Class pane's state, for the files in this folder. */
 #pragma once
 
-#include "insight/class.h"
-#include "insight/items.h"
+#include "insight/class/items.h"
+#include "insight/class/summary.h"
 #include "ui/derived.h"
 #include "ui/panes/describe.h"
 #include "ui/widgets/list.h"
@@ -14,7 +14,7 @@ enum { COLUMN_NAME = -3, COLUMN_ANSWERS = -2, COLUMN_OVERALL = -1 };
 
 /* The request of these two is the class's name, or NULL for everyone. */
 typedef struct {
-    Findings head;
+    DerivedResult head;
     const ClassMastery *mastery;
     ClassSummary summary;
     ConceptSummary *columns; /* weakest first, but those that few students have met come last */
@@ -22,7 +22,7 @@ typedef struct {
 } Overview;
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     ItemAnalysis analysis;
 } Items;
 

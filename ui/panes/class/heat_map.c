@@ -154,7 +154,7 @@ void heat_map_sort_by_concept(ClassPane *pane, int concept) {
 
 /* Labels are longer than cells, so they take turns over several rows. Returns how many. */
 static int lay_out(ClassPane *pane, Rect area) {
-    const Log *log = ((const Findings *)pane->overview.shown)->log;
+    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
     HeatMap *heat = &pane->heat;
     heat->cells_x = area.x + 1;
     for (const ListColumn *column = heat->columns; !column->numeric; column++)
@@ -183,7 +183,7 @@ static void draw_label(const ClassPane *pane, Rect place, int column, const char
 
 static void draw_header(const ClassPane *pane, Rect area) {
     const HeatMap *heat = &pane->heat;
-    const Log *log = ((const Findings *)pane->overview.shown)->log;
+    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
     Rect means = rect_cut_bottom(&area, 1), last = rect_row(area, area.height - 1);
     last.width = means.width = heat->cells_x - area.x;
     draw_label(pane, last, COLUMN_NAME, _("student"));
@@ -210,7 +210,7 @@ static void draw_reading(const ClassPane *pane, Rect line) {
                   _("Mastery is the chance, in 100, of a right answer; n counts answers."));
         return;
     }
-    const Log *log = ((const Findings *)pane->overview.shown)->log;
+    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
     const Mastery *cell = cell_at(pane, row, column);
     Rect name = {line.x, line.y, line.width / 2, line.height};
     rect_cut_left(

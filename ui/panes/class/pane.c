@@ -14,23 +14,23 @@ static const struct {
                        {N_("Questions"), OUTPUT_QUESTIONS}};
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     ClassMastery mastery;
-} Measured;
+} MasteryResult;
 
 static bool measure(void *result, Progress *progress, Error *error) {
-    Measured *measured = result;
+    MasteryResult *measured = result;
     return mastery_of_class(&measured->head.insight, NULL, &measured->head.arena,
                             &measured->mastery, progress, error);
 }
 
-static const char *class_of(const Findings *findings) {
+static const char *class_of(const DerivedResult *findings) {
     return *(const char *const *)findings->request;
 }
 
 static bool summarise(void *result, Progress *progress UNUSED, Error *error) {
     Overview *overview = result;
-    overview->mastery = &((const Measured *)overview->head.basis)->mastery;
+    overview->mastery = &((const MasteryResult *)overview->head.basis)->mastery;
     return class_summarise(overview->mastery, class_of(result), &overview->head.arena,
                            &overview->summary, error) &&
            heat_map_arrange(overview, error);
@@ -50,7 +50,7 @@ static void bind_overview(ClassPane *pane) {
 /* Only what the view needs is computed: the question table needs no model. */
 static void update(App *app, ClassPane *pane) {
     static const DerivedType MASTERY = {N_("Reading the class"), DERIVED_FROM_MODEL,
-                                        sizeof(Measured), .work = measure};
+                                        sizeof(MasteryResult), .work = measure};
     static const DerivedType OVERVIEW = {N_("Summing up the class"),
                                          DERIVED_FROM_BASIS,
                                          sizeof(Overview),
@@ -69,7 +69,7 @@ static void update(App *app, ClassPane *pane) {
         bind_overview(pane);
 }
 
-static const Findings *shown(const ClassPane *pane) {
+static const DerivedResult *shown(const ClassPane *pane) {
     return pane->view == VIEW_QUESTIONS ? pane->items.shown : pane->overview.shown;
 }
 
@@ -89,7 +89,7 @@ static void changed(App *app, void *self, unsigned changes) {
 }
 
 void class_open_student(ClassPane *pane, int student, int concept) {
-    const Log *log = ((const Findings *)pane->overview.shown)->log;
+    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
     app_open(pane->app, PANE_STUDENT,
              &(Target){.student = log->students.text[student],
                        .concept = concept < 0 ? NULL : log->concepts.text[concept]});

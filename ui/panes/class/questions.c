@@ -1,5 +1,5 @@
 /* The question table, and the reliability of the selected question's test. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/class/class.h"
 
 enum { ID, STUDENTS, FACILITY, DISCRIMINATION, DIFFICULTY, FLAGS, CONCEPTS, COLUMN_COUNT };

@@ -1,9 +1,9 @@
 /* The Concepts pane's state, for the files in this folder. An "item" is a concept or a question. */
 #pragma once
 
-#include "insight/clusters.h"
-#include "insight/map.h"
-#include "insight/similarity.h"
+#include "insight/clusters/clusters.h"
+#include "insight/clusters/map.h"
+#include "insight/clusters/similarity.h"
 #include "ui/derived.h"
 #include "ui/panes/describe.h"
 #include "ui/widgets/list.h"
@@ -12,28 +12,28 @@ enum { PART_MEMBERS, PART_MAP, PART_CLUSTERS, PART_NEIGHBOURS, PART_RELATED, PAR
 enum { MOST_NEIGHBOURS = 20 };
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     Similarity similarity;
-} Measured;
+} SimilarityResult;
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     Clusters clusters;
 } Clustered;
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     MapPoint *points;
 } Mapped;
 
 /* What lies around one item. */
 typedef struct {
-    Findings head;
+    DerivedResult head;
     int item, neighbour_count, related_count;
     Neighbour neighbours[MOST_NEIGHBOURS];
     const int *related;   /* a concept's questions, or a question's concepts */
     Attention *attention; /* beside `related`, for a model that has it */
-} Surroundings;
+} Neighbourhood;
 
 /* The concepts' or the questions' side of the pane. */
 typedef struct {
@@ -44,11 +44,11 @@ typedef struct {
     Derived measured, clustered, mapped, surroundings;
     int zoom;        /* doublings */
     MapPoint corner; /* the point at the top left of the view */
-} Atlas;
+} MapState;
 
 typedef struct {
     App *app;
-    Atlas atlases[2], *atlas;
+    MapState atlases[2], *side;
     Buffer target; /* the id of an item to select once the log has come */
     int focus;
     List lists[PART_COUNT];
@@ -56,21 +56,21 @@ typedef struct {
     ARRAY(int) owners; /* by cell of the plot: 1 + the item whose point or label is there, or 0 */
 } ConceptsPane;
 
-/* atlas.c */
+/* side.c */
 enum { NEW_CLUSTERS = 1, NEW_SURROUNDINGS = 2 };
-unsigned atlas_update(App *app, Atlas *atlas); /* returns what has changed */
-const Names *atlas_items(const Atlas *atlas, const Log *log);
-void atlas_add_label(const Atlas *atlas, const Log *log, int item, Buffer *out);
-void atlas_free(Atlas *atlas);
+unsigned map_state_update(App *app, MapState *side); /* returns what has changed */
+const Names *map_state_items(const MapState *side, const Log *log);
+void map_state_add_label(const MapState *side, const Log *log, int item, Buffer *out);
+void map_state_free(MapState *side);
 
 /* map_view.c */
 void map_view_draw(ConceptsPane *pane, Rect area);
 bool map_view_key(ConceptsPane *pane, const Key *key);
-void map_view_zoom(Atlas *atlas, int step);
+void map_view_zoom(MapState *side, int step);
 
 /* lists.c */
 void lists_bind_clusters(ConceptsPane *pane);
 void lists_bind_surroundings(ConceptsPane *pane);
 void lists_draw(ConceptsPane *pane);
-void lists_select(ConceptsPane *pane, int item); /* in the atlas, and so in every list */
+void lists_select(ConceptsPane *pane, int item); /* in the side, and so in every list */
 char cluster_symbol(int cluster);

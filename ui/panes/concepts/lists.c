@@ -1,6 +1,6 @@
 /* The lists beside the map: clusters, their members, and what lies around the selected item. */
 #include "base/text.h"
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/concepts/concepts.h"
 
 enum { NAMES_FOR_A_CLUSTER = 6 };
@@ -11,11 +11,11 @@ char cluster_symbol(int cluster) {
 }
 
 static const Clustered *clustered_of(const void *pane) {
-    return ((const ConceptsPane *)pane)->atlas->clustered.shown;
+    return ((const ConceptsPane *)pane)->side->clustered.shown;
 }
 
-static const Surroundings *surroundings_of(const void *pane) {
-    return ((const ConceptsPane *)pane)->atlas->surroundings.shown;
+static const Neighbourhood *surroundings_of(const void *pane) {
+    return ((const ConceptsPane *)pane)->side->surroundings.shown;
 }
 
 /* A question's id says little, so its wording or concepts follow. */
@@ -37,7 +37,7 @@ static void cluster_text(void *context, int row, int column, Buffer *out) {
         buffer_printf(out, "%d", first[1] - first[0]);
     for (int i = 0; column == 2 && i < MIN(first[1] - first[0], NAMES_FOR_A_CLUSTER); i++) {
         buffer_add_text(out, i ? ", " : "");
-        add_item(clustered->head.log, ((const ConceptsPane *)context)->atlas->subject,
+        add_item(clustered->head.log, ((const ConceptsPane *)context)->side->subject,
                  clustered->clusters.members[first[0] + i], out);
     }
 }
@@ -54,7 +54,7 @@ static void member_text(void *context, int row, int column, Buffer *out) {
     if (column == 0)
         buffer_printf(out, "%c", cluster_symbol(clustered->clusters.cluster[item]));
     else
-        add_item(clustered->head.log, ((const ConceptsPane *)context)->atlas->subject, item, out);
+        add_item(clustered->head.log, ((const ConceptsPane *)context)->side->subject, item, out);
 }
 
 static Style member_style(void *context, int row, int column) {
@@ -64,7 +64,7 @@ static Style member_style(void *context, int row, int column) {
 
 void lists_select(ConceptsPane *pane, int item) {
     const Clustered *clustered = clustered_of(pane);
-    pane->atlas->selected = item;
+    pane->side->selected = item;
     int cluster = clustered && item >= 0 ? clustered->clusters.cluster[item] : -1;
     if (cluster < 0)
         return;
@@ -85,17 +85,17 @@ void lists_bind_clusters(ConceptsPane *pane) {
     list_set(&pane->lists[PART_MEMBERS], (ListSource){MEMBER_COLUMNS, COUNT_OF(MEMBER_COLUMNS),
                                                       count ? clustered->clusters.first[count] : 0,
                                                       pane, member_text, .style = member_style});
-    lists_select(pane, pane->atlas->selected);
+    lists_select(pane, pane->side->selected);
 }
 
 static const ListColumn NEIGHBOUR_COLUMNS[] = {{NULL, 5, true}, {NULL, 0, false}};
 
 static void neighbour_text(void *context, int row, int column, Buffer *out) {
-    const Surroundings *around = surroundings_of(context);
+    const Neighbourhood *around = surroundings_of(context);
     if (column == 0)
         add_decimal(out, around->neighbours[row].similarity);
     else
-        add_item(around->head.log, ((const ConceptsPane *)context)->atlas->subject,
+        add_item(around->head.log, ((const ConceptsPane *)context)->side->subject,
                  around->neighbours[row].index, out);
 }
 
@@ -107,7 +107,7 @@ static const ListColumn QUESTION_COLUMNS[] = {{N_("question"), 0, false},
 static const ListColumn CONCEPT_COLUMNS[] = {{NULL, 0, false}};
 
 static double related_number(void *context, int row, int column) {
-    const Surroundings *around = surroundings_of(context);
+    const Neighbourhood *around = surroundings_of(context);
     const Insight *insight = &around->head.basis->insight;
     double answers = insight->answers[around->related[row]];
     return column == RELATED_ANSWERS ? answers
@@ -116,10 +116,10 @@ static double related_number(void *context, int row, int column) {
 }
 
 static void related_text(void *context, int row, int column, Buffer *out) {
-    const Surroundings *around = surroundings_of(context);
+    const Neighbourhood *around = surroundings_of(context);
     const Log *log = around->head.log;
     int item = around->related[row];
-    if (((const ConceptsPane *)context)->atlas->subject == SUBJECT_QUESTIONS)
+    if (((const ConceptsPane *)context)->side->subject == SUBJECT_QUESTIONS)
         buffer_add_text(out, log->concepts.text[item]);
     else if (column == RELATED_NAME)
         add_question(log, item, false, out);
@@ -131,9 +131,10 @@ static void related_text(void *context, int row, int column, Buffer *out) {
 }
 
 void lists_bind_surroundings(ConceptsPane *pane) {
-    const Surroundings *around = surroundings_of(pane) ? surroundings_of(pane) : &(Surroundings){0};
+    const Neighbourhood *around =
+        surroundings_of(pane) ? surroundings_of(pane) : &(Neighbourhood){0};
     List *neighbours = &pane->lists[PART_NEIGHBOURS], *related = &pane->lists[PART_RELATED];
-    bool of_concept = pane->atlas->subject == SUBJECT_CONCEPTS;
+    bool of_concept = pane->side->subject == SUBJECT_CONCEPTS;
     list_clear_filter(neighbours);
     list_clear_filter(related);
     list_set(neighbours, (ListSource){NEIGHBOUR_COLUMNS, COUNT_OF(NEIGHBOUR_COLUMNS),
@@ -153,7 +154,7 @@ static void draw_clusters(ConceptsPane *pane) {
     const Clustered *clustered = clustered_of(pane);
     if (!clustered) {
         draw_box(pane->areas[PART_CLUSTERS], _("Clusters"), pane->focus == PART_CLUSTERS);
-        derived_draw_until_shown(&pane->atlas->clustered,
+        derived_draw_until_shown(&pane->side->clustered,
                                  draw_box(pane->areas[PART_MEMBERS], NULL, false));
         return;
     }
@@ -168,24 +169,24 @@ static void draw_clusters(ConceptsPane *pane) {
 }
 
 void lists_draw(ConceptsPane *pane) {
-    const Surroundings *around = surroundings_of(pane);
-    const Log *log = ((const Findings *)pane->atlas->measured.shown)->log;
+    const Neighbourhood *around = surroundings_of(pane);
+    const Log *log = ((const DerivedResult *)pane->side->measured.shown)->log;
     char title[512];
     Buffer name = {0};
     if (around)
-        atlas_add_label(pane->atlas, log, around->item, &name);
+        map_state_add_label(pane->side, log, around->item, &name);
     draw_clusters(pane);
     snprintf(title, sizeof title, _("Nearest to %s"), buffer_text(&name));
     buffer_free(&name);
     draw_part(pane, PART_NEIGHBOURS, title);
     Buffer text = {0};
-    if (around && pane->atlas->subject == SUBJECT_QUESTIONS)
+    if (around && pane->side->subject == SUBJECT_QUESTIONS)
         readable_add(&text, log->question_text[around->item]);
     const char *wording = buffer_text(&text);
     Rect area = pane->areas[PART_RELATED];
     list_draw_noted(&pane->lists[PART_RELATED], area,
-                    pane->atlas->subject == SUBJECT_CONCEPTS ? _("Its questions")
-                                                             : _("Its concepts"),
+                    pane->side->subject == SUBJECT_CONCEPTS ? _("Its questions")
+                                                            : _("Its concepts"),
                     pane->focus == PART_RELATED, wording,
                     MIN(wrap_height(wording, area.width - 4), area.height - 4));
     buffer_free(&text);

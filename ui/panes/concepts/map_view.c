@@ -7,75 +7,75 @@ enum { MOST_ZOOM = 7, CELLS_FOR_A_LABEL = 12, CELLS_FOR_A_SYMBOL = 4 };
 
 typedef struct {
     Rect area;
-    const Atlas *atlas;
+    const MapState *side;
     const MapPoint *points;
     const Names *items;
     const Clusters *clusters; /* NULL until they have come */
-} Plot;
+} MapPlot;
 
 /* In cells from the plot's top left; NaN for an item without a place. */
 typedef struct {
     float x, y;
-} Place;
+} MapCell;
 
-static Plot plot_of(const ConceptsPane *pane) {
-    const Mapped *mapped = pane->atlas->mapped.shown;
-    const Clustered *clustered = pane->atlas->clustered.shown;
-    return (Plot){pane->plot, pane->atlas, mapped->points,
-                  atlas_items(pane->atlas, mapped->head.log),
-                  clustered ? &clustered->clusters : NULL};
+static MapPlot plot_of(const ConceptsPane *pane) {
+    const Mapped *mapped = pane->side->mapped.shown;
+    const Clustered *clustered = pane->side->clustered.shown;
+    return (MapPlot){pane->plot, pane->side, mapped->points,
+                     map_state_items(pane->side, mapped->head.log),
+                     clustered ? &clustered->clusters : NULL};
 }
 
-static Place place_of(const Plot *plot, int item) {
-    float scale = (float)(1 << plot->atlas->zoom);
-    MapPoint point = plot->points[item], corner = plot->atlas->corner;
-    return (Place){(point.x - corner.x) * scale * ((float)plot->area.width - 0.01f),
-                   (point.y - corner.y) * scale * ((float)plot->area.height - 0.01f)};
+static MapCell place_of(const MapPlot *plot, int item) {
+    float scale = (float)(1 << plot->side->zoom);
+    MapPoint point = plot->points[item], corner = plot->side->corner;
+    return (MapCell){(point.x - corner.x) * scale * ((float)plot->area.width - 0.01f),
+                     (point.y - corner.y) * scale * ((float)plot->area.height - 0.01f)};
 }
 
-static bool in_view(const Plot *plot, Place place) {
+static bool in_view(const MapPlot *plot, MapCell place) {
     return place.x >= 0 && place.y >= 0 && place.x < (float)plot->area.width &&
            place.y < (float)plot->area.height;
 }
 
 /* Moves the view, as little as will keep the selected point `margin` of a view from its edges. */
-static void pan(Atlas *atlas, float margin) {
-    const Mapped *mapped = atlas->mapped.shown;
-    float span = 1 / (float)(1 << atlas->zoom), near = margin * span, far = span - near;
-    MapPoint *corner = &atlas->corner;
-    if (mapped && atlas->selected >= 0 && !isnan(mapped->points[atlas->selected].x)) {
-        MapPoint point = mapped->points[atlas->selected];
+static void pan(MapState *side, float margin) {
+    const Mapped *mapped = side->mapped.shown;
+    float span = 1 / (float)(1 << side->zoom), near = margin * span, far = span - near;
+    MapPoint *corner = &side->corner;
+    if (mapped && side->selected >= 0 && !isnan(mapped->points[side->selected].x)) {
+        MapPoint point = mapped->points[side->selected];
         *corner = (MapPoint){CLAMP(corner->x, point.x - far, point.x - near),
                              CLAMP(corner->y, point.y - far, point.y - near)};
     }
     *corner = (MapPoint){CLAMP(corner->x, 0, 1 - span), CLAMP(corner->y, 0, 1 - span)};
 }
 
-void map_view_zoom(Atlas *atlas, int step) {
-    atlas->zoom = CLAMP(atlas->zoom + step, 0, MOST_ZOOM);
-    pan(atlas, 0.5f);
+void map_view_zoom(MapState *side, int step) {
+    side->zoom = CLAMP(side->zoom + step, 0, MOST_ZOOM);
+    pan(side, 0.5f);
 }
 
-static int cluster_of(const Plot *plot, int item) {
+static int cluster_of(const MapPlot *plot, int item) {
     return plot->clusters ? plot->clusters->cluster[item] : -1;
 }
 
-static Style style_of(const Plot *plot, int item) {
+static Style style_of(const MapPlot *plot, int item) {
     return cluster_of(plot, item) < 0 ? STYLE_PLAIN : style_series(cluster_of(plot, item));
 }
 
-static void draw_symbol(const Plot *plot, int item, Style extra) {
-    Place place = place_of(plot, item);
+static void draw_symbol(const MapPlot *plot, int item, Style extra) {
+    MapCell place = place_of(plot, item);
     if (in_view(plot, place))
         draw_character(plot->area, (int)place.x, (int)place.y, style_of(plot, item) | extra,
                        cluster_symbol(cluster_of(plot, item)));
 }
 
 /* For a crowd: dots, with each cluster's symbol on its most central member. */
-static void draw_dots(const Plot *plot) {
+static void draw_dots(const MapPlot *plot) {
     Canvas canvas = canvas_begin(plot->area);
     for (int item = 0; item < plot->items->count; item++) {
-        Place place = place_of(plot, item);
+        MapCell place = place_of(plot, item);
         if (in_view(plot, place))
             canvas_dot(&canvas, (int)(place.x * DOTS_ACROSS), (int)(place.y * DOTS_DOWN),
                        style_of(plot, item), cluster_symbol(cluster_of(plot, item)));
@@ -95,9 +95,9 @@ static bool is_free(const int *row, int from, int width, int limit) {
 /* To the right of the point or else to its left, where that covers nothing. The selected item's
  * label is drawn whatever it covers. Returns whether the row, `lower` than the point's, had room.
  */
-static bool place_label(const Plot *plot, int *owners, int item, const char *text, int lower) {
-    Place place = place_of(plot, item);
-    bool selected = item == plot->atlas->selected;
+static bool place_label(const MapPlot *plot, int *owners, int item, const char *text, int lower) {
+    MapCell place = place_of(plot, item);
+    bool selected = item == plot->side->selected;
     int x = (int)place.x, y = (int)place.y + lower, limit = plot->area.width;
     if (y < 0 || y >= plot->area.height)
         return false;
@@ -118,25 +118,26 @@ static bool place_label(const Plot *plot, int *owners, int item, const char *tex
     return true;
 }
 
-static void draw_label(const Plot *plot, int *owners, int item) {
+static void draw_label(const MapPlot *plot, int *owners, int item) {
     if (!in_view(plot, place_of(plot, item)))
         return;
     Buffer text = {0};
-    atlas_add_label(plot->atlas, ((const Findings *)plot->atlas->mapped.shown)->log, item, &text);
+    map_state_add_label(plot->side, ((const DerivedResult *)plot->side->mapped.shown)->log, item,
+                        &text);
     static const int ROWS[] = {0, 1, -1};
-    int tries = plot->atlas->subject == SUBJECT_CONCEPTS ? COUNT_OF(ROWS) : 1;
+    int tries = plot->side->subject == SUBJECT_CONCEPTS ? COUNT_OF(ROWS) : 1;
     for (int i = 0; i < tries; i++)
         if (place_label(plot, owners, item, buffer_text(&text), ROWS[i]))
             break;
     buffer_free(&text);
 }
 
-static void draw_points(const Plot *plot, int *owners) {
+static void draw_points(const MapPlot *plot, int *owners) {
     int cells = plot->area.width * plot->area.height, visible = 0;
-    int count = plot->items->count, selected = plot->atlas->selected;
+    int count = plot->items->count, selected = plot->side->selected;
     memset(owners, 0, cells * sizeof *owners);
     for (int item = 0; item < count; item++) {
-        Place place = place_of(plot, item);
+        MapCell place = place_of(plot, item);
         if (in_view(plot, place)) {
             owners[(int)place.y * plot->area.width + (int)place.x] = 1 + item;
             visible++;
@@ -157,39 +158,39 @@ static void draw_points(const Plot *plot, int *owners) {
 }
 
 void map_view_draw(ConceptsPane *pane, Rect area) {
-    Atlas *atlas = pane->atlas;
-    const Measured *measured = atlas->measured.shown;
+    MapState *side = pane->side;
+    const SimilarityResult *measured = side->measured.shown;
     const char *title =
-        atlas->subject == SUBJECT_CONCEPTS ? _("Map of concepts") : _("Map of questions");
+        side->subject == SUBJECT_CONCEPTS ? _("Map of concepts") : _("Map of questions");
     Rect inside = draw_box(area, title, pane->focus == PART_MAP);
     pane->plot = rect_inset(inside, 1, 0);
-    if (!derived_draw_until_shown(&atlas->mapped, inside))
+    if (!derived_draw_until_shown(&side->mapped, inside))
         return;
-    pan(atlas, 0.15f);
-    Plot plot = plot_of(pane);
+    pan(side, 0.15f);
+    MapPlot plot = plot_of(pane);
     size_t cells = (size_t)plot.area.width * plot.area.height;
     bool has_room =
         array_reserve(&pane->owners.items, &pane->owners.capacity, cells + 1, sizeof(int));
     pane->owners.count = has_room ? cells : 0;
     if (has_room)
         draw_points(&plot, pane->owners.items);
-    const Findings *mapped = atlas->mapped.shown;
+    const DerivedResult *mapped = side->mapped.shown;
     char note[256];
     snprintf(note, sizeof note,
              measured->similarity.learned ? _("%s of learned vectors, zoom %dx")
                                           : _("%s of answer patterns, zoom %dx"),
-             *(const MapMethod *)mapped->request == MAP_TSNE ? "t-SNE" : "PCA", 1 << atlas->zoom);
+             *(const MapMethod *)mapped->request == MAP_TSNE ? "t-SNE" : "PCA", 1 << side->zoom);
     draw_box_note(area, note);
 }
 
 /* The item nearest to `from`. With a direction, it lies at least a cell that way, and straight
  * ahead counts as nearer. A cell is twice as high as it is wide. */
-static int nearest(const Plot *plot, Place from, Place direction) {
+static int nearest(const MapPlot *plot, MapCell from, MapCell direction) {
     int best = -1;
     float least = INFINITY;
     bool directed = direction.x || direction.y;
     for (int item = 0; item < plot->items->count; item++) {
-        Place place = place_of(plot, item);
+        MapCell place = place_of(plot, item);
         float ahead = (floorf(place.x) - floorf(from.x)) * direction.x +
                       (floorf(place.y) - floorf(from.y)) * direction.y;
         float across = (place.x - from.x) * (direction.y ? 2.0f : 1.0f);
@@ -203,34 +204,34 @@ static int nearest(const Plot *plot, Place from, Place direction) {
     return best;
 }
 
-static int item_under(const ConceptsPane *pane, const Plot *plot, const Key *click) {
+static int item_under(const ConceptsPane *pane, const MapPlot *plot, const Key *click) {
     int x = click->x - plot->area.x, y = click->y - plot->area.y;
     size_t cell = (size_t)y * plot->area.width + x;
     int item = cell < pane->owners.count ? pane->owners.items[cell] - 1 : -1;
     return item >= 0 && item < plot->items->count
                ? item
-               : nearest(plot, (Place){(float)x + 0.5f, (float)y + 0.5f}, (Place){0});
+               : nearest(plot, (MapCell){(float)x + 0.5f, (float)y + 0.5f}, (MapCell){0});
 }
 
 bool map_view_key(ConceptsPane *pane, const Key *key) {
-    if (!pane->atlas->mapped.shown)
+    if (!pane->side->mapped.shown)
         return false;
     if (key_is_mouse(key) && !rect_contains(pane->plot, key->x, key->y))
         return false;
     int32_t code = key_motion(key);
     if (code == K_WHEEL_UP || code == K_WHEEL_DOWN) {
-        map_view_zoom(pane->atlas, code == K_WHEEL_UP ? 1 : -1);
+        map_view_zoom(pane->side, code == K_WHEEL_UP ? 1 : -1);
         return true;
     }
-    Plot plot = plot_of(pane);
-    int selected = pane->atlas->selected; /* none, until the clusters are known */
-    Place from = selected < 0 ? (Place){0} : place_of(&plot, selected);
-    Place direction = {(float)((code == K_RIGHT) - (code == K_LEFT)),
-                       (float)((code == K_DOWN) - (code == K_UP))};
+    MapPlot plot = plot_of(pane);
+    int selected = pane->side->selected; /* none, until the clusters are known */
+    MapCell from = selected < 0 ? (MapCell){0} : place_of(&plot, selected);
+    MapCell direction = {(float)((code == K_RIGHT) - (code == K_LEFT)),
+                         (float)((code == K_DOWN) - (code == K_UP))};
     if (code != K_CLICK && !direction.x && !direction.y)
         return false;
     int item = code == K_CLICK ? item_under(pane, &plot, key)
-                               : nearest(&plot, isnan(from.x) ? (Place){0} : from, direction);
+                               : nearest(&plot, isnan(from.x) ? (MapCell){0} : from, direction);
     if (item >= 0)
         lists_select(pane, item);
     return true;

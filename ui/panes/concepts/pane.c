@@ -8,28 +8,28 @@
 static void show_subject(ConceptsPane *pane, Subject subject) {
     for (int part = 0; part < PART_COUNT; part++)
         list_free(&pane->lists[part]);
-    pane->atlas = &pane->atlases[subject];
-    pane->atlas->subject = subject;
+    pane->side = &pane->atlases[subject];
+    pane->side->subject = subject;
     lists_bind_clusters(pane);
     lists_bind_surroundings(pane);
 }
 
 static void update(App *app, ConceptsPane *pane) {
     const Log *log = shared_run(app) ? shared_log(app) : NULL;
-    if (log && !log->concepts.count && pane->atlas->subject == SUBJECT_CONCEPTS)
+    if (log && !log->concepts.count && pane->side->subject == SUBJECT_CONCEPTS)
         show_subject(pane, SUBJECT_QUESTIONS);
     if (log && pane->target.size) {
-        int item = names_find(atlas_items(pane->atlas, log), buffer_text(&pane->target));
-        pane->atlas->selected = item;
+        int item = names_find(map_state_items(pane->side, log), buffer_text(&pane->target));
+        pane->side->selected = item;
         buffer_truncate(&pane->target, 0);
     }
-    int before = pane->atlas->selected;
-    unsigned news = atlas_update(app, pane->atlas);
-    if (news & NEW_CLUSTERS || before != pane->atlas->selected)
+    int before = pane->side->selected;
+    unsigned news = map_state_update(app, pane->side);
+    if (news & NEW_CLUSTERS || before != pane->side->selected)
         lists_bind_clusters(pane);
     if (news & NEW_SURROUNDINGS) {
         lists_bind_surroundings(pane);
-        lists_select(pane, pane->atlas->selected);
+        lists_select(pane, pane->side->selected);
     }
 }
 
@@ -40,7 +40,7 @@ static void changed(App *app, void *self, unsigned changes) {
         pane->atlases[i].selected = -1;
         pane->atlases[i].zoom = 0;
     }
-    if (!pane->atlas)
+    if (!pane->side)
         show_subject(pane, SUBJECT_CONCEPTS);
 }
 
@@ -68,8 +68,7 @@ static void lay_out(ConceptsPane *pane, Rect area) {
 static void draw(App *app, void *self, Rect area) {
     ConceptsPane *pane = self;
     update(app, pane);
-    if (!shared_draw_until_run(app, area) ||
-        !derived_draw_until_shown(&pane->atlas->measured, area))
+    if (!shared_draw_until_run(app, area) || !derived_draw_until_shown(&pane->side->measured, area))
         return;
     lay_out(pane, area);
     map_view_draw(pane, pane->areas[PART_MAP]);
@@ -79,8 +78,8 @@ static void draw(App *app, void *self, Rect area) {
 
 /* The first two lists select as they move; the others when a row is opened. */
 static void follow_list(ConceptsPane *pane, int row, bool opened) {
-    const Clustered *clustered = pane->atlas->clustered.shown;
-    const Surroundings *around = pane->atlas->surroundings.shown;
+    const Clustered *clustered = pane->side->clustered.shown;
+    const Neighbourhood *around = pane->side->surroundings.shown;
     if (pane->focus == PART_MEMBERS) {
         lists_select(pane, clustered->clusters.members[row]);
     } else if (pane->focus == PART_CLUSTERS) {
@@ -90,8 +89,8 @@ static void follow_list(ConceptsPane *pane, int row, bool opened) {
         lists_select(pane, around->neighbours[row].index);
     } else if (opened) {
         Subject other =
-            pane->atlas->subject == SUBJECT_CONCEPTS ? SUBJECT_QUESTIONS : SUBJECT_CONCEPTS;
-        const Names *items = atlas_items(&(Atlas){.subject = other}, around->head.log);
+            pane->side->subject == SUBJECT_CONCEPTS ? SUBJECT_QUESTIONS : SUBJECT_CONCEPTS;
+        const Names *items = map_state_items(&(MapState){.subject = other}, around->head.log);
         buffer_add_text(&pane->target, items->text[around->related[row]]);
         show_subject(pane, other);
     }
@@ -100,7 +99,7 @@ static void follow_list(ConceptsPane *pane, int row, bool opened) {
 static bool key(App *app, void *self, const Key *pressed) {
     ConceptsPane *pane = self;
     update(app, pane);
-    if (!pane->atlas->measured.shown)
+    if (!pane->side->measured.shown)
         return shared_key_until_run(app, pressed);
     List *list = &pane->lists[pane->focus];
     if (pane_focus_key(&pane->focus, pane->areas, PART_COUNT, pressed)) {
@@ -118,39 +117,39 @@ static bool key(App *app, void *self, const Key *pressed) {
     return result != LIST_IGNORED;
 }
 
-static Atlas *atlas_of(void *pane) {
-    return ((ConceptsPane *)pane)->atlas;
+static MapState *map_state_of(void *pane) {
+    return ((ConceptsPane *)pane)->side;
 }
 
 static void switch_subject(App *app UNUSED, void *self) {
-    show_subject(self, atlas_of(self)->subject == SUBJECT_CONCEPTS ? SUBJECT_QUESTIONS
-                                                                   : SUBJECT_CONCEPTS);
+    show_subject(self, map_state_of(self)->subject == SUBJECT_CONCEPTS ? SUBJECT_QUESTIONS
+                                                                       : SUBJECT_CONCEPTS);
 }
 
 static void switch_method(App *app UNUSED, void *self) {
-    atlas_of(self)->method = atlas_of(self)->method == MAP_TSNE ? MAP_PCA : MAP_TSNE;
+    map_state_of(self)->method = map_state_of(self)->method == MAP_TSNE ? MAP_PCA : MAP_TSNE;
 }
 
 static void zoom_in(App *app UNUSED, void *self) {
-    map_view_zoom(atlas_of(self), 1);
+    map_view_zoom(map_state_of(self), 1);
 }
 
 static void zoom_out(App *app UNUSED, void *self) {
-    map_view_zoom(atlas_of(self), -1);
+    map_view_zoom(map_state_of(self), -1);
 }
 
-static void step_clusters(Atlas *atlas, int step) {
-    const Clustered *clustered = atlas->clustered.shown;
-    int k = atlas->clustered.task && atlas->k ? atlas->k : clustered->clusters.count;
-    atlas->k = CLAMP(k + step, 1, MOST_CLUSTERS);
+static void step_clusters(MapState *side, int step) {
+    const Clustered *clustered = side->clustered.shown;
+    int k = side->clustered.task && side->k ? side->k : clustered->clusters.count;
+    side->k = CLAMP(k + step, 1, MOST_CLUSTERS);
 }
 
 static void more_clusters(App *app UNUSED, void *self) {
-    step_clusters(atlas_of(self), 1);
+    step_clusters(map_state_of(self), 1);
 }
 
 static void fewer_clusters(App *app UNUSED, void *self) {
-    step_clusters(atlas_of(self), -1);
+    step_clusters(map_state_of(self), -1);
 }
 
 static bool count_entered(App *app UNUSED, void *context, const char *text, Error *error) {
@@ -158,7 +157,7 @@ static bool count_entered(App *app UNUSED, void *context, const char *text, Erro
     if (*text && !(text_to_number(text, &k) && k >= 1 && k <= MOST_CLUSTERS && k == floor(k)))
         return error_usage(error, _("Give a whole number from 1 to %d, or nothing."),
                            MOST_CLUSTERS);
-    atlas_of(context)->k = (int)k;
+    map_state_of(context)->k = (int)k;
     return true;
 }
 
@@ -168,19 +167,19 @@ static void ask_count(App *app, void *self) {
 }
 
 static void export_clusters(App *app, void *self) {
-    const Atlas *atlas = atlas_of(self);
+    const MapState *side = map_state_of(self);
     output_offer(app, (OutputRequest){.kind = OUTPUT_CLUSTERS,
-                                      .subject = atlas->subject,
-                                      .k = atlas->k,
-                                      .method = atlas->method});
+                                      .subject = side->subject,
+                                      .k = side->k,
+                                      .method = side->method});
 }
 
 static const char *no_map(App *app, void *self) {
-    return why_no_result(app, atlas_of(self)->mapped.shown);
+    return why_no_result(app, map_state_of(self)->mapped.shown);
 }
 
 static const char *no_clusters(App *app, void *self) {
-    return why_no_result(app, atlas_of(self)->clustered.shown);
+    return why_no_result(app, map_state_of(self)->clustered.shown);
 }
 
 static const char *no_other_subject(App *app, void *self UNUSED) {
@@ -194,7 +193,7 @@ static void release(void *self) {
     for (int part = 0; part < PART_COUNT; part++)
         list_free(&pane->lists[part]);
     for (int i = 0; i < COUNT_OF(pane->atlases); i++)
-        atlas_free(&pane->atlases[i]);
+        map_state_free(&pane->atlases[i]);
     buffer_free(&pane->target);
     free(pane->owners.items);
 }

@@ -1,9 +1,9 @@
 /* The Data pane's state, and what its files call in each other. */
 #pragma once
 
-#include "formats/import.h"
-#include "formats/listing.h"
-#include "formats/statistics.h"
+#include "data/statistics.h"
+#include "formats/export/listing.h"
+#include "formats/import/import.h"
 #include "ui/pane.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/text_view.h"

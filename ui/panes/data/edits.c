@@ -1,6 +1,6 @@
 /* Changing the current dataset. Marks and concepts can be undone; removals ask first. */
 #include "base/outfile.h"
-#include "formats/export.h"
+#include "formats/export/export.h"
 #include "ui/panes/data/data.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The current dataset's questions, with their concepts. */
-#include "formats/values.h"
-#include "tag/readable.h"
+#include "formats/cells/values.h"
+#include "text/readable.h"
 #include "ui/panes/data/data.h"
 #include "ui/panes/describe.h"
 

@@ -1,5 +1,5 @@
 /* A dialog with the annotators' agreement, which a task measures. */
-#include "tag/review/agreement.h"
+#include "bank/review/agreement.h"
 #include "ui/panes/review/review.h"
 
 #include <stdlib.h>
@@ -32,10 +32,10 @@ static void release(void *self) {
 
 static bool measure(void *context, Workspace *workspace, Progress *progress, Error *error) {
     Agreement *agreement = context;
-    Desk desk;
-    bool ok = desk_open(workspace, agreement->bank, &desk, progress, error) &&
-              desk_agreement(&desk, true, &agreement->table, error);
-    desk_close(&desk);
+    LoadedBank loaded;
+    bool ok = bank_open(workspace, agreement->bank, &loaded, progress, error) &&
+              bank_agreement(&loaded, true, &agreement->table, error);
+    bank_close(&loaded);
     return ok;
 }
 

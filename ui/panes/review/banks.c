@@ -1,6 +1,6 @@
 #include "ui/panes/review/banks.h"
 
-#include "bank/import.h"
+#include "bank/files/import.h"
 #include "ui/dialogs/path.h"
 #include "ui/pane.h"
 
@@ -29,12 +29,12 @@ static const struct {
     {N_("Skip bad rows"), N_("Name the rows that cannot be used, and store the others.")},
 };
 
-static const char *given(const Importer *importer, int field) {
+static const char *given(const BankImporter *importer, int field) {
     return importer->typed[field] && *importer->typed[field] ? importer->typed[field] : NULL;
 }
 
 static bool import_file(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Importer *importer = context;
+    BankImporter *importer = context;
     char taxonomy[PATH_MAX];
     path_from_typing(importer->typed[FIELD_TAXONOMY], taxonomy);
     buffer_truncate(&importer->notes, 0);
@@ -52,10 +52,10 @@ static bool import_file(void *context, Workspace *workspace, Progress *progress,
     return bank_import(workspace, &import, error);
 }
 
-static void open_form(App *app, Importer *importer, const Error *problem);
+static void open_form(App *app, BankImporter *importer, const Error *problem);
 
 static void imported(App *app, void *context, const Error *error) {
-    Importer *importer = context;
+    BankImporter *importer = context;
     if (!error) {
         importer->chosen(app, importer->context, importer->typed[FIELD_BANK]);
         dialog_message(app, _("Imported"), buffer_text(&importer->notes));
@@ -65,7 +65,7 @@ static void imported(App *app, void *context, const Error *error) {
 }
 
 static bool submitted(App *app, void *context, Form *form, Error *error) {
-    Importer *importer = context;
+    BankImporter *importer = context;
     for (int field = 0; field < IMPORT_FIELDS; field++) {
         importer->typed[field] = arena_text(&importer->storage, form_text(form, field));
         importer->flags[field] = field >= FIELD_OWN_LABELS && form_choice(form, field);
@@ -77,7 +77,7 @@ static bool submitted(App *app, void *context, Form *form, Error *error) {
     return true;
 }
 
-static void open_form(App *app, Importer *importer, const Error *problem) {
+static void open_form(App *app, BankImporter *importer, const Error *problem) {
     Form *form = dialog_form(app, _("Import questions"), submitted, NULL, importer);
     if (!form)
         return;
@@ -94,7 +94,7 @@ static void open_form(App *app, Importer *importer, const Error *problem) {
 }
 
 static void file_chosen(App *app, void *context, const char *path) {
-    Importer *importer = context;
+    BankImporter *importer = context;
     arena_free(&importer->storage);
     memset(importer->typed, 0, sizeof importer->typed);
     memset(importer->flags, 0, sizeof importer->flags);
@@ -104,7 +104,7 @@ static void file_chosen(App *app, void *context, const char *path) {
     open_form(app, importer, NULL);
 }
 
-static bool claim(App *app, Importer *importer, BankChosen *chosen, void *context) {
+static bool claim(App *app, BankImporter *importer, BankChosen *chosen, void *context) {
     if (importer->task) {
         app_status(app, _("A file is being imported; wait for it."));
         return false;
@@ -114,14 +114,14 @@ static bool claim(App *app, Importer *importer, BankChosen *chosen, void *contex
     return true;
 }
 
-void importer_ask(App *app, Importer *importer, BankChosen *chosen, void *context) {
+void importer_ask(App *app, BankImporter *importer, BankChosen *chosen, void *context) {
     if (claim(app, importer, chosen, context))
         dialog_open_file(app, _("Import questions"), false, file_chosen, importer);
 }
 
 /* Only a bank's item has a second column. */
 static void picked(App *app, void *context, int index UNUSED, const char *item) {
-    Importer *importer = context;
+    BankImporter *importer = context;
     char bank[BANK_NAME_SIZE];
     snprintf(bank, sizeof bank, "%.*s", (int)strcspn(item, "\t"), item);
     if (strchr(item, '\t'))
@@ -130,7 +130,7 @@ static void picked(App *app, void *context, int index UNUSED, const char *item) 
         importer_ask(app, importer, importer->chosen, importer->context);
 }
 
-void importer_pick(App *app, Importer *importer, const char *title, BankChosen *chosen,
+void importer_pick(App *app, BankImporter *importer, const char *title, BankChosen *chosen,
                    void *context) {
     if (!claim(app, importer, chosen, context))
         return;
@@ -151,7 +151,7 @@ void importer_pick(App *app, Importer *importer, const char *title, BankChosen *
     arena_free(&arena);
 }
 
-void importer_free(Importer *importer) {
+void importer_free(BankImporter *importer) {
     buffer_free(&importer->notes);
     arena_free(&importer->storage);
 }

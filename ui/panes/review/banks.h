@@ -18,13 +18,13 @@ typedef struct {
     Buffer notes;
     struct Task *task;
     Arena storage;
-} Importer;
+} BankImporter;
 
 /* Asks for a file and imports it in a task, then calls `chosen`. After a failure the form comes
  * back with the message. */
-void importer_ask(App *app, Importer *importer, BankChosen *chosen, void *context);
+void importer_ask(App *app, BankImporter *importer, BankChosen *chosen, void *context);
 
 /* Offers the workspace's banks, and last a file to import. */
-void importer_pick(App *app, Importer *importer, const char *title, BankChosen *chosen,
+void importer_pick(App *app, BankImporter *importer, const char *title, BankChosen *chosen,
                    void *context);
-void importer_free(Importer *importer);
+void importer_free(BankImporter *importer);

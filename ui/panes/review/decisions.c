@@ -6,15 +6,15 @@ enum { MOST_SIDES = 32 };
 
 /* Fixes what is being decided, since the list may change under a dialog. */
 static const BankQuestion *begin(Review *review, DecisionKind kind) {
-    review->pending.bank = review->bank->desk.bank.info.id;
+    review->pending.bank = review->bank->loaded.bank.info.id;
     review->pending.question = review_selected(review);
     review->pending.kind = kind;
-    return desk_question(&review->bank->desk, review->pending.question);
+    return bank_question(&review->bank->loaded, review->pending.question);
 }
 
-static Desk *pending_desk(Review *review, Error *error) {
-    if (review->bank && review->bank->desk.bank.info.id == review->pending.bank)
-        return &review->bank->desk;
+static LoadedBank *pending_desk(Review *review, Error *error) {
+    if (review->bank && review->bank->loaded.bank.info.id == review->pending.bank)
+        return &review->bank->loaded;
     error_set(error, _("the bank has been deleted"));
     return NULL;
 }
@@ -31,12 +31,12 @@ static void advance(App *app, Review *review) {
 }
 
 static bool commit(App *app, Review *review, Labels labels, const char *note, Error *error) {
-    Desk *desk = pending_desk(review, error);
+    LoadedBank *loaded = pending_desk(review, error);
     Choice choice = {review->pending.question, review->pending.kind, review->annotator, labels,
                      note};
-    if (!desk || !desk_decide(app_workspace(app), desk, &choice, error))
+    if (!loaded || !bank_decide(app_workspace(app), loaded, &choice, error))
         return false;
-    review->progress = desk_progress(desk, review->annotator);
+    review->progress = bank_progress(loaded, review->annotator);
     if (choice.kind != DECISION_NOTE)
         advance(app, review);
     return true;
@@ -83,7 +83,7 @@ void review_edit(App *app, void *self) {
     const BankQuestion *question = begin(review, in_this_queue(review, DECISION_CORRECT));
     bool blind = review->queue == QUEUE_BLIND;
     editor_open(app, &(Editing){.title = blind ? _("Label blind") : _("Correct the labels"),
-                                .taxonomy = review->bank->desk.bank.info.taxonomy,
+                                .taxonomy = review->bank->loaded.bank.info.taxonomy,
                                 .text = question->text,
                                 .start = blind ? &NONE : question_shown(question),
                                 .suggested = blind ? &NONE : &question->score.suggested,
@@ -108,22 +108,23 @@ static int list_sides(const BankQuestion *question, const Labels *labels[MOST_SI
     return count;
 }
 
-static void describe_side(Desk *desk, const Labels *labels, const char *who, Buffer *out) {
+static void describe_side(LoadedBank *loaded, const Labels *labels, const char *who, Buffer *out) {
     buffer_truncate(out, 0);
     buffer_printf(out, "%s\t", who);
-    desk_describe(desk, labels, out);
+    bank_describe(loaded, labels, out);
 }
 
 static void side_picked(App *app, void *context, int index, const char *item) {
     Review *review = context;
     Error error;
-    Desk *desk = pending_desk(review, &error);
+    LoadedBank *loaded = pending_desk(review, &error);
     const Labels *labels[MOST_SIDES];
     const char *who[MOST_SIDES];
-    int count = desk ? list_sides(desk_question(desk, review->pending.question), labels, who) : 0;
+    int count =
+        loaded ? list_sides(bank_question(loaded, review->pending.question), labels, who) : 0;
     Buffer now = {0};
     if (index < count)
-        describe_side(desk, labels[index], who[index], &now);
+        describe_side(loaded, labels[index], who[index], &now);
     if (index < count && !strcmp(buffer_text(&now), item))
         commit_or_say(app, review, *labels[index]);
     else
@@ -138,7 +139,7 @@ void review_take_side(App *app, void *self) {
     Buffer texts[MOST_SIDES] = {0};
     int count = list_sides(begin(review, DECISION_SETTLE), labels, who);
     for (int i = 0; i < count; i++) {
-        describe_side(&review->bank->desk, labels[i], who[i], &texts[i]);
+        describe_side(&review->bank->loaded, labels[i], who[i], &texts[i]);
         items[i] = buffer_text(&texts[i]);
     }
     dialog_pick(app, _("Whose labels stand?"), items, count, 0, side_picked, review);
@@ -159,7 +160,8 @@ void review_undo(App *app, void *self) {
     Review *review = self;
     OpenBank *bank = review->bank;
     Error error;
-    const Decision *undone = desk_undo(app_workspace(app), &bank->desk, review->annotator, &error);
+    const Decision *undone =
+        bank_undo(app_workspace(app), &bank->loaded, review->annotator, &error);
     if (!undone) {
         app_status(app, "%s", error.message);
         return;
@@ -169,7 +171,7 @@ void review_undo(App *app, void *self) {
             list_select(&review->list, row);
     if (review_selected(review) != undone->question)
         review_fill(review, undone->question);
-    review->progress = desk_progress(&bank->desk, review->annotator);
+    review->progress = bank_progress(&bank->loaded, review->annotator);
     app_status(app, _("Took back \"%s\" on question %s."), _(decision_name(undone->kind)),
-               desk_question(&bank->desk, undone->question)->id);
+               bank_question(&bank->loaded, undone->question)->id);
 }

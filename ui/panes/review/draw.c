@@ -13,7 +13,7 @@ static void draw_count(Rect *line, Style style, const char *format, int count) {
 }
 
 static void draw_progress(const Review *review, Rect line) {
-    const BankInfo *bank = &review->bank->desk.bank.info;
+    const BankInfo *bank = &review->bank->loaded.bank.info;
     const ReviewProgress *progress = &review->progress;
     line = rect_inset(line, 1, 0);
     Rect who = rect_cut_right(&line, MIN(text_width(review->annotator) + 1, line.width / 5));

@@ -1,6 +1,6 @@
 #include "ui/panes/review/editor.h"
 
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/pane.h"
 #include "ui/widgets/list.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 
 struct Editor {
     Editing editing;
-    Desk desk;
+    LoadedBank loaded;
     Example start, suggested;
     bool *ticked; /* by term */
     Choices choices[TERM_KINDS];
@@ -38,7 +38,7 @@ static void cell_text(void *context, int row, int column UNUSED, Buffer *out) {
     int term = choices->terms[row];
     buffer_printf(out, "[%c]%c%s", editor->ticked[term] ? 'x' : ' ',
                   term_list_has(editor->suggested.yes, term) ? '*' : ' ',
-                  term_name(&editor->desk.taxonomy->terms[term]));
+                  term_name(&editor->loaded.taxonomy->terms[term]));
 }
 
 static Style cell_style(void *context, int row, int column UNUSED) {
@@ -47,7 +47,8 @@ static Style cell_style(void *context, int row, int column UNUSED) {
 }
 
 static void set_tick(Editor *editor, int term, bool on) {
-    editor->choices[editor->desk.taxonomy->terms[term].kind].touched |= editor->ticked[term] != on;
+    editor->choices[editor->loaded.taxonomy->terms[term].kind].touched |=
+        editor->ticked[term] != on;
     editor->ticked[term] = on;
 }
 
@@ -58,7 +59,7 @@ static bool is_reason_against(const Taxonomy *taxonomy, int reason, int label) {
 }
 
 static void toggle(Editor *editor, int term) {
-    const Taxonomy *taxonomy = editor->desk.taxonomy;
+    const Taxonomy *taxonomy = editor->loaded.taxonomy;
     set_tick(editor, term, !editor->ticked[term]);
     for (int other = 0; editor->ticked[term] && other < taxonomy->count; other++)
         if (other != term &&
@@ -68,18 +69,18 @@ static void toggle(Editor *editor, int term) {
 }
 
 static void save(App *app, Editor *editor) {
-    const Taxonomy *taxonomy = editor->desk.taxonomy;
+    const Taxonomy *taxonomy = editor->loaded.taxonomy;
     int terms[MOST_TERMS];
     Example ticked = {.yes.terms = terms, .complete = {false, true, true}};
     for (int term = 0; term < taxonomy->count; term++)
         if (editor->ticked[term])
             terms[ticked.yes.count++] = term;
-    Labels labels = desk_labels(&editor->desk, &ticked);
-    Labels start = desk_labels(&editor->desk, &editor->start);
+    Labels labels = bank_labels(&editor->loaded, &ticked);
+    Labels start = bank_labels(&editor->loaded, &editor->start);
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (!editor->choices[kind].touched)
             labels.cell[kind] = start.cell[kind];
-    if (desk_ok(&editor->desk, &editor->problem) &&
+    if (bank_ok(&editor->loaded, &editor->problem) &&
         editor->editing.saved(app, editor->editing.context, &labels, &editor->problem))
         dialog_close(app, editor);
 }
@@ -140,13 +141,13 @@ static void release(void *self) {
     Editor *editor = self;
     for (int kind = 0; kind < TERM_KINDS; kind++)
         list_free(&editor->choices[kind].list);
-    desk_close(&editor->desk);
+    bank_close(&editor->loaded);
     arena_free(&editor->storage);
 }
 
 static void list_terms(Editor *editor, TermKind kind) {
     static const ListColumn COLUMN = {0};
-    const Taxonomy *taxonomy = editor->desk.taxonomy;
+    const Taxonomy *taxonomy = editor->loaded.taxonomy;
     int from = taxonomy->first[kind], to = taxonomy->first[kind + 1], rows = 0;
     Choices *choices = &editor->choices[kind];
     choices->editor = editor;
@@ -167,7 +168,7 @@ static void list_terms(Editor *editor, TermKind kind) {
 }
 
 static bool prepare(Editor *editor, const Editing *editing, Error *error) {
-    if (!desk_open_taxonomy(editing->taxonomy, &editor->desk, error))
+    if (!bank_open_taxonomy(editing->taxonomy, &editor->loaded, error))
         return false;
     Buffer wording = {0};
     editor->editing =
@@ -176,14 +177,14 @@ static bool prepare(Editor *editor, const Editing *editing, Error *error) {
                   .saved = editing->saved,
                   .context = editing->context};
     buffer_free(&wording);
-    editor->start = desk_terms(&editor->desk, editing->start);
-    editor->suggested = desk_terms(&editor->desk, editing->suggested);
-    editor->ticked = ARENA_NEW(&editor->storage, bool, editor->desk.taxonomy->count);
+    editor->start = bank_terms(&editor->loaded, editing->start);
+    editor->suggested = bank_terms(&editor->loaded, editing->suggested);
+    editor->ticked = ARENA_NEW(&editor->storage, bool, editor->loaded.taxonomy->count);
     for (int i = 0; editor->ticked && i < editor->start.yes.count; i++)
         editor->ticked[editor->start.yes.terms[i]] = true;
     for (int kind = 0; editor->ticked && kind < TERM_KINDS; kind++)
         list_terms(editor, kind);
-    return arena_ok(&editor->storage, error) && desk_ok(&editor->desk, error);
+    return arena_ok(&editor->storage, error) && bank_ok(&editor->loaded, error);
 }
 
 void editor_open(App *app, const Editing *editing) {

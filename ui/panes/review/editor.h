@@ -1,7 +1,7 @@
 /* A dialog that ticks a question's terms, keeping to the taxonomy's groups. */
 #pragma once
 
-#include "tag/review/desk.h"
+#include "bank/bank.h"
 #include "ui/app.h"
 
 /* Everything is copied. */

@@ -1,5 +1,5 @@
-/* Keeps the pane's bank in step with the workspace. Loading and ranking are tasks. */
-#include "tag/review/rank.h"
+/* Keeps the pane's bank in step with the workspace. BankLoad and ranking are tasks. */
+#include "bank/review/rank.h"
 #include "ui/panes/review/review.h"
 
 #include <stdlib.h>
@@ -9,27 +9,27 @@ typedef struct {
     char name[BANK_NAME_SIZE];
     bool rank;
     OpenBank *bank;
-} Loading;
+} BankLoad;
 
 void open_bank_free(OpenBank *bank) {
     if (!bank)
         return;
-    desk_close(&bank->desk);
+    bank_close(&bank->loaded);
     orders_free(&bank->orders);
     free(bank->queue);
     free(bank);
 }
 
 static bool load(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Loading *loading = context;
+    BankLoad *loading = context;
     OpenBank *bank = loading->bank = calloc(1, sizeof *bank);
     if (!bank)
         return error_memory(error);
-    Desk *desk = &bank->desk;
-    return desk_open(workspace, loading->name, desk, progress, error) &&
-           (!loading->rank || desk_rank(workspace, desk, (Start){0}, progress, error)) &&
-           orders_sort(desk, &bank->orders, error) &&
-           ((bank->queue = calloc(desk->bank.questions.count + 1, sizeof *bank->queue)) ||
+    LoadedBank *loaded = &bank->loaded;
+    return bank_open(workspace, loading->name, loaded, progress, error) &&
+           (!loading->rank || bank_rank(workspace, loaded, (Start){0}, progress, error)) &&
+           orders_sort(loaded, &bank->orders, error) &&
+           ((bank->queue = calloc(loaded->bank.questions.count + 1, sizeof *bank->queue)) ||
             error_memory(error));
 }
 
@@ -46,9 +46,9 @@ static bool was_labelling_blind(const Bank *bank, const char *annotator) {
 /* The selection stays on its question, so that a key never lands on one that was not read. */
 static void show(Review *review, OpenBank *bank, bool first_ranking) {
     OpenBank *old = review->bank;
-    bool same = old && old->desk.bank.info.id == bank->desk.bank.info.id;
+    bool same = old && old->loaded.bank.info.id == bank->loaded.bank.info.id;
     int selected = same && !first_ranking ? review_selected(review) : -1;
-    if (!same && was_labelling_blind(&bank->desk.bank, review->annotator))
+    if (!same && was_labelling_blind(&bank->loaded.bank, review->annotator))
         review->queue = QUEUE_BLIND;
     review->bank = bank;
     review_fill(review, selected);
@@ -56,10 +56,10 @@ static void show(Review *review, OpenBank *bank, bool first_ranking) {
 }
 
 static void loaded(App *app, void *context, const Error *error) {
-    Loading *loading = context;
+    BankLoad *loading = context;
     Review *review = loading->review;
     if (!error) {
-        bool unseen = loading->rank && !review->bank->desk.bank.info.rankings;
+        bool unseen = loading->rank && !review->bank->loaded.bank.info.rankings;
         show(review, loading->bank, unseen);
         review_changed(app, review, CHANGED_WORKSPACE);
     } else if (!task_was_abandoned(error) && loading->rank) {
@@ -75,13 +75,13 @@ static void loaded(App *app, void *context, const Error *error) {
 }
 
 static void start(App *app, Review *review, bool rank) {
-    Loading *loading = calloc(1, sizeof *loading);
+    BankLoad *loading = calloc(1, sizeof *loading);
     if (!loading) {
         review->failed = true;
         error_memory(&review->failure);
         return;
     }
-    *loading = (Loading){.review = review, .rank = rank};
+    *loading = (BankLoad){.review = review, .rank = rank};
     memcpy(loading->name, review->name, sizeof loading->name);
     task_start(app, (TaskSpec){rank ? _("Ranking the questions") : _("Loading the bank"), load,
                                loaded, loading, &review->task, .view_only = true});
@@ -124,13 +124,13 @@ static bool follow(App *app, Review *review, Error *error) {
         return false;
     if (!*review->name || review->failed)
         return true;
-    Desk *desk = review->bank ? &review->bank->desk : NULL;
+    LoadedBank *loaded = review->bank ? &review->bank->loaded : NULL;
     bool outdated = true;
-    if (desk && !bank_refresh(app_workspace(app), &desk->bank, &outdated, error))
+    if (loaded && !bank_refresh(app_workspace(app), &loaded->bank, &outdated, error))
         return false;
-    if (desk)
-        review->progress = desk_progress(desk, review->annotator);
-    if (!review->task && (outdated || (desk_needs_ranking(desk) && !review->ranking_stopped)))
+    if (loaded)
+        review->progress = bank_progress(loaded, review->annotator);
+    if (!review->task && (outdated || (bank_needs_ranking(loaded) && !review->ranking_stopped)))
         start(app, review, !outdated);
     return true;
 }

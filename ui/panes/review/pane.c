@@ -1,5 +1,5 @@
 /* The Review pane: its keys and actions. */
-#include "tag/review/export.h"
+#include "bank/files/export.h"
 #include "ui/panes/review/review.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static const char *no_question(App *app, void *self) {
 }
 
 static const BankQuestion *selected(const Review *review) {
-    return desk_question(&review->bank->desk, review_selected(review));
+    return bank_question(&review->bank->loaded, review_selected(review));
 }
 
 static const char *cannot_correct(App *app, void *self) {
@@ -112,10 +112,10 @@ static void show_training(App *app, void *self) {
 
 static bool fill_export(const void *bank, Workspace *workspace, const Log *log UNUSED,
                         bool pseudonyms UNUSED, Table *table, Progress *progress, Error *error) {
-    Desk desk;
-    bool ok = desk_open(workspace, bank, &desk, progress, error) &&
-              desk_export(&desk, false, table, progress, error);
-    desk_close(&desk);
+    LoadedBank loaded;
+    bool ok = bank_open(workspace, bank, &loaded, progress, error) &&
+              bank_export(&loaded, false, table, progress, error);
+    bank_close(&loaded);
     return ok;
 }
 
@@ -141,7 +141,7 @@ static void removed(App *app, void *context, const Error *error) {
 
 static void delete_confirmed(App *app, void *context) {
     const Review *review = context;
-    bool same = review->bank && review->bank->desk.bank.info.id == review->pending.bank;
+    bool same = review->bank && review->bank->loaded.bank.info.id == review->pending.bank;
     char *name = same ? strdup(review->name) : NULL;
     if (name)
         task_start(app, (TaskSpec){_("Deleting the bank"), remove_bank, removed, .context = name});
@@ -151,7 +151,7 @@ static void delete_confirmed(App *app, void *context) {
 
 static void delete_bank(App *app, void *self) {
     Review *review = self;
-    const BankInfo *bank = &review->bank->desk.bank.info;
+    const BankInfo *bank = &review->bank->loaded.bank.info;
     review->pending.bank = bank->id;
     dialog_confirm(app, delete_confirmed, review,
                    _("Delete the bank '%s', with its %d questions and every decision?"), bank->name,

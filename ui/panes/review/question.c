@@ -1,7 +1,7 @@
 /* The selected question: its text, its near-duplicate and history, and its labels beside the
  * model's. Only the first three scroll, so labels are never accepted unseen. */
 #include "base/text.h"
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/review/editor.h"
 #include "ui/panes/review/review.h"
 
@@ -11,27 +11,27 @@ typedef struct {
     Buffer cell[TERM_KINDS][SIDES];
     bool differs[TERM_KINDS];
     int rows[TERM_KINDS], height, name_width, side_width;
-} Grid;
+} LabelGrid;
 
-static void add_twin(Desk *desk, const BankQuestion *question, Buffer *out) {
+static void add_twin(LoadedBank *loaded, const BankQuestion *question, Buffer *out) {
     if (question->score.twin < 0)
         return;
-    const BankQuestion *twin = desk_question(desk, question->score.twin);
-    if (!desk_conflict(desk, &question->current, &twin->current))
+    const BankQuestion *twin = bank_question(loaded, question->score.twin);
+    if (!bank_conflict(loaded, &question->current, &twin->current))
         return;
     buffer_add_text(out, "\n");
     buffer_printf(out, _("Near-duplicate %s (%.0f%% alike) has other labels: "), twin->id,
                   100 * question->score.similarity);
-    desk_describe(desk, &twin->current, out);
+    bank_describe(loaded, &twin->current, out);
     buffer_add_text(out, "\n  ");
     readable_add(out, twin->text);
 }
 
-static void add_decision(Desk *desk, const Decision *decision, Buffer *out) {
+static void add_decision(LoadedBank *loaded, const Decision *decision, Buffer *out) {
     buffer_printf(out, "\n%s, %s", decision->annotator, _(decision_name(decision->kind)));
     if (decision_labels(decision)) {
         buffer_add_text(out, ": ");
-        desk_describe(desk, &decision->labels, out);
+        bank_describe(loaded, &decision->labels, out);
     }
     if (*decision->note)
         buffer_printf(out, " \"%s\"", decision->note);
@@ -41,22 +41,23 @@ static void add_decision(Desk *desk, const Decision *decision, Buffer *out) {
 
 /* Labelling blind, the annotator sees only their own words. */
 static void add_context(Review *review, const BankQuestion *question, Buffer *out) {
-    Desk *desk = &review->bank->desk;
+    LoadedBank *loaded = &review->bank->loaded;
     bool blind = review->queue == QUEUE_BLIND;
     if (!blind && !labels_empty(&question->original) &&
         !labels_equal(&question->original, &question->current)) {
         buffer_printf(out, "\n%s: ", question->source);
-        desk_describe(desk, &question->original, out);
+        bank_describe(loaded, &question->original, out);
     }
     for (const Decision *decision = question->history; decision; decision = decision->next)
         if (!decision->undone && decision->kind != DECISION_UNDO &&
             (!blind || !strcmp(decision->annotator, review->annotator)))
-            add_decision(desk, decision, out);
+            add_decision(loaded, decision, out);
     if (!blind)
-        add_twin(desk, question, out);
+        add_twin(loaded, question, out);
 }
 
-static void fill_grid(Desk *desk, const BankQuestion *question, int width, Grid *grid) {
+static void fill_grid(LoadedBank *loaded, const BankQuestion *question, int width,
+                      LabelGrid *grid) {
     const Labels *sides[SIDES] = {&question->current, &question->score.suggested};
     for (int kind = 0; kind < TERM_KINDS; kind++)
         grid->name_width = MAX(grid->name_width, text_width(kind_title(kind)) + 1);
@@ -68,7 +69,7 @@ static void fill_grid(Desk *desk, const BankQuestion *question, int width, Grid 
         for (int side = 0; (*given || *suggested) && side < SIDES; side++) {
             Buffer *cell = &grid->cell[kind][side];
             if (!side || *suggested)
-                desk_describe_kind(desk, sides[side], kind, cell);
+                bank_describe_kind(loaded, sides[side], kind, cell);
             grid->rows[kind] =
                 MAX(grid->rows[kind], wrap_height(buffer_text(cell), grid->side_width - 2));
         }
@@ -77,7 +78,7 @@ static void fill_grid(Desk *desk, const BankQuestion *question, int width, Grid 
 }
 
 /* Gives up rows, first of suggestions that no key would take, then of wrapping. */
-static void shrink_grid(const BankQuestion *question, int wanted, int most, Grid *grid) {
+static void shrink_grid(const BankQuestion *question, int wanted, int most, LabelGrid *grid) {
     for (int kind = TERM_KINDS - 1; kind >= 0 && grid->height > wanted; kind--) {
         if (!*question_shown(question)->cell[kind]) {
             grid->height -= grid->rows[kind];
@@ -93,7 +94,7 @@ static void draw_cell(Rect area, Style style, const Buffer *cell) {
     (area.height == 1 ? draw_text : draw_wrapped)(area, style, buffer_text(cell));
 }
 
-static void draw_grid_heading(const BankQuestion *question, const Grid *grid, Rect line) {
+static void draw_grid_heading(const BankQuestion *question, const LabelGrid *grid, Rect line) {
     rect_cut_left(&line, grid->name_width);
     Rect given = rect_cut_left(&line, grid->side_width - 2);
     rect_cut_left(&line, 2);
@@ -107,7 +108,7 @@ static void draw_grid_heading(const BankQuestion *question, const Grid *grid, Re
         draw_text(line, style, _("The model says (= takes it)"));
 }
 
-static void draw_grid(const BankQuestion *question, const Grid *grid, Rect area) {
+static void draw_grid(const BankQuestion *question, const LabelGrid *grid, Rect area) {
     Labels taken = question_as_suggested(question);
     draw_grid_heading(question, grid, rect_cut_top(&area, 1));
     for (int kind = 0; kind < TERM_KINDS; kind++) {
@@ -132,8 +133,8 @@ static void draw_story(Review *review, int wording_rows, Rect area) {
 
 void review_draw_question(Review *review, Rect area) {
     int selected = review_selected(review);
-    Desk *desk = &review->bank->desk;
-    const BankQuestion *question = selected < 0 ? NULL : desk_question(desk, selected);
+    LoadedBank *loaded = &review->bank->loaded;
+    const BankQuestion *question = selected < 0 ? NULL : bank_question(loaded, selected);
     char title[128];
     snprintf(title, sizeof title, _("Question %.64s"), question ? question->id : "");
     area = rect_inset(draw_box(area, title, review->focus == REVIEW_QUESTION), 1, 0);
@@ -144,9 +145,9 @@ void review_draw_question(Review *review, Rect area) {
     readable_add(text, question->text);
     int wording_rows = wrap_height(buffer_text(text), area.width);
     add_context(review, question, text);
-    Grid grid = {0};
+    LabelGrid grid = {0};
     if (review->queue != QUEUE_BLIND)
-        fill_grid(desk, question, area.width, &grid);
+        fill_grid(loaded, question, area.width, &grid);
     int rows = wrap_height(buffer_text(text), area.width);
     shrink_grid(question, area.height - rows, area.height - 2, &grid);
     draw_story(review, wording_rows,

@@ -1,5 +1,5 @@
 /* The queue as a list. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/review/review.h"
 
 /* The blind queue has only the first two. */
@@ -10,7 +10,7 @@ static const char *state_of(Review *review, const BankQuestion *question, Style 
     *style = STYLE_GOOD;
     if (review->queue == QUEUE_BLIND && question_opinion(question, review->annotator))
         return _("labelled");
-    QuestionStatus status = desk_status(&review->bank->desk, question);
+    QuestionStatus status = bank_status(&review->bank->loaded, question);
     if (review->queue == QUEUE_BLIND || status < STATUS_ACCEPTED) {
         *style = STYLE_DIM;
         return skipped ? _("skipped") : "";
@@ -22,33 +22,33 @@ static const char *state_of(Review *review, const BankQuestion *question, Style 
 }
 
 /* The categories say most in little room, unless the verdict is against. */
-static void add_brief(Desk *desk, const Labels *labels, Buffer *out) {
-    Example terms = desk_terms(desk, labels);
-    if (example_verdict(desk->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY])
-        desk_describe_kind(desk, labels, TERM_CATEGORY, out);
+static void add_brief(LoadedBank *loaded, const Labels *labels, Buffer *out) {
+    Example terms = bank_terms(loaded, labels);
+    if (example_verdict(loaded->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY])
+        bank_describe_kind(loaded, labels, TERM_CATEGORY, out);
     else if (!labels_empty(labels))
-        desk_describe(desk, labels, out);
+        bank_describe(loaded, labels, out);
 }
 
 static double cell_number(void *context, int row, int column UNUSED) {
     const Review *review = context;
     const OpenBank *bank = review->bank;
-    return queue_score(&bank->desk, &bank->orders, review->queue, bank->queue[row]);
+    return queue_score(&bank->loaded, &bank->orders, review->queue, bank->queue[row]);
 }
 
 static void cell_text(void *context, int row, int column, Buffer *out) {
     Review *review = context;
-    Desk *desk = &review->bank->desk;
-    const BankQuestion *question = desk_question(desk, review->bank->queue[row]);
+    LoadedBank *loaded = &review->bank->loaded;
+    const BankQuestion *question = bank_question(loaded, review->bank->queue[row]);
     Style style;
     if (column == COLUMN_STATE)
         buffer_add_text(out, state_of(review, question, &style));
     else if (column == COLUMN_TEXT)
         readable_add(out, question->text);
     else if (column == COLUMN_GIVEN)
-        add_brief(desk, &question->current, out);
+        add_brief(loaded, &question->current, out);
     else if (column == COLUMN_SUGGESTED)
-        add_brief(desk, &question->score.suggested, out);
+        add_brief(loaded, &question->score.suggested, out);
     else if (!isnan(cell_number(review, row, column)))
         buffer_printf(out, "%.*f", review->queue == QUEUE_RARE ? 0 : 2,
                       cell_number(review, row, column));
@@ -58,7 +58,7 @@ static Style cell_style(void *context, int row, int column) {
     Review *review = context;
     Style style = column == COLUMN_SUGGESTED || column == COLUMN_SCORE ? STYLE_DIM : STYLE_PLAIN;
     if (column == COLUMN_STATE)
-        state_of(review, desk_question(&review->bank->desk, review->bank->queue[row]), &style);
+        state_of(review, bank_question(&review->bank->loaded, review->bank->queue[row]), &style);
     return style;
 }
 
@@ -85,7 +85,7 @@ void review_fill(Review *review, int question) {
     memcpy(review->columns, COLUMNS, sizeof COLUMNS);
     review->columns[COLUMN_SCORE].title = score_title(review->queue);
     int count =
-        queue_fill(&bank->desk, &bank->orders, review->queue, review->annotator, bank->queue);
+        queue_fill(&bank->loaded, &bank->orders, review->queue, review->annotator, bank->queue);
     List *list = &review->list;
     list_set(list, (ListSource){review->columns,
                                 review->queue == QUEUE_BLIND ? COLUMN_GIVEN : QUEUE_COLUMNS, count,
@@ -95,12 +95,12 @@ void review_fill(Review *review, int question) {
         if (bank->queue[row] == question)
             list_select(list, row);
     list->empty = _("Nothing waits in this queue. Left and right go to the others.");
-    review->progress = desk_progress(&bank->desk, review->annotator);
+    review->progress = bank_progress(&bank->loaded, review->annotator);
 }
 
 bool review_ready(const Review *review) {
     return review->bank && !review->failed &&
-           (review->bank->desk.bank.info.rankings || !review->task);
+           (review->bank->loaded.bank.info.rankings || !review->task);
 }
 
 int review_selected(const Review *review) {

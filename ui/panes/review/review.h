@@ -1,8 +1,8 @@
 /* The Review pane's state, shared by its files. */
 #pragma once
 
-#include "tag/review/decide.h"
-#include "tag/review/queue.h"
+#include "bank/review/decide.h"
+#include "bank/review/queue.h"
 #include "ui/pane.h"
 #include "ui/panes/review/banks.h"
 #include "ui/panes/review/trainer.h"
@@ -14,7 +14,7 @@ enum { REVIEW_QUEUE, REVIEW_QUESTION, REVIEW_PARTS };
 
 /* A bank as a task loaded it. */
 typedef struct {
-    Desk desk;
+    LoadedBank loaded;
     Orders orders;
     int *queue; /* the list's rows. A decided question stays until the queue is next filled */
 } OpenBank;
@@ -41,8 +41,8 @@ typedef struct {
     TextView question;
     int focus;
     Rect parts[REVIEW_PARTS], tabs[QUEUE_KINDS];
-    Importer importer;
-    Trainer trainer;
+    BankImporter importer;
+    TaggerTrainer trainer;
 } Review;
 
 /* load.c */

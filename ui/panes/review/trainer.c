@@ -11,7 +11,7 @@ enum { FIELD_START, FIELD_LOSS, FIELD_UPSAMPLE, FIELD_MINE, FIELD_EPOCHS, FIELD_
 enum { START_CURRENT, START_NOTHING };
 
 static void watch(void *context, const TagCurvePoint *point) {
-    Trainer *trainer = context;
+    TaggerTrainer *trainer = context;
     int at = trainer->points;
     if (at == MOST_TAGGER_EPOCHS)
         return;
@@ -22,16 +22,16 @@ static void watch(void *context, const TagCurvePoint *point) {
 }
 
 static bool train(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Trainer *trainer = context;
-    Desk desk;
-    bool ok = desk_open(workspace, trainer->bank, &desk, progress, error) &&
-              desk_retrain(&desk, &trainer->request, &trainer->result, progress, error);
-    desk_close(&desk);
+    TaggerTrainer *trainer = context;
+    LoadedBank loaded;
+    bool ok = bank_open(workspace, trainer->bank, &loaded, progress, error) &&
+              bank_retrain(&loaded, &trainer->request, &trainer->result, progress, error);
+    bank_close(&loaded);
     return ok;
 }
 
 static void trained(App *app, void *context, const Error *error) {
-    Trainer *trainer = context;
+    TaggerTrainer *trainer = context;
     trainer->failed = error;
     if (error)
         trainer->failure = *error;
@@ -43,7 +43,7 @@ static void trained(App *app, void *context, const Error *error) {
         app_status(app, _("The tagger is trained; the action \"show training\" has its figures."));
 }
 
-static bool read_form(App *app, Trainer *trainer, const Form *form, Error *error) {
+static bool read_form(App *app, TaggerTrainer *trainer, const Form *form, Error *error) {
     double epochs;
     if (!text_to_number(form_text(form, FIELD_EPOCHS), &epochs) || epochs != floor(epochs) ||
         epochs < 1 || epochs > MOST_TAGGER_EPOCHS)
@@ -70,7 +70,7 @@ static bool read_form(App *app, Trainer *trainer, const Form *form, Error *error
 }
 
 static bool submitted(App *app, void *context, Form *form, Error *error) {
-    Trainer *trainer = context;
+    TaggerTrainer *trainer = context;
     if (!read_form(app, trainer, form, error))
         return false;
     list_free(&trainer->list);
@@ -92,7 +92,7 @@ static void add_path(Form *form) {
     form_add_text(form, _("Save as"), _("Leave it blank to measure only."), path);
 }
 
-void trainer_ask(App *app, Trainer *trainer, const char *bank) {
+void trainer_ask(App *app, TaggerTrainer *trainer, const char *bank) {
     if (trainer->task) {
         trainer_show(app, trainer);
         return;
@@ -120,7 +120,7 @@ void trainer_ask(App *app, Trainer *trainer, const char *bank) {
     add_path(form);
 }
 
-void trainer_free(Trainer *trainer) {
+void trainer_free(TaggerTrainer *trainer) {
     list_free(&trainer->list);
     retrained_free(&trainer->result);
     buffer_free(&trainer->base);

@@ -2,7 +2,7 @@
  * dialog with the curves and, at the end, the figures before and after the corrections. */
 #pragma once
 
-#include "tag/review/retrain.h"
+#include "bank/review/retrain.h"
 #include "ui/task.h"
 #include "ui/widgets/list.h"
 
@@ -28,12 +28,12 @@ typedef struct {
     int shown; /* which of the result's tables */
     List list;
     bool watched; /* the dialog is open */
-} Trainer;
+} TaggerTrainer;
 
 /* While a training goes on, this shows it instead. */
-void trainer_ask(App *app, Trainer *trainer, const char *bank);
+void trainer_ask(App *app, TaggerTrainer *trainer, const char *bank);
 
 /* The dialog of the latest training, which must have `started`. */
-void trainer_show(App *app, Trainer *trainer);
-void trainer_show_table(Trainer *trainer, int table);
-void trainer_free(Trainer *trainer);
+void trainer_show(App *app, TaggerTrainer *trainer);
+void trainer_show_table(TaggerTrainer *trainer, int table);
+void trainer_free(TaggerTrainer *trainer);

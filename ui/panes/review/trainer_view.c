@@ -15,13 +15,13 @@ static const struct {
     {N_("Confusions"), {N_("kind"), N_("expected"), N_("predicted"), N_("count")}},
 };
 
-void trainer_show_table(Trainer *trainer, int table) {
+void trainer_show_table(TaggerTrainer *trainer, int table) {
     trainer->shown = table;
     list_free(&trainer->list);
     list_set_table(&trainer->list, &trainer->result.tables[table], TABLES[table].columns);
 }
 
-static void draw_curves(const Trainer *trainer, Rect area) {
+static void draw_curves(const TaggerTrainer *trainer, Rect area) {
     int points = trainer->points;
     Series series[CURVES] = {
         {.name = _("training loss")}, {.name = _("validation loss")}, {.name = _("validation F1")}};
@@ -38,7 +38,7 @@ static void draw_curves(const Trainer *trainer, Rect area) {
     chart_lines(rect_inset(area, 1, 0), &chart);
 }
 
-static void draw_result(App *app, Trainer *trainer, Rect area) {
+static void draw_result(App *app, TaggerTrainer *trainer, Rect area) {
     Buffer summary = {0};
     retrained_describe(&trainer->result, &summary);
     Rect note = rect_cut_bottom(&area, wrap_height(buffer_text(&summary), area.width - 2));
@@ -50,7 +50,7 @@ static void draw_result(App *app, Trainer *trainer, Rect area) {
 }
 
 static void draw(App *app, void *self, Rect screen) {
-    Trainer *trainer = *(Trainer **)self;
+    TaggerTrainer *trainer = *(TaggerTrainer **)self;
     Rect area =
         dialog_frame(screen, _("Training a tagger"), MIN(screen.width - 2, WIDEST), TALLEST);
     if (trainer->failed && !trainer->task) {
@@ -68,17 +68,17 @@ static void draw(App *app, void *self, Rect screen) {
     app_hints(app, _("Esc go on in the background  Del cancel"));
 }
 
-static void use(App *app, void *self, const Trainer *trainer) {
+static void use(App *app, void *self, const TaggerTrainer *trainer) {
     Error error;
     dialog_close(app, self);
-    if (desk_choose_tagger(app_workspace(app), trainer->path, &error))
+    if (bank_choose_tagger(app_workspace(app), trainer->path, &error))
         app_status(app, _("The workspace now tags with %s."), trainer->path);
     else
         app_error(app, &error);
 }
 
 static bool key(App *app, void *self, const Key *pressed) {
-    Trainer *trainer = *(Trainer **)self;
+    TaggerTrainer *trainer = *(TaggerTrainer **)self;
     int32_t code = key_command(pressed);
     if (trainer->task && (code == K_DELETE || code == 'x'))
         task_stop(trainer->task, STOP_CANCEL);
@@ -94,12 +94,12 @@ static bool key(App *app, void *self, const Key *pressed) {
 }
 
 static void release(void *self) {
-    (*(Trainer **)self)->watched = false;
+    (*(TaggerTrainer **)self)->watched = false;
 }
 
-void trainer_show(App *app, Trainer *trainer) {
-    static const DialogType VIEW = {sizeof(Trainer *), draw, key, release};
-    Trainer **self = dialog_open(app, &VIEW);
+void trainer_show(App *app, TaggerTrainer *trainer) {
+    static const DialogType VIEW = {sizeof(TaggerTrainer *), draw, key, release};
+    TaggerTrainer **self = dialog_open(app, &VIEW);
     if (self) {
         *self = trainer;
         trainer->watched = true;

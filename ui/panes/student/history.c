@@ -97,7 +97,7 @@ static void bind_answers(StudentPane *pane) {
 }
 
 void history_show_student(StudentPane *pane, int student) {
-    pane->wanted = (Viewpoint){student, ALL_ANSWERS, -1, -1};
+    pane->wanted = (StudentCursor){student, ALL_ANSWERS, -1, -1};
     shared_choose_student(pane->app, student);
     if (list_row(&pane->lists[PART_STUDENTS]) != student)
         list_select(&pane->lists[PART_STUDENTS], student);
@@ -105,8 +105,8 @@ void history_show_student(StudentPane *pane, int student) {
 }
 
 static int concept_shown(const StudentPane *pane) {
-    const Portrait *portrait = pane->portrait.shown;
-    return pane->wanted.concept < 0 && portrait ? portrait->at.concept : pane->wanted.concept;
+    const Profile *profile = pane->profile.shown;
+    return pane->wanted.concept < 0 && profile ? profile->at.concept : pane->wanted.concept;
 }
 
 void history_show_answer(StudentPane *pane, int position) {
@@ -114,11 +114,11 @@ void history_show_answer(StudentPane *pane, int position) {
     int student = pane->wanted.student, concept = concept_shown(pane);
     list_select(&pane->lists[PART_ANSWERS], MIN(position, history.count - 1));
     if (position >= history.count) {
-        pane->wanted = (Viewpoint){student, ALL_ANSWERS, concept, -1};
+        pane->wanted = (StudentCursor){student, ALL_ANSWERS, concept, -1};
         return;
     }
     int question = history.question[position];
-    pane->wanted = (Viewpoint){
+    pane->wanted = (StudentCursor){
         student, position, question_tests(pane->log, question, concept) ? concept : -1, question};
 }
 

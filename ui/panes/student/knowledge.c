@@ -6,17 +6,17 @@
 enum { CONCEPT_NAME, CONCEPT_MASTERY, CONCEPT_ANSWERS, CONCEPT_TREND, CONCEPT_COLUMNS };
 
 static double concept_number(void *context, int row, int column) {
-    const Mastery *cell = &portrait_of(context)->mastery.concepts[row].now;
+    const Mastery *cell = &profile_of(context)->mastery.concepts[row].now;
     return column == CONCEPT_MASTERY   ? cell->mastery
            : column == CONCEPT_ANSWERS ? (double)cell->answers
                                        : cell->change;
 }
 
 static void concept_text(void *context, int row, int column, Buffer *out) {
-    const Portrait *portrait = portrait_of(context);
-    const Mastery *cell = &portrait->mastery.concepts[row].now;
+    const Profile *profile = profile_of(context);
+    const Mastery *cell = &profile->mastery.concepts[row].now;
     if (column == CONCEPT_NAME)
-        buffer_add_text(out, portrait->head.log->concepts.text[cell->concept]);
+        buffer_add_text(out, profile->head.log->concepts.text[cell->concept]);
     else
         buffer_printf(out, "%d", cell->answers);
 }
@@ -35,7 +35,7 @@ static void draw_trend(Rect cell, const ConceptProgress *concept) {
 }
 
 static bool concept_draw(void *context, int row, int column, Rect cell) {
-    const ConceptProgress *concept = &portrait_of(context)->mastery.concepts[row];
+    const ConceptProgress *concept = &profile_of(context)->mastery.concepts[row];
     if (!concept->now.answers) {
         cell.width += TREND_POINTS;
         if (column == CONCEPT_MASTERY)
@@ -52,8 +52,8 @@ static bool concept_draw(void *context, int row, int column, Rect cell) {
 enum { PRACTICE_CONCEPT, PRACTICE_QUESTION, PRACTICE_CHANCE, WIDEST_ID = 14 };
 
 static void practice_text(void *context, int row, int column, Buffer *out) {
-    const Log *log = portrait_of(context)->head.log;
-    const Practice *practice = &portrait_of(context)->advice.items[row];
+    const Log *log = profile_of(context)->head.log;
+    const Practice *practice = &profile_of(context)->advice.items[row];
     if (column == PRACTICE_CONCEPT)
         buffer_add_text(out, log->concepts.text[practice->concept]);
     else if (column == PRACTICE_QUESTION)
@@ -63,29 +63,29 @@ static void practice_text(void *context, int row, int column, Buffer *out) {
 }
 
 /* A bare id takes only the room that it needs. */
-static void bind_practice(StudentPane *pane, const Portrait *portrait) {
+static void bind_practice(StudentPane *pane, const Profile *profile) {
     int width = 1, names = 1;
     bool worded = false;
-    for (int i = 0; i < portrait->advice.count; i++) {
-        int question = portrait->advice.items[i].question;
-        int id = text_width(portrait->head.log->questions.text[question]) + 1;
+    for (int i = 0; i < profile->advice.count; i++) {
+        int question = profile->advice.items[i].question;
+        int id = text_width(profile->head.log->questions.text[question]) + 1;
         width = CLAMP(id, width, WIDEST_ID);
-        int name = text_width(portrait->head.log->concepts.text[portrait->advice.items[i].concept]);
+        int name = text_width(profile->head.log->concepts.text[profile->advice.items[i].concept]);
         names = CLAMP(name, names, WIDEST_ID);
-        worded |= *portrait->head.log->question_text[question] != '\0';
+        worded |= *profile->head.log->question_text[question] != '\0';
     }
     pane->practice_columns[PRACTICE_CONCEPT].width = worded ? names : 0;
     pane->practice_columns[PRACTICE_QUESTION].width = worded ? 0 : width;
     pane->practice_columns[PRACTICE_CHANCE] = (ListColumn){.width = 6, .numeric = true};
     List *list = &pane->lists[PART_PRACTICE];
-    list->empty = portrait->mastery.seen ? _("Every concept seen so far is secure.")
-                                         : _("No concept has been seen yet.");
+    list->empty = profile->mastery.seen ? _("Every concept seen so far is secure.")
+                                        : _("No concept has been seen yet.");
     list_set(list, (ListSource){pane->practice_columns, COUNT_OF(pane->practice_columns),
-                                portrait->advice.count, pane, .text = practice_text});
+                                profile->advice.count, pane, .text = practice_text});
 }
 
 void knowledge_bind(StudentPane *pane) {
-    const Portrait *portrait = pane->portrait.shown ? pane->portrait.shown : &(Portrait){0};
+    const Profile *profile = pane->profile.shown ? pane->profile.shown : &(Profile){0};
     ListColumn *columns = pane->concept_columns;
     columns[CONCEPT_NAME] = (ListColumn){N_("concept"), 0, false};
     columns[CONCEPT_MASTERY] = (ListColumn){N_("mastery"), 0, true};
@@ -93,12 +93,12 @@ void knowledge_bind(StudentPane *pane) {
     columns[CONCEPT_TREND] = (ListColumn){N_("trend"), TREND_POINTS, true};
     List *concepts = &pane->lists[PART_CONCEPTS];
     concepts->empty = _("These questions have no concepts.");
-    list_set(concepts, (ListSource){columns, CONCEPT_COLUMNS, portrait->mastery.count, pane,
+    list_set(concepts, (ListSource){columns, CONCEPT_COLUMNS, profile->mastery.count, pane,
                                     concept_text, concept_number, .draw = concept_draw});
-    bind_practice(pane, portrait);
-    int concept = pane->wanted.concept < 0 ? portrait->at.concept : pane->wanted.concept;
-    for (int row = 0; row < portrait->mastery.count; row++) {
-        const Mastery *cell = &portrait->mastery.concepts[row].now;
+    bind_practice(pane, profile);
+    int concept = pane->wanted.concept < 0 ? profile->at.concept : pane->wanted.concept;
+    for (int row = 0; row < profile->mastery.count; row++) {
+        const Mastery *cell = &profile->mastery.concepts[row].now;
         if (cell->concept == concept)
             list_select(concepts, row);
         if (cell->answers > 999)
@@ -109,16 +109,16 @@ void knowledge_bind(StudentPane *pane) {
 }
 
 void knowledge_draw_concepts(StudentPane *pane, Rect area) {
-    const Portrait *portrait = portrait_of(pane);
-    const Log *log = portrait->head.log;
-    int answers = history_of(log, portrait->at.student).count;
+    const Profile *profile = profile_of(pane);
+    const Log *log = profile->head.log;
+    int answers = history_of(log, profile->at.student).count;
     Buffer name = {0}, title = {0};
-    shared_add_student_name(pane->app, log, portrait->at.student, &name);
-    if (portrait->at.after < 0)
+    shared_add_student_name(pane->app, log, profile->at.student, &name);
+    if (profile->at.after < 0)
         buffer_printf(&title, _("%s, %d answers"), buffer_text(&name), answers);
     else
         buffer_printf(&title, _("%s, at answer %d of %d"), buffer_text(&name),
-                      portrait->at.after + 1, answers);
+                      profile->at.after + 1, answers);
     pane->concept_columns[CONCEPT_MASTERY].width = area.width / 4;
     list_draw_boxed(&pane->lists[PART_CONCEPTS], area, buffer_text(&title),
                     pane->focus == PART_CONCEPTS);
@@ -126,8 +126,8 @@ void knowledge_draw_concepts(StudentPane *pane, Rect area) {
     buffer_free(&title);
 }
 
-static Mark mark_of(const TimelinePoint *point, int index) {
-    Mark mark = {index + 1, point->mastery, "~", STYLE_WARN | STYLE_BOLD};
+static ChartMark mark_of(const TimelinePoint *point, int index) {
+    ChartMark mark = {index + 1, point->mastery, "~", STYLE_WARN | STYLE_BOLD};
     if (point->right == point->answers || !point->right) {
         mark.glyph = point->right ? "o" : "x";
         mark.style = (point->right ? STYLE_GOOD : STYLE_BAD) | STYLE_BOLD;
@@ -136,22 +136,22 @@ static Mark mark_of(const TimelinePoint *point, int index) {
 }
 
 /* On the point that the answer in view belongs to, or between two. */
-static double moment_on(const Portrait *portrait) {
-    const Timeline *timeline = &portrait->timeline;
+static double moment_on(const Profile *profile) {
+    const Timeline *timeline = &profile->timeline;
     int passed = 0;
-    while (passed < timeline->count && timeline->points[passed].after <= portrait->at.after)
+    while (passed < timeline->count && timeline->points[passed].after <= profile->at.after)
         passed++;
     bool on_next =
         passed < timeline->count &&
-        timeline->points[passed].after - timeline->points[passed].answers <= portrait->at.after;
+        timeline->points[passed].after - timeline->points[passed].answers <= profile->at.after;
     return CLAMP(passed + (on_next ? 1 : 0.5), 1, timeline->count);
 }
 
-static void draw_curve(const Portrait *portrait, Rect area) {
-    const Timeline *timeline = &portrait->timeline;
+static void draw_curve(const Profile *profile, Rect area) {
+    const Timeline *timeline = &profile->timeline;
     Arena arena = {0};
     double *levels = ARENA_NEW(&arena, double, timeline->count);
-    Mark *marks = ARENA_NEW(&arena, Mark, timeline->count);
+    ChartMark *marks = ARENA_NEW(&arena, ChartMark, timeline->count);
     bool tests = false;
     for (int i = 0; !arena.failed && i < timeline->count; i++) {
         levels[i] = timeline->points[i].mastery;
@@ -162,28 +162,28 @@ static void draw_curve(const Portrait *portrait, Rect area) {
         chart_lines(area, &(Chart){&(Series){.y = levels, timeline->count, STYLE_INFO}, 1, marks,
                                    timeline->count, 1, MAX(2, timeline->count), 0, 1,
                                    tests ? _("o right, ~ partly, x wrong") : _("o right, x wrong"),
-                                   portrait->at.after >= 0, moment_on(portrait)});
+                                   profile->at.after >= 0, moment_on(profile)});
     arena_free(&arena);
 }
 
 void knowledge_draw_timeline(const StudentPane *pane, Rect area) {
-    const Portrait *portrait = portrait_of(pane);
-    if (portrait->at.concept < 0) {
+    const Profile *profile = profile_of(pane);
+    if (profile->at.concept < 0) {
         draw_wrapped(rect_inset(draw_box(area, _("Over time"), false), 1, 0), STYLE_DIM,
                      _("This question has no concept."));
         return;
     }
     char title[512];
     snprintf(title, sizeof title, _("Over time: %s"),
-             portrait->head.log->concepts.text[portrait->at.concept]);
+             profile->head.log->concepts.text[profile->at.concept]);
     area = rect_inset(draw_box(area, title, false), 1, 0);
-    const WhatIf *what_if = &portrait->what_if;
+    const WhatIf *what_if = &profile->what_if;
     if (!isnan(what_if->now))
         draw_printf(rect_cut_bottom(&area, 1), STYLE_PLAIN,
                     _("Mastery if right %d%%, if wrong %d%%"), percent(what_if->if_right),
                     percent(what_if->if_wrong));
-    if (portrait->timeline.count)
-        draw_curve(portrait, area);
+    if (profile->timeline.count)
+        draw_curve(profile, area);
     else
         draw_centred(rect_centred(area, area.width, 1), STYLE_DIM, _("not seen yet"));
 }

@@ -1,5 +1,5 @@
 /* The Student pane: its layout, keys and actions. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "trace/settings.h"
 #include "ui/panes/outputs.h"
 #include "ui/panes/student/student.h"
@@ -62,7 +62,7 @@ static void update(App *app, StudentPane *pane) {
     if (derived_update(app, &pane->model, &MODEL_TYPE, NULL, NULL))
         pane->offered_count = 0;
     void *model = pane->wanted.student >= 0 ? pane->model.shown : NULL;
-    if (derived_update(app, &pane->portrait, &PORTRAIT_TYPE, model, &pane->wanted)) {
+    if (derived_update(app, &pane->profile, &PORTRAIT_TYPE, model, &pane->wanted)) {
         knowledge_bind(pane);
         prediction_bind(pane);
     }
@@ -108,7 +108,7 @@ static void draw(App *app, void *self, Rect area) {
     draw_list(pane, PART_STUDENTS, _("Students"));
     app_hints(app, pane->focus == PART_STUDENTS ? _("Enter open  Esc back")
                                                 : _("Tab part  [] step in time"));
-    if (!derived_draw_until_shown(&pane->portrait, pane->areas[PART_CONCEPTS]))
+    if (!derived_draw_until_shown(&pane->profile, pane->areas[PART_CONCEPTS]))
         return;
     knowledge_draw_concepts(pane, pane->areas[PART_CONCEPTS]);
     knowledge_draw_timeline(pane, timeline);
@@ -150,7 +150,7 @@ static void offer_questions(StudentPane *pane, const char *title, const int *que
 
 /* Shows what the focused list has selected. */
 static void follow_list(StudentPane *pane, int row, bool opened) {
-    const Portrait *portrait = pane->portrait.shown;
+    const Profile *profile = pane->profile.shown;
     if (pane->focus == PART_STUDENTS) {
         history_show_student(pane, row);
         pane->focus = opened ? PART_CONCEPTS : PART_STUDENTS;
@@ -159,12 +159,12 @@ static void follow_list(StudentPane *pane, int row, bool opened) {
     } else if (pane->focus == PART_ANSWERS) {
         history_show_answer(pane, row);
     } else if (pane->focus == PART_PRACTICE) {
-        pane->wanted.concept = portrait->advice.items[row].concept;
-        pane->wanted.question = portrait->advice.items[row].question;
+        pane->wanted.concept = profile->advice.items[row].concept;
+        pane->wanted.question = profile->advice.items[row].question;
     } else if (pane->focus == PART_CONCEPTS) {
-        int concept = pane->wanted.concept = portrait->mastery.concepts[row].now.concept;
+        int concept = pane->wanted.concept = profile->mastery.concepts[row].now.concept;
         const ConceptQuestions *own =
-            &((const Findings *)pane->model.shown)->insight.concepts[concept];
+            &((const DerivedResult *)pane->model.shown)->insight.concepts[concept];
         pane->wanted.question = -1;
         if (opened)
             offer_questions(pane, pane->log->concepts.text[concept], own->questions,
@@ -174,7 +174,7 @@ static void follow_list(StudentPane *pane, int row, bool opened) {
 
 static bool time_key(StudentPane *pane, int32_t code) {
     bool back = code == '[' || code == K_LEFT || code == '{';
-    if (!pane->portrait.shown || (!back && code != ']' && code != K_RIGHT && code != '}'))
+    if (!pane->profile.shown || (!back && code != ']' && code != K_RIGHT && code != '}'))
         return false;
     history_step(pane, back ? -1 : 1, code == '{' || code == '}');
     pane->focus = pane->focus == PART_STUDENTS ? PART_CONCEPTS : pane->focus;
@@ -239,8 +239,8 @@ static void choose_question(App *app UNUSED, void *self) {
 }
 
 static const char *wording_of(const StudentPane *pane) {
-    const Portrait *portrait = pane->portrait.shown;
-    return portrait ? portrait->head.log->question_text[portrait->at.question] : "";
+    const Profile *profile = pane->profile.shown;
+    return profile ? profile->head.log->question_text[profile->at.question] : "";
 }
 
 static void show_wording(App *app, void *self) {
@@ -276,7 +276,7 @@ static void export_mastery(App *app, void *self) {
 
 static const char *no_student(App *app, void *self) {
     const StudentPane *pane = self;
-    return why_no_result(app, pane->log ? pane->portrait.shown : NULL);
+    return why_no_result(app, pane->log ? pane->profile.shown : NULL);
 }
 
 static const char *is_today(App *app, void *self) {
@@ -302,7 +302,7 @@ static void release(void *self) {
         list_free(&pane->lists[part]);
     for (int i = 0; i < COUNT_OF(pane->target); i++)
         buffer_free(&pane->target[i]);
-    derived_free(&pane->portrait);
+    derived_free(&pane->profile);
     derived_free(&pane->model);
 }
 

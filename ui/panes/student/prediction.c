@@ -1,5 +1,5 @@
 /* The chance on one question, and each IRT dimension's part in it. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/student/student.h"
 #include "ui/widgets/chart.h"
 
@@ -7,22 +7,22 @@ enum { TERM_DIMENSION, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_TIES, TERM_COLUMN
 enum { FIGURE_WIDTH = 5, ROOM_FOR_TIES = 70 };
 
 static double term_number(void *context, int row, int column) {
-    const IrtTerm *term = &portrait_of(context)->explanation.terms[row];
+    const IrtTerm *term = &profile_of(context)->explanation.terms[row];
     return (double[]){term->dimension + 1, term->alpha, term->theta - term->beta,
                       term->effect}[column];
 }
 
-static void add_ties(const Portrait *portrait, int row, Buffer *out) {
-    const Model *model = (const Model *)portrait->head.basis;
-    const DimensionTies *ties = &model->ties[portrait->explanation.terms[row].dimension];
+static void add_ties(const Profile *profile, int row, Buffer *out) {
+    const TiesResult *model = (const TiesResult *)profile->head.basis;
+    const DimensionTies *ties = &model->ties[profile->explanation.terms[row].dimension];
     for (int i = 0; i < ties->count; i++)
         buffer_printf(out, "%s%s", i ? ", " : "",
-                      portrait->head.log->concepts.text[ties->concept[i]]);
+                      profile->head.log->concepts.text[ties->concept[i]]);
 }
 
 static void term_text(void *context, int row, int column, Buffer *out) {
     if (column == TERM_TIES)
-        add_ties(portrait_of(context), row, out);
+        add_ties(profile_of(context), row, out);
     else
         buffer_printf(out, column == TERM_DIMENSION ? "%.0f" : "%+.3f",
                       term_number(context, row, column));
@@ -39,7 +39,7 @@ static bool term_draw(void *context, int row, int column, Rect cell) {
     if (column != TERM_ALPHA && column != TERM_GAP)
         return false;
     double value = term_number(context, row, column), largest = 0;
-    for (int other = 0; other < portrait_of(context)->explanation.term_count; other++)
+    for (int other = 0; other < profile_of(context)->explanation.term_count; other++)
         largest = fmax(largest, fabs(term_number(context, other, column)));
     if (column == TERM_ALPHA) {
         draw_printf(rect_cut_right(&cell, FIGURE_WIDTH), STYLE_PLAIN, "%5.2f", value);
@@ -57,11 +57,11 @@ void prediction_bind(StudentPane *pane) {
                                                      {N_("theta-beta"), 0, true},
                                                      {N_("effect"), 6, true},
                                                      {N_("most tied to"), 0, false}};
-    const Portrait *portrait = portrait_of(pane);
+    const Profile *profile = profile_of(pane);
     memcpy(pane->term_columns, COLUMNS, sizeof COLUMNS);
     list_set(&pane->lists[PART_TERMS],
              (ListSource){pane->term_columns, TERM_COLUMNS,
-                          portrait ? portrait->explanation.term_count : 0, pane, term_text,
+                          profile ? profile->explanation.term_count : 0, pane, term_text,
                           term_number, term_style, .draw = term_draw});
 }
 
@@ -72,7 +72,7 @@ static void draw_sum(Rect line, const char *label, double effect) {
 
 /* With the rows on screen, these add up to the logit. */
 static void draw_rest(const StudentPane *pane, Rect area) {
-    const Explanation *explanation = &portrait_of(pane)->explanation;
+    const Explanation *explanation = &profile_of(pane)->explanation;
     const List *list = &pane->lists[PART_TERMS];
     int rest = explanation->term_count;
     double sum = 0;
@@ -91,10 +91,10 @@ static void draw_ties(const StudentPane *pane, Rect line) {
     int row = list_row(&pane->lists[PART_TERMS]);
     Buffer ties = {0};
     if (row >= 0)
-        add_ties(portrait_of(pane), row, &ties);
+        add_ties(profile_of(pane), row, &ties);
     if (ties.size)
         draw_printf(line, STYLE_DIM, _("dim %d: %s"),
-                    portrait_of(pane)->explanation.terms[row].dimension + 1, buffer_text(&ties));
+                    profile_of(pane)->explanation.terms[row].dimension + 1, buffer_text(&ties));
     buffer_free(&ties);
 }
 
@@ -116,12 +116,12 @@ static void draw_terms(StudentPane *pane, Rect area) {
     draw_ties(pane, rect_inset(ties, 1, 0));
 }
 
-static void draw_outcome(const Portrait *portrait, Rect line) {
-    const Viewpoint *at = &portrait->at;
-    History history = history_of(portrait->head.log, at->student);
+static void draw_outcome(const Profile *profile, Rect line) {
+    const StudentCursor *at = &profile->at;
+    History history = history_of(profile->head.log, at->student);
     draw_span(&line, STYLE_PLAIN, "%s ", _("P(correct)"));
-    draw_span(&line, style_level(portrait->explanation.p) | STYLE_BOLD, "%.2f ",
-              portrait->explanation.p);
+    draw_span(&line, style_level(profile->explanation.p) | STYLE_BOLD, "%.2f ",
+              profile->explanation.p);
     if (at->after < 0 || history.question[at->after] != at->question)
         draw_right(line, STYLE_DIM, _("if asked next"));
     else if (history.correct[at->after])
@@ -137,15 +137,15 @@ static void draw_paragraph(Rect *area, Style style, const char *text, int most_r
 }
 
 void prediction_draw(StudentPane *pane, Rect area) {
-    const Portrait *portrait = portrait_of(pane);
-    const Explanation *explanation = &portrait->explanation;
-    const Log *log = portrait->head.log;
-    int question = portrait->at.question;
+    const Profile *profile = profile_of(pane);
+    const Explanation *explanation = &profile->explanation;
+    const Log *log = profile->head.log;
+    int question = profile->at.question;
     Buffer label = {0}, title = {0};
     add_question_label(log, question, &label);
     buffer_printf(&title, _("Question %s"), buffer_text(&label));
     buffer_free(&label);
-    if (portrait->at.concept >= 0)
+    if (profile->at.concept >= 0)
         buffer_add_text(&title, ", ");
     add_question_concepts(log, question, &title);
     area = draw_box(area, buffer_text(&title), pane->focus == PART_TERMS);
@@ -154,7 +154,7 @@ void prediction_draw(StudentPane *pane, Rect area) {
     draw_paragraph(&area, STYLE_DIM, readable_text(&wording, log->question_text[question]),
                    area.height / (explanation->term_count ? 7 : 3));
     buffer_free(&wording);
-    draw_outcome(portrait, rect_inset(rect_cut_top(&area, 1), 1, 0));
+    draw_outcome(profile, rect_inset(rect_cut_top(&area, 1), 1, 0));
     draw_paragraph(&area, STYLE_PLAIN, explanation->reading, 3);
     if (!explanation->known_question)
         draw_paragraph(&area, STYLE_WARN, _("New question: judged by its concepts."), 2);

@@ -1,8 +1,8 @@
 /* The Student pane's state, for the files in this folder. */
 #pragma once
 
-#include "insight/advice.h"
-#include "insight/explain.h"
+#include "insight/student/advice.h"
+#include "insight/student/explain.h"
 #include "ui/derived.h"
 #include "ui/panes/describe.h"
 #include "ui/widgets/list.h"
@@ -14,29 +14,29 @@ typedef struct {
     int student;
     int after;             /* how many answers are known, or ALL_ANSWERS */
     int concept, question; /* -1 in a request: whichever suits */
-} Viewpoint;
+} StudentCursor;
 
 typedef struct {
-    Findings head;
+    DerivedResult head;
     DimensionTies *ties;
-} Model;
+} TiesResult;
 
-/* All that the pane shows from one Viewpoint. */
+/* All that the pane shows from one StudentCursor. */
 typedef struct {
-    Findings head;
-    Viewpoint at; /* its concept stays -1 for a question without any */
+    DerivedResult head;
+    StudentCursor at; /* its concept stays -1 for a question without any */
     StudentMastery mastery;
     Advice advice;
     Timeline timeline;
     WhatIf what_if;
     Explanation explanation;
-} Portrait;
+} Profile;
 
 typedef struct {
     App *app;
     const Log *log; /* shared_log's */
-    Derived model, portrait;
-    Viewpoint wanted;
+    Derived model, profile;
+    StudentCursor wanted;
     Buffer target[3]; /* ids of a student, concept and question, while the log loads */
 
     int focus;
@@ -48,11 +48,11 @@ typedef struct {
 } StudentPane;
 
 /* What the pane shows, for the callbacks of its lists. */
-static inline const Portrait *portrait_of(const void *pane) {
-    return ((const StudentPane *)pane)->portrait.shown;
+static inline const Profile *profile_of(const void *pane) {
+    return ((const StudentPane *)pane)->profile.shown;
 }
 
-/* portrait.c */
+/* profile.c */
 extern const DerivedType MODEL_TYPE, PORTRAIT_TYPE;
 
 /* knowledge.c: mastery, its timeline, and what to practise. */

@@ -1,5 +1,5 @@
 /* The pane's layout, its input with the highlighted words, and the nearest questions. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/tag/tag.h"
 
 enum { WIDE = 130, INPUT_ROWS = 6, NOTICE_ROWS = 5 };

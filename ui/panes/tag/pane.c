@@ -74,7 +74,7 @@ static void show_training(App *app, void *self) {
 
 static void use_tagger(App *app, void *context UNUSED, const char *path) {
     Error error;
-    if (!desk_choose_tagger(app_workspace(app), path, &error))
+    if (!bank_choose_tagger(app_workspace(app), path, &error))
         app_error(app, &error);
 }
 

@@ -1,5 +1,5 @@
 /* From the input to its questions, and from the selected one to everything shown about it. */
-#include "tag/readable.h"
+#include "text/readable.h"
 #include "ui/panes/tag/tag.h"
 
 enum { COLUMN_NUMBER, COLUMN_TEXT, COLUMN_VERDICT, COLUMN_TERMS };

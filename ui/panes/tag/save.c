@@ -12,7 +12,7 @@ typedef struct {
 static bool save(void *context, Workspace *workspace, Progress *progress, Error *error) {
     Saving *saving = context;
     return arena_ok(&saving->storage, error) &&
-           desk_add_texts(workspace, saving->bank, saving->texts, saving->count, &saving->added,
+           bank_add_texts(workspace, saving->bank, saving->texts, saving->count, &saving->added,
                           progress, error);
 }
 

@@ -1,6 +1,6 @@
 #include "ui/panes/tag/solvers.h"
 
-#include "tag/review/desk.h"
+#include "bank/bank.h"
 #include "ui/pane.h"
 #include "ui/widgets/chart.h"
 
@@ -8,7 +8,7 @@
 
 enum { COLUMN_NAME, COLUMN_BAR, COLUMN_CHANCE, COLUMN_ANSWERS };
 
-typedef struct Estimate {
+typedef struct ChancesJob {
     Solvers *solvers;
     const Log *log; /* held */
     const char *run;
@@ -16,7 +16,7 @@ typedef struct Estimate {
     Chance *chances;
     int count;
     Arena storage;
-} Estimate;
+} ChancesJob;
 
 static void free_links(Links *links) {
     if (!links)
@@ -26,7 +26,7 @@ static void free_links(Links *links) {
     free(links);
 }
 
-static void free_estimate(Estimate *estimate) {
+static void free_estimate(ChancesJob *estimate) {
     if (!estimate)
         return;
     shared_release(estimate->log);
@@ -94,7 +94,7 @@ static void forget_estimate(Solvers *solvers) {
 
 static bool estimate_chances(void *context, Workspace *workspace, Progress *progress,
                              Error *error) {
-    Estimate *estimate = context;
+    ChancesJob *estimate = context;
     Insight insight = {0};
     bool ok = arena_ok(&estimate->storage, error) &&
               insight_open(workspace, estimate->run, estimate->log, &insight, error) &&
@@ -105,7 +105,7 @@ static bool estimate_chances(void *context, Workspace *workspace, Progress *prog
 }
 
 static void estimated(App *app UNUSED, void *context, const Error *error) {
-    Estimate *estimate = context;
+    ChancesJob *estimate = context;
     Solvers *solvers = estimate->solvers;
     if (error) {
         fail(solvers, error);
@@ -117,10 +117,10 @@ static void estimated(App *app UNUSED, void *context, const Error *error) {
 }
 
 static void start_estimate(App *app, Solvers *solvers, const Log *log, const Run *run) {
-    Estimate *estimate = allocate(solvers, sizeof *estimate);
+    ChancesJob *estimate = allocate(solvers, sizeof *estimate);
     if (!estimate)
         return;
-    *estimate = (Estimate){solvers, shared_hold(log), .concepts = solvers->concepts};
+    *estimate = (ChancesJob){solvers, shared_hold(log), .concepts = solvers->concepts};
     estimate->run = arena_text(&estimate->storage, run->name);
     task_start(app, (TaskSpec){_("Estimating chances"), estimate_chances, estimated, estimate,
                                &solvers->estimating, .view_only = true});
@@ -131,7 +131,7 @@ static void update(App *app, Solvers *solvers);
 static bool load_links(void *context, Workspace *workspace, Progress *progress UNUSED,
                        Error *error) {
     Links *links = context;
-    return arena_ok(&links->storage, error) && (links->tagger = desk_tagger(workspace, error)) &&
+    return arena_ok(&links->storage, error) && (links->tagger = bank_tagger(workspace, error)) &&
            links_load(workspace, links->dataset, links->tagger, &links->storage, &links->map,
                       error);
 }

@@ -2,7 +2,7 @@
  * Zeroed, it is ready. It must stay in place. */
 #pragma once
 
-#include "insight/chances.h"
+#include "insight/class/chances.h"
 #include "ui/task.h"
 #include "ui/widgets/list.h"
 
@@ -22,7 +22,7 @@ typedef struct Solvers {
     Links *links; /* NULL until they have come */
     bool links_outdated;
     LinkedConcepts concepts;
-    struct Estimate *estimate; /* for `concepts`; NULL until it has come */
+    struct ChancesJob *estimate; /* for `concepts`; NULL until it has come */
     Task *linking, *estimating;
     bool failed;
     Error failure;

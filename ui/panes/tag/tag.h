@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bank/library.h"
-#include "tag/paste.h"
+#include "text/paste.h"
 #include "ui/pane.h"
 #include "ui/panes/review/banks.h"
 #include "ui/panes/review/trainer.h"
@@ -17,15 +17,15 @@ typedef struct {
     Task *task;
     bool failed;
     Error failure;
-} Supply;
+} Load;
 
 typedef struct {
     Tagger *tagger;     /* NULL until it has come */
     Buffer tagger_path; /* "" for the shipped one */
-    Supply tagger_supply;
+    Load tagger_supply;
     Library library;
     int64_t library_stamp;
-    Supply library_supply;
+    Load library_supply;
 
     Input input;
     Spans questions;
@@ -43,15 +43,15 @@ typedef struct {
     Result result;
     Highlight highlights[MOST_HIGHLIGHTS];
     int highlight_count;
-    Neighbour nearest[MOST_NEAREST];
+    SimilarText nearest[MOST_NEAREST];
     int nearest_count, nearest_top;
     Solvers solvers;
 
     int focus;
     Rect parts[TAG_PARTS];
     char bank[BANK_NAME_SIZE]; /* that questions are saved to */
-    Importer importer;
-    Trainer trainer;
+    BankImporter importer;
+    TaggerTrainer trainer;
 } Tag;
 
 /* supplies.c: loads the tagger and the labelled questions, and again when they change. */

@@ -49,7 +49,7 @@ static int choose_runs(const Train *train, const Run *runs[static MOST_OVERLAID 
     return count;
 }
 
-static void extend(Line *line, double epoch, double value) {
+static void extend(CurveLine *line, double epoch, double value) {
     if (!isfinite(value) || (line->count && epoch <= line->x[line->count - 1]))
         return;
     line->x[line->count] = epoch;
@@ -57,7 +57,7 @@ static void extend(Line *line, double epoch, double value) {
 }
 
 /* Batches differ more than epochs do, so each point becomes the mean of the epoch up to it. */
-static void smooth(Line *line) {
+static void smooth(CurveLine *line) {
     for (int last = line->count - 1; last > 0; last--) {
         int count = 1;
         for (; count <= last && line->x[last - count] > line->x[last] - 1; count++)
@@ -66,8 +66,8 @@ static void smooth(Line *line) {
     }
 }
 
-static Line new_line(Arena *arena, int room) {
-    return (Line){ARENA_NEW(arena, double, room), ARENA_NEW(arena, double, room), 0};
+static CurveLine new_line(Arena *arena, int room) {
+    return (CurveLine){ARENA_NEW(arena, double, room), ARENA_NEW(arena, double, room), 0};
 }
 
 static bool read_curve(App *app, Train *train, const Run *run, Curve *curve, Error *error) {
@@ -111,7 +111,7 @@ static void draw_chart(const Train *train, bool of_auc, Rect area, bool focused)
     int points = 0;
     for (int i = 0; i < train->curve_count; i++) {
         const Curve *curve = &train->curves[i];
-        const Line *line = of_auc ? &curve->auc : &curve->loss;
+        const CurveLine *line = of_auc ? &curve->auc : &curve->loss;
         series[i] = (Series){curve->legend, line->x, line->y, line->count, style_series(i), false};
         points += line->count;
         if (curve->loss.count)

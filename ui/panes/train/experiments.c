@@ -1,5 +1,5 @@
 /* Starting an experiment or a cross-validation, and the table of its means. */
-#include "insight/join.h"
+#include "bank/join.h"
 #include "research/run_facts.h"
 #include "research/summary.h"
 #include "ui/panes/train/train.h"

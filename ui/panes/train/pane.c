@@ -36,7 +36,7 @@ static void changed(App *app, void *self, unsigned changes) {
 }
 
 static void draw_tabs(Train *train, Rect line) {
-    for (View view = 0; view < VIEW_COUNT; view++)
+    for (TrainView view = 0; view < VIEW_COUNT; view++)
         train->tabs[view] = draw_tab(&line, _(VIEWS[view].title), view == train->view);
 }
 
@@ -61,7 +61,7 @@ static void draw(App *app, void *self, Rect area) {
 }
 
 static bool tab_key(Train *train, const Key *key) {
-    for (View view = 0; key->code == K_CLICK && view < VIEW_COUNT; view++) {
+    for (TrainView view = 0; key->code == K_CLICK && view < VIEW_COUNT; view++) {
         if (rect_contains(train->tabs[view], key->x, key->y)) {
             train->view = view;
             return true;

@@ -1,9 +1,9 @@
 #include "ui/panes/train/queue.h"
 
+#include "bank/join.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/pool.h"
-#include "insight/join.h"
 #include "trace/train.h"
 
 #include <pthread.h>

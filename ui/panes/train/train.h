@@ -15,7 +15,7 @@ typedef enum {
     VIEW_MEANS,
     VIEW_DETAILS,
     VIEW_COUNT,
-} View;
+} TrainView;
 
 enum { MOST_OVERLAID = 6, RESULT_COLUMNS = 18 };
 
@@ -23,12 +23,12 @@ enum { MOST_OVERLAID = 6, RESULT_COLUMNS = 18 };
 typedef struct {
     double *x, *y;
     int count;
-} Line;
+} CurveLine;
 
 typedef struct {
     int64_t run;
     const char *legend;
-    Line loss, auc;
+    CurveLine loss, auc;
 } Curve;
 
 typedef struct Train Train;
@@ -66,7 +66,7 @@ struct Train {
     Plan plan;
 
     int64_t subject; /* the run that the open dialog is about */
-    View view;
+    TrainView view;
     int focus;
     Rect parts[2], tabs[VIEW_COUNT];
 };

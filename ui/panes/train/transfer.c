@@ -1,7 +1,7 @@
 /* Runs and their vectors, to and from files. */
 #include "research/transfer.h"
 
-#include "research/parcel.h"
+#include "research/exported_run.h"
 #include "research/run_facts.h"
 #include "ui/panes/train/train.h"
 
@@ -58,16 +58,16 @@ typedef struct {
     Train *train;
     char path[PATH_MAX];
     Table report;
-} Arrival;
+} RunImport;
 
 static bool import(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Arrival *arrival = context;
+    RunImport *arrival = context;
     return run_import(workspace, arrival->path, NULL, &arrival->report, progress, error) &&
            table_finish(&arrival->report, error);
 }
 
 static void imported(App *app, void *context, const Error *error) {
-    Arrival *arrival = context;
+    RunImport *arrival = context;
     app_error(app, error);
     if (!error) {
         const char *name = table_cell(&arrival->report, 0, REPORT_STORED_AS)->text;
@@ -80,7 +80,7 @@ static void imported(App *app, void *context, const Error *error) {
 }
 
 static void file_chosen(App *app, void *context, const char *path) {
-    Arrival *arrival = calloc(1, sizeof *arrival);
+    RunImport *arrival = calloc(1, sizeof *arrival);
     if (!arrival) {
         app_status(app, "%s", _("out of memory"));
         return;

@@ -1,0 +1,126 @@
+/* Puts examples into a bank. */
+#include "bank/bank.h"
+#include "base/i18n.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <zlib.h>
+
+typedef struct {
+    BankSource *intake;
+    const Examples *examples;
+    LoadedBank loaded; /* with the bank's taxonomy */
+    Names made_ids;
+    Tagging tagging;
+    Arena storage;
+} BankAdder;
+
+static bool open_taxonomy(Workspace *workspace, BankAdder *taking, Error *error) {
+    BankInfo bank = {.taxonomy = taking->examples->taxonomy->json};
+    bool exists;
+    return banks_exists(workspace, taking->intake->bank, &exists, error) &&
+           (!exists ||
+            banks_find(workspace, taking->intake->bank, &taking->storage, &bank, error)) &&
+           bank_open_taxonomy(bank.taxonomy, &taking->loaded, error);
+}
+
+/* The same in every workspace, so that copies of a bank merge. Repeats of a text are numbered. */
+static const char *make_id(BankAdder *taking, const char *text, int *repeats) {
+    const Bytef *bytes = (const Bytef *)text;
+    uInt size = (uInt)strlen(text);
+    unsigned long high = crc32(0, bytes, size), low = adler32(1, bytes, size);
+    char id[32];
+    snprintf(id, sizeof id, "%08lx%04lx", high, (low ^ low >> 16) & 0xffff);
+    int number = names_add(&taking->made_ids, id);
+    if (number < 0) {
+        taking->storage.failed = true;
+        return NULL;
+    }
+    return repeats[number]++ ? arena_printf(&taking->storage, "%s-%d", id, repeats[number])
+                             : taking->made_ids.text[number];
+}
+
+/* Terms pass from one taxonomy to the bank's by id, and one that it lacks is an error. */
+static Labels translate(BankAdder *taking, const Example *example) {
+    LoadedBank *loaded = &taking->loaded;
+    Labels cells = bank_foreign_labels(loaded, taking->examples->taxonomy, example);
+    Example terms = bank_terms(loaded, &cells);
+    return bank_labels(loaded, &terms);
+}
+
+static bool label(BankAdder *taking, const Example *example, BankQuestion *question, Error *error) {
+    BankSource *intake = taking->intake;
+    question->original = translate(taking, example);
+    intake->labelled += !labels_empty(&question->original);
+    question->source = intake->source;
+    question->predicted = intake->predicted;
+    if (intake->tagger && labels_empty(&question->original)) {
+        if (!tagger_tag(intake->tagger, example->text, &taking->tagging, error))
+            return false;
+        question->original =
+            bank_tagged(&taking->loaded, tagger_taxonomy(intake->tagger), &taking->tagging);
+        question->source = SOURCE_TAGGER;
+        question->predicted = true;
+        bank_terms(&taking->loaded, &question->original);
+    }
+    if (bank_ok(&taking->loaded, error))
+        return true;
+    error_locate(error, _("the bank '%s'"), intake->bank);
+    return false;
+}
+
+static BankQuestion *prepare(BankAdder *taking, Progress *progress, Error *error) {
+    size_t count = taking->examples->rows.count;
+    BankQuestion *questions = ARENA_NEW(&taking->storage, BankQuestion, count + 1);
+    int *repeats = ARENA_NEW(&taking->storage, int, count + 1);
+    progress_begin(progress, _("preparing questions"), (int64_t)count);
+    for (size_t i = 0; i < count && !taking->storage.failed; i++) {
+        const Example *example = &taking->examples->rows.items[i];
+        bool has_id = example->id && *example->id;
+        questions[i].id = has_id ? example->id : make_id(taking, example->text, repeats);
+        questions[i].text = example->text;
+        if (!label(taking, example, &questions[i], error) ||
+            !progress_update(progress, (int64_t)i, error))
+            return NULL;
+    }
+    return arena_ok(&taking->storage, error) ? questions : NULL;
+}
+
+bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples,
+              Progress *progress, Error *error) {
+    BankAdder taking = {.intake = intake, .examples = examples};
+    BankAddition addition = {.bank = intake->bank,
+                             .taxonomy = examples->taxonomy->json,
+                             .dataset = intake->dataset,
+                             .count = (int)examples->rows.count,
+                             .reworded = intake->dataset};
+    intake->labelled = 0;
+    bool ok = open_taxonomy(workspace, &taking, error) &&
+              (addition.questions = prepare(&taking, progress, error)) &&
+              banks_add(workspace, &addition, progress, error);
+    intake->added = addition.added;
+    bank_close(&taking.loaded);
+    names_free(&taking.made_ids);
+    tagging_free(&taking.tagging);
+    arena_free(&taking.storage);
+    return ok;
+}
+
+bool bank_add_texts(Workspace *workspace, const char *bank, const char *const *texts, int count,
+                    int *added, Progress *progress, Error *error) {
+    Tagger *tagger = bank_tagger(workspace, error);
+    if (!tagger)
+        return false;
+    Examples examples = {.taxonomy = tagger_taxonomy(tagger)};
+    BankSource intake = {.bank = bank, .source = SOURCE_TAGGER, .tagger = tagger};
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++)
+        ok = texts[i][strspn(texts[i], " \t\r\n")]
+                 ? examples_add(&examples, &(Example){.text = texts[i]}, error)
+                 : error_usage(error, _("the question is empty"));
+    ok = ok && bank_add(workspace, &intake, &examples, progress, error);
+    *added = intake.added;
+    examples_free(&examples);
+    tagger_free(tagger);
+    return ok;
+}

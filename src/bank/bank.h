@@ -1,0 +1,86 @@
+/* A bank with its taxonomy: what every part of reviewing starts from. One thread at a time. */
+#pragma once
+
+#include "store/labels.h"
+#include "tag/examples.h"
+#include "tag/tagger.h"
+
+/* The source of labels that ktlab's own tagger gave. */
+#define SOURCE_TAGGER "tagger"
+
+/* The functions that take no Error remember their first failure, for bank_ok. */
+typedef struct {
+    Bank bank;
+    Taxonomy *taxonomy;
+    Names parsed_cells; /* a bank has few distinct sets of labels, so each is parsed once */
+    Examples parsed;
+    Buffer scratch;
+    bool failed;
+    Error failure;
+} LoadedBank;
+
+bool bank_open(Workspace *workspace, const char *bank, LoadedBank *loaded, Progress *progress,
+               Error *error);
+
+/* A bank without questions, for reading and writing labels alone. */
+bool bank_open_taxonomy(const char *json, LoadedBank *loaded, Error *error);
+
+/* Reports the remembered failure, and forgets it. */
+bool bank_ok(LoadedBank *loaded, Error *error);
+
+/* Safe on a zeroed LoadedBank, and after a failed open. */
+void bank_close(LoadedBank *loaded);
+
+/* The question with this id, or -1 and an error. */
+int bank_find(const LoadedBank *loaded, const char *id, Error *error);
+
+static inline BankQuestion *bank_question(const LoadedBank *loaded, int question) {
+    return &loaded->bank.questions.items[question];
+}
+
+/* From cells to terms, and back to cells in the taxonomy's order. Results last as long as the
+ * loaded bank. Cells may hold names and aliases, and an unknown one is a failure. */
+Example bank_terms(LoadedBank *loaded, const Labels *labels);
+Labels bank_labels(LoadedBank *loaded, const Example *example);
+
+/* The same for an example, or a tagger's result, whose terms are those of any taxonomy. */
+Labels bank_foreign_labels(LoadedBank *loaded, const Taxonomy *taxonomy, const Example *example);
+Labels bank_tagged(LoadedBank *loaded, const Taxonomy *taxonomy, const Tagging *tagging);
+
+/* Adds a question's text to the examples, with these labels. */
+bool bank_add_example(LoadedBank *loaded, int question, const Labels *labels, Examples *examples,
+                      Error *error);
+
+/* Whether one says of some term that it holds, and the other that it does not. */
+bool bank_conflict(LoadedBank *loaded, const Labels *a, const Labels *b);
+
+/* These append the terms' names in the language of the interface: of one kind, or of all, where
+ * "AWP" goes without saying. */
+void example_describe(const Taxonomy *taxonomy, const Example *example, Buffer *out);
+void bank_describe_kind(LoadedBank *loaded, const Labels *labels, TermKind kind, Buffer *out);
+void bank_describe(LoadedBank *loaded, const Labels *labels, Buffer *out);
+
+/* The tagger that the workspace has chosen, or else the shipped one. */
+Tagger *bank_tagger(Workspace *workspace, Error *error);
+
+/* Checks the model file, then chooses it. NULL is the shipped one. */
+bool bank_choose_tagger(Workspace *workspace, const char *path, Error *error);
+
+typedef struct {
+    const char *bank;    /* created if it is missing, with the examples' taxonomy */
+    const char *dataset; /* may be NULL; the examples' ids are then this dataset's question ids */
+    const char *source;  /* a file, a classifier or a person */
+    bool predicted;      /* a classifier gave the labels */
+    /* Optional. Its labels, marked as predicted, go to the examples that have none. */
+    const Tagger *tagger;
+    int labelled, added; /* the result: how many came with labels, and how many were new */
+} BankSource;
+
+/* Adds all the examples or none. One without an id gets a hash of its text. */
+bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples,
+              Progress *progress, Error *error);
+
+/* Adds questions with the labels of the workspace's tagger, marked as predicted. `*added` counts
+ * those that the bank lacked. */
+bool bank_add_texts(Workspace *workspace, const char *bank, const char *const *texts, int count,
+                    int *added, Progress *progress, Error *error);

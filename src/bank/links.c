@@ -1,0 +1,163 @@
+#include "bank/links.h"
+
+#include "base/i18n.h"
+#include "store/concept_links.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { SAMPLED_QUESTIONS = 2000, FEWEST_VOTES = 2 };
+
+bool link_has(const Link *link, const char *concept) {
+    for (int i = 0; i < link->count; i++)
+        if (!strcmp(link->concepts[i], concept))
+            return true;
+    return false;
+}
+
+/* A better source replaces the link's concepts, and an equal one adds to them. "" adds none. */
+static void offer(Link *link, LinkSource source, const char *concept, Arena *arena) {
+    if (source > link->source)
+        *link = (Link){source, 0, ARENA_NEW(arena, const char *, MOST_LINKED)};
+    const char *copy = source == link->source && *concept ? arena_text(arena, concept) : NULL;
+    if (copy && link->concepts && link->count < MOST_LINKED && !link_has(link, concept))
+        link->concepts[link->count++] = copy;
+}
+
+static void link_by_names(const Names *concepts, LinkMap *map, Arena *arena) {
+    for (int c = 0; c < concepts->count; c++) {
+        const char *name = concepts->text[c];
+        TermList meanings = taxonomy_resolve(map->taxonomy, name);
+        for (int i = 0; i < meanings.count; i++) {
+            const Term *term = &map->taxonomy->terms[meanings.terms[i]];
+            bool named = !strcasecmp(name, term->id) || !strcasecmp(name, term->english) ||
+                         !strcmp(name, term->chinese);
+            if (term->kind == TERM_CATEGORY)
+                offer(&map->links[meanings.terms[i]], named ? LINK_NAME : LINK_ALIAS, name, arena);
+        }
+    }
+}
+
+/* One question of the category has the concept. Concept -1 counts the question itself. */
+typedef struct {
+    int category, concept;
+} Vote;
+
+typedef ARRAY(Vote) Votes;
+
+static int by_category_then_concept(const void *left, const void *right) {
+    const Vote *a = left, *b = right;
+    return a->category != b->category ? a->category - b->category : a->concept - b->concept;
+}
+
+static bool may_vote(const CatalogQuestion *question) {
+    return question_is_taggable(question) && question->concept_count && !question->predicted;
+}
+
+static bool cast_votes(const CatalogQuestion *question, TermList categories, Votes *votes) {
+    for (int i = 0; i < categories.count; i++)
+        for (int k = -1; k < question->concept_count; k++)
+            if (!ARRAY_PUSH(*votes,
+                            (Vote){categories.terms[i], k < 0 ? -1 : question->concepts[k]}))
+                return false;
+    return true;
+}
+
+static bool poll_questions(const Catalog *catalog, const Tagger *tagger, Votes *votes,
+                           Error *error) {
+    size_t voters = 0, passed = 0;
+    for (size_t q = 0; q < catalog->questions.count; q++)
+        voters += may_vote(&catalog->questions.items[q]);
+    Tagging tagging = {0};
+    bool ok = true;
+    for (size_t q = 0; ok && q < catalog->questions.count; q++) {
+        const CatalogQuestion *question = &catalog->questions.items[q];
+        if (may_vote(question) && passed++ % (voters / SAMPLED_QUESTIONS + 1) == 0)
+            ok = tagger_tag(tagger, question->text, &tagging, error) &&
+                 (cast_votes(question, tagging.categories, votes) || error_memory(error));
+    }
+    tagging_free(&tagging);
+    return ok;
+}
+
+static void link_by_votes(Votes *votes, const Names *concepts, LinkMap *map, Arena *arena) {
+    if (votes->count)
+        qsort(votes->items, votes->count, sizeof(Vote), by_category_then_concept);
+    for (size_t i = 0, count = 1, questions = 0; i < votes->count; i++, count++) {
+        const Vote *vote = &votes->items[i];
+        if (i + 1 < votes->count && !by_category_then_concept(vote, vote + 1))
+            continue;
+        if (vote->concept < 0)
+            questions = count;
+        else if (count >= FEWEST_VOTES && 2 * count > questions)
+            offer(&map->links[vote->category], LINK_QUESTIONS, concepts->text[vote->concept],
+                  arena);
+        count = 0;
+    }
+}
+
+bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *catalog,
+                      const Tagger *tagger, Arena *arena, LinkMap *map, Error *error) {
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    *map = (LinkMap){taxonomy, ARENA_NEW(arena, Link, taxonomy->count)};
+    ChosenLink *chosen;
+    int count;
+    Votes votes = {0};
+    bool ok = concept_links_list(workspace, dataset, arena, &chosen, &count, error) &&
+              poll_questions(catalog, tagger, &votes, error);
+    if (ok) {
+        link_by_votes(&votes, &catalog->concepts, map, arena);
+        link_by_names(&catalog->concepts, map, arena);
+    }
+    for (int i = 0; ok && i < count; i++) {
+        int category = taxonomy_find(taxonomy, chosen[i].category);
+        if (category >= 0)
+            offer(&map->links[category], LINK_CHOSEN, chosen[i].concept, arena);
+    }
+    free(votes.items);
+    return ok && arena_ok(arena, error);
+}
+
+bool links_read_catalog(Workspace *workspace, const char *name, Catalog *catalog, int64_t *id,
+                        Error *error) {
+    Dataset dataset = {0};
+    bool ok = workspace_begin_read(workspace, error) &&
+              workspace_end(workspace,
+                            datasets_find(workspace, name, &catalog->storage, &dataset, error) &&
+                                catalog_load(workspace, dataset.id, catalog, error),
+                            error);
+    *id = dataset.id;
+    return ok;
+}
+
+bool links_load(Workspace *workspace, const char *dataset, const Tagger *tagger, Arena *arena,
+                LinkMap *map, Error *error) {
+    Catalog catalog = {0};
+    int64_t id;
+    bool ok = links_read_catalog(workspace, dataset, &catalog, &id, error) &&
+              links_of_catalog(workspace, id, &catalog, tagger, arena, map, error);
+    catalog_free(&catalog);
+    return ok;
+}
+
+bool links_choose(Workspace *workspace, const char *dataset, const char *category,
+                  const char *const *concepts, int count, Error *error) {
+    Catalog catalog = {0};
+    int64_t id;
+    bool ok = (count <= MOST_LINKED ||
+               error_usage(error, _("a category links to at most %d concepts"), MOST_LINKED)) &&
+              links_read_catalog(workspace, dataset, &catalog, &id, error);
+    for (int i = 0; ok && i < count; i++)
+        ok = names_find(&catalog.concepts, concepts[i]) >= 0 ||
+             error_set(error, _("the dataset '%s' has no concept '%s'"), dataset, concepts[i]);
+    ok = ok && concept_links_set(workspace, id, category, concepts, count, error);
+    catalog_free(&catalog);
+    return ok;
+}
+
+const char *link_source_name(LinkSource source) {
+    static const char *const NAMES[] = {N_("none"), N_("questions"), N_("alias"), N_("name"),
+                                        N_("chosen")};
+    return NAMES[source];
+}

@@ -1,0 +1,54 @@
+/* The map from the tagger's categories to a dataset's own concepts. */
+#pragma once
+
+#include "store/catalog.h"
+#include "store/datasets.h"
+#include "tag/tagger.h"
+
+#include <string.h>
+
+enum { MOST_LINKED = 16 }; /* concepts of one category, or of one pasted question */
+
+/* In rising order of precedence. */
+typedef enum {
+    LINK_NONE,
+    LINK_QUESTIONS, /* most of the dataset's questions of this category have the concept */
+    LINK_ALIAS,     /* the concept's name is an alias of the category */
+    LINK_NAME,
+    LINK_CHOSEN, /* by the user, who may also have chosen no concept */
+} LinkSource;
+
+typedef struct {
+    LinkSource source;
+    int count;
+    const char **concepts;
+} Link;
+
+typedef struct {
+    const Taxonomy *taxonomy; /* the tagger's */
+    Link *links;              /* by term; only categories have any */
+} LinkMap;
+
+/* Reads no responses, and tags a sample of the dataset's questions. Everything but the taxonomy
+ * comes from the arena. */
+bool links_load(Workspace *workspace, const char *dataset, const Tagger *tagger, Arena *arena,
+                LinkMap *map, Error *error);
+
+/* Stores the user's choice for a category id. A NULL `concepts` goes back to the automatic link. */
+bool links_choose(Workspace *workspace, const char *dataset, const char *category,
+                  const char *const *concepts, int count, Error *error);
+
+/* "none", "questions"...; marked for translation. */
+const char *link_source_name(LinkSource source);
+
+bool link_has(const Link *link, const char *concept);
+
+/* The two halves of links_load, for a caller that needs the catalog too. */
+bool links_read_catalog(Workspace *workspace, const char *name, Catalog *catalog, int64_t *id,
+                        Error *error);
+bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *catalog,
+                      const Tagger *tagger, Arena *arena, LinkMap *map, Error *error);
+
+static inline bool question_is_taggable(const CatalogQuestion *question) {
+    return question->text && *question->text && strlen(question->text) <= QUESTION_MOST_BYTES;
+}

@@ -1,0 +1,13 @@
+/* How far blind labels agree with others: Cohen's kappa. */
+#pragma once
+
+#include "bank/bank.h"
+#include "base/table.h"
+
+/* Fills an empty table: first, second, kind, term, questions, agreement, kappa.
+ *
+ * A blind label is paired with each other annotator's labels, and with the original ones under
+ * their source's name. A pair has a row for each kind, in which a whole set of terms is one class;
+ * with `by_term`, also a row for each term that either used. Kappa is empty where both always gave
+ * one and the same answer. */
+bool bank_agreement(LoadedBank *loaded, bool by_term, Table *table, Error *error);

@@ -1,0 +1,21 @@
+/* What the verbs of the banks share. */
+#pragma once
+
+#include "bank/review/decide.h"
+#include "bank/review/rank.h"
+#include "cli/verb.h"
+
+// clang-format off
+#define OPTION_ANNOTATOR {"annotator", "NAME", N_("who is working (default: the login name)")}
+#define OPTIONS_START \
+    {"base", "FILE", N_("start from this model (default: the shipped one)")}, \
+    {"from-scratch", NULL, N_("start from no model")}
+// clang-format on
+
+typedef bool DeskVerb(Call *call, LoadedBank *loaded, Error *error);
+
+/* Runs the function on the bank that the first operand names. */
+bool call_at_desk(Call *call, DeskVerb *run, Error *error);
+
+const char *call_annotator(const Call *call);
+bool call_start(const Call *call, Start *start, Error *error);

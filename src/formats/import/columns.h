@@ -1,0 +1,61 @@
+/* What a table's columns mean: by their usual English and Chinese headers, or as the user maps. */
+#pragma once
+
+#include "formats/containers/rows.h"
+
+typedef enum {
+    ROLE_STUDENT,
+    ROLE_QUESTION,
+    ROLE_CONCEPTS,
+    ROLE_CORRECT,
+    ROLE_POINTS,
+    ROLE_MAXIMUM,
+    ROLE_TIME,
+    ROLE_NAME,
+    ROLE_CLASS,
+    ROLE_ASSESSMENT,
+    ROLE_ORDER,
+    ROLE_FOLD,
+    ROLE_DATE, /* where the time of day has a column of its own */
+    ROLE_GIVEN_NAME,
+    ROLE_SURNAME,
+    ROLE_CHOICE, /* what the student chose, to compare with the key */
+    ROLE_KEY,
+    ROLE_TEXT,
+    ROLE_COUNT,
+} Role;
+
+typedef struct {
+    int at[ROLE_COUNT]; /* a column, or -1 */
+    bool numbered;      /* the map names a column by its number */
+} Columns;
+
+/* As --map spells it. */
+const char *role_name(Role role);
+
+/* How usual the header is for the role, from 0; -1 when it does not have that meaning. */
+int role_rank(Role role, const char *header);
+
+/* `map` is "ROLE=COLUMN,..." or NULL. A column is a header or a number from 1; a role with none is
+ * left out. Fails, with the other roles found, when the map names what the header lacks. */
+bool columns_find(const Row *header, const char *map, Columns *columns, Error *error);
+
+/* The column's role, or ROLE_COUNT. */
+Role columns_role(const Columns *columns, int column);
+
+/* The column with the earliest of these word_keys ("a|b"), or -1. */
+int columns_named(const Row *header, const char *keys);
+
+static inline bool columns_have(const Columns *columns, Role role) {
+    return columns->at[role] >= 0;
+}
+
+bool columns_identify_students(const Columns *columns);
+
+/* "" for a role without a column. */
+static inline const char *columns_cell(const Columns *columns, const Row *row, Role role) {
+    return row_cell(row, columns->at[role]);
+}
+
+/* The separators that a column of concepts with this header has. */
+const char *columns_separators(const char *header);

@@ -1,0 +1,18 @@
+/* The files that describe a dataset's questions, concepts and students. */
+#pragma once
+
+#include "formats/import/intake.h"
+
+/* Each reads the file that is open in the intake. The first two come before the responses. */
+bool concept_names_read(Intake *intake);
+bool question_bank_read(Intake *intake);
+bool class_list_read(Intake *intake);
+
+/* For question_bank_read, once the bank is in memory. */
+bool question_bank_index(Intake *intake);
+
+/* What the bank's attribute is for a question of the catalog; "" for nothing. */
+const char *question_bank_value(const Intake *intake, int question, int attribute);
+
+/* Gives the dataset's questions what the bank says about them. */
+bool question_bank_join(Intake *intake);

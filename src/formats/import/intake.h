@@ -1,0 +1,216 @@
+/* What a layout reads rows from, and hands students, questions and answers to. The rules that all
+ * layouts share are here: who is who, what counts as right, and which rows are one answer.
+ * A function that fails fills intake->error and gives false or -1; the importer adds the place. */
+#pragma once
+
+#include "formats/cells/values.h"
+#include "formats/import/import.h"
+#include "store/staging.h"
+
+enum { HEAD_ROWS = 40, PREVIEW_ROWS = 5000 };
+
+#define SCOPE_SEPARATOR " / " /* between an assessment's name and its question's */
+
+/* Texts that stand for other texts. */
+typedef struct {
+    Names keys;
+    ARRAY(const char *) meanings;
+} Aliases;
+
+/* What one reading has shown that the next must know from its start. */
+typedef struct {
+    DateOrder dates;
+    bool sort;          /* rows of one answer may lie far apart */
+    Names topped;       /* questions */
+    ARRAY(double) tops; /* the best mark given for each */
+    bool tops_known;
+    Names duplicates; /* the numbers of the files that add nothing */
+} FirstPass;
+
+/* A student's or question's latest answer, to recognise its repeats. */
+typedef struct {
+    int other; /* the question, or the student */
+    bool correct;
+    double order;
+    uint64_t concepts; /* a bit for each of the question's concepts that it was listed under */
+} Latest;
+
+typedef struct {
+    Latest latest;
+    uint64_t hash;
+    bool unpadded; /* this import writes the id without its zeros */
+    int file;      /* the last one that named the student, from 1 */
+} IntakeStudent;
+
+typedef struct {
+    Latest latest;
+    uint64_t hash;
+    uint64_t cell, concepts; /* the hash of its last cell of concepts, and that cell's bits */
+    int file;                /* the last one that had a column for it, from 1 */
+    bool seen;               /* in this import */
+    bool described;          /* an earlier import gave it concepts */
+} IntakeQuestion;
+
+typedef struct {
+    const ImportOptions *options;
+    ImportReport *report;
+    FirstPass *first_pass;
+    Error *error;
+    Staging *staging; /* NULL in a preview */
+    bool again;       /* the files must be read once more, with first_pass */
+
+    Catalog catalog, bank;
+    bool bank_by_position;      /* it is a Q-matrix without ids */
+    int bank_key, bank_maximum; /* its attributes for right answers and full marks, or -1 */
+    Names bank_numbers;         /* its ids as bare numbers: "3" for "Q3" */
+    ARRAY(int) numbered;        /* by those: the bank's question, or -1 for several */
+    Aliases concept_names;      /* each way of writing a concept, or its number: its name */
+    Aliases concept_spellings;  /* by word_spelling: the name that was seen first */
+    ARRAY(IntakeStudent) students;
+    ARRAY(IntakeQuestion) questions;
+    Names names;       /* of students */
+    ARRAY(int) bearer; /* by name: the student who has it, or -1 for several */
+
+    /* The file being read. */
+    Rows *rows;
+    int file; /* from 1 */
+    Row head[HEAD_ROWS];
+    int head_count, header; /* the header's place in `head`, once a layout is chosen */
+    int64_t position;       /* rows given so far */
+    int64_t line;           /* named in a message, unless 0 */
+    const char *column;     /* likewise, unless NULL */
+    bool rewound, file_per_student;
+    bool glancing, cut; /* a preview reads few rows, and may not reach the end */
+    Arena file_storage;
+    DateReader dates;
+    const char *guessed_date; /* the first whose day and month could be either way round */
+    int64_t guessed_line;
+    const char *assessment;
+    double assessment_time;
+    int numbered_students;
+    const char *number_prefix;
+    uint64_t fingerprint;
+    int64_t answers;
+
+    int last_student;
+    double last_order;
+    bool scored;                    /* some marks were points */
+    int64_t skipped, first_skipped; /* rows that hold no answers, and the first one's line */
+    Buffer id, concept, notes;
+} Intake;
+
+/* ---- intake_rows.c ---- */
+
+/* Makes `rows` the file being read, and copies its first rows to `head`. */
+bool intake_open(Intake *intake, Rows *rows);
+
+/* Steps through the file from its first row. The importer checks for a failure afterwards. */
+bool intake_next(Intake *intake, Row *row);
+void intake_rewind(Intake *intake);
+
+/* Steps past the header, so that intake_next gives what follows it. */
+void intake_pass_header(Intake *intake);
+
+/* A copy that lasts as long as the file. False when memory ran out. */
+bool intake_keep_row(Intake *intake, const Row *row, Row *copy);
+
+/* Refuses a row that was cut short or has cells beyond the header's. */
+bool intake_check_width(Intake *intake, const Row *row, int width);
+
+/* Counts a row that holds no answers: a total, a remark or the header again. */
+void intake_skip(Intake *intake, const Row *row);
+
+/* Fails with a question, unless the user has agreed already. */
+bool intake_ask(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds a sentence to the report, unless it is there. */
+void intake_note(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
+void intake_note_columns(Intake *intake, const Row *header, const Columns *columns);
+
+/* The file's name without its folder, its extensions and a browser's " (2)". */
+const char *intake_file_stem(Intake *intake);
+
+bool intake_time(Intake *intake, const char *text, double *time);
+
+/* From the row's time and date columns. */
+bool intake_row_time(Intake *intake, const Columns *columns, const Row *row, double *time);
+
+/* ---- intake_students.c ---- */
+
+typedef struct {
+    const char *id, *name, *group, *fold; /* NULL or "" for none */
+    bool once;                            /* the layout has one row for each student */
+} StudentCells;
+
+/* Each gives the student's index in the catalog. */
+int intake_student(Intake *intake, StudentCells who);
+int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once);
+
+/* The next student of a file that has no ids. */
+int intake_numbered_student(Intake *intake);
+
+/* Prepares for the students that the catalog has already. */
+bool intake_index_students(Intake *intake);
+
+/* ---- intake_questions.c ---- */
+
+/* Says that the file is one assessment, which scopes its questions. `title` may be "". */
+bool intake_assessment(Intake *intake, const char *title);
+
+/* The question's index in the catalog. `assessment` is NULL for the file's own, if it is one. */
+int intake_question(Intake *intake, const char *assessment, const char *label);
+
+/* In a log without question ids, the question that stands for these concepts. */
+int intake_question_of_concepts(Intake *intake, const char *cell, const char *separators);
+
+/* Adds a cell's concepts to the question's. They replace what an assessment's had before. */
+bool intake_concepts(Intake *intake, int question, const char *cell, const char *separators);
+
+/* Prepares for the concepts that the catalog has already. */
+bool intake_index_concepts(Intake *intake);
+
+/* Says what a concept that files write as `text` is called, unless that is known. Returns its
+ * name: the first of those that differ only as word_spelling ignores. */
+const char *intake_name_concept(Intake *intake, const char *text, const char *name);
+
+typedef struct {
+    const char *at, *separators;
+    bool bracketed;
+} ConceptList;
+
+ConceptList concept_list(const char *cell, const char *separators);
+
+/* Puts the list's next concept, by its name if it has one, into intake->concept. */
+bool intake_next_concept(Intake *intake, ConceptList *list);
+
+/* Gives intake->concept to a question of the catalog or the bank. Returns its bit, or 0. */
+uint64_t intake_add_concept(Intake *intake, Catalog *catalog, int question);
+void intake_text(Intake *intake, int question, const char *text);
+
+/* ---- intake_answers.c ---- */
+
+typedef enum {
+    REPEAT_MAYBE, /* the rows tell */
+    REPEAT_NO,
+    REPEAT_YES,         /* it lists the answer before it under another concept */
+    REPEAT_BY_ORDER_ID, /* rows with one `order` are one answer */
+} Repeat;
+
+typedef struct {
+    int student, question;
+    Mark mark;
+    Mark verdict;                /* right or wrong, where the file says so beside the points */
+    double maximum, time, order; /* NaN where there is none */
+    Repeat repeat;
+} Answer;
+
+Answer answer_blank(void);
+
+/* Right when the choice matches the key. */
+Mark mark_of_choice(const char *choice, const char *key);
+
+/* Takes the answer as listed under the concepts that its question was last given. */
+bool intake_answer(Intake *intake, const Answer *answer);
+
+/* Stores the answers that were set aside for sorting. */
+bool intake_release(Intake *intake);

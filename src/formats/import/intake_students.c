@@ -1,0 +1,228 @@
+/* Who is who. An id is text, and names one student unless classes number their students apart. */
+#include "base/i18n.h"
+#include "formats/import/intake.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+static bool given(const char *text) {
+    return text && *text;
+}
+
+static bool differ(const char *stored, const char *text) {
+    if (!stored || !text || !*text || !strcmp(stored, text))
+        return false;
+    char *left = word_spelling(stored), *right = word_spelling(text);
+    bool same = left && right && !strcmp(left, right);
+    free(left);
+    free(right);
+    return !same;
+}
+
+static bool index_name(Intake *intake, int student, const char *name) {
+    char *spelling = word_spelling(name);
+    int index = spelling ? names_add(&intake->names, spelling) : -1;
+    free(spelling);
+    if (index >= 0 && index < (int)intake->bearer.count)
+        intake->bearer.items[index] = intake->bearer.items[index] == student ? student : -1;
+    else if (index < 0 || !ARRAY_PUSH(intake->bearer, student))
+        return error_memory(intake->error);
+    return true;
+}
+
+static bool add_state(Intake *intake, const char *id) {
+    IntakeStudent state = {.latest.other = -1, .hash = XXH3_64bits(id, strlen(id))};
+    return ARRAY_PUSH(intake->students, state) || error_memory(intake->error);
+}
+
+/* A student without a name may have their name for an id. */
+bool intake_index_students(Intake *intake) {
+    for (int s = 0; s < intake->catalog.student_ids.count; s++) {
+        const char *id = intake->catalog.student_ids.text[s],
+                   *name = intake->catalog.students.items[s].name;
+        bool wordy = !strpbrk(id, "0123456789");
+        if (!add_state(intake, id) || ((name || wordy) && !index_name(intake, s, name ? name : id)))
+            return false;
+    }
+    return true;
+}
+
+/* The known student whom this row names without their id, or without the zeros that a spreadsheet
+ * dropped from it. -1 for none. */
+static bool find_by_name(Intake *intake, const StudentCells *who, int *student) {
+    char *spelling = word_spelling(who->name);
+    if (!spelling)
+        return error_memory(intake->error);
+    int index = names_find(&intake->names, spelling);
+    free(spelling);
+    int found = index < 0 ? -1 : intake->bearer.items[index];
+    if (index >= 0 && found < 0 && !given(who->id))
+        return error_set(intake->error,
+                         _("several students have the name '%s'; give this row its student's id"),
+                         who->name);
+    if (found < 0 || differ(intake->catalog.students.items[found].group, who->group))
+        return true;
+    const char *id = intake->catalog.student_ids.text[found];
+    bool earlier = intake->students.items[found].file != intake->file;
+    if (given(who->id) && earlier && !intake->catalog.students.items[found].name)
+        return error_set(intake->error,
+                         _("the dataset knows '%s' by name, and this file by an id; leave the ids "
+                           "out with --map student="),
+                         who->name);
+    bool unpadded = earlier || intake->students.items[found].unpadded;
+    if (!given(who->id) ||
+        (unpadded && !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
+        *student = found;
+    if (given(who->id) && *student >= 0)
+        intake->students.items[found].unpadded = true;
+    return true;
+}
+
+/* A spreadsheet shows a long number as 2.02E+11, and many ids then look alike. */
+static bool check_digits(Intake *intake, const char *id) {
+    double number;
+    return !strcasestr(id, "e+") || !number_read(id, &number) ||
+           error_set(intake->error,
+                     _("a spreadsheet has rounded the id '%s'; format the column as text, and save "
+                       "it again"),
+                     id);
+}
+
+/* Whether the row is about someone else, in another class, who has the same id or name. */
+static bool is_namesake(const Intake *intake, int student, const StudentCells *who) {
+    const CatalogStudent *known = &intake->catalog.students.items[student];
+    return differ(known->group, who->group) &&
+           (!given(who->id) || differ(known->name, who->name) || (who->once && !known->name));
+}
+
+static int find_or_add(Intake *intake, const StudentCells *who) {
+    Catalog *catalog = &intake->catalog;
+    const char *id = given(who->id) ? who->id : who->name;
+    int student = intake->last_student;
+    if (student < 0 || strcmp(catalog->student_ids.text[student], id) != 0)
+        student = names_find(&catalog->student_ids, id);
+    if (student < 0 &&
+        !(check_digits(intake, id) && (!given(who->name) || find_by_name(intake, who, &student))))
+        return -1;
+    if (student >= 0 && !is_namesake(intake, student, who))
+        return student;
+    if (student >= 0) {
+        buffer_truncate(&intake->id, 0);
+        buffer_printf(&intake->id, "%s (%s)", id, who->group);
+        id = intake->id.failed ? NULL : intake->id.bytes;
+    }
+    student = id ? catalog_student(catalog, id) : -1;
+    if (student < 0) {
+        error_memory(intake->error);
+        return -1;
+    }
+    bool ready = student < (int)intake->students.count ||
+                 (add_state(intake, id) && (given(who->id) || index_name(intake, student, id)));
+    return ready ? student : -1;
+}
+
+static bool set_fold(Intake *intake, int student, const char *text) {
+    CatalogStudent *entry = &intake->catalog.students.items[student];
+    double fold = *text - '0';
+    if (!(fold >= 0 && fold < FOLD_COUNT && !text[1]) &&
+        !(number_read(text, &fold) && fold == floor(fold) && fold >= FOLD_HELD_OUT &&
+          fold < FOLD_COUNT))
+        return value_is_missing(text) ||
+               error_set(intake->error,
+                         _("'%.80s' is not a fold; write 0 to 4, or -1 for the test set"), text);
+    if (entry->fold != FOLD_NONE && entry->fold != fold)
+        return error_set(intake->error,
+                         _("the student '%s' is in fold %d and in fold %d; give each student one "
+                           "fold, or leave the column out with --map fold="),
+                         intake->catalog.student_ids.text[student], entry->fold, (int)fold);
+    entry->fold = (int8_t)fold;
+    return true;
+}
+
+static bool check_identity(Intake *intake, int student, const StudentCells *who) {
+    const char *id = intake->catalog.student_ids.text[student];
+    const char *name = intake->catalog.students.items[student].name;
+    if (differ(name, who->name))
+        return error_set(intake->error,
+                         _("the names '%s' and '%s' share the id '%s'; give each student an id of "
+                           "their own, or correct a stored name with a class list (--students)"),
+                         name, who->name, id);
+    if (who->once && intake->students.items[student].file == intake->file)
+        return error_set(intake->error,
+                         _("'%s' has a second row; if these are two students, give them different "
+                           "ids or names, and otherwise remove one row"),
+                         id);
+    return true;
+}
+
+int intake_student(Intake *intake, StudentCells who) {
+    if (!given(who.id) && !given(who.name)) {
+        error_set(intake->error, _("the row names no student; fill that cell in"));
+        return -1;
+    }
+    int student = find_or_add(intake, &who);
+    if (student < 0 || !check_identity(intake, student, &who) ||
+        (given(who.fold) && !set_fold(intake, student, who.fold)))
+        return -1;
+    Catalog *catalog = &intake->catalog;
+    CatalogStudent *entry = &catalog->students.items[student];
+    IntakeStudent *state = &intake->students.items[student];
+    if (!entry->name && given(who.id) && given(who.name)) {
+        entry->name = arena_text(&catalog->storage, who.name);
+        if (!index_name(intake, student, who.name))
+            return -1;
+    }
+    if (who.group && (!entry->group || state->file != intake->file) && !value_is_missing(who.group))
+        entry->group = arena_text(&catalog->storage, who.group);
+    if (state->file != intake->file && entry->group)
+        intake->fingerprint +=
+            XXH3_64bits_withSeed(entry->group, strlen(entry->group), state->hash);
+    entry->changed = true;
+    state->file = intake->file;
+    return intake->last_student = student;
+}
+
+/* A workbook may have a sheet for each class: "五(2)班" or "Class 5B". */
+static bool names_a_class(const char *sheet) {
+    const char *ban = strstr(sheet, "班");
+    return (ban && ban > sheet && !ban[strlen("班")] && !strstr(sheet, "全班")) ||
+           (!strncasecmp(sheet, "class ", strlen("class ")) && strpbrk(sheet, "0123456789"));
+}
+
+int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once) {
+    StudentCells who = {
+        columns_cell(columns, row, ROLE_STUDENT), columns_cell(columns, row, ROLE_NAME),
+        columns_cell(columns, row, ROLE_CLASS), columns_cell(columns, row, ROLE_FOLD), once};
+    const char *sheet = rows_sheet(intake->rows);
+    if (sheet && !columns_have(columns, ROLE_CLASS) && names_a_class(sheet))
+        who.group = sheet;
+    const char *first = columns_cell(columns, row, ROLE_GIVEN_NAME);
+    const char *last = columns_cell(columns, row, ROLE_SURNAME);
+    if (!*first && !*last)
+        return intake_student(intake, who);
+    Buffer name = {0};
+    first = *first ? first : who.name;
+    if ((unsigned char)*last >= 0xE3) /* East Asian names start with the surname */
+        buffer_printf(&name, "%s%s", last, first);
+    else
+        buffer_printf(&name, "%s%s%s", first, *first && *last ? " " : "", last);
+    who.name = name.bytes;
+    int student = buffer_ok(&name, intake->error) ? intake_student(intake, who) : -1;
+    buffer_free(&name);
+    return student;
+}
+
+int intake_numbered_student(Intake *intake) {
+    int number = ++intake->numbered_students;
+    if (number == 1) /* a later file's first row is not the first file's student */
+        intake->number_prefix = intake->students.count ? intake_file_stem(intake) : "";
+    char id[256];
+    snprintf(id, sizeof id, "%.200s%s%d", intake->number_prefix, *intake->number_prefix ? "-" : "",
+             number);
+    int student = intake_student(intake, (StudentCells){.id = id});
+    if (student >= 0)
+        intake->students.items[student].hash = XXH3_64bits(&number, sizeof number);
+    return student;
+}

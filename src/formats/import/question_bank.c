@@ -1,0 +1,159 @@
+/* A question bank (id, text, concepts, and any other column as an attribute), or a Q-matrix. */
+#include "base/i18n.h"
+#include "formats/import/companions.h"
+#include "formats/layouts/layout.h"
+
+#include <string.h>
+
+enum { MOST_ATTRIBUTES = 256 };
+
+bool concept_names_read(Intake *intake) {
+    int position = 0;
+    for (Row row; intake_next(intake, &row);) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", ++position);
+        bool listed = row_width(&row) == 1;
+        const char *name = row.cell[!listed];
+        size_t size = strlen(name);
+        size -= size > 1 && strchr(",.;", name[size - 1]); /* a list written as a sentence */
+        name = arena_copy(&intake->file_storage, name, size);
+        if (!name || (size && !intake_name_concept(intake, listed ? number : row.cell[0], name)))
+            return error_memory(intake->error);
+    }
+    return true;
+}
+
+static bool add_concepts(Intake *intake, int question, const char *cell, const char *separators) {
+    for (ConceptList list = concept_list(cell, separators); intake_next_concept(intake, &list);)
+        if (!intake_add_concept(intake, &intake->bank, question))
+            return false;
+    return buffer_ok(&intake->concept, intake->error);
+}
+
+/* A Q-matrix has a column of 0 and 1 for each concept, perhaps after the questions' ids. */
+static bool is_q_matrix(const Intake *intake, int first_row, int first_column) {
+    for (int row = first_row; row < intake->head_count; row++)
+        if (!row_is_binary(&intake->head[row], first_column))
+            return false;
+    return first_row < intake->head_count &&
+           (!first_column || row_width(&intake->head[first_row]) > 2);
+}
+
+static bool read_q_matrix(Intake *intake, bool named, bool with_ids) {
+    const Row *header = &intake->head[intake->header];
+    int shift = named && header[1].count == header->count + 1; /* R leaves out the corner */
+    intake->bank_by_position = !with_ids;
+    if (named)
+        intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", intake->bank.question_ids.count + 1);
+        int question = catalog_question(&intake->bank, with_ids ? row.cell[0] : number);
+        if (question < 0)
+            return error_memory(intake->error);
+        if (!row_is_binary(&row, with_ids) && row_width(&row) > with_ids)
+            return error_set(intake->error, _("a Q-matrix holds only 0 and 1; correct this row"));
+        for (int i = with_ids; i < row.count; i++) {
+            Mark mark;
+            mark_parse(row.cell[i], &mark);
+            snprintf(number, sizeof number, "%d", i + !with_ids);
+            if ((mark.kind == MARK_RIGHT || mark.points == 1) &&
+                !add_concepts(intake, question, named ? row_cell(header, i - shift) : number, ""))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool find_columns(const Row *header, Columns *columns) {
+    Error ignored; /* only a map can fail */
+    columns_find(header, NULL, columns, &ignored);
+    int id = columns_named(header, "id|编号|序号|no");
+    bool wordy = role_rank(ROLE_TEXT, columns_cell(columns, header, ROLE_QUESTION)) >= 0;
+    if (id >= 0 && wordy && !columns_have(columns, ROLE_TEXT)) /* "id,question" */
+        columns->at[ROLE_TEXT] = columns->at[ROLE_QUESTION];
+    if (id >= 0 && (!columns_have(columns, ROLE_QUESTION) ||
+                    columns->at[ROLE_TEXT] == columns->at[ROLE_QUESTION]))
+        columns->at[ROLE_QUESTION] = id;
+    return columns_have(columns, ROLE_QUESTION) && row_filled(header) > 1;
+}
+
+static bool set_once(Intake *intake, const char *id, const char *stored, const char *value) {
+    return !stored || !strcmp(stored, value) ||
+           error_set(intake->error,
+                     _("the question '%s' has a second row that disagrees with its first; "
+                       "remove one"),
+                     id);
+}
+
+static bool read_question(Intake *intake, const Columns *columns, const Row *row) {
+    const Row *header = &intake->head[intake->header];
+    Catalog *bank = &intake->bank;
+    const char *id = columns_cell(columns, row, ROLE_QUESTION);
+    if (!*id)
+        return error_set(intake->error, _("the row names no question; fill that cell in"));
+    int question = catalog_question(bank, id);
+    bool ok = question >= 0 || error_memory(intake->error);
+    for (int i = 0; ok && i < header->count; i++) {
+        const char *cell = row_cell(row, i), *name = header->cell[i];
+        Role role = columns_role(columns, i);
+        if (role == ROLE_QUESTION || value_is_missing(cell) || !*name)
+            continue;
+        if (role == ROLE_CONCEPTS) {
+            ok = add_concepts(intake, question, cell, columns_separators(name));
+        } else if (role == ROLE_TEXT) {
+            ok = set_once(intake, id, bank->questions.items[question].text, cell);
+            bank->questions.items[question].text = arena_text(&bank->storage, cell);
+        } else {
+            ok = set_once(intake, id,
+                          catalog_value(bank, question, names_find(&bank->attributes, name)), cell);
+            catalog_set_value(bank, question, name, cell);
+        }
+    }
+    return ok && arena_ok(&bank->storage, intake->error);
+}
+
+static bool read_table(Intake *intake, const Columns *columns) {
+    const Row *header = &intake->head[intake->header];
+    if (row_filled(header) > MOST_ATTRIBUTES)
+        return error_set(intake->error,
+                         _("a question bank may have %d columns at most; remove some"),
+                         MOST_ATTRIBUTES);
+    intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        const char *id = columns_cell(columns, &row, ROLE_QUESTION);
+        bool header_again = !strcmp(id, columns_cell(columns, header, ROLE_QUESTION));
+        if (!header_again && !(intake_check_width(intake, &row, header->count) &&
+                               (row_filled(&row) == 1 || read_question(intake, columns, &row))))
+            return false;
+    }
+    intake->bank_key =
+        names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_KEY));
+    intake->bank_maximum =
+        names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_MAXIMUM));
+    return true;
+}
+
+static bool read_any_shape(Intake *intake) {
+    Columns columns;
+    if (is_q_matrix(intake, 0, 0))
+        return read_q_matrix(intake, false, false);
+    for (intake->header = 0; intake->header < intake->head_count; intake->header++) {
+        if (!find_columns(&intake->head[intake->header], &columns))
+            continue;
+        bool matrix = columns.at[ROLE_QUESTION] == 0 && !columns_have(&columns, ROLE_CONCEPTS) &&
+                      is_q_matrix(intake, intake->header + 1, 1);
+        return matrix ? read_q_matrix(intake, true, true) : read_table(intake, &columns);
+    }
+    intake->header = 0;
+    if (is_q_matrix(intake, 1, 1) && !is_q_matrix(intake, 1, 0))
+        return read_q_matrix(intake, !row_is_binary(intake->head, 1), true);
+    if (is_q_matrix(intake, 1, 0))
+        return read_q_matrix(intake, true, false);
+    return error_set(intake->error,
+                     _("no column holds the questions' ids; call that column 'question'"));
+}
+
+bool question_bank_read(Intake *intake) {
+    return read_any_shape(intake) && question_bank_index(intake);
+}

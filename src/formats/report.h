@@ -1,7 +1,0 @@
-/* The sentences of an import's report. */
-#pragma once
-
-#include "formats/intake.h"
-
-/* Writes report->text from the counts and the notes. */
-bool report_write(Intake *intake);

@@ -1,0 +1,70 @@
+#include "insight/class/chances.h"
+
+#include "base/i18n.h"
+#include "insight/class/summary.h"
+#include "insight/survey.h"
+
+#include <stdlib.h>
+
+bool chances_add_concept(LinkedConcepts *linked, const Log *log, const char *name) {
+    int concept = names_find(&log->concepts, name), at = 0;
+    while (at < linked->count && linked->concepts[at] != concept)
+        at++;
+    if (concept >= 0 && at == linked->count && at < MOST_LINKED)
+        linked->concepts[linked->count++] = concept;
+    return concept >= 0;
+}
+
+LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const Log *log) {
+    LinkedConcepts linked = {.unlinked = -1};
+    for (int i = 0; i < categories.count; i++) {
+        const Link *link = &map->links[categories.terms[i]];
+        bool found = false;
+        for (int k = 0; k < link->count; k++)
+            found |= chances_add_concept(&linked, log, link->concepts[k]);
+        if (!found && linked.unlinked < 0)
+            linked.unlinked = categories.terms[i];
+    }
+    return linked;
+}
+
+static int answers_on(const Log *log, History history, const LinkedConcepts *linked) {
+    int answers = 0;
+    for (int i = 0; i < history.count; i++) {
+        bool relevant = false;
+        for (int k = 0; k < linked->count; k++)
+            relevant |= question_tests(log, history.question[i], linked->concepts[k]);
+        answers += relevant;
+    }
+    return answers;
+}
+
+static int least_likely_first(const void *left, const void *right) {
+    const Chance *a = left, *b = right;
+    return a->p != b->p ? (a->p > b->p ? 1 : -1) : a->student - b->student;
+}
+
+bool chances_of_class(Insight *insight, const LinkedConcepts *question, const char *class_name,
+                      Arena *arena, Chance **chances, int *count, Progress *progress,
+                      Error *error) {
+    int *students;
+    if (!class_members(insight->log, class_name, arena, &students, count, error))
+        return false;
+    Chance *all = *chances = ARENA_NEW(arena, Chance, *count);
+    int added = tracer_add_question(insight->tracer, question->concepts, question->count, error);
+    bool ok = added >= 0 && arena_ok(arena, error);
+    Survey survey = {.insight = insight};
+    progress_begin(progress, _("Estimating chances"), *count);
+    for (int i = 0; ok && i < *count; i++) {
+        History history = history_of(insight->log, students[i]);
+        all[i] = (Chance){students[i], answers_on(insight->log, history, question), 0};
+        survey_history(&survey, history, history.count);
+        survey_chance(&survey, history.count, &added, 1, &all[i].p);
+        ok = survey_pace(&survey, progress, i, error);
+    }
+    ok = ok && survey_run(&survey, error);
+    survey_free(&survey);
+    if (ok)
+        qsort(all, *count, sizeof *all, least_likely_first);
+    return ok;
+}

@@ -1,0 +1,38 @@
+/* Classical item analysis, from each student's first attempt at each question. Needs no model. */
+#pragma once
+
+#include "base/buffer.h"
+#include "store/log_load.h"
+
+enum { ITEM_TOO_EASY = 1, ITEM_TOO_HARD = 2, ITEM_STRONG_MISS = 4 };
+enum { FEWEST_FOR_FLAGS = 10 }; /* students */
+
+/* A figure that is undefined is NaN. */
+typedef struct {
+    int students;
+    float facility;       /* the mean share of its marks */
+    float discrimination; /* its correlation with the rest of its test */
+    float difficulty;     /* in logits, allowing for how strong its students were */
+    unsigned flags;
+} Item;
+
+/* One assessment, or all the questions outside any. */
+typedef struct {
+    int assessment; /* or -1 */
+    int students, questions;
+    bool complete; /* everyone answered everything; otherwise alpha is an estimate */
+    double alpha;  /* Cronbach's */
+} Reliability;
+
+typedef struct {
+    Item *items; /* by question */
+    int test_count;
+    Reliability *tests; /* those with answers, in time order */
+} ItemAnalysis;
+
+/* For the students of one class or group, or for everyone when `class_name` is NULL. */
+bool items_analyse(const Log *log, const char *class_name, Arena *arena, ItemAnalysis *analysis,
+                   Progress *progress, Error *error);
+
+/* Appends the flags: translated words joined by ", ", or ids joined by ";". */
+void item_flags_text(unsigned flags, bool as_ids, Buffer *out);

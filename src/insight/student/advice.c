@@ -1,0 +1,117 @@
+#include "insight/student/advice.h"
+
+#include "base/numeric.h"
+#include "insight/survey.h"
+
+#include <stdlib.h>
+
+enum { CANDIDATES = 32 };
+
+/* The chance at which a question stretches a student without discouraging them. */
+static const float WITHIN_REACH = 0.7f;
+
+typedef struct {
+    int count;
+    int question[CANDIDATES];
+    float p[CANDIDATES];
+} Candidates;
+
+/* The concept's most answered questions that are still unsolved or, failing that, typical ones. */
+static void request_candidates(Survey *survey, int after, const bool *solved, int concept,
+                               Candidates *found) {
+    const ConceptQuestions *all = &survey->insight->concepts[concept];
+    int count = 0;
+    for (int i = 0; i < all->question_count && count < CANDIDATES; i++)
+        if (!solved[all->questions[i]])
+            found->question[count++] = all->questions[i];
+    if (!count)
+        for (; count < all->typical_count; count++)
+            found->question[count] = all->typical[count];
+    found->count = count;
+    for (int i = 0; i < count; i++)
+        survey_chance(survey, after, &found->question[i], 1, &found->p[i]);
+}
+
+/* How poor a choice a question is. One that is already advised is the last resort. */
+static float unsuitability(const Advice *advice, int question, float p) {
+    for (int i = 0; i < advice->count; i++)
+        if (advice->items[i].question == question)
+            return 1;
+    return fabsf(p - WITHIN_REACH);
+}
+
+static void add_practice(Advice *advice, const Mastery *cell, const Candidates *from) {
+    int best = 0;
+    for (int i = 1; i < from->count; i++)
+        if (unsuitability(advice, from->question[i], from->p[i]) <
+            unsuitability(advice, from->question[best], from->p[best]))
+            best = i;
+    advice->items[advice->count++] =
+        (Practice){cell->concept, from->question[best], cell->mastery, from->p[best]};
+}
+
+bool advice_practise(Insight *insight, int student, int after, const StudentMastery *mastery,
+                     Advice *advice, Error *error) {
+    History history = history_until(insight->log, student, after);
+    bool *solved = calloc(insight->log->questions.count + 1, sizeof *solved);
+    if (!solved)
+        return error_memory(error);
+    for (int i = 0; i < history.count; i++)
+        solved[history.question[i]] |= history.correct[i];
+    const ConceptProgress *rows = mastery->concepts;
+    Candidates candidates[MOST_PRACTICE] = {0};
+    Survey survey = {.insight = insight};
+    survey_history(&survey, history, history.count);
+    int count = 0, most = MIN(mastery->seen, MOST_PRACTICE);
+    for (; count < most && rows[count].now.mastery < MASTERY_SECURE; count++)
+        request_candidates(&survey, history.count, solved, rows[count].now.concept,
+                           &candidates[count]);
+    bool ok = survey_run(&survey, error);
+    survey_free(&survey);
+    free(solved);
+    advice->count = 0;
+    for (int i = 0; ok && i < count; i++)
+        add_practice(advice, &rows[i].now, &candidates[i]);
+    return ok;
+}
+
+/* The history and one more answer, given straight after the last. */
+static History imagine(History history, int question, bool correct, Arena *arena) {
+    int count = history.count;
+    int *questions = ARENA_NEW(arena, int, count + 1);
+    uint8_t *answers = ARENA_NEW(arena, uint8_t, count + 1);
+    double *time = history.time && count ? ARENA_NEW(arena, double, count + 1) : NULL;
+    if (arena->failed)
+        return history;
+    for (int i = 0; i <= count; i++) {
+        questions[i] = i < count ? history.question[i] : question;
+        answers[i] = i < count ? history.correct[i] : correct;
+        if (time)
+            time[i] = history.time[MIN(i, count - 1)];
+    }
+    return (History){count + 1, questions, answers, time};
+}
+
+bool advice_what_if(Insight *insight, int student, int after, int concept, int question,
+                    WhatIf *what_if, Error *error) {
+    const ConceptQuestions *questions = &insight->concepts[concept];
+    *what_if = (WhatIf){NAN, NAN, NAN};
+    if (!questions->typical_count)
+        return true;
+    if (question < 0)
+        question = questions->typical[questions->typical_count / 2];
+    History history = history_until(insight->log, student, after);
+    Arena scratch = {0};
+    History futures[] = {history, imagine(history, question, true, &scratch),
+                         imagine(history, question, false, &scratch)};
+    float *results[] = {&what_if->now, &what_if->if_right, &what_if->if_wrong};
+    Survey survey = {.insight = insight};
+    for (int i = 0; i < COUNT_OF(futures); i++) {
+        survey_history(&survey, futures[i], history.count);
+        survey_read(&survey, futures[i].count, concept, results[i]);
+    }
+    bool ok = arena_ok(&scratch, error) && survey_run(&survey, error);
+    survey_free(&survey);
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,84 @@
+#include "trace/parts/kinship.h"
+
+#include "base/random.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool family_start(const Vocabulary *vocabulary, Family *family, Arena *arena, Error *error) {
+    *family = (Family){1, ARENA_NEW(arena, int, vocabulary->known)};
+    return arena_ok(arena, error);
+}
+
+static bool family_end(Family *family, Names *names, bool ok, Error *error) {
+    family->count = names->count + 1;
+    names_free(names);
+    return ok || error_memory(error);
+}
+
+bool family_by_concepts(const Vocabulary *vocabulary, Family *family, Arena *arena, Error *error) {
+    Names sets = {0};
+    bool ok = family_start(vocabulary, family, arena, error);
+    for (int item = 0; ok && item < vocabulary->known; item++) {
+        Numbers concepts = vocabulary_concepts(vocabulary, item);
+        uint64_t sum = 0; /* the same in any order */
+        for (int i = 0; i < concepts.count; i++)
+            sum += random_next(&(Random){concepts.at[i]});
+        char name[20];
+        snprintf(name, sizeof name, "%" PRIx64, sum);
+        ok = (family->group[item] = names_add(&sets, name)) >= 0;
+    }
+    return family_end(family, &sets, ok, error);
+}
+
+bool family_by_attribute(const Vocabulary *vocabulary, const Attribute *attribute, Family *family,
+                         Arena *arena, Error *error) {
+    Names values = {0};
+    bool ok = family_start(vocabulary, family, arena, error);
+    for (int question = 0; ok && question < vocabulary->log->questions.count; question++) {
+        int item = vocabulary->item_of.items[question];
+        if (item < vocabulary->known && attribute->value[question])
+            ok = (family->group[item] = names_add(&values, attribute->value[question]) + 1) > 0;
+    }
+    return family_end(family, &values, ok, error);
+}
+
+typedef struct {
+    const Vocabulary *vocabulary;
+    Family sets;
+} Sorting;
+
+static int by_set_and_id(const void *a, const void *b, void *context) {
+    const Sorting *sorting = context;
+    int x = *(const int *)a, y = *(const int *)b;
+    const char **ids = sorting->vocabulary->questions.text;
+    int sets = sorting->sets.group[x] - sorting->sets.group[y];
+    return sets ? sets : strverscmp(ids[x], ids[y]);
+}
+
+int *items_in_id_order(const Vocabulary *vocabulary, Family sets, Arena *arena) {
+    int *order = ARENA_NEW(arena, int, vocabulary->known);
+    for (int item = 0; order && item < vocabulary->known; item++)
+        order[item] = item;
+    if (order)
+        qsort_r(order, vocabulary->known, sizeof *order, by_set_and_id,
+                &(Sorting){vocabulary, sets});
+    return order;
+}
+
+bool family_by_neighbours(const Vocabulary *vocabulary, Family sets, const int *order, int size,
+                          int shift, Family *family, Arena *arena, Error *error) {
+    if (!family_start(vocabulary, family, arena, error))
+        return false;
+    for (int i = 0, filled = shift; i < vocabulary->known; i++, filled++) {
+        bool new_set = i && sets.group[order[i]] != sets.group[order[i - 1]];
+        if (new_set || filled == size) {
+            family->count++;
+            filled = new_set ? shift : 0;
+        }
+        family->group[order[i]] = family->count - 1;
+    }
+    return true;
+}

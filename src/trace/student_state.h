@@ -1,0 +1,79 @@
+/* What one student has done so far: overall, on each concept and on each question. */
+#pragma once
+
+#include "trace/vocabulary.h"
+
+enum {
+    RECORD_NOTES = 16,
+    MOST_RECALLED_CONCEPTS = 8, /* a question's further concepts get no record */
+};
+
+typedef struct {
+    int key;
+    int wins, fails;
+    int streak;                /* answers alike in a row: above 0 right, below 0 wrong */
+    int last;                  /* the position of the latest response here, from 1 */
+    float pause;               /* seconds from the response before that one */
+    double time;               /* of that response; NaN when unknown */
+    float notes[RECORD_NOTES]; /* the model's own; zero at first */
+} Record;
+
+/* Zeroed, it is empty and ready. */
+typedef struct {
+    Record overall;
+    ARRAY(Record) records;
+    ARRAY(struct RecordSlot) slots; /* a hash table of the records */
+    Record blank;
+} StudentState;
+
+/* The records that bear on one item. */
+typedef struct {
+    int item;
+    int part;      /* see Sample */
+    int next_item; /* the student's likely next one: only a hint, for fetching ahead */
+    Record *overall, *question;
+    int concept_count;
+    const int *concept;
+    Record *concepts[MOST_RECALLED_CONCEPTS];
+} Recall;
+
+void student_state_clear(StudentState *state);
+void student_state_free(StudentState *state);
+
+/* Fills in the records, which last until the next call. They may be written only if `answered`.
+ * False when memory ran out. */
+bool student_state_recall(StudentState *state, const Vocabulary *vocabulary, bool answered,
+                          Recall *recall);
+void student_state_add(const Recall *recall, bool correct, double time);
+
+/* Starts fetching what recalling the log's next questions will read. Each load leads to the next,
+ * so they are spread over the coming calls. */
+void student_state_prefetch(const StudentState *state, const Vocabulary *vocabulary,
+                            const int *questions, int count);
+
+static inline int record_count(const Record *record) {
+    return record->wins + record->fails;
+}
+
+/* 1 right, -1 wrong, 0 none yet. */
+static inline float record_last_answer(const Record *record) {
+    return (float)((record->streak > 0) - (record->streak < 0));
+}
+
+/* A summary of the records, each figure about 1 in size. Those of a question's concepts are
+ * averaged. Gaps run up to the latest response: the time of the next is not known beforehand. */
+enum {
+    PRACTICE_WINS,
+    PRACTICE_FAILS,
+    PRACTICE_LEVEL, /* the share of right answers, around 0 */
+    PRACTICE_LAST,
+    PRACTICE_SEEN,
+    PRACTICE_GAP,
+    PRACTICE_TIME_GAP,
+    PRACTICE_OVERALL_LEVEL,
+    PRACTICE_POSITION,
+    PRACTICE_PAUSE, /* between the last two responses */
+    PRACTICE_FEATURES,
+};
+
+void recall_practice(const Recall *recall, float *features);
