@@ -4,70 +4,73 @@
 
 #include <stdlib.h>
 
-static DerivedResult *hold(DerivedResult *findings) {
-    if (findings)
-        findings->holders++;
-    return findings;
+static DerivedResult *hold(DerivedResult *result) {
+    if (result)
+        result->holders++;
+    return result;
 }
 
-static void release(DerivedResult *findings) {
-    if (!findings || --findings->holders)
+static void release(DerivedResult *result) {
+    if (!result || --result->holders)
         return;
-    insight_close(&findings->insight);
-    arena_free(&findings->arena);
-    release(findings->basis);
-    shared_release(findings->log);
-    free(findings);
+    if (result->type->release)
+        result->type->release(result);
+    insight_close(&result->insight);
+    arena_free(&result->arena);
+    release(result->basis);
+    shared_release(result->log);
+    free(result);
 }
 
 static bool work(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    DerivedResult *findings = context;
-    return (findings->type->source != DERIVED_FROM_MODEL ||
-            insight_open(workspace, findings->run.name, findings->log, &findings->insight,
-                         error)) &&
-           findings->type->work(findings, progress, error);
+    DerivedResult *result = context;
+    result->workspace = workspace;
+    return (result->type->source != DERIVED_FROM_MODEL ||
+            insight_open(workspace, result->run.name, result->log, &result->insight, error)) &&
+           result->type->work(result, progress, error);
 }
 
 static void done(App *app UNUSED, void *context, const Error *error) {
-    DerivedResult *findings = context;
-    findings->failed = error;
+    DerivedResult *result = context;
+    result->failed = error;
     if (error)
-        findings->error = *error;
+        result->error = *error;
 }
 
 static void start(App *app, Derived *derived, const DerivedResult *wanted) {
     const DerivedType *type = wanted->type;
     release(derived->latest);
-    DerivedResult *findings = derived->latest = calloc(1, type->size + type->request_size);
-    if (!findings) {
+    DerivedResult *result = derived->latest = calloc(1, type->size + type->request_size);
+    if (!result) {
         app_status(app, "%s", _("out of memory"));
         return;
     }
-    *findings = *wanted;
+    *result = *wanted;
     if (type->request_size)
-        findings->request =
-            memcpy((char *)findings + type->size, wanted->request, type->request_size);
-    shared_hold(findings->log);
-    hold(findings->basis);
-    hold(findings);
-    task_start(app, (TaskSpec){_(type->title), work, done, findings, &derived->task,
+        result->request = memcpy((char *)result + type->size, wanted->request, type->request_size);
+    shared_hold(result->log);
+    hold(result->basis);
+    hold(result);
+    task_start(app, (TaskSpec){_(type->title), work, done, result, &derived->task,
                                .view_only = true, .brief = type->brief});
 }
 
-static bool same_source(const DerivedResult *findings, const DerivedResult *wanted) {
-    return findings->log == wanted->log && findings->run.id == wanted->run.id;
+static bool same_source(const DerivedResult *result, const DerivedResult *wanted) {
+    size_t size = wanted->type->subject_size;
+    return result->type == wanted->type && result->log == wanted->log &&
+           result->run.id == wanted->run.id &&
+           (!size || !memcmp(result->request, wanted->request, size));
 }
 
 /* A run that is training is not read again after every epoch, but when it stops. */
-static bool answers(const DerivedResult *findings, const DerivedResult *wanted) {
+static bool answers(const DerivedResult *result, const DerivedResult *wanted) {
     size_t size = wanted->type->request_size;
     bool older_weights = wanted->type->source == DERIVED_FROM_MODEL &&
-                         findings->run.epochs != wanted->run.epochs &&
+                         result->run.epochs != wanted->run.epochs &&
                          wanted->run.state != RUN_RUNNING;
-    bool try_again =
-        findings->failed && (findings->superseded || findings->retries != wanted->retries);
-    return same_source(findings, wanted) && findings->basis == wanted->basis && !older_weights &&
-           !try_again && (!size || !memcmp(findings->request, wanted->request, size));
+    bool try_again = result->failed && (result->superseded || result->retries != wanted->retries);
+    return same_source(result, wanted) && result->basis == wanted->basis && !older_weights &&
+           !try_again && (!size || !memcmp(result->request, wanted->request, size));
 }
 
 /* Its log is NULL while something that it needs is missing. */
@@ -107,7 +110,7 @@ static void pursue(App *app, Derived *derived, const DerivedResult *wanted) {
     if (derived->latest && derived->task) {
         derived->latest->superseded = true;
         task_stop(derived->task, STOP_CANCEL);
-    } else if (wanted->log) {
+    } else if (wanted->log || wanted->type->source == DERIVED_FROM_WORKSPACE) {
         start(app, derived, wanted);
     } else {
         release(derived->latest);
@@ -123,13 +126,18 @@ bool derived_update(App *app, Derived *derived, const DerivedType *type, void *b
     return settle(derived, &wanted) || changed;
 }
 
+const Error *derived_failure(const Derived *derived) {
+    const DerivedResult *ended = derived->task ? NULL : derived->latest;
+    return ended && ended->failed ? &ended->error : NULL;
+}
+
 bool derived_draw_until_shown(const Derived *derived, Rect area) {
     if (derived->shown)
         return true;
     if (derived->task)
         task_draw(derived->task, area);
-    else if (derived->latest)
-        task_draw_failure(&derived->latest->error, area);
+    else if (derived_failure(derived))
+        task_draw_failure(derived_failure(derived), area);
     return false;
 }
 

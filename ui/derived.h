@@ -1,6 +1,14 @@
-/* A result that follows the current dataset and run. Before each key and frame a pane says what it
- * wants; this computes that in a task unless it already has, and meanwhile keeps showing the
- * last result for the same log and run. One task runs at a time. */
+/* The one way in which a pane computes something to show in the background. Before each key and
+ * frame the pane says what it wants, and this computes it in a task unless it already has.
+ *
+ * Invariants:
+ * - A Derived has at most one task. A new wish cancels it, and starts once it has ended, so a held
+ *   key never piles up threads, and a late result is never taken for a fresh one.
+ * - `shown` is a finished result, and never one of another log, run or subject. Until the wanted
+ *   one comes, it is the last that was finished, so the screen does not flash.
+ * - A result holds its log and its basis, which outlive it. Counts change on the interface's thread
+ *   alone; the task's thread has the result to itself until it ends.
+ * - A failure stays until the wish changes or the user asks again. */
 #pragma once
 
 #include "ui/pane.h"
@@ -12,6 +20,7 @@ typedef struct DerivedResult {
     const Log *log;
     struct DerivedResult *basis; /* of a DERIVED_FROM_BASIS */
     const void *request;
+    Workspace *workspace; /* during the work of a type that is not brief */
     Insight
         insight; /* open in a DERIVED_FROM_MODEL; only one result built on it may use its tracer */
     Arena arena; /* for the rest of the result */
@@ -25,11 +34,19 @@ typedef struct DerivedResult {
 
 struct DerivedType {
     const char *title; /* N_() */
-    enum { DERIVED_FROM_LOG, DERIVED_FROM_MODEL, DERIVED_FROM_BASIS } source;
+    /* One from the workspace has no log. Its request carries a stamp of what it reads. */
+    enum {
+        DERIVED_FROM_LOG,
+        DERIVED_FROM_MODEL,
+        DERIVED_FROM_BASIS,
+        DERIVED_FROM_WORKSPACE
+    } source;
     size_t size;         /* of the result */
     size_t request_size; /* requests are compared as bytes, so they have no padding */
     bool (*work)(void *result, Progress *progress, Error *error); /* on the task's thread */
     bool brief;                                                   /* as in a TaskSpec */
+    size_t subject_size; /* how many of the request's first bytes say what it is about; may be 0 */
+    void (*release)(void *result); /* optional: frees what is not in the arena, also on failure */
 };
 
 /* Zeroed, it is ready. */
@@ -43,6 +60,9 @@ typedef struct {
  * changed; the former one may then be gone. */
 bool derived_update(App *app, Derived *derived, const DerivedType *type, void *basis,
                     const void *request);
+
+/* Why the latest wish was not met, or NULL. */
+const Error *derived_failure(const Derived *derived);
 
 /* Unless there is a result, draws the progress or the failure. Returns whether there is one. */
 bool derived_draw_until_shown(const Derived *derived, Rect area);
