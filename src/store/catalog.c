@@ -44,6 +44,33 @@ int catalog_assessment(Catalog *catalog, const char *name, double time) {
     return index;
 }
 
+int catalog_choice(Catalog *catalog, const char *text) {
+    int index = names_add(&catalog->choices, text);
+    return index < 0 ? out_of_memory(catalog) : index;
+}
+
+void catalog_enrol(Catalog *catalog, int assessment, int student) {
+    const RollEntry *last =
+        catalog->roll.count ? &catalog->roll.items[catalog->roll.count - 1] : NULL;
+    if ((!last || last->assessment != assessment || last->student != student) &&
+        !ARRAY_PUSH(catalog->roll, (RollEntry){assessment, student}))
+        out_of_memory(catalog);
+}
+
+void catalog_set_strand(Catalog *catalog, int concept, const char *strand) {
+    while ((int)catalog->strands.count <= concept)
+        if (!ARRAY_PUSH(catalog->strands, NULL)) {
+            out_of_memory(catalog);
+            return;
+        }
+    catalog->strands.items[concept] =
+        strand && *strand ? arena_text(&catalog->storage, strand) : NULL;
+}
+
+const char *catalog_strand(const Catalog *catalog, int concept) {
+    return concept < (int)catalog->strands.count ? catalog->strands.items[concept] : NULL;
+}
+
 int catalog_add_concept(Catalog *catalog, int question, const char *concept) {
     CatalogQuestion *entry = &catalog->questions.items[question];
     int index = names_add(&catalog->concepts, concept), count = entry->concept_count;
@@ -262,6 +289,10 @@ void catalog_free(Catalog *catalog) {
     names_free(&catalog->assessment_names);
     names_free(&catalog->concepts);
     names_free(&catalog->attributes);
+    names_free(&catalog->choices);
+    free(catalog->strands.items);
+    free(catalog->roll.items);
+    free(catalog->moves.items);
     free(catalog->students.items);
     free(catalog->questions.items);
     free(catalog->assessment_times.items);

@@ -21,12 +21,20 @@ typedef struct QuestionValue {
 
 typedef struct {
     int number;
-    int assessment;   /* or -1 */
-    const char *text; /* NULL for none */
+    int assessment;      /* or -1 */
+    const char *text;    /* NULL for none, like the next two */
+    const char *answer;  /* its key or model answer */
+    const char *options; /* one a line, each after its label: "A. 12" */
+    double full_marks;   /* 0 where unknown */
     int *concepts, concept_count;
     QuestionValue *values;
     bool predicted, changed;
 } CatalogQuestion;
+
+/* An assessment's sheet lists the student. Both are indexes in the catalog. */
+typedef struct {
+    int assessment, student;
+} RollEntry;
 
 /* Each array is in the order of the Names beside it. */
 typedef struct {
@@ -34,6 +42,10 @@ typedef struct {
     ARRAY(CatalogStudent) students;
     ARRAY(CatalogQuestion) questions;
     ARRAY(double) assessment_times;
+    Names choices;               /* a Response's `choice` is a number here */
+    ARRAY(const char *) strands; /* by concept, as far as any has one: see catalog_strand */
+    ARRAY(RollEntry) roll;
+    ARRAY(ClassMove) moves; /* by student, then time */
     Arena storage;
 } Catalog;
 
@@ -41,6 +53,14 @@ typedef struct {
 int catalog_student(Catalog *catalog, const char *id);
 int catalog_question(Catalog *catalog, const char *id);
 int catalog_assessment(Catalog *catalog, const char *name, double time);
+int catalog_choice(Catalog *catalog, const char *text);
+
+/* Notes that the assessment's sheet has a row for the student, with marks or without. */
+void catalog_enrol(Catalog *catalog, int assessment, int student);
+
+/* A concept's parent in a tree; NULL for none. */
+void catalog_set_strand(Catalog *catalog, int concept, const char *strand);
+const char *catalog_strand(const Catalog *catalog, int concept);
 
 /* Gives the question the concept, if it lacks it. Returns the concept's index, or -1. */
 int catalog_add_concept(Catalog *catalog, int question, const char *concept);

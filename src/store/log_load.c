@@ -226,6 +226,9 @@ static bool take_questions(Log *log, Catalog *catalog) {
     log->concept_first = ARENA_NEW(&log->storage, int, count + 1);
     log->concept = ARENA_NEW(&log->storage, int, links);
     log->question_text = ARENA_NEW(&log->storage, const char *, count);
+    log->question_answer = ARENA_NEW(&log->storage, const char *, count);
+    log->question_options = ARENA_NEW(&log->storage, const char *, count);
+    log->strand = ARENA_NEW(&log->storage, int, catalog->concepts.count);
     log->concepts_predicted = ARENA_NEW(&log->storage, bool, count);
     log->assessment = ARENA_NEW(&log->storage, int, count);
     const int *place = take_assessments(log, catalog);
@@ -237,9 +240,12 @@ static bool take_questions(Log *log, Catalog *catalog) {
             log->concept[log->concept_first[q] + i] = question->concepts[i];
         log->concept_first[q + 1] = log->concept_first[q] + question->concept_count;
         log->question_text[q] = question->text ? arena_text(&log->storage, question->text) : "";
+        log->question_answer[q] = log->question_options[q] = "";
         log->concepts_predicted[q] = question->predicted;
         log->assessment[q] = question->assessment < 0 ? -1 : place[question->assessment];
     }
+    for (int c = 0; c < catalog->concepts.count; c++)
+        log->strand[c] = -1;
     take_attributes(log, catalog);
     log->questions = catalog->question_ids;
     log->concepts = catalog->concepts;
@@ -255,7 +261,7 @@ static bool read_dataset(Workspace *workspace, const char *name, Loader *loader,
     if (!datasets_find(workspace, name, &log->storage, &dataset, error))
         return false;
     log->dataset = dataset.id;
-    log->revision = dataset.revision;
+    log->revision = log->rewritten = dataset.revision;
     log->name = dataset.name;
     log->responses = dataset.responses;
     if (log->responses > UINT32_MAX)

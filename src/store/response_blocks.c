@@ -17,7 +17,7 @@ enum {
 
 enum { LONGEST_PACKED = 1 + 2 * sizeof(int32_t) + 3 * sizeof(double) };
 
-static const Response BEFORE_FIRST = {.student = -1, .time = NAN};
+static const Response BEFORE_FIRST = {.student = -1, RESPONSE_FIELDS(RESPONSE_UNSET)};
 
 #define PUT(at, value) ((at) = mempcpy(at, &(value), sizeof(value)))
 #define GET(at, value) (memcpy(&(value), at, sizeof(value)), (at) += sizeof(value))

@@ -42,10 +42,18 @@ static bool pass_on(Scan *scan, const Response *response) {
 /* Rows reach an SQL function in half the time that stepping a statement takes. */
 static void visit_row(sqlite3_context *call, int count, sqlite3_value **values) {
     Scan *scan = sqlite3_user_data(call);
-    Response response = {sqlite3_value_int64(values[0]), sqlite3_value_int(values[1]),
-                         sqlite3_value_int(values[2]),   sqlite3_value_int(values[3]),
-                         real_or_nan(values[4]),         real_or_nan(values[5]),
-                         real_or_nan(values[6])};
+    Response response = {sqlite3_value_int64(values[0]),
+                         sqlite3_value_int(values[1]),
+                         sqlite3_value_int(values[2]),
+                         sqlite3_value_int(values[3]),
+                         real_or_nan(values[4]),
+                         real_or_nan(values[5]),
+                         real_or_nan(values[6]),
+                         -1,
+                         false,
+                         NAN,
+                         NAN,
+                         NAN};
     (void)count;
     scan->failed = !pass_on(scan, &response);
     if (scan->failed)
@@ -134,10 +142,18 @@ bool responses_scan_ranked(Workspace *workspace, int64_t dataset, const Catalog 
                              "l", dataset);
     bool ok = true;
     for (int64_t done = 0; ok && query_row(&rows); done++) {
-        Response response = {query_int(&rows, 0),      (int)query_int(&rows, 1),
-                             (int)query_int(&rows, 2), query_int(&rows, 3),
-                             query_real(&rows, 4),     query_real(&rows, 5),
-                             query_real(&rows, 6)};
+        Response response = {query_int(&rows, 0),
+                             (int)query_int(&rows, 1),
+                             (int)query_int(&rows, 2),
+                             query_int(&rows, 3),
+                             query_real(&rows, 4),
+                             query_real(&rows, 5),
+                             query_real(&rows, 6),
+                             -1,
+                             false,
+                             NAN,
+                             NAN,
+                             NAN};
         ok = visit(context, &response, error) &&
              (done & 0xFFFF || progress_update(progress, done, error));
     }

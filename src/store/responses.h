@@ -6,13 +6,7 @@
 /* For SQL: the bounds of an import's response ids, to follow BETWEEN. */
 #define IMPORT_RANGE(import) import " << 32 AND (" import " << 32) + 4294967295"
 
-typedef struct {
-    int64_t id;            /* 0 until it is stored */
-    int student, question; /* their stored numbers */
-    bool correct;
-    double time, points, maximum; /* NaN where there is none */
-} Response;
-
+/* Here a Response's student and question are their stored numbers. */
 typedef bool ResponseVisitor(void *context, const Response *response, Error *error);
 
 /* Finds the response's student and question in the catalog. */

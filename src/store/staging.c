@@ -16,7 +16,7 @@ enum {
     STEPS_A_LOOK = 100000
 };
 
-typedef ARRAY(Response) Responses;
+typedef ARRAY(Response) ResponseRows;
 
 struct Staging {
     Workspace *workspace;
@@ -26,7 +26,7 @@ struct Staging {
     Progress *progress;
     int64_t dataset, import;
     int64_t written; /* of this part */
-    Responses waiting, writing;
+    ResponseRows waiting, writing;
     Job writer; /* while it is busy, it alone uses the workspace, `writing` and `written` */
     bool writer_busy, releasing;
     ARRAY(Staged) held;
@@ -166,7 +166,7 @@ static bool await_writer(Staging *staging, Error *error) {
 static bool write_waiting(Staging *staging, bool background, Error *error) {
     if (!await_writer(staging, error))
         return false;
-    Responses emptied = {staging->writing.items, 0, staging->writing.capacity};
+    ResponseRows emptied = {staging->writing.items, 0, staging->writing.capacity};
     staging->writing = staging->waiting;
     staging->waiting = emptied;
     Error no_thread;
