@@ -3,8 +3,11 @@
 #include "base/i18n.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,31 +36,109 @@ static bool may_write(const Outfile *file, Error *error) {
                      file->path);
 }
 
-bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error) {
-    *file = (Outfile){.path = path, .overwrite = overwrite};
+static int open_folder(const char *path, int flags) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return open(dirname(copy), flags | O_CLOEXEC, 0600);
+}
+
+/* FAT and NFS have no files without names, so there the draft has one. */
+static bool open_draft(Outfile *file, bool nameless, Error *error) {
     if (!may_write(file, error))
         return false;
-    snprintf(file->draft, sizeof file->draft, "%s.XXXXXX", path);
-    int descriptor = mkstemp(file->draft);
+    int descriptor = nameless ? open_folder(file->path, O_TMPFILE | O_RDWR) : -1;
+    if ((file->nameless = descriptor >= 0)) {
+        snprintf(file->draft, sizeof file->draft, "/proc/self/fd/%d", descriptor);
+    } else {
+        snprintf(file->draft, sizeof file->draft, "%s.XXXXXX", file->path);
+        descriptor = mkstemp(file->draft);
+    }
     if (descriptor < 0)
-        return cannot_write(path, error);
+        return cannot_write(file->path, error);
     file->stream = fdopen(descriptor, "w");
     if (file->stream)
         return true;
     close(descriptor);
-    unlink(file->draft);
+    if (!file->nameless)
+        unlink(file->draft);
     return error_memory(error);
+}
+
+bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error) {
+    *file = (Outfile){.path = path, .overwrite = overwrite};
+    return open_draft(file, true, error);
+}
+
+bool outfile_open_named(Outfile *file, const char *path, bool overwrite, Error *error) {
+    *file = (Outfile){.path = path, .overwrite = overwrite};
+    return open_draft(file, false, error);
+}
+
+/* A link cannot replace a file, so then the whole draft is linked beside it and renamed. */
+static bool publish(Outfile *file) {
+    if (file->nameless) {
+        if (!linkat(AT_FDCWD, file->draft, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW))
+            return true;
+        char beside[PATH_MAX];
+        snprintf(beside, sizeof beside, "%s.%d", file->path, (int)getpid());
+        if (errno != EEXIST || !file->overwrite ||
+            linkat(AT_FDCWD, file->draft, AT_FDCWD, beside, AT_SYMLINK_FOLLOW))
+            return false;
+        memcpy(file->draft, beside, sizeof beside);
+        file->nameless = false;
+    }
+    return !rename(file->draft, file->path);
+}
+
+/* The file is there already, so a folder that cannot be read or synced is no failure. */
+static void sync_folder(const char *path) {
+    int folder = open_folder(path, O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
 }
 
 bool outfile_close(Outfile *file, bool complete, Error *error) {
     if (complete && (fflush(file->stream) || ferror(file->stream) || fsync(fileno(file->stream))))
         complete = cannot_write(file->path, error);
-    if (fclose(file->stream) && complete)
-        complete = cannot_write(file->path, error);
+    complete =
+        complete && may_write(file, error) && (publish(file) || cannot_write(file->path, error));
+    fclose(file->stream);
     file->stream = NULL;
-    complete = complete && may_write(file, error) &&
-               (!rename(file->draft, file->path) || cannot_write(file->path, error));
-    if (!complete)
+    if (complete)
+        sync_folder(file->path);
+    else if (!file->nameless)
         unlink(file->draft);
     return complete;
+}
+
+const char *outfile_ending(const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : "";
+}
+
+bool outfile_check_ending(const char *path, const char *endings, Error *error) {
+    const char *ending = outfile_ending(path);
+    size_t size = strlen(ending);
+    for (const char *at = endings; size && (at = strchr(at, '.')); at++)
+        if (!strncasecmp(at, ending, size) && strchr(" ", at[size]))
+            return true;
+    return !size || error_usage(error, _("this cannot be saved as '%.20s'; end the name with: %s"),
+                                ending, endings);
+}
+
+const char *scratch_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+int scratch_open(void) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/ktlab-XXXXXX", scratch_folder());
+    int descriptor = mkstemp(path);
+    if (descriptor >= 0)
+        unlink(path);
+    return descriptor;
 }

@@ -1,5 +1,6 @@
 #include "base/table.h"
 
+#include "base/table_xlsx.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -17,7 +18,14 @@ void table_columns(Table *table, const Column *columns, int count) {
     table->column_count += count;
 }
 
+/* A table that has outgrown its workbook will be refused, and need not be kept. */
+static bool is_overfull(const Table *table) {
+    return table->format == TABLE_XLSX && table_rows(table) >= XLSX_MOST_ROWS;
+}
+
 static void add(Table *table, Cell cell) {
+    if (is_overfull(table))
+        return;
     if (table->failed || table->storage.failed || !ARRAY_PUSH(table->cells, cell)) {
         table->failed = true;
         return;
@@ -29,7 +37,8 @@ static void add(Table *table, Cell cell) {
 }
 
 void table_text(Table *table, const char *text) {
-    add(table, text ? (Cell){CELL_TEXT, .text = arena_text(&table->storage, text)} : (Cell){0});
+    bool kept = text && !is_overfull(table);
+    add(table, kept ? (Cell){CELL_TEXT, .text = arena_text(&table->storage, text)} : (Cell){0});
 }
 
 void table_integer(Table *table, int64_t integer) {

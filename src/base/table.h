@@ -7,7 +7,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef enum { TABLE_TEXT, TABLE_CSV, TABLE_JSON, TABLE_MARKDOWN, TABLE_LATEX } TableFormat;
+typedef enum {
+    TABLE_TEXT,
+    TABLE_CSV,
+    TABLE_JSON,
+    TABLE_MARKDOWN,
+    TABLE_LATEX,
+    TABLE_XLSX
+} TableFormat;
 
 typedef struct {
     const char *key; /* the CSV header and JSON key; must outlive the table */
@@ -64,5 +71,5 @@ void table_free(Table *table);
 
 bool table_format_named(const char *name, TableFormat *format, Error *error);
 
-/* By the path's extension, or `usual` for one that is not known. */
-TableFormat table_format_of_file(const char *path, TableFormat usual);
+/* By the path's ending, or `usual` for .txt and for none. Fails for any other ending. */
+bool table_format_of_file(const char *path, TableFormat usual, TableFormat *format, Error *error);

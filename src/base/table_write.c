@@ -1,9 +1,11 @@
 /* A table as text, CSV, JSON Lines, Markdown or LaTeX. */
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "base/table.h"
+#include "base/outfile.h"
+#include "base/table_xlsx.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,20 +24,17 @@ static const Syntax SYNTAX[] = {
     [TABLE_LATEX] = {"latex", "", " & ", " \\\\\n"},
 };
 
-TableFormat table_format_of_file(const char *path, TableFormat usual) {
+bool table_format_of_file(const char *path, TableFormat usual, TableFormat *format, Error *error) {
     static const struct {
-        const char *extension;
+        const char *ending;
         TableFormat format;
-    } KNOWN[] = {{".csv", TABLE_CSV},
-                 {".json", TABLE_JSON},
-                 {".jsonl", TABLE_JSON},
-                 {".md", TABLE_MARKDOWN},
-                 {".tex", TABLE_LATEX}};
-    const char *extension = strrchr(path, '.');
-    for (int i = 0; extension && i < COUNT_OF(KNOWN); i++)
-        if (!strcasecmp(extension, KNOWN[i].extension))
-            return KNOWN[i].format;
-    return usual;
+    } KNOWN[] = {{".xlsx", TABLE_XLSX},  {".csv", TABLE_CSV},     {".json", TABLE_JSON},
+                 {".jsonl", TABLE_JSON}, {".md", TABLE_MARKDOWN}, {".tex", TABLE_LATEX}};
+    *format = usual;
+    for (int i = 0; i < COUNT_OF(KNOWN); i++)
+        if (!strcasecmp(outfile_ending(path), KNOWN[i].ending))
+            *format = KNOWN[i].format;
+    return outfile_check_ending(path, ".xlsx .csv .jsonl .json .md .tex .txt", error);
 }
 
 bool table_format_named(const char *name, TableFormat *format, Error *error) {
@@ -71,12 +70,18 @@ static void add_csv(Buffer *out, const char *text, bool to_terminal) {
     buffer_add(out, "\"", quoted);
 }
 
+/* In LaTeX, a row that starts with [ or * is an argument of the line break before it. In Markdown,
+ * an underscore within a word is plain. */
 static void add_markup(Buffer *out, const char *text, TableFormat format) {
-    const char *special = format == TABLE_LATEX ? "#$%&_{}\\^~<>|" : "\\`*[]<>|&";
-    while (*text) {
-        int32_t character = text_visible(text_next(&text));
-        if (character >= 0x80 || !strchr(special, character))
+    const char *special = format == TABLE_LATEX ? "#$%&_{}\\^~<>|[*" : "\\`*_~$[]<>|&";
+    for (int32_t before = ' ', character; *text; before = character) {
+        character = text_visible(text_next(&text));
+        bool in_word = format == TABLE_MARKDOWN && character == '_' && before < 0x80 &&
+                       isalnum(before) && isalnum((unsigned char)*text);
+        if (character >= 0x80 || !strchr(special, character) || in_word)
             text_add_character(out, character);
+        else if (format == TABLE_LATEX && strchr("[*", character))
+            buffer_printf(out, "{%c}", character);
         else if (format == TABLE_LATEX && strchr("\\^~<>|", character))
             buffer_printf(out, "\\texttt{\\char%d}", character);
         else
@@ -185,6 +190,8 @@ void table_output(Table *table, FILE *out, TableFormat format) {
 }
 
 void table_write_rows(Table *table) {
+    if (table->format == TABLE_XLSX) /* a workbook is written whole */
+        return;
     const int *widths = table->format == TABLE_TEXT ? measure_columns(table) : NULL;
     if (!table->header_written)
         write_header(table, widths);
@@ -197,6 +204,8 @@ void table_write_rows(Table *table) {
 bool table_finish(Table *table, Error *error) {
     if (table->out && !table->failed) {
         table_write_rows(table);
+        if (table->format == TABLE_XLSX && !table_write_xlsx(table, error))
+            return false;
         if (table->format == TABLE_LATEX)
             fputs("\\hline\n\\end{tabular}\n", table->out);
         if (fflush(table->out) || ferror(table->out))

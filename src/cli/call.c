@@ -84,9 +84,18 @@ FILE *call_output(Call *call, Error *error) {
 }
 
 bool call_format(const Call *call, TableFormat usual, TableFormat *format, Error *error) {
-    *format = table_format_of_file(call_text(call, "output", ""), usual);
+    const char *path = call_text(call, "output", "");
     const char *name = call_flag(call, "json") ? "json" : call_text(call, "as", NULL);
-    return !name || table_format_named(name, format, error);
+    bool known = table_format_of_file(path, usual, format, error);
+    if (name && *format == TABLE_XLSX)
+        return error_usage(error, _("%s would not be a workbook; choose another ending"), path);
+    return name ? table_format_named(name, format, error) : known;
+}
+
+FILE *call_output_ending(Call *call, const char *endings, Error *error) {
+    return outfile_check_ending(call_text(call, "output", ""), endings, error)
+               ? call_output(call, error)
+               : NULL;
 }
 
 Table *call_table(Call *call, TableFormat usual, Error *error) {

@@ -21,7 +21,7 @@ typedef struct {
 #define OPTION_YES {"yes", NULL, N_("do not ask first")}
 #define OPTIONS_TABLE OPTION_JSON, \
     {"as", "FORMAT", N_("print text, csv, json, markdown or latex")}, \
-    {"output", "FILE", N_("write to a file")}, OPTION_FORCE
+    {"output", "FILE", N_("write to a file: .xlsx, .csv, .jsonl, .md or .tex")}, OPTION_FORCE
 // clang-format on
 
 typedef struct Call Call;
@@ -77,6 +77,9 @@ bool call_has_workspace(const Call *call);
 /* The stream of --output, or standard output. The frame publishes the file if the verb succeeds,
  * and refuses one under --read-only. */
 FILE *call_output(Call *call, Error *error);
+
+/* The same for a result of one format, whose file may have only these endings: ".html .htm". */
+FILE *call_output_ending(Call *call, const char *endings, Error *error);
 
 /* The format of --json, --as or --output's extension, else `usual`. */
 bool call_format(const Call *call, TableFormat usual, TableFormat *format, Error *error);

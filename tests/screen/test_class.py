@@ -1,6 +1,5 @@
 """The Class pane, against the story of school.py and the verbs' figures."""
 
-import csv
 import re
 import statistics
 
@@ -80,15 +79,17 @@ def test_exports(ktlab, workbench, fitted):
     screen = workbench().press("3").wait("average")
     screen.press("e", "Enter").wait("Saved").press("e", "Enter").wait("Replace it?")
     screen.press("Enter", "^U").type("secret.csv").press("Tab", "Space", "Enter")
-    screen.wait("Saved", "secret.csv").press("w", "Enter").wait("Saved", ".xlsx")
+    screen.wait("Saved", "secret.csv").press("w", "^U").type("map.svg").press("Enter")
+    screen.wait("cannot be saved as").press("^U").type("map.xlsx").press("Enter")
+    screen.wait("Saved", "map.xlsx")
     screen.press("p", "Enter").wait("Saved", "report.html").quit()
-    with open(ktlab.folder / "school-mastery.csv", encoding="utf-8-sig") as plain:
-        rows = list(csv.DictReader(plain))
-    assert rows == ktlab.csv("mastery", ktlab.json("fit", "school")[0]["run"])
+    header, *rows = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active.values
+    printed = ktlab.json("mastery", ktlab.json("fit", "school")[0]["run"])
+    assert [row[header.index("mastery")] for row in rows] == [row["mastery"] for row in printed]
     secret = (ktlab.folder / "secret.csv").read_text()
     assert secret.count("\n") == len(rows) + 1 and "Ada" not in secret
     assert "Ada Stuck" in (ktlab.folder / "school-report.html").read_text()
-    sheet = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active
+    sheet = openpyxl.load_workbook(ktlab.folder / "map.xlsx").active
     assert any("王小雨" in row for row in sheet.values)
 
 

@@ -34,7 +34,7 @@ def test_choosing_the_number_of_clusters(ktlab, workbench, fitted):
     )
     screen.press("#").type("0").press("Enter").wait("whole number")
     screen.press("Backspace", "5", "Enter").wait(count(5)).press("[").wait(count(4))
-    screen.press("e", "Enter").wait("Saved").quit()
+    screen.press("e", "^U").type("school-clusters.csv").press("Enter").wait("Saved").quit()
     with open(ktlab.folder / "school-clusters.csv", encoding="utf-8-sig") as table:
         rows = list(csv.DictReader(table))
     assert len(rows) == len(school.QUESTIONS) and len({row["cluster"] for row in rows}) == 4

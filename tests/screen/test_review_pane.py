@@ -89,7 +89,8 @@ def test_import_retrain_and_export_without_the_command_line(ktlab, workbench):
     screen.wait("Question wrong").press("=", "*").wait("Start from").press("Enter")
     screen.wait("validation loss", "Before and after", "top1").press("Enter").wait("now tags with")
     assert (ktlab.folder / "trained-1.tagger").exists()
-    screen.act("export").wait("bank-reviewed.csv").press("Enter").wait("Saved")
+    screen.act("export").wait("bank-reviewed.xlsx").press("^U").type("bank-reviewed.csv")
+    screen.press("Enter").wait("Saved")
     assert ",chicken_rabbit,,corrected," in (ktlab.folder / "bank-reviewed.csv").read_text()
 
 

@@ -113,7 +113,7 @@ def test_cross_validation_and_experiments_show_their_means(ktlab, workbench, tra
     write_experiment(ktlab, settings={"dim": [4, 8]})
     screen.press("E").wait("grid.json").type("grid.json").press("Enter")
     screen.wait(*(re.compile(rf"dim={dim} +strict +1 +1") for dim in (4, 8)))
-    screen.press("e").wait("means.csv").press("Enter")
+    screen.press("e").wait("means.xlsx").press("^U").type("means.csv").press("Enter")
     screen.wait_until(lambda: (ktlab.folder / "means.csv").exists())
     assert (ktlab.folder / "means.csv").read_text().count("\n") == 3
 

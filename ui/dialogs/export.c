@@ -13,6 +13,8 @@ typedef struct {
     Table table;
     Arena keys; /* of a copied table */
     char path[PATH_MAX];
+    char ending[16]; /* of the suggested name, which a file that is no table must keep */
+    TableFormat format;
     Destination destination;
     max_align_t request[];
 } Writing;
@@ -41,7 +43,7 @@ static bool write_file(void *context, Workspace *workspace, Progress *progress, 
     Outfile file;
     if (!outfile_open(&file, writing->path, writing->destination.overwrite, error))
         return false;
-    table_output(&writing->table, file.stream, table_format_of_file(writing->path, TABLE_CSV));
+    table_output(&writing->table, file.stream, writing->format);
     bool ok = !export->fill ||
               export->fill(writing->request, workspace, export->log,
                            writing->destination.pseudonyms, &writing->table, progress, error);
@@ -72,6 +74,11 @@ static void replace(App *app, void *context) {
     start_writing(app, context, true);
 }
 
+static bool choose_format(Writing *writing, const char *path, Error *error) {
+    return writing->export.write ? outfile_check_ending(path, writing->ending, error)
+                                 : table_format_of_file(path, TABLE_CSV, &writing->format, error);
+}
+
 static bool key(App *app, void *self, const Key *pressed) {
     Saver *saver = self;
     if (form_key(&saver->form, pressed) != FORM_SUBMITTED)
@@ -84,6 +91,8 @@ static bool key(App *app, void *self, const Key *pressed) {
     else if (exists && !stat(app_workspace(app)->path, &workspace) &&
              file.st_dev == workspace.st_dev && file.st_ino == workspace.st_ino)
         error_set(&saver->form.problem, _("That file is the workspace; choose another name."));
+    else if (!choose_format(saver->writing, path, &saver->form.problem))
+        return true;
     else if (exists)
         dialog_confirm(app, replace, saver, _("%s already exists. Replace it?"), path);
     else
@@ -124,9 +133,13 @@ static Saver *open_saver(App *app, const char *title, const char *name, bool has
 
 static Writing *open_export(App *app, const Export *export) {
     const char *help =
-        export->write ? NULL : _("The ending sets the format: .csv, .jsonl, .md or .tex.");
-    Saver *saver =
-        open_saver(app, export->title, export->suggested_name, export->has_students, help);
+        export->write ? NULL : _("The ending sets the format: .xlsx, .csv, .jsonl, .md or .tex.");
+    const char *ending = outfile_ending(export->suggested_name);
+    /* A table is offered as a workbook, since Excel garbles Chinese in a bare CSV. */
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s%s", (int)(strlen(export->suggested_name) - strlen(ending)),
+             export->suggested_name, export->write ? ending : ".xlsx");
+    Saver *saver = open_saver(app, export->title, name, export->has_students, help);
     if (!saver)
         return NULL;
     Writing *writing = calloc(1, sizeof *writing + export->request_size);
@@ -136,6 +149,7 @@ static Writing *open_export(App *app, const Export *export) {
         return NULL;
     }
     writing->export = *export;
+    snprintf(writing->ending, sizeof writing->ending, "%s", ending);
     shared_hold(export->log);
     if (export->request_size)
         memcpy(writing->request, export->request, export->request_size);

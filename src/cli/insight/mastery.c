@@ -38,7 +38,7 @@ static bool show_mastery(View *view, Error *error) {
 static bool write_report(View *view, Error *error) {
     if (output_is_workbook(view->call))
         return write_workbook(view, error);
-    FILE *out = call_output(view->call, error);
+    FILE *out = call_output_ending(view->call, ".html .htm .xlsx", error);
     return out && (view->student >= 0 ? report_student(&view->insight, view->student, out, error)
                                       : report_class(&view->insight, view->class_name, out,
                                                      cli_progress(), error));

@@ -50,7 +50,7 @@ static bool run(Call *call, Error *error) {
         return error_usage(error, _("--read-only writes no files; leave out --truth"));
     if (path && !strcmp(path, call_text(call, "output", "-")))
         return error_usage(error, _("--truth needs a file of its own"));
-    FILE *out = call_output(call, error);
+    FILE *out = call_output_ending(call, ".csv .txt", error);
     Outfile truth = {0};
     if (!out || (path && !outfile_open(&truth, path, call_flag(call, "force"), error)))
         return false;

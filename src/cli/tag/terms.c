@@ -22,7 +22,7 @@ const Verb TAGGER_TERMS_VERB = {
 
 static bool write_taxonomy(Call *call, Error *error) {
     Tagger *tagger = call_tagger(call, error);
-    FILE *out = tagger ? call_output(call, error) : NULL;
+    FILE *out = tagger ? call_output_ending(call, ".json .txt", error) : NULL;
     if (out)
         fputs(tagger_taxonomy(tagger)->json, out);
     tagger_free(tagger);

@@ -1,6 +1,7 @@
 #include "formats/containers/rows.h"
 
 #include "base/i18n.h"
+#include "base/outfile.h"
 #include "base/text.h"
 #include "formats/containers/container.h"
 
@@ -98,24 +99,22 @@ static bool fail(Rows *rows) {
 
 /* A pipe is copied to a file without a name, since layouts are read more than once. */
 static bool spool(Rows *rows) {
-    FILE *copy = tmpfile();
+    int fd = scratch_open();
     char chunk[1 << 16];
     ssize_t size = -1;
-    bool going = true;
-    for (rows->size = 0; copy && going && (size = read(rows->fd, chunk, sizeof chunk)) > 0;) {
+    bool going = fd >= 0;
+    for (rows->size = 0; going && (size = read(rows->fd, chunk, sizeof chunk)) > 0;) {
         rows->size += size;
-        going =
-            fwrite(chunk, size, 1, copy) && progress_update(rows->source.progress, 0, &rows->error);
+        errno = ENOSPC; /* which a short write does not set */
+        going = write(fd, chunk, size) == size &&
+                progress_update(rows->source.progress, 0, &rows->error);
     }
-    int fd = size || fflush(copy) ? -1 : dup(fileno(copy));
-    if (fd < 0 && progress_update(rows->source.progress, 0, &rows->error))
-        error_set(&rows->error, _("cannot copy the input to a temporary file: %s"),
-                  strerror(errno));
-    if (copy)
-        fclose(copy);
+    if (size && progress_update(rows->source.progress, 0, &rows->error))
+        error_set(&rows->error, _("cannot copy the input to a temporary file in %s: %s"),
+                  scratch_folder(), strerror(errno));
     close(rows->fd);
     rows->fd = fd;
-    return fd >= 0;
+    return !size;
 }
 
 static bool open_file(Rows *rows) {

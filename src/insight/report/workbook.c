@@ -1,5 +1,6 @@
 /* The heat map as .xlsx. Names are written as strings, which a spreadsheet never runs. */
 #include "base/i18n.h"
+#include "base/table_xlsx.h"
 #include "insight/class/summary.h"
 #include "insight/report/report.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const ClassMastery *mastery;
     lxw_worksheet *levels, *answers;
     lxw_format *heading, *percent[LEVEL_UNSEEN];
+    Buffer text;
     lxw_error status; /* the first failure */
 } Book;
 
@@ -21,6 +23,7 @@ static void check(Book *book, lxw_error status) {
 
 static void write_on_both(Book *book, int row, int column, const char *text) {
     lxw_format *format = row ? NULL : book->heading;
+    text = xlsx_escaped(text, &book->text);
     check(book, worksheet_write_string(book->levels, row, column, text, format));
     check(book, worksheet_write_string(book->answers, row, column, text, format));
 }
@@ -93,7 +96,7 @@ static bool write_book(Book *book, const int *students, int count, const char *p
 
 bool report_workbook(const ClassMastery *mastery, const char *class_name, const char *path,
                      Progress *progress, Error *error) {
-    enum { MOST_STUDENTS = 1048575, MOST_CONCEPTS = 16384 - NAME_COLUMNS };
+    enum { MOST_STUDENTS = XLSX_MOST_ROWS - 1, MOST_CONCEPTS = XLSX_MOST_COLUMNS - NAME_COLUMNS };
     Arena arena = {0};
     Book book = {.mastery = mastery};
     int *students, count;
@@ -101,7 +104,9 @@ bool report_workbook(const ClassMastery *mastery, const char *class_name, const 
               ((count <= MOST_STUDENTS && mastery->log->concepts.count <= MOST_CONCEPTS) ||
                error_set(error, _("a workbook holds at most %d students and %d concepts; use CSV"),
                          MOST_STUDENTS, MOST_CONCEPTS)) &&
-              write_book(&book, students, count, path, progress, error);
+              write_book(&book, students, count, path, progress, error) &&
+              buffer_ok(&book.text, error);
+    buffer_free(&book.text);
     arena_free(&arena);
     return ok;
 }

@@ -1,0 +1,12 @@
+/* A table as an .xlsx workbook. Text is written as strings, which a spreadsheet never runs. */
+#pragma once
+
+#include "base/table.h"
+
+enum { XLSX_MOST_ROWS = 1048576, XLSX_MOST_COLUMNS = 16384 };
+
+/* Writes all the rows to table->out. For table_finish. */
+bool table_write_xlsx(Table *table, Error *error);
+
+/* The text as libxlsxwriter must be given it, in `room`. */
+const char *xlsx_escaped(const char *text, Buffer *room);
