@@ -158,14 +158,24 @@ void tables_student(Table *table, const Log *log, const StudentMastery *mastery)
 void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,
                      const MapPoint *points) {
     const Column columns[] = {{"cluster", 0}, {subject_key(subject), 0}, {"x", 4}, {"y", 4}};
+    static const Column OF_CLUSTER[] = {{"stability", 2}, {"cluster_name", 0}};
     table_columns(table, columns, points ? COUNT_OF(columns) : 2);
-    for (int i = 0; i < clusters->first[clusters->count]; i++) {
-        int member = clusters->members[i];
-        table_integer(table, clusters->cluster[member] + 1);
+    table_columns(table, OF_CLUSTER, COUNT_OF(OF_CLUSTER));
+    for (int i = 0; i < clusters->member_count; i++) {
+        int member = clusters->members[i], cluster = clusters->cluster[member];
+        Buffer name = {0};
+        if (cluster < 0) {
+            table_text(table, NULL);
+        } else {
+            table_integer(table, cluster + 1);
+            clusters_add_name(clusters, cluster, subject_names(log, subject), &name);
+        }
         cell_name(table, subject_names(log, subject), member);
         if (points) {
             table_real(table, points[member].x);
             table_real(table, points[member].y);
         }
+        table_real(table, cluster < 0 ? NAN : clusters->stability[cluster]);
+        cell_buffer(table, &name);
     }
 }

@@ -73,9 +73,10 @@ static bool time_map(Insight *insight, Arena *arena, Error *error) {
     Similarity similarity;
     Clusters clusters;
     MapPoint *points;
-    bool ok = similarity_measure(insight, SUBJECT_QUESTIONS, arena, &similarity, NULL, error) &&
-              clusters_find(similarity.vectors, 0, arena, &clusters, NULL, error) &&
-              map_project(similarity.vectors, MAP_TSNE, arena, &points, NULL, error);
+    bool ok =
+        similarity_measure(insight, SUBJECT_QUESTIONS, true, arena, &similarity, NULL, error) &&
+        clusters_find(&similarity, 0, arena, &clusters, NULL, error) &&
+        map_project(similarity.vectors, MAP_TSNE, arena, &points, NULL, error);
     print("the questions' clusters and map", since(start));
     return ok;
 }

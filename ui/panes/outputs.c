@@ -68,9 +68,9 @@ static bool write_clusters(OutputJob *making, Error *error) {
     Similarity similarity;
     Clusters clusters;
     MapPoint *points;
-    if (!similarity_measure(&making->insight, request->subject, arena, &similarity,
+    if (!similarity_measure(&making->insight, request->subject, true, arena, &similarity,
                             making->progress, error) ||
-        !clusters_find(similarity.vectors, request->k, arena, &clusters, making->progress, error) ||
+        !clusters_find(&similarity, request->k, arena, &clusters, making->progress, error) ||
         !map_project(similarity.vectors, request->method, arena, &points, making->progress, error))
         return false;
     tables_clusters(making->table, making->log, request->subject, &clusters, points);

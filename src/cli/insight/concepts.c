@@ -10,8 +10,8 @@ static Subject subject_of(const View *view) {
     return questions ? SUBJECT_QUESTIONS : SUBJECT_CONCEPTS;
 }
 
-static bool measure(View *view, Similarity *similarity, Error *error) {
-    return similarity_measure(&view->insight, subject_of(view), &view->arena, similarity,
+static bool measure(View *view, bool resample, Similarity *similarity, Error *error) {
+    return similarity_measure(&view->insight, subject_of(view), resample, &view->arena, similarity,
                               cli_progress(), error);
 }
 
@@ -22,13 +22,15 @@ static bool list_clusters(View *view, const MapMethod *method, Error *error) {
     Clusters clusters;
     MapPoint *points = NULL;
     if (!call_integer(view->call, "k", 1, MOST_CLUSTERS, &k, error) ||
-        !measure(view, &similarity, error) ||
-        !clusters_find(similarity.vectors, k, &view->arena, &clusters, cli_progress(), error) ||
+        !measure(view, true, &similarity, error) ||
+        !clusters_find(&similarity, k, &view->arena, &clusters, cli_progress(), error) ||
         (method &&
          !map_project(similarity.vectors, *method, &view->arena, &points, cli_progress(), error)) ||
         !view_output(view, TABLE_TEXT, error))
         return false;
-    if (!isnan(clusters.silhouette))
+    if (!clusters.count)
+        cli_note("%s", clusters_none_found(subject_of(view)));
+    else if (!isnan(clusters.silhouette))
         cli_note(_("%d clusters, with a silhouette of %.2f"), clusters.count, clusters.silhouette);
     tables_clusters(view->table, &view->log, subject_of(view), &clusters, points);
     return true;
@@ -57,9 +59,11 @@ static bool show_neighbours(View *view, Error *error) {
     if (!call_integer(view->call, "top", 1, MOST_NEIGHBOURS, &most, error) ||
         !(subject == SUBJECT_QUESTIONS ? view_find_question(view, name, &index, error)
                                        : view_find_concept(view, name, &index, error)) ||
-        !measure(view, &similarity, error) || !VIEW_TABLE(view, columns, error))
+        !measure(view, false, &similarity, error) || !VIEW_TABLE(view, columns, error))
         return false;
-    int count = similarity_neighbours(similarity.vectors, index, neighbours, most);
+    int count = similarity_neighbours(&similarity, index, neighbours, most);
+    if (!count)
+        cli_note(_("The answers do not show that anything goes with '%s'."), name);
     for (int i = 0; i < count; i++) {
         cell_name(view->table, subject_names(&view->log, subject), neighbours[i].index);
         table_real(view->table, neighbours[i].similarity);
@@ -67,33 +71,23 @@ static bool show_neighbours(View *view, Error *error) {
     return true;
 }
 
-static void add_question(View *view, int question, float attention) {
-    cell_name(view->table, &view->log.questions, question);
-    table_integer(view->table, view->insight.answers[question]);
-    table_integer(view->table, view->insight.right[question]);
-    table_real(view->table, attention);
-    table_text(view->table, view->log.question_text[question]);
-}
-
 static bool show_questions(View *view, Error *error) {
     static const Column COLUMNS[] = {
         {"question", 0}, {"answers", 0}, {"right", 0}, {"attention", 4}, {"text", 0}};
     int concept;
-    bool *listed = ARENA_NEW(&view->arena, bool, view->log.questions.count);
     if (!view_find_concept(view, view->call->operands[1], &concept, error))
         return false;
-    Attention *attention;
-    int count = tracer_attention(view->insight.tracer, concept, &view->arena, &attention);
+    RelatedQuestions related = similarity_questions_of(&view->insight, concept, &view->arena);
     if (!arena_ok(&view->arena, error) || !VIEW_TABLE(view, COLUMNS, error))
         return false;
-    for (int i = 0; i < count; i++) {
-        add_question(view, attention[i].question, attention[i].weight);
-        listed[attention[i].question] = true;
+    for (int i = 0; i < related.count; i++) {
+        int question = related.questions[i];
+        cell_name(view->table, &view->log.questions, question);
+        table_integer(view->table, view->insight.answers[question]);
+        table_integer(view->table, view->insight.right[question]);
+        table_real(view->table, related.attention ? related.attention[i] : NAN);
+        table_text(view->table, view->log.question_text[question]);
     }
-    const ConceptQuestions *all = &view->insight.concepts[concept];
-    for (int i = 0; i < all->question_count; i++)
-        if (!listed[all->questions[i]])
-            add_question(view, all->questions[i], NAN);
     return true;
 }
 
@@ -115,7 +109,7 @@ static bool questions(Call *call, Error *error) {
 
 // clang-format off
 #define OPTION_QUESTIONS {"questions", NULL, N_("compare questions instead of concepts")}
-#define OPTION_K {"k", "N", N_("how many clusters (default: chosen by silhouette)")}
+#define OPTION_K {"k", "N", N_("how many clusters (default: as many as the answers bear out)")}
 // clang-format on
 
 const Verb CONCEPTS_CLUSTERS_VERB = {

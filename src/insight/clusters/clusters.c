@@ -8,6 +8,9 @@
 #include <stdlib.h>
 
 enum { SAMPLE = 1200, STARTS = 4, SMALL_STARTS = 20, MOST_ROUNDS = 25, BLOCK = 256 };
+
+/* Below this, a cluster is not to be trusted (Hennig's usual reading of the Jaccard index). */
+static const float STABLE = 0.6f;
 static const int TRIED_K[] = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 20, 25, 30};
 
 typedef struct {
@@ -26,10 +29,10 @@ typedef struct {
     Random random;
 } Clustering;
 
-static Partition partition_new(Vectors vectors, Arena *arena) {
-    return (Partition){.centres = ARENA_NEW(arena, float, MOST_CLUSTERS *vectors.width),
-                       .cluster = ARENA_NEW(arena, int, vectors.count),
-                       .distance = ARENA_NEW(arena, float, vectors.count)};
+static Partition partition_new(int count, int width, Arena *arena) {
+    return (Partition){.centres = ARENA_NEW(arena, float, MOST_CLUSTERS *width),
+                       .cluster = ARENA_NEW(arena, int, count),
+                       .distance = ARENA_NEW(arena, float, count)};
 }
 
 static void swap(Partition *a, Partition *b) {
@@ -171,54 +174,112 @@ static bool partition_all(Clustering *clustering, int k, Progress *progress, Err
 
 typedef struct {
     int size, cluster, index;
-    float distance;
+    int answers;
 } Member;
 
 static int in_listing_order(const void *left, const void *right) {
     const Member *a = left, *b = right;
     if (a->cluster != b->cluster)
         return a->size != b->size ? b->size - a->size : a->cluster - b->cluster;
-    return a->distance != b->distance ? (a->distance > b->distance ? 1 : -1) : a->index - b->index;
+    return a->answers != b->answers ? b->answers - a->answers : a->index - b->index;
 }
 
-static void list_members(const Partition *partition, VectorSample sample, Member *members,
-                         Clusters *clusters) {
-    int sizes[MOST_CLUSTERS] = {0}, count = sample.vectors.count;
-    for (int i = 0; i < count; i++)
+/* Without a partition, the members are listed in no cluster. */
+static void list_members(const Partition *partition, VectorSample sample, const int *answers,
+                         Member *members, Clusters *clusters) {
+    int sizes[MOST_CLUSTERS] = {0}, count = clusters->member_count = sample.vectors.count;
+    for (int i = 0; partition && i < count; i++)
         sizes[partition->cluster[i]]++;
-    for (int i = 0; i < count; i++)
-        members[i] = (Member){sizes[partition->cluster[i]], partition->cluster[i], sample.origin[i],
-                              partition->distance[i]};
-    qsort(members, count, sizeof *members, in_listing_order);
     for (int i = 0; i < count; i++) {
-        clusters->count += !i || members[i].cluster != members[i - 1].cluster;
-        clusters->first[clusters->count] = i + 1;
+        int cluster = partition ? partition->cluster[i] : 0, index = sample.origin[i];
+        members[i] = (Member){sizes[cluster], cluster, index, answers[index]};
+    }
+    qsort(members, count, sizeof *members, in_listing_order);
+    clusters->count = 0;
+    for (int i = 0; i < count; i++) {
+        clusters->count += partition && (!i || members[i].cluster != members[i - 1].cluster);
+        if (partition)
+            clusters->first[clusters->count] = i + 1;
         clusters->members[i] = members[i].index;
         clusters->cluster[members[i].index] = clusters->count - 1;
     }
 }
 
-static bool cluster_sample(VectorSample sample, int k, Arena *scratch, Clusters *clusters,
-                           Progress *progress, Error *error) {
+/* Clusters the sample afresh by a resample's vectors, and adds each cluster's best Jaccard index.
+ * `shared` has room for a count for each pair of clusters. */
+static void compare_resample(Clustering *clustering, Vectors resampled, const int *origin,
+                             float *values, int *shared, Clusters *clusters) {
+    int count = clustering->sample.count, width = resampled.width, k = clusters->count;
+    int ours[MOST_CLUSTERS] = {0}, theirs[MOST_CLUSTERS] = {0};
+    for (int i = 0; i < count; i++)
+        memcpy(values + i * width, vector_at(resampled, origin[i]), width * sizeof *values);
+    clustering->sample = (Vectors){count, width, values};
+    measure_distances(clustering);
+    partition_sample(clustering, k);
+    memset(shared, 0, k * k * sizeof *shared);
+    for (int i = 0; i < count; i++) {
+        int our = clusters->cluster[origin[i]], their = clustering->best_start.cluster[i];
+        ours[our]++;
+        theirs[their]++;
+        shared[our * k + their]++;
+    }
+    for (int our = 0; our < k; our++) {
+        float best = 0;
+        for (int their = 0; ours[our] && their < k; their++) {
+            int both = shared[our * k + their];
+            best = MAX(best, (float)both / (float)(ours[our] + theirs[their] - both));
+        }
+        clusters->stability[our] += best;
+    }
+}
+
+/* Returns the mean over the members. */
+static float measure_stability(Clustering *clustering, const Similarity *similarity,
+                               const int *origin, Arena *scratch, Clusters *clusters) {
+    float *values = ARENA_NEW(scratch, float, SAMPLE * similarity->resampled[0].width), sum = 0;
+    int *shared = ARENA_NEW(scratch, int, clusters->count * clusters->count);
+    for (int i = 0; !scratch->failed && i < similarity->resamples; i++)
+        compare_resample(clustering, similarity->resampled[i], origin, values, shared, clusters);
+    for (int c = 0; c < clusters->count; c++) {
+        clusters->stability[c] /= (float)similarity->resamples;
+        sum += clusters->stability[c] * (float)(clusters->first[c + 1] - clusters->first[c]);
+    }
+    return sum / (float)clusters->member_count;
+}
+
+static bool cluster_sample(const Similarity *similarity, VectorSample sample, int k, Arena *scratch,
+                           Clusters *clusters, Progress *progress, Error *error) {
     Vectors all = sample.vectors, few = vectors_slice(all, 0, SAMPLE);
+    int widest = MAX(all.width, similarity->resampled[0].width);
     Clustering clustering = {.all = all,
                              .sample = few,
                              .apart = ARENA_NEW(scratch, float, few.count *few.count),
                              .scores = ARENA_NEW(scratch, float, BLOCK *MOST_CLUSTERS),
-                             .trial = partition_new(all, scratch),
-                             .best_start = partition_new(all, scratch),
-                             .best = partition_new(all, scratch),
+                             .trial = partition_new(all.count, widest, scratch),
+                             .best_start = partition_new(all.count, widest, scratch),
+                             .best = partition_new(all.count, widest, scratch),
                              .random = random_seeded(1, 1)};
     Member *members = ARENA_NEW(scratch, Member, all.count);
-    if (!arena_ok(scratch, error) || !partition_all(&clustering, k, progress, error))
+    if (!arena_ok(scratch, error))
         return false;
-    clusters->silhouette = silhouette(&clustering, &clustering.best);
-    list_members(&clustering.best, sample, members, clusters);
-    return true;
+    if (k || similarity->components) {
+        if (!partition_all(&clustering, k, progress, error))
+            return false;
+        clusters->silhouette = silhouette(&clustering, &clustering.best);
+        list_members(&clustering.best, sample, similarity->answers, members, clusters);
+        float stability =
+            measure_stability(&clustering, similarity, sample.origin, scratch, clusters);
+        if (k || (stability >= STABLE && clusters->count > 1))
+            return arena_ok(scratch, error);
+    }
+    clusters->silhouette = NAN;
+    list_members(NULL, sample, similarity->answers, members, clusters);
+    return arena_ok(scratch, error);
 }
 
-bool clusters_find(Vectors vectors, int k, Arena *arena, Clusters *clusters, Progress *progress,
-                   Error *error) {
+bool clusters_find(const Similarity *similarity, int k, Arena *arena, Clusters *clusters,
+                   Progress *progress, Error *error) {
+    Vectors vectors = similarity->vectors;
     *clusters = (Clusters){.silhouette = NAN,
                            .cluster = ARENA_NEW(arena, int, vectors.count),
                            .first = ARENA_NEW(arena, int, MOST_CLUSTERS + 1),
@@ -229,9 +290,23 @@ bool clusters_find(Vectors vectors, int k, Arena *arena, Clusters *clusters, Pro
         clusters->cluster[i] = -1;
     Arena scratch = {0};
     VectorSample sample = sample_vectors(vectors, &scratch);
-    bool ok =
-        arena_ok(&scratch, error) &&
-        (!sample.vectors.count || cluster_sample(sample, k, &scratch, clusters, progress, error));
+    bool ok = arena_ok(&scratch, error) &&
+              (!sample.vectors.count ||
+               cluster_sample(similarity, sample, k, &scratch, clusters, progress, error));
     arena_free(&scratch);
     return ok;
+}
+
+void clusters_add_name(const Clusters *clusters, int cluster, const Names *names, Buffer *out) {
+    const int *first = clusters->first + cluster;
+    for (int i = 0; i < MIN(first[1] - first[0], NAMING_MEMBERS); i++)
+        buffer_printf(out, "%s%s", i ? ", " : "", names->text[clusters->members[first[0] + i]]);
+}
+
+const char *clusters_none_found(Subject subject) {
+    return subject == SUBJECT_CONCEPTS
+               ? _("These answers show no clusters. Beyond general ability, doing well on one "
+                   "concept says little about another.")
+               : _("These answers show no clusters. Beyond general ability, doing well on one "
+                   "question says little about another.");
 }

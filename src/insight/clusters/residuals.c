@@ -1,201 +1,200 @@
-/* The leading eigenvectors of the correlations between residuals, by subspace iteration.
- * With R the sparse table of students by columns (questions or concepts), a pass multiplies by
- * R'R one student at a time, so the correlations are never stored. */
+/* A mark y is expected to be p = sigmoid(ease of the question + level of the student). Over a
+ * student's marks on column j, with I = sum p (1 - p),
+ *
+ *     u_j = sum (y - p) / I        estimates their own part on it, in logits,
+ *     d_j = 1 / I + OWN_VARIANCE   is that estimate's variance, and
+ *     x_j = (u_j - m) / sqrt(d_j)  is the residual, where m is the mean of u weighted by 1 / d.
+ *
+ * Each column is then freed of its slope on the students' levels, which is its discrimination, and
+ * of each class's mean, which is teaching. Either would make unrelated columns move together. */
 #include "insight/clusters/residuals.h"
 
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "insight/clusters/matrix.h"
 
-#include <stdlib.h>
+/* About what fits to real exams give for a student's own part on a concept. */
+static const float OWN_VARIANCE = 0.3f;
 
-enum { WIDTH = 16, PASSES = 10 };
-
-/* Added to a column's sum of squares, so that a few answers cannot correlate perfectly. */
-static const float DOUBT = 3;
+/* A share of marks is flatter than the curve of any one student: by this factor, where abilities
+ * have a spread of one logit. */
+static const float FLATTENING = 1.18f;
 
 typedef struct {
-    float squares, scale;
     int place; /* in the current row, plus 1 */
-} ColumnState;
-
-typedef struct {
-    int column, answers;
-    float value;
-} Entry;
-
-typedef struct {
-    int column;
-    float value;
-} Residual;
+    float sum, weight;
+} ColumnSums;
 
 typedef struct {
     const Log *log;
     Subject subject;
-    int count;
-    float *expected; /* by question */
-    ColumnState *columns;
-    Entry *row;
-    int row_size;
-    ARRAY(Residual) residuals; /* R: student s has those from first[s] up to first[s + 1] */
-    size_t *first;
-    float *basis, *product; /* count by WIDTH */
-    Progress *progress;
-    int64_t done;
-    bool out_of_memory;
-} Solver;
+    Residuals *out;
+    float *ease;   /* by question */
+    float *levels; /* by student */
+    ColumnSums *columns;
+} ResidualMaker;
 
-static void add_to_row(Solver *solver, int column, float residual) {
-    int *place = &solver->columns[column].place;
-    if (!*place) {
-        solver->row[solver->row_size] = (Entry){.column = column};
-        *place = ++solver->row_size;
-    }
-    solver->row[*place - 1].answers++;
-    solver->row[*place - 1].value += residual;
+static float mark_at(const Log *log, size_t i) {
+    return log->score ? log->score[i] : (float)log->correct[i];
 }
 
-/* What is left of each answer after the question's ease and the student's general level. */
-static void read_row(Solver *solver, int student) {
-    const Log *log = solver->log;
-    History history = history_of(log, student);
-    float surplus = 0, information = 1;
-    for (int i = 0; i < history.count; i++) {
-        float p = solver->expected[history.question[i]];
-        surplus += (float)history.correct[i] - p;
-        information += p * (1 - p);
+/* Returns how many entries there can be. */
+static size_t measure_ease(ResidualMaker *maker, float *answers) {
+    const Log *log = maker->log;
+    size_t entries = 0;
+    for (size_t i = 0; i < log->responses; i++) {
+        maker->ease[log->question[i]] += mark_at(log, i);
+        answers[log->question[i]]++;
     }
-    solver->row_size = 0;
-    for (int i = 0; i < history.count; i++) {
-        int question = history.question[i];
-        float p = solver->expected[question];
-        float residual = (float)history.correct[i] - p - p * (1 - p) * surplus / information;
-        if (solver->subject == SUBJECT_QUESTIONS)
-            add_to_row(solver, question, residual);
+    for (int q = 0; q < log->questions.count; q++) {
+        int links = log->concept_first[q + 1] - log->concept_first[q];
+        entries += (size_t)answers[q] * (maker->subject == SUBJECT_QUESTIONS ? 1 : links);
+        maker->ease[q] =
+            FLATTENING * logf((maker->ease[q] + 1.2f) / (answers[q] - maker->ease[q] + 0.8f));
+    }
+    return MIN(entries, (size_t)log->students.count * maker->out->columns);
+}
+
+/* Newton's steps, under a standard normal prior. */
+VECTORISED static float fit_level(const ResidualMaker *maker, int student) {
+    const Log *log = maker->log;
+    float level = 0;
+    for (int step = 0; step < 2; step++) {
+        float slope = -level, information = 1;
+        for (size_t i = log->first[student]; i < log->first[student + 1]; i++) {
+            float p = sigmoid(level + maker->ease[log->question[i]]);
+            slope += mark_at(log, i) - p;
+            information += p * (1 - p);
+        }
+        level += CLAMP(slope / information, -2, 2);
+    }
+    return level;
+}
+
+/* Until the row is finished, `value` sums y - p and `level` sums p (1 - p). */
+static void add_mark(ResidualMaker *maker, int student, int column, float mark, float p) {
+    Residuals *out = maker->out;
+    size_t first = out->first[student];
+    int *place = &maker->columns[column].place;
+    if (!*place) {
+        size_t at = out->first[student + 1]++;
+        out->column[at] = column;
+        out->value[at] = out->level[at] = 0;
+        *place = (int)(at - first) + 1;
+    }
+    out->value[first + *place - 1] += mark - p;
+    out->level[first + *place - 1] += p * (1 - p);
+}
+
+static void remove_level(float *values, const float *level, int count) {
+    add_scaled(values, -dot(values, level, count), level, count);
+}
+
+static void add_row(ResidualMaker *maker, int student) {
+    const Log *log = maker->log;
+    Residuals *out = maker->out;
+    size_t first = out->first[student + 1] = out->first[student];
+    float level = maker->levels[student] = fit_level(maker, student), precision = 0;
+    for (size_t i = log->first[student]; i < log->first[student + 1]; i++) {
+        int question = log->question[i];
+        float p = CLAMP(sigmoid(level + maker->ease[question]), 0.02f, 0.98f);
+        if (maker->subject == SUBJECT_QUESTIONS)
+            add_mark(maker, student, question, mark_at(log, i), p);
         else
             for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
-                add_to_row(solver, log->concept[k], residual);
+                add_mark(maker, student, log->concept[k], mark_at(log, i), p);
     }
-    for (Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++) {
-        entry->value /= sqrtf((float)entry->answers);
-        solver->columns[entry->column].place = 0;
-    }
-}
-
-static void keep_row(Solver *solver, int student) {
-    read_row(solver, student);
-    for (const Entry *entry = solver->row; entry < solver->row + solver->row_size; entry++) {
-        solver->columns[entry->column].squares += entry->value * entry->value;
-        solver->out_of_memory |=
-            !ARRAY_PUSH(solver->residuals, (Residual){entry->column, entry->value});
-    }
-    solver->first[student + 1] = solver->residuals.count;
-}
-
-VECTORISED static void add_product(Solver *solver, int student) {
-    const Residual *residuals = solver->residuals.items;
-    size_t first = solver->first[student], end = solver->first[student + 1];
-    float sum[WIDTH] = {0};
+    size_t end = out->first[student + 1];
     for (size_t i = first; i < end; i++) {
-        size_t at = (size_t)residuals[i].column * WIDTH;
-        __builtin_prefetch(solver->product + at);
-        add_scaled(sum, residuals[i].value, solver->basis + at, WIDTH);
+        float information = out->level[i];
+        out->level[i] = 1 / sqrtf(1 / information + OWN_VARIANCE);
+        out->value[i] *= out->level[i] / information;
+        precision += out->level[i] * out->level[i];
+        maker->columns[out->column[i]].place = 0;
     }
     for (size_t i = first; i < end; i++)
-        add_scaled(solver->product + (size_t)residuals[i].column * WIDTH, residuals[i].value, sum,
-                   WIDTH);
+        out->level[i] /= sqrtf(precision);
+    remove_level(out->value + first, out->level + first, (int)(end - first));
 }
 
-static bool each_row(Solver *solver, void (*visit)(Solver *, int student), Error *error) {
-    for (int s = 0; s < solver->log->students.count; s++) {
-        visit(solver, s);
-        if (solver->out_of_memory)
-            return error_memory(error);
-        if (++solver->done % 1024 == 0 && !progress_update(solver->progress, solver->done, error))
-            return false;
+/* Within these students, takes out of each column its regression on `by`, or on 1 if that is NULL.
+ * The ridge of 1 keeps a column that one of them answered from vanishing. */
+static void regress_out(ResidualMaker *maker, const int *students, int count, const float *by) {
+    Residuals *out = maker->out;
+    for (int pass = 0; pass < 3; pass++)
+        for (const int *s = students; s < students + count; s++) {
+            float x = by ? by[*s] : 1;
+            for (size_t i = out->first[*s]; i < out->first[*s + 1]; i++) {
+                ColumnSums *column = &maker->columns[out->column[i]];
+                if (pass == 0) {
+                    *column = (ColumnSums){.weight = 1};
+                } else if (pass == 1) {
+                    column->sum += x * out->value[i];
+                    column->weight += x * x;
+                } else {
+                    out->value[i] -= x * column->sum / column->weight;
+                }
+            }
+        }
+}
+
+static bool remove_classes(ResidualMaker *maker, Arena *arena, Error *error) {
+    const Log *log = maker->log;
+    int count = log->students.count;
+    int *class_of = ARENA_NEW(arena, int, count), *order = ARENA_NEW(arena, int, count);
+    int *first = ARENA_NEW(arena, int, count + 2);
+    Names classes = {0};
+    bool ok = arena_ok(arena, error);
+    for (int s = 0; ok && s < count; s++) {
+        class_of[s] = names_add(&classes, log->student_group[s]);
+        ok = class_of[s] >= 0 || error_memory(error);
+        first[class_of[s] + 2]++;
     }
-    return true;
+    for (int c = 0; ok && c < classes.count; c++)
+        first[c + 2] += first[c + 1];
+    for (int s = 0; ok && s < count; s++)
+        order[first[class_of[s] + 1]++] = s;
+    for (int c = 0; ok && c < classes.count; c++)
+        regress_out(maker, order + first[c], first[c + 1] - first[c], NULL);
+    if (ok)
+        regress_out(maker, order, count, maker->levels);
+    names_free(&classes);
+    return ok;
 }
 
-static Vectors as_vectors(const Solver *solver, const float *values) {
-    return (Vectors){solver->count, WIDTH, values};
-}
-
-/* product = correlations * basis, with ones on the diagonal. */
-static bool multiply(Solver *solver, Error *error) {
-    for (size_t c = 0; c < (size_t)solver->count; c++) {
-        const ColumnState *column = &solver->columns[c];
-        float missing = 1 - column->squares * column->scale * column->scale;
-        for (size_t i = c * WIDTH; i < (c + 1) * WIDTH; i++)
-            solver->product[i] = missing * solver->basis[i];
-    }
-    return each_row(solver, add_product, error);
-}
-
-/* out = from, turned onto the eigenvectors of from' * product, each scaled by `weigh`. */
-static bool turn(Solver *solver, const float *from, float (*weigh)(float value, float largest),
-                 float *out, Error *error) {
-    float axes[WIDTH * WIDTH], values[WIDTH];
-    Vectors source = as_vectors(solver, from);
-    if (!matrix_axes(source, as_vectors(solver, solver->product), axes, values, error))
-        return false;
-    for (int i = 0; i < WIDTH; i++)
-        vector_normalise(axes + i * WIDTH, WIDTH, weigh(values[i], values[WIDTH - 1]));
-    matrix_dots(source, (Vectors){WIDTH, WIDTH, axes}, out);
-    return true;
-}
-
-static float to_unit_length(float value, float largest) {
-    return value > 1e-5f * largest ? 1 / sqrtf(value) : 0;
-}
-
-/* An eigenvalue of 1 is what unrelated columns give. */
-static float by_excess(float value, float largest) {
-    return value > 1.001f ? (value - 1) / largest : 0;
-}
-
-static bool solve(Solver *solver, Error *error) {
-    if (!each_row(solver, keep_row, error))
-        return false;
-    Random random = random_seeded(1, 0);
-    for (size_t c = 0; c < (size_t)solver->count; c++) {
-        ColumnState *column = &solver->columns[c];
-        column->scale = 1 / sqrtf(column->squares + DOUBT);
-        for (int i = 0; i < WIDTH && column->squares > 0; i++)
-            solver->product[c * WIDTH + i] = (float)random_uniform(&random) - 0.5f;
-    }
-    for (size_t i = 0; i < solver->residuals.count; i++) {
-        Residual *residual = &solver->residuals.items[i];
-        residual->value *= solver->columns[residual->column].scale;
-    }
-    for (int pass = 0; pass < PASSES; pass++)
-        if (!turn(solver, solver->product, to_unit_length, solver->basis, error) ||
-            !multiply(solver, error))
-            return false;
-    return turn(solver, solver->basis, by_excess, solver->product, error);
-}
-
-bool residual_vectors(const Insight *insight, Subject subject, Arena *arena, Vectors *vectors,
-                      Progress *progress, Error *error) {
-    const Log *log = insight->log;
-    int count = subject_names(log, subject)->count;
-    Solver solver = {.log = log,
-                     .subject = subject,
-                     .count = count,
-                     .expected = ARENA_NEW(arena, float, log->questions.count),
-                     .columns = ARENA_NEW(arena, ColumnState, count),
-                     .row = ARENA_NEW(arena, Entry, count),
-                     .first = ARENA_NEW(arena, size_t, log->students.count + 1),
-                     .basis = ARENA_NEW(arena, float, (size_t)count *WIDTH),
-                     .product = ARENA_NEW(arena, float, (size_t)count *WIDTH),
-                     .progress = progress};
+bool residuals_measure(const Log *log, Subject subject, Arena *arena, Residuals *residuals,
+                       Progress *progress, Error *error) {
+    int students = log->students.count, columns = subject_names(log, subject)->count;
+    *residuals = (Residuals){students, columns, .first = ARENA_NEW(arena, size_t, students + 1)};
+    ResidualMaker maker = {log,
+                           subject,
+                           residuals,
+                           ARENA_NEW(arena, float, log->questions.count),
+                           ARENA_NEW(arena, float, students),
+                           ARENA_NEW(arena, ColumnSums, columns)};
+    float *answers = ARENA_NEW(arena, float, log->questions.count);
+    size_t entries = arena->failed ? 0 : measure_ease(&maker, answers);
+    residuals->column = arena_reserve(arena, entries, sizeof(int));
+    residuals->value = arena_reserve(arena, entries, sizeof(float));
+    residuals->level = arena_reserve(arena, entries, sizeof(float));
     if (!arena_ok(arena, error))
         return false;
-    for (int q = 0; q < log->questions.count; q++)
-        solver.expected[q] = ((float)insight->right[q] + 1.2f) / ((float)insight->answers[q] + 2);
-    *vectors = as_vectors(&solver, solver.product);
-    progress_begin(progress, _("Comparing answers"), (int64_t)log->students.count * (PASSES + 1));
-    bool ok = !count || solve(&solver, error);
-    free(solver.residuals.items);
-    return ok;
+    progress_begin(progress, _("Comparing answers"), students);
+    for (int s = 0; s < students; s++) {
+        add_row(&maker, s);
+        if (s % 1024 == 0 && !progress_update(progress, s, error))
+            return false;
+    }
+    return remove_classes(&maker, arena, error);
+}
+
+void residuals_scramble(const Residuals *residuals, Random *random, float *values) {
+    for (int s = 0; s < residuals->students; s++) {
+        size_t first = residuals->first[s], end = residuals->first[s + 1];
+        for (size_t i = first; i < end; i++) {
+            float left = 1 - residuals->level[i] * residuals->level[i]; /* of its variance */
+            float sign = random_next(random) >> 63 ? 1 : -1;
+            values[i] = sign * residuals->value[i] / sqrtf(MAX(left, 0.05f));
+        }
+        remove_level(values + first, residuals->level + first, (int)(end - first));
+    }
 }

@@ -31,14 +31,14 @@ typedef struct {
     DerivedResult head;
     int item, neighbour_count, related_count;
     Neighbour neighbours[MOST_NEIGHBOURS];
-    const int *related;   /* a concept's questions, or a question's concepts */
-    Attention *attention; /* beside `related`, for a model that has it */
+    const int *related;     /* a concept's questions, or a question's concepts */
+    const float *attention; /* beside `related`, for a model that has it */
 } Neighbourhood;
 
 /* The concepts' or the questions' side of the pane. */
 typedef struct {
     Subject subject;
-    int k; /* 0: chosen by silhouette */
+    int k; /* 0: as many as the answers bear out */
     MapMethod method;
     int selected; /* an item, or -1 */
     Derived measured, clustered, mapped, surroundings;
@@ -48,7 +48,7 @@ typedef struct {
 
 typedef struct {
     App *app;
-    MapState atlases[2], *side;
+    MapState sides[2], *side;
     Buffer target; /* the id of an item to select once the log has come */
     int focus;
     List lists[PART_COUNT];
@@ -56,7 +56,7 @@ typedef struct {
     ARRAY(int) owners; /* by cell of the plot: 1 + the item whose point or label is there, or 0 */
 } ConceptsPane;
 
-/* side.c */
+/* map_state.c */
 enum { NEW_CLUSTERS = 1, NEW_SURROUNDINGS = 2 };
 unsigned map_state_update(App *app, MapState *side); /* returns what has changed */
 const Names *map_state_items(const MapState *side, const Log *log);

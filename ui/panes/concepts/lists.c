@@ -3,8 +3,6 @@
 #include "text/readable.h"
 #include "ui/panes/concepts/concepts.h"
 
-enum { NAMES_FOR_A_CLUSTER = 6 };
-
 char cluster_symbol(int cluster) {
     static const char SYMBOLS[] = "123456789ABCDEFGHIJKLMNPQRSTUVWXYZ";
     return cluster < 0 ? '.' : cluster < (int)sizeof SYMBOLS - 1 ? SYMBOLS[cluster] : '*';
@@ -26,24 +24,25 @@ static void add_item(const Log *log, Subject subject, int item, Buffer *out) {
         add_question(log, item, true, out);
 }
 
-static const ListColumn CLUSTER_COLUMNS[] = {{NULL, 1, true}, {NULL, 5, true}, {NULL, 0, false}};
+static const ListColumn CLUSTER_COLUMNS[] = {{NULL, 1, true}, {NULL, 4, true}, {NULL, 0, false}};
 
 static void cluster_text(void *context, int row, int column, Buffer *out) {
     const Clustered *clustered = clustered_of(context);
-    const int *first = clustered->clusters.first + row;
+    const MapState *side = ((const ConceptsPane *)context)->side;
     if (column == 0)
         buffer_printf(out, "%c", cluster_symbol(row));
     else if (column == 1)
-        buffer_printf(out, "%d", first[1] - first[0]);
-    for (int i = 0; column == 2 && i < MIN(first[1] - first[0], NAMES_FOR_A_CLUSTER); i++) {
-        buffer_add_text(out, i ? ", " : "");
-        add_item(clustered->head.log, ((const ConceptsPane *)context)->side->subject,
-                 clustered->clusters.members[first[0] + i], out);
-    }
+        buffer_printf(out, "%.0f%%", 100 * clustered->clusters.stability[row]);
+    else
+        clusters_add_name(&clustered->clusters, row, map_state_items(side, clustered->head.log),
+                          out);
 }
 
 static Style cluster_style(void *context UNUSED, int row, int column) {
-    return column == 0 ? style_series(row) | STYLE_BOLD : column == 1 ? STYLE_DIM : STYLE_PLAIN;
+    return row < 0       ? STYLE_PLAIN
+           : column == 0 ? style_series(row) | STYLE_BOLD
+           : column == 1 ? STYLE_DIM
+                         : STYLE_PLAIN;
 }
 
 static const ListColumn MEMBER_COLUMNS[] = {{NULL, 1, true}, {NULL, 0, false}};
@@ -65,14 +64,13 @@ static Style member_style(void *context, int row, int column) {
 void lists_select(ConceptsPane *pane, int item) {
     const Clustered *clustered = clustered_of(pane);
     pane->side->selected = item;
-    int cluster = clustered && item >= 0 ? clustered->clusters.cluster[item] : -1;
-    if (cluster < 0)
-        return;
-    int row = clustered->clusters.first[cluster];
-    while (clustered->clusters.members[row] != item)
-        row++;
-    list_select(&pane->lists[PART_MEMBERS], row);
-    list_select(&pane->lists[PART_CLUSTERS], cluster);
+    for (int row = 0; clustered && row < clustered->clusters.member_count; row++) {
+        if (clustered->clusters.members[row] != item)
+            continue;
+        list_select(&pane->lists[PART_MEMBERS], row);
+        if (clustered->clusters.count)
+            list_select(&pane->lists[PART_CLUSTERS], clustered->clusters.cluster[item]);
+    }
 }
 
 void lists_bind_clusters(ConceptsPane *pane) {
@@ -82,9 +80,10 @@ void lists_bind_clusters(ConceptsPane *pane) {
     list_set(&pane->lists[PART_CLUSTERS],
              (ListSource){CLUSTER_COLUMNS, COUNT_OF(CLUSTER_COLUMNS), count, pane, cluster_text,
                           .style = cluster_style});
-    list_set(&pane->lists[PART_MEMBERS], (ListSource){MEMBER_COLUMNS, COUNT_OF(MEMBER_COLUMNS),
-                                                      count ? clustered->clusters.first[count] : 0,
-                                                      pane, member_text, .style = member_style});
+    list_set(&pane->lists[PART_MEMBERS],
+             (ListSource){MEMBER_COLUMNS, COUNT_OF(MEMBER_COLUMNS),
+                          clustered ? clustered->clusters.member_count : 0, pane, member_text,
+                          .style = member_style});
     lists_select(pane, pane->side->selected);
 }
 
@@ -112,7 +111,7 @@ static double related_number(void *context, int row, int column) {
     double answers = insight->answers[around->related[row]];
     return column == RELATED_ANSWERS ? answers
            : column == RELATED_RIGHT ? insight->right[around->related[row]] / answers
-                                     : around->attention[row].weight;
+                                     : around->attention[row];
 }
 
 static void related_text(void *context, int row, int column, Buffer *out) {
@@ -125,7 +124,7 @@ static void related_text(void *context, int row, int column, Buffer *out) {
         add_question(log, item, false, out);
     else if (column == RELATED_RIGHT)
         add_decimal(out, related_number(context, row, column));
-    else
+    else if (!isnan(related_number(context, row, column)))
         buffer_printf(out, column == RELATED_ANSWERS ? "%.0f" : "%.3f",
                       related_number(context, row, column));
 }
@@ -135,6 +134,7 @@ void lists_bind_surroundings(ConceptsPane *pane) {
         surroundings_of(pane) ? surroundings_of(pane) : &(Neighbourhood){0};
     List *neighbours = &pane->lists[PART_NEIGHBOURS], *related = &pane->lists[PART_RELATED];
     bool of_concept = pane->side->subject == SUBJECT_CONCEPTS;
+    neighbours->empty = _("The answers show nothing that goes with it.");
     list_clear_filter(neighbours);
     list_clear_filter(related);
     list_set(neighbours, (ListSource){NEIGHBOUR_COLUMNS, COUNT_OF(NEIGHBOUR_COLUMNS),
@@ -160,12 +160,15 @@ static void draw_clusters(ConceptsPane *pane) {
     }
     char title[256];
     const Clusters *clusters = &clustered->clusters;
-    snprintf(title, sizeof title, _("%d clusters, silhouette %.2f"), clusters->count,
-             clusters->silhouette);
-    if (isnan(clusters->silhouette) || text_width(title) + 6 > pane->areas[PART_CLUSTERS].width)
-        snprintf(title, sizeof title, _("Clusters: %d"), clusters->count);
-    draw_part(pane, PART_CLUSTERS, title);
-    draw_part(pane, PART_MEMBERS, _("Members, most central first"));
+    if (clusters->count) {
+        snprintf(title, sizeof title, _("Clusters: %d, and how stable"), clusters->count);
+        draw_part(pane, PART_CLUSTERS, title);
+    } else {
+        Rect inside = draw_box(pane->areas[PART_CLUSTERS], _("No clusters"), false);
+        draw_abridged(rect_inset(inside, 1, 0), STYLE_PLAIN,
+                      clusters_none_found(pane->side->subject));
+    }
+    draw_part(pane, PART_MEMBERS, _("The most answered first"));
 }
 
 void lists_draw(ConceptsPane *pane) {

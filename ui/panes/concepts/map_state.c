@@ -1,55 +1,43 @@
 /* What the Concepts pane computes. Clusters, the map and neighbours all rest on one Similarity. */
 #include "ui/panes/concepts/concepts.h"
 
-static Vectors vectors_under(const DerivedResult *findings) {
-    return ((const SimilarityResult *)findings->basis)->similarity.vectors;
+static const Similarity *similarity_under(const DerivedResult *result) {
+    return &((const SimilarityResult *)result->basis)->similarity;
 }
 
 static bool measure(void *result, Progress *progress, Error *error) {
     SimilarityResult *measured = result;
     DerivedResult *head = &measured->head;
-    return similarity_measure(&head->insight, *(const Subject *)head->request, &head->arena,
+    return similarity_measure(&head->insight, *(const Subject *)head->request, true, &head->arena,
                               &measured->similarity, progress, error);
 }
 
 static bool cluster(void *result, Progress *progress, Error *error) {
     Clustered *clustered = result;
     DerivedResult *head = &clustered->head;
-    return clusters_find(vectors_under(head), *(const int *)head->request, &head->arena,
+    return clusters_find(similarity_under(head), *(const int *)head->request, &head->arena,
                          &clustered->clusters, progress, error);
 }
 
 static bool project(void *result, Progress *progress, Error *error) {
     Mapped *mapped = result;
     DerivedResult *head = &mapped->head;
-    return map_project(vectors_under(head), *(const MapMethod *)head->request, &head->arena,
-                       &mapped->points, progress, error);
-}
-
-static void find_questions(Neighbourhood *around, const Insight *insight) {
-    Arena *arena = &around->head.arena;
-    int count = tracer_attention(insight->tracer, around->item, arena, &around->attention);
-    if (!count) {
-        around->attention = NULL;
-        around->related = insight->concepts[around->item].questions;
-        around->related_count = insight->concepts[around->item].question_count;
-        return;
-    }
-    int *questions = ARENA_NEW(arena, int, count);
-    for (int i = 0; questions && i < count; i++)
-        questions[i] = around->attention[i].question;
-    around->related = questions;
-    around->related_count = count;
+    return map_project(similarity_under(head)->vectors, *(const MapMethod *)head->request,
+                       &head->arena, &mapped->points, progress, error);
 }
 
 static bool look_around(void *result, Progress *progress UNUSED, Error *error) {
     Neighbourhood *around = result;
     const DerivedResult *basis = around->head.basis;
     around->item = *(const int *)around->head.request;
-    around->neighbour_count = similarity_neighbours(vectors_under(result), around->item,
+    around->neighbour_count = similarity_neighbours(similarity_under(result), around->item,
                                                     around->neighbours, MOST_NEIGHBOURS);
     if (*(const Subject *)basis->request == SUBJECT_CONCEPTS) {
-        find_questions(around, &basis->insight);
+        RelatedQuestions related =
+            similarity_questions_of(&basis->insight, around->item, &around->head.arena);
+        around->related = related.questions;
+        around->related_count = related.count;
+        around->attention = related.attention;
     } else {
         const int *first = basis->log->concept_first + around->item;
         around->related = basis->log->concept + first[0];
@@ -75,7 +63,7 @@ unsigned map_state_update(App *app, MapState *side) {
     bool clustered = derived_update(app, &side->clustered, &CLUSTER, basis, &side->k);
     derived_update(app, &side->mapped, &PROJECT, basis, &side->method);
     const Clustered *now = side->clustered.shown;
-    if (side->selected < 0 && now && now->clusters.count)
+    if (side->selected < 0 && now && now->clusters.member_count)
         side->selected = now->clusters.members[0];
     bool looked = derived_update(app, &side->surroundings, &LOOK, side->selected < 0 ? NULL : basis,
                                  &side->selected);

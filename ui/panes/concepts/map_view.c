@@ -71,7 +71,7 @@ static void draw_symbol(const MapPlot *plot, int item, Style extra) {
                        cluster_symbol(cluster_of(plot, item)));
 }
 
-/* For a crowd: dots, with each cluster's symbol on its most central member. */
+/* For a crowd: dots, with each cluster's symbol on its most answered member. */
 static void draw_dots(const MapPlot *plot) {
     Canvas canvas = canvas_begin(plot->area);
     for (int item = 0; item < plot->items->count; item++) {
@@ -180,7 +180,9 @@ void map_view_draw(ConceptsPane *pane, Rect area) {
              measured->similarity.learned ? _("%s of learned vectors, zoom %dx")
                                           : _("%s of answer patterns, zoom %dx"),
              *(const MapMethod *)mapped->request == MAP_TSNE ? "t-SNE" : "PCA", 1 << side->zoom);
-    draw_box_note(area, note);
+    draw_box_note(area, measured->similarity.components || measured->similarity.learned
+                            ? note
+                            : _("these places are chance"));
 }
 
 /* The item nearest to `from`. With a direction, it lies at least a cell that way, and straight

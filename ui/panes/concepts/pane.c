@@ -8,7 +8,7 @@
 static void show_subject(ConceptsPane *pane, Subject subject) {
     for (int part = 0; part < PART_COUNT; part++)
         list_free(&pane->lists[part]);
-    pane->side = &pane->atlases[subject];
+    pane->side = &pane->sides[subject];
     pane->side->subject = subject;
     lists_bind_clusters(pane);
     lists_bind_surroundings(pane);
@@ -36,9 +36,9 @@ static void update(App *app, ConceptsPane *pane) {
 static void changed(App *app, void *self, unsigned changes) {
     ConceptsPane *pane = self;
     pane->app = app;
-    for (int i = 0; changes & CHANGED_DATASET && i < COUNT_OF(pane->atlases); i++) {
-        pane->atlases[i].selected = -1;
-        pane->atlases[i].zoom = 0;
+    for (int i = 0; changes & CHANGED_DATASET && i < COUNT_OF(pane->sides); i++) {
+        pane->sides[i].selected = -1;
+        pane->sides[i].zoom = 0;
     }
     if (!pane->side)
         show_subject(pane, SUBJECT_CONCEPTS);
@@ -57,9 +57,11 @@ static void lay_out(ConceptsPane *pane, Rect area) {
     Rect *areas = pane->areas;
     Rect below = rect_cut_bottom(&area, CLAMP(area.height * 3 / 10, 4, 14));
     Rect side = rect_cut_right(&area, MIN(area.width * 42 / 100, 60));
-    int clusters = MAX(1, pane->lists[PART_CLUSTERS].source.rows);
+    int clusters = pane->lists[PART_CLUSTERS].source.rows;
+    clusters =
+        clusters ? clusters : wrap_height(clusters_none_found(pane->side->subject), side.width - 4);
     areas[PART_MAP] = area;
-    areas[PART_CLUSTERS] = rect_cut_top(&side, MIN(clusters + 2, side.height * 2 / 5));
+    areas[PART_CLUSTERS] = rect_cut_top(&side, MIN(clusters + 2, side.height / 2));
     areas[PART_MEMBERS] = side;
     areas[PART_NEIGHBOURS] = rect_cut_left(&below, below.width * 45 / 100);
     areas[PART_RELATED] = below;
@@ -162,7 +164,7 @@ static bool count_entered(App *app UNUSED, void *context, const char *text, Erro
 }
 
 static void ask_count(App *app, void *self) {
-    dialog_prompt(app, _("Clusters; leave it empty to choose by silhouette"), _("How many"), "",
+    dialog_prompt(app, _("Clusters; leave it empty to let the answers decide"), _("How many"), "",
                   count_entered, self);
 }
 
@@ -192,8 +194,8 @@ static void release(void *self) {
     ConceptsPane *pane = self;
     for (int part = 0; part < PART_COUNT; part++)
         list_free(&pane->lists[part]);
-    for (int i = 0; i < COUNT_OF(pane->atlases); i++)
-        map_state_free(&pane->atlases[i]);
+    for (int i = 0; i < COUNT_OF(pane->sides); i++)
+        map_state_free(&pane->sides[i]);
     buffer_free(&pane->target);
     free(pane->owners.items);
 }
@@ -206,7 +208,7 @@ static const Action ACTIONS[] = {
     {'-', N_("zoom out"), N_("Zoom out."), zoom_out, no_map, 0},
     {']', N_("more clusters"), N_("Make one cluster more."), more_clusters, no_clusters, 0},
     {'[', N_("fewer clusters"), N_("Make one cluster fewer."), fewer_clusters, no_clusters, 0},
-    {'#', N_("cluster count"), N_("Type the number of clusters, or let the silhouette choose."),
+    {'#', N_("cluster count"), N_("Type the number of clusters, or let the answers decide."),
      ask_count, no_clusters, 0},
     {'m', N_("method"), N_("Draw the map by t-SNE or by PCA."), switch_method, no_map, ACTION_FOOTER},
     {'e', N_("export"), N_("Save the clusters and the map as a table."),
