@@ -13,7 +13,7 @@
 /* What insight_fit makes. */
 static bool is_class_fit(const Run *run) {
     return run->fold == FOLD_WHOLE_CLASS && !run->exact_epochs &&
-           !strcmp(run->model, model_info(0)->name) && !strcmp(run->protocol, "strict");
+           !strcmp(run->model, model_info(0)->name) && !run_is_leaky(run);
 }
 
 /* Finished comes before current, and current before fitted on everyone. */

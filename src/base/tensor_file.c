@@ -105,6 +105,14 @@ static void checksum_of(const char *bytes, size_t size, char digits[static CHECK
              (uint64_t)XXH3_64bits(bytes + CHECKED_AT, size - CHECKED_AT));
 }
 
+void tensor_file_seal(char *image, size_t size) {
+    char digits[CHECKSUM_DIGITS + 1];
+    if (size < CHECKED_AT)
+        return;
+    checksum_of(image, size, digits);
+    memcpy(image + CHECKSUM_AT, digits, CHECKSUM_DIGITS);
+}
+
 bool tensor_file_write(TensorFile *file, const char *kind, int version, Buffer *image,
                        Error *error) {
     tensor_file_add_fact(file, "kind", "ktlab %s", kind);
@@ -122,10 +130,8 @@ bool tensor_file_write(TensorFile *file, const char *kind, int version, Buffer *
                        named_tensor_bytes(&file->tensors.items[i]));
     if (!buffer_ok(image, error))
         return false;
-    char digits[CHECKSUM_DIGITS + 1];
-    checksum_of(image->bytes, image->size, digits);
     memcpy(image->bytes, &header_size, HEADER_AT);
-    memcpy(image->bytes + CHECKSUM_AT, digits, CHECKSUM_DIGITS);
+    tensor_file_seal(image->bytes, image->size);
     return true;
 }
 
@@ -233,6 +239,12 @@ const void *tensor_file_get(TensorFile *file, const char *name, TensorType type,
     const void *values = tensor_file_get_rows(file, name, type, &found, cols);
     file->damaged |= found != rows;
     return found == rows ? values : NULL;
+}
+
+void tensor_file_copy(TensorFile *file, NamedTensor into) {
+    const void *values = tensor_file_get(file, into.name, into.type, into.rows, into.cols);
+    if (values)
+        memcpy((void *)into.values, values, named_tensor_bytes(&into));
 }
 
 const char *tensor_file_fact(TensorFile *file, const char *key) {

@@ -55,6 +55,9 @@ void tensor_file_add_texts(TensorFile *file, const char *name, const char *const
 bool tensor_file_write(TensorFile *file, const char *kind, int version, Buffer *image,
                        Error *error);
 
+/* Writes the checksum again, after an image has been changed in place. */
+void tensor_file_seal(char *image, size_t size);
+
 /* Whether bytes start as such an image does. */
 enum { TENSOR_FILE_SIGNATURE_SIZE = 37 };
 bool tensor_file_recognises(const void *bytes, size_t size);
@@ -70,6 +73,8 @@ const NamedTensor *tensor_file_find(const TensorFile *file, const char *name);
 /* Each of these sets `damaged` when it fails, and returns NULL, 0 or "". */
 const void *tensor_file_get(TensorFile *file, const char *name, TensorType type, size_t rows,
                             size_t cols);
+/* Copies the values of the tensor of that name, type and shape to where `into.values` points. */
+void tensor_file_copy(TensorFile *file, NamedTensor into);
 /* For a tensor whose rows are not known beforehand. */
 const void *tensor_file_get_rows(TensorFile *file, const char *name, TensorType type, size_t *rows,
                                  size_t cols);

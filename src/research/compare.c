@@ -25,7 +25,7 @@ static bool refuse(const Run *a, const Run *b, const char *reason, Error *error)
 const char *compare_obstacle(const Run *a, const Run *b) {
     if (strcmp(a->dataset, b->dataset) != 0)
         return _("the datasets differ");
-    if (strcmp(a->protocol, b->protocol) != 0)
+    if (a->protocol != b->protocol)
         return _("the protocols differ");
     return a->fold != b->fold ? _("the folds differ") : NULL;
 }

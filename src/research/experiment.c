@@ -9,8 +9,9 @@
 #include <xxhash.h>
 
 static const char *job_name(Arena *arena, const RunRequest *job) {
-    const char *definition = arena_printf(arena, "%s\n%s\n%s\n%s\n%d", job->dataset, job->model,
-                                          job->settings, job->protocol, job->exact_epochs);
+    const char *definition =
+        arena_printf(arena, "%s\n%s\n%s\n%s\n%d", job->dataset, job->model, job->settings,
+                     protocol_name(job->protocol), job->exact_epochs);
     if (arena->failed)
         return NULL;
     return arena_printf(arena, "%s-%s-f%ds%d-%010llx", job->experiment, job->model, job->fold,
@@ -29,7 +30,7 @@ bool experiment_add(Experiment *experiment, const RunRequest *request, Error *er
     job.dataset = arena_text(arena, request->dataset);
     job.model = settings.model->name;
     job.settings = arena_text(arena, buffer_text(&in_full));
-    job.protocol = arena_text(arena, request->protocol ? request->protocol : "strict");
+
     job.experiment = experiment->name;
     arena->failed |= in_full.failed;
     buffer_free(&in_full);
@@ -82,7 +83,7 @@ static bool use_dataset(Workspace *workspace, const char *dataset, Log *log, Pro
 }
 
 static bool splits_alike(const RunRequest *a, const RunRequest *b) {
-    return !strcmp(a->dataset, b->dataset) && !strcmp(a->protocol, b->protocol);
+    return !strcmp(a->dataset, b->dataset) && a->protocol == b->protocol;
 }
 
 /* Jobs come grouped by dataset and protocol, and a group's folds are each tried once. */

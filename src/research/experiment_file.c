@@ -256,8 +256,8 @@ static bool add_grid(Experiment *experiment, const cJSON *root, Error *error) {
         EACH(protocol, protocols) {
             EACH(model, models) {
                 grid.job.dataset = entry_name(dataset);
-                grid.job.protocol = protocol->valuestring;
-                if (!add_model(&grid, dataset, model, error))
+                if (!protocol_parse(protocol->valuestring, &grid.job.protocol, error) ||
+                    !add_model(&grid, dataset, model, error))
                     return false;
             }
         }

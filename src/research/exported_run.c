@@ -125,9 +125,8 @@ static bool check_run(const Run *run, Error *error) {
         error->kind = ERROR_FAILED;
         return false;
     }
-    bool known_protocol = !strcmp(run->protocol, "strict") || !strcmp(run->protocol, "paper");
-    return (*run->name && known_protocol && run->fold >= FOLD_WHOLE_CLASS &&
-            run->fold < FOLD_COUNT) ||
+
+    return (*run->name && run->fold >= FOLD_WHOLE_CLASS && run->fold < FOLD_COUNT) ||
            error_set(error, _("the run's name, protocol or fold is not valid; export it again"));
 }
 

@@ -16,7 +16,7 @@ bool run_is_from_other_data(const Run *run) {
 
 bool runs_defined_alike(const Run *a, const Run *b) {
     return !strcmp(a->dataset, b->dataset) && !strcmp(a->model, b->model) &&
-           !strcmp(a->protocol, b->protocol) && !strcmp(a->settings, b->settings) &&
+           a->protocol == b->protocol && !strcmp(a->settings, b->settings) &&
            !strcmp(a->experiment, b->experiment) && a->fold == b->fold && a->seed == b->seed &&
            a->exact_epochs == b->exact_epochs;
 }

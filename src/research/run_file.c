@@ -1,144 +1,86 @@
-/* A run in one file: "ktlabrun", the format's version, the fields of visit_parcel, the weights,
- * and the XXH3 of all that. Every number takes 8 bytes, little-endian; text and weights follow
- * their size. */
+/* A run in one file of named tensors: its texts as facts, its figures, its curve, and the model's
+ * own image as the bytes of the tensor "model". */
 #include "base/i18n.h"
 #include "base/outfile.h"
+#include "base/tensor_file.h"
 #include "base/text.h"
-#include "research/exported_run.h"
+#include "research/run_file_1.h"
 #include "research/transfer.h"
 #include "store/backup.h"
 
-#include <endian.h>
 #include <errno.h>
+
 #include <string.h>
 #include <sys/stat.h>
-#include <xxhash.h>
 
-enum { FORMAT_VERSION = 1, WORD = 8, WORDS_A_POINT = 9, LONGEST_TEXT = 4096 };
+enum { FORMAT_VERSION = 2, LONGEST_TEXT = 4096 };
+enum { METRIC_FIGURES = 5, POINT_FIGURES = 9 };
+_Static_assert(sizeof(Metrics) == METRIC_FIGURES * sizeof(double) &&
+                   sizeof(CurvePoint) == POINT_FIGURES * sizeof(double),
+               "these are stored as rows of doubles, so a change needs a new FORMAT_VERSION");
 
-static const char MAGIC[WORD] = {'k', 't', 'l', 'a', 'b', 'r', 'u', 'n'};
+static const char KIND[] = "run";
 static const off_t LARGEST_FILE = (off_t)1 << 30; /* SQLite holds no larger weights */
 
-/* One walk over the fields serves for both writing and reading. */
-typedef struct {
-    Buffer *out; /* NULL when reading */
-    const char *at, *end;
-    Arena *arena;
-    bool damaged;
-} Codec;
-
-/* The next `size` bytes of the file, or NULL if it has fewer. */
-static const char *take(Codec *codec, uint64_t size) {
-    codec->damaged |= size > (uint64_t)(codec->end - codec->at);
-    if (codec->damaged)
-        return NULL;
-    codec->at += size;
-    return codec->at - size;
-}
-
-static void visit_word(Codec *codec, uint64_t *word) {
-    if (codec->out) {
-        buffer_add(codec->out, &(uint64_t){htole64(*word)}, WORD);
+static void visit_text(TensorFile *file, const char *key, const char **text, Arena *reading) {
+    if (!reading) {
+        tensor_file_add_fact(file, key, "%s", *text);
         return;
     }
-    const char *bytes = take(codec, WORD);
-    *word = 0;
-    if (bytes)
-        memcpy(word, bytes, WORD);
-    *word = le64toh(*word);
+    const char *found = tensor_file_fact(file, key);
+    file->damaged |= strlen(found) > LONGEST_TEXT || !text_is_utf8(found, strlen(found));
+    *text = arena_text(reading, found);
 }
 
-static void visit_integer(Codec *codec, int *integer) {
-    uint64_t word = (uint64_t)*integer;
-    visit_word(codec, &word);
-    *integer = (int)word;
-    codec->damaged |= (uint64_t)*integer != word;
-}
-
-static void visit_real(Codec *codec, double *real) {
-    uint64_t word;
-    memcpy(&word, real, WORD);
-    visit_word(codec, &word);
-    memcpy(real, &word, WORD);
-}
-
-static void visit_text(Codec *codec, const char **text) {
-    uint64_t size = codec->out ? strlen(*text) : 0;
-    visit_word(codec, &size);
-    if (codec->out) {
-        buffer_add(codec->out, *text, size);
-        return;
-    }
-    const char *bytes = take(codec, size);
-    codec->damaged |=
-        !bytes || size > LONGEST_TEXT || memchr(bytes, 0, size) || !text_is_utf8(bytes, size);
-    *text = codec->damaged ? "" : arena_copy(codec->arena, bytes, size);
-}
-
-static void visit_metrics(Codec *codec, Metrics *metrics) {
-    double *figures[] = {&metrics->auc, &metrics->accuracy, &metrics->log_loss, &metrics->rmse,
-                         &metrics->calibration_error};
-    for (int i = 0; i < COUNT_OF(figures); i++)
-        visit_real(codec, figures[i]);
-}
-
-static void visit_run(Codec *codec, Run *run) {
-    const char **texts[] = {&run->name,     &run->dataset,    &run->model,  &run->protocol,
-                            &run->settings, &run->experiment, &run->created};
-    int *integers[] = {&run->fold,         &run->seed,   &run->threads,
-                       &run->exact_epochs, &run->epochs, &run->best_epoch};
-    for (int i = 0; i < COUNT_OF(texts); i++)
-        visit_text(codec, texts[i]);
-    for (int i = 0; i < COUNT_OF(integers); i++)
-        visit_integer(codec, integers[i]);
-    visit_real(codec, &run->seconds);
-    visit_real(codec, &run->seconds_to_best);
-    visit_metrics(codec, &run->valid);
-    visit_metrics(codec, &run->test);
-    visit_metrics(codec, &run->baseline);
-}
-
-static void visit_curve(Codec *codec, ExportedRun *exported) {
-    visit_integer(codec, &exported->point_count);
-    if (!codec->out) {
-        codec->damaged |= exported->point_count < 0 ||
-                          exported->point_count > (codec->end - codec->at) / (WORD * WORDS_A_POINT);
-        if (!codec->damaged)
-            exported->points = ARENA_NEW(codec->arena, CurvePoint, exported->point_count);
-    }
-    for (int i = 0; exported->points && i < exported->point_count; i++) {
-        CurvePoint *point = &exported->points[i];
-        visit_real(codec, &point->epoch);
-        visit_real(codec, &point->train_loss);
-        visit_metrics(codec, &point->valid);
-        visit_real(codec, &point->train_seconds);
-        visit_real(codec, &point->seconds);
+/* One list of the fields serves both ways. Texts that are read go into the arena `reading`. */
+static void visit_run(TensorFile *file, ExportedRun *exported, const char **protocol,
+                      Arena *reading) {
+    Run *run = &exported->run;
+    visit_text(file, "name", &run->name, reading);
+    visit_text(file, "dataset", &run->dataset, reading);
+    visit_text(file, "model", &run->model, reading);
+    visit_text(file, "protocol", protocol, reading);
+    visit_text(file, "settings", &run->settings, reading);
+    visit_text(file, "experiment", &run->experiment, reading);
+    visit_text(file, "created", &run->created, reading);
+#define FIELD(name, type, count)                                                                   \
+    { #name, type, 1, count, &run->name }
+    const NamedTensor fields[] = {
+        FIELD(fold, TENSOR_I32, 1),
+        FIELD(seed, TENSOR_I32, 1),
+        FIELD(threads, TENSOR_I32, 1),
+        FIELD(exact_epochs, TENSOR_I32, 1),
+        FIELD(epochs, TENSOR_I32, 1),
+        FIELD(best_epoch, TENSOR_I32, 1),
+        FIELD(seconds, TENSOR_F64, 1),
+        FIELD(seconds_to_best, TENSOR_F64, 1),
+        FIELD(valid, TENSOR_F64, METRIC_FIGURES),
+        FIELD(test, TENSOR_F64, METRIC_FIGURES),
+        FIELD(baseline, TENSOR_F64, METRIC_FIGURES),
+        {"fingerprint", TENSOR_U64, 1, 1, &exported->fingerprint},
+    };
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        if (reading)
+            tensor_file_copy(file, fields[i]);
+        else
+            tensor_file_add(file, fields[i]);
     }
 }
 
-static void visit_parcel(Codec *codec, ExportedRun *exported) {
-    visit_run(codec, &exported->run);
-    visit_word(codec, &exported->fingerprint);
-    visit_curve(codec, exported);
-    uint64_t size = exported->weights.size;
-    visit_word(codec, &size);
-    if (codec->out)
-        buffer_add(codec->out, buffer_text(&exported->weights), size);
-    else if (take(codec, size))
-        buffer_add(&exported->weights, codec->at - size, size);
-}
-
-static bool write_parcel(ExportedRun *exported, FILE *stream, Error *error) {
+static bool write_run(ExportedRun *exported, FILE *stream, Error *error) {
+    TensorFile file = {0};
     Buffer bytes = {0};
-    Codec codec = {.out = &bytes};
-    buffer_add(&bytes, MAGIC, WORD);
-    visit_word(&codec, &(uint64_t){FORMAT_VERSION});
-    visit_parcel(&codec, exported);
-    visit_word(&codec, &(uint64_t){XXH3_64bits(bytes.bytes, bytes.size)});
-    bool ok = buffer_ok(&bytes, error);
+    const char *protocol = protocol_name(exported->run.protocol);
+    visit_run(&file, exported, &protocol, NULL);
+    tensor_file_add(&file, (NamedTensor){"curve", TENSOR_F64, exported->point_count, POINT_FIGURES,
+                                         exported->points});
+    tensor_file_add(&file, (NamedTensor){"model", TENSOR_U8, exported->weights.size, 1,
+                                         exported->weights.bytes});
+    bool ok = tensor_file_write(&file, KIND, FORMAT_VERSION, &bytes, error);
     if (ok)
         fwrite(bytes.bytes, 1, bytes.size, stream);
     buffer_free(&bytes);
+    tensor_file_free(&file);
     return ok;
 }
 
@@ -156,7 +98,7 @@ bool run_export(Workspace *workspace, const char *name, const char *path, bool o
                error_set(error, _("run '%s' has not finished; resume it first"), name)) &&
               identities_learn(&identities, workspace, run.dataset, progress, error) &&
               exported_run_pack(workspace, &identities, &run, &exported, error) &&
-              write_parcel(&exported, file.stream, error);
+              write_run(&exported, file.stream, error);
     exported_run_free(&exported);
     identities_free(&identities);
     arena_free(&arena);
@@ -169,9 +111,11 @@ static bool not_a_run(Error *error) {
 
 static bool read_stream(FILE *stream, Buffer *bytes, Error *error) {
     struct stat status;
-    char magic[WORD];
-    if (fstat(fileno(stream), &status) || status.st_size < WORD || status.st_size > LARGEST_FILE ||
-        fread(magic, 1, WORD, stream) != WORD || memcmp(magic, MAGIC, WORD) != 0)
+    char start[TENSOR_FILE_SIGNATURE_SIZE];
+    size_t size = fread(start, 1, sizeof start, stream);
+    if (fstat(fileno(stream), &status) || status.st_size < (off_t)size ||
+        status.st_size > LARGEST_FILE ||
+        !(tensor_file_recognises(start, size) || run_file_1_recognises(start, size)))
         return not_a_run(error);
     rewind(stream);
     if (!buffer_extend(bytes, status.st_size))
@@ -180,28 +124,42 @@ static bool read_stream(FILE *stream, Buffer *bytes, Error *error) {
            error_set(error, _("cannot read: %s"), strerror(errno));
 }
 
+static void read_tensors(TensorFile *file, ExportedRun *exported, const char **protocol) {
+    size_t points, size;
+    const void *curve = tensor_file_get_rows(file, "curve", TENSOR_F64, &points, POINT_FIGURES);
+    const void *model = tensor_file_get_rows(file, "model", TENSOR_U8, &size, 1);
+    visit_run(file, exported, protocol, &exported->storage);
+    if (file->damaged)
+        return;
+    exported->points = arena_copy(&exported->storage, curve, points * sizeof(CurvePoint));
+    exported->point_count = (int)points;
+    buffer_add(&exported->weights, model, size);
+}
+
 static bool decode(const Buffer *bytes, ExportedRun *exported, Error *error) {
-    Codec codec = {
-        .at = bytes->bytes + WORD, .end = bytes->bytes + bytes->size, .arena = &exported->storage};
-    int version = 0;
-    visit_integer(&codec, &version);
-    if (!codec.damaged && version > FORMAT_VERSION)
+    TensorFile file = {0};
+    const char *protocol = "";
+    bool ok = true;
+    exported->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
+    if (run_file_1_recognises(bytes->bytes, bytes->size))
+        file.damaged = !run_file_1_decode(bytes, exported, &protocol);
+    else if ((ok = tensor_file_read(&file, bytes->bytes, bytes->size, KIND, error)))
+        read_tensors(&file, exported, &protocol);
+    bool damaged = file.damaged;
+    int version = file.version;
+    tensor_file_free(&file);
+    if (!ok || !arena_ok(&exported->storage, error) || !buffer_ok(&exported->weights, error))
+        return false;
+    if (version > FORMAT_VERSION)
         return error_set(error,
                          _("this run file has format %d and this ktlab reads up to %d; install a "
                            "newer ktlab"),
                          version, FORMAT_VERSION);
-    exported->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
-    visit_parcel(&codec, exported);
-    uint64_t checksum = 0;
-    visit_word(&codec, &checksum);
-    if (!arena_ok(&exported->storage, error) || !buffer_ok(&exported->weights, error))
-        return false;
-    return (!codec.damaged && codec.at == codec.end && version == FORMAT_VERSION &&
-            checksum == XXH3_64bits(bytes->bytes, bytes->size - WORD)) ||
+    return (!damaged && protocol_parse(protocol, &exported->run.protocol, error)) ||
            error_set(error, _("the run file is damaged or cut short; copy or export it again"));
 }
 
-static bool read_parcel(const char *path, ExportedRun *exported, Error *error) {
+static bool read_run(const char *path, ExportedRun *exported, Error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return error_set(error, _("cannot read: %s"), strerror(errno));
@@ -217,7 +175,7 @@ bool run_import(Workspace *workspace, const char *path, const char *name, Table 
     Identities identities = {0};
     ExportedRun exported = {0};
     ImportedRun delivery;
-    bool ok = read_parcel(path, &exported, error);
+    bool ok = read_run(path, &exported, error);
     const char *own_name = exported.run.name;
     exported.run.name = name ? name : own_name;
     ok = ok && identities_learn(&identities, workspace, exported.run.dataset, progress, error) &&

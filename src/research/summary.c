@@ -76,14 +76,14 @@ static const char *dataset_label(Summariser *tally, const Run *run) {
 static int race_of(Summariser *tally, const Run *run) {
     return number_of(tally, &tally->races,
                      arena_printf(&tally->scratch, "%s\n%s\n%d %d", dataset_label(tally, run),
-                                  run->protocol, run->fold, run->seed));
+                                  protocol_name(run->protocol), run->fold, run->seed));
 }
 
 static SummaryRow *row_for(Summariser *tally, const Run *run, const char *dataset,
                            const char *settings) {
     int number = number_of(tally, &tally->keys,
                            arena_printf(&tally->scratch, "%s\n%s\n%s\n%s\n%d", dataset, run->model,
-                                        run->protocol, settings, run->exact_epochs));
+                                        protocol_name(run->protocol), settings, run->exact_epochs));
     if (number >= 0 && !tally->rows[number].example)
         tally->rows[number] = (SummaryRow){.example = run, .dataset = dataset, .label = settings};
     return number >= 0 ? &tally->rows[number] : NULL;

@@ -12,12 +12,23 @@ const char *run_state_name(RunState state) {
     return STATE_NAMES[state];
 }
 
+const char *protocol_name(Protocol protocol) {
+    return protocol == PROTOCOL_PAPER ? "paper" : "strict";
+}
+
+bool protocol_parse(const char *name, Protocol *protocol, Error *error) {
+    for (*protocol = PROTOCOL_STRICT; *protocol < PROTOCOL_COUNT; ++*protocol)
+        if (!name || !strcmp(name, protocol_name(*protocol)))
+            return true;
+    return error_usage(error, _("there is no protocol '%s'; choose strict or paper"), name);
+}
+
 bool run_has_test_fold(const Run *run) {
     return run->fold != FOLD_WHOLE_CLASS && !run_is_leaky(run);
 }
 
 bool run_is_leaky(const Run *run) {
-    return !strcmp(run->protocol, "paper");
+    return run->protocol == PROTOCOL_PAPER;
 }
 
 const char *run_protocol_label(const Run *run) {
@@ -67,7 +78,8 @@ static Run read_run(Query *query, Arena *arena) {
         .name = arena_text(arena, query_text(query, 2)),
         .dataset = arena_text(arena, query_text(query, 3)),
         .model = arena_text(arena, query_text(query, 4)),
-        .protocol = arena_text(arena, query_text(query, 5)),
+        .protocol = strcmp(query_text(query, 5), protocol_name(PROTOCOL_STRICT)) ? PROTOCOL_PAPER
+                                                                                 : PROTOCOL_STRICT,
         .settings = arena_text(arena, query_text(query, 6)),
         .experiment = arena_text(arena, query_text(query, 7)),
         .fold = (int)query_int(query, 8),
@@ -137,9 +149,9 @@ static bool insert(Workspace *workspace, Run *run, Error *error) {
     return query_integer(workspace, &run->id, error,
                          "INSERT INTO runs (" DEFINITION ") VALUES (?,?,?,?,?,?,?,?,?,?,?)"
                          " RETURNING id",
-                         "ttttttiiiit", run->name, run->dataset, run->model, run->protocol,
-                         run->settings, run->experiment, run->fold, run->seed, run->threads,
-                         run->exact_epochs, run->created) &&
+                         "ttttttiiiit", run->name, run->dataset, run->model,
+                         protocol_name(run->protocol), run->settings, run->experiment, run->fold,
+                         run->seed, run->threads, run->exact_epochs, run->created) &&
            runs_update(workspace, run, error);
 }
 

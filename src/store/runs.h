@@ -21,10 +21,13 @@ typedef struct {
 
 enum { FOLD_WHOLE_CLASS = -1 };
 
+/* The paper protocol is leaky, and must be shown as such. */
+typedef enum { PROTOCOL_STRICT, PROTOCOL_PAPER, PROTOCOL_COUNT } Protocol;
+
 typedef struct {
     int64_t id; /* never reused */
     const char *name, *dataset, *model;
-    const char *protocol;   /* "strict", or "paper", which is leaky and must be shown as such */
+    Protocol protocol;
     const char *settings;   /* every setting of the model: "dim=64 rate=0.003 ..." */
     const char *experiment; /* "" for none */
     int fold;               /* 0 to 4, or FOLD_WHOLE_CLASS: fitted on everyone, with no test */
@@ -56,6 +59,12 @@ typedef enum { WEIGHTS_BEST, WEIGHTS_CHECKPOINT } WeightsKind;
 
 /* "queued", "running"...; marked for translation. */
 const char *run_state_name(RunState state);
+
+/* "strict" or "paper". */
+const char *protocol_name(Protocol protocol);
+
+/* NULL is the strict protocol; an unknown name is an ERROR_USAGE. */
+bool protocol_parse(const char *name, Protocol *protocol, Error *error);
 
 /* Whether it follows the paper protocol. */
 bool run_is_leaky(const Run *run);

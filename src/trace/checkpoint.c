@@ -1,87 +1,118 @@
-/* A checkpoint is a header, and then the trainer's memory as `spans_of` lists it. */
+/* A checkpoint holds all that training needs to go on as if it had never stopped. */
 #include "base/numeric.h"
-#include "trace/trainer.h"
+#include "trace/format_1.h"
 
-#include <xxhash.h>
-
-enum { VERSION = 1, MOST_SPANS = 8 };
+enum { VERSION = 2 };
+static const char KIND[] = "checkpoint";
 
 /* Saving takes at most a twentieth of the time. */
 static const double SHORTEST_INTERVAL = 10, INTERVAL_IN_SAVES = 20;
 
-typedef struct {
-    uint64_t checksum; /* XXH3 of all that follows it */
-    uint64_t version;
-    uint64_t carried[POOL_MOST_THREADS]; /* bytes of each tape's carry, which come last */
-} CheckpointHeader;
-
-typedef struct {
-    void *bytes;
-    size_t size;
-} ByteRange;
-
-static int spans_of(Trainer *trainer, ByteRange spans[static MOST_SPANS]) {
+/* One list of the state serves for writing and for reading. */
+static void visit_trainer(TensorFile *file, bool writing, Trainer *trainer) {
     const Params *params = &trainer->model.params;
+    TrainingState *reached = &trainer->reached;
     Adam *adam = &trainer->adam;
-    size_t block = params->size * sizeof(float);
-    ByteRange all[MOST_SPANS] = {{&trainer->reached, sizeof trainer->reached},
-                                 {params->values, block},
-                                 {trainer->best, block},
-                                 {&adam->steps, sizeof adam->steps},
-                                 {adam->mean, block},
-                                 {adam->variance, block},
-                                 {adam->average, block},
-                                 {adam->averaged_at, params->rows * sizeof *adam->averaged_at}};
-    int count = 0;
-    for (int i = 0; i < MOST_SPANS; i++)
-        if (all[i].bytes)
-            spans[count++] = all[i];
-    return count;
+#define FIELD(name, type)                                                                          \
+    { #name, type, 1, 1, &reached->name }
+    const NamedTensor tensors[] = {
+        FIELD(epochs, TENSOR_I32),
+        FIELD(steps, TENSOR_I32),
+        FIELD(gain_epoch, TENSOR_I32),
+        FIELD(last_rounds, TENSOR_I32),
+        FIELD(rows, TENSOR_I64),
+        FIELD(point_rows, TENSOR_I64),
+        FIELD(loss, TENSOR_F64),
+        FIELD(point_loss, TENSOR_F64),
+        FIELD(train_seconds, TENSOR_F64),
+        FIELD(best_score, TENSOR_F64),
+        FIELD(gain_score, TENSOR_F64),
+        {"adam_steps", TENSOR_I64, 1, 1, &adam->steps},
+        {"averaged_at", TENSOR_I64, params->rows, 1, adam->averaged_at},
+    };
+    for (int i = 0; i < COUNT_OF(tensors); i++)
+        if (tensors[i].values)
+            (writing ? tensor_file_add : tensor_file_copy)(file, tensors[i]);
+    const struct {
+        const char *prefix;
+        float *block;
+    } blocks[] = {{"current.", params->values},
+                  {"best.", trainer->best},
+                  {"mean.", adam->mean},
+                  {"variance.", adam->variance},
+                  {"average.", adam->average}};
+    for (int i = 0; i < COUNT_OF(blocks); i++) {
+        if (blocks[i].block && writing)
+            params_write(params, blocks[i].block, blocks[i].prefix, file);
+        else if (blocks[i].block)
+            params_read(params, blocks[i].block, blocks[i].prefix, file);
+    }
 }
 
-static uint64_t checksum_of(const Buffer *image) {
-    return XXH3_64bits(image->bytes + sizeof(uint64_t), image->size - sizeof(uint64_t));
+static const char *carry_name(TensorFile *file, int worker) {
+    const char *name = arena_printf(&file->storage, "carry.%d", worker);
+    return name ? name : "";
 }
 
 static bool make_image(Trainer *trainer, Buffer *image, Error *error) {
-    CheckpointHeader header = {.version = VERSION};
-    for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
-        header.carried[worker] = trainer->tapes[worker].carry.size;
-    buffer_add(image, &header, sizeof header);
-    ByteRange spans[MOST_SPANS];
-    for (int i = 0, count = spans_of(trainer, spans); i < count; i++)
-        buffer_add(image, spans[i].bytes, spans[i].size);
-    for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
-        buffer_add(image, buffer_text(&trainer->tapes[worker].carry), header.carried[worker]);
-    if (!buffer_ok(image, error))
-        return false;
-    ((CheckpointHeader *)image->bytes)->checksum = checksum_of(image);
-    return true;
+    TensorFile file = {0};
+    model_write_version(&trainer->model, &file);
+    visit_trainer(&file, true, trainer);
+    for (int worker = 0; worker < pool_size(trainer->pool); worker++) {
+        const Buffer *carry = &trainer->tapes[worker].carry;
+        tensor_file_add(&file, (NamedTensor){carry_name(&file, worker), TENSOR_F32,
+                                             carry->size / sizeof(float), 1, carry->bytes});
+    }
+    bool ok = tensor_file_write(&file, KIND, VERSION, image, error);
+    tensor_file_free(&file);
+    return ok;
 }
 
-bool checkpoint_restore(Trainer *trainer, const Buffer *image, Error *error) {
-    const CheckpointHeader *header = (const CheckpointHeader *)image->bytes;
-    ByteRange spans[MOST_SPANS];
-    int count = spans_of(trainer, spans);
-    size_t size = sizeof *header;
-    bool sound =
-        image->size >= size && header->checksum == checksum_of(image) && header->version == VERSION;
-    for (int i = 0; i < count; i++)
-        size += spans[i].size;
-    for (int worker = 0; sound && worker < POOL_MOST_THREADS; worker++)
-        size += MIN(header->carried[worker], image->size);
-    if (!sound || size != image->size)
-        return error_set(error,
-                         _("the checkpoint is damaged or from a newer ktlab; train a new run"));
-    const char *at = image->bytes + sizeof *header;
-    for (int i = 0; i < count; at += spans[i++].size)
-        memcpy(spans[i].bytes, at, spans[i].size);
-    for (int worker = 0; worker < POOL_MOST_THREADS; at += header->carried[worker++]) {
-        buffer_add(&trainer->tapes[worker].carry, at, header->carried[worker]);
-        if (!buffer_ok(&trainer->tapes[worker].carry, error))
-            return false;
+static bool is_sound(const TensorFile *file, Error *error) {
+    return arena_ok(&file->storage, error) &&
+           (!file->damaged ||
+            error_set(error,
+                      _("the checkpoint is damaged or from a newer ktlab; train a new run")));
+}
+
+bool checkpoint_read(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
+    Buffer *image = &checkpoint->image;
+    TensorFile *file = &checkpoint->file;
+    if (!runs_get_weights(trainer->workspace, trainer->run.id, WEIGHTS_CHECKPOINT, image, error))
+        return false;
+    if (!image->size)
+        return true;
+    if (!tensor_file_recognises(image->bytes, image->size))
+        format_1_write_version(file);
+    else if (tensor_file_read(file, image->bytes, image->size, KIND, error))
+        file->damaged |= file->version != VERSION;
+    else
+        return false;
+    return is_sound(file, error) && model_read_version(&trainer->model, file, error);
+}
+
+bool checkpoint_restore(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
+    TensorFile *file = &checkpoint->file;
+    if (!file->version) {
+        file->damaged |= !format_1_restore(trainer, &checkpoint->image);
+    } else {
+        visit_trainer(file, false, trainer);
+        for (int worker = 0; worker < pool_size(trainer->pool); worker++) {
+            size_t count;
+            const float *carry =
+                tensor_file_get_rows(file, carry_name(file, worker), TENSOR_F32, &count, 1);
+            if (count)
+                buffer_add(&trainer->tapes[worker].carry, carry, count * sizeof *carry);
+        }
     }
-    return true;
+    for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
+        file->storage.failed |= trainer->tapes[worker].carry.failed;
+    return is_sound(file, error);
+}
+
+void checkpoint_free(Checkpoint *checkpoint) {
+    tensor_file_free(&checkpoint->file);
+    buffer_free(&checkpoint->image);
 }
 
 static bool store(Trainer *trainer, const Buffer *best, const Buffer *image, Error *error) {

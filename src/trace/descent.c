@@ -26,6 +26,10 @@ int descent_workers(const Settings *settings, int threads) {
     return batch ? CLAMP(batch / (STEPS_A_LANE * FEWEST_LANES), 1, threads) : threads;
 }
 
+int descent_batch(const Model *model, int64_t responses) {
+    return (int)MIN(model_setting(model, "batch"), MAX(responses / FEWEST_STEPS, SMALLEST_BATCH));
+}
+
 bool descent_start(Trainer *trainer, Error *error) {
     const Settings *settings = &trainer->model.settings;
     AdamSettings adam = {
@@ -39,9 +43,8 @@ bool descent_start(Trainer *trainer, Error *error) {
 
 bool descent_choose_students(Trainer *trainer, int count, Error *error) {
     Workload workload = {trainer->students, count, .every_response = true, .cross_fitted = true};
-    int64_t most = MAX(workload_work(&workload) / FEWEST_STEPS, SMALLEST_BATCH);
-    int workers = pool_size(trainer->pool), wanted = model_setting(&trainer->model, "batch");
-    trainer->batch = MAX(1, (int)MIN(wanted, most) / workers);
+    int workers = pool_size(trainer->pool);
+    trainer->batch = MAX(1, descent_batch(&trainer->model, workload_work(&workload)) / workers);
     double trust =
         (double)workload_work(&workload) / MAX(1, trainer->model.kind->responses_for_full_rate);
     trainer->adam.settings.rate =

@@ -98,7 +98,7 @@ bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers
 }
 
 bool lanes_keep_features(Lanes *lanes, Error *error) {
-    size_t width = lanes->model->kind->features, bytes = lanes->rows * width * sizeof(float);
+    size_t width = lanes->model->features, bytes = lanes->rows * width * sizeof(float);
     if (!bytes || bytes > MOST_KEPT_BYTES)
         return true;
     lanes->kept = calloc(lanes->workload.count, sizeof(Kept));
@@ -143,7 +143,7 @@ typedef struct {
 
 static Questions questions_new(Tape *tape, const Model *model, size_t room) {
     return (Questions){.item = TAPE_NEW(tape, int, room),
-                       .features = TAPE_NEW(tape, float, room * model->kind->features),
+                       .features = TAPE_NEW(tape, float, room * model->features),
                        .previous = TAPE_NEW(tape, int, room)};
 }
 
@@ -160,7 +160,7 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     questions->previous[at] = lane->position ? correct[lane->position - 1] : 2;
     if (!model->kind->describe)
         return;
-    size_t width = model->kind->features;
+    size_t width = model->features;
     float *features = questions->features + at * width;
     Kept *kept = filling->lanes->kept ? &filling->lanes->kept[index] : NULL;
     if (kept && kept->complete) {

@@ -16,6 +16,8 @@ void model_start(Model *model, const Settings *settings) {
                      .settings = *settings,
                      .dim = (int)settings_get(settings, "dim"),
                      .dropout = (float)settings_get(settings, "dropout")};
+    model->version = model->kind->version;
+    model->features = model->kind->features;
     model->vocabulary.own_concepts = model->kind->own_concepts;
 }
 

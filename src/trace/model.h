@@ -9,8 +9,22 @@
 
 typedef struct ModelKind ModelKind;
 
+/* The columns, beyond right and wrong, that a model can use. The bits are stored with it. */
+enum {
+    READS_TIME = 1 << 0, /* when the question in hand is asked */
+    READS_DURATION = 1 << 1,
+    READS_HINTS = 1 << 2,
+    READS_ATTEMPTS = 1 << 3,
+    READS_CHOICE = 1 << 4,
+    READS_MARKS = 1 << 5,
+    READS_ALL = (1 << 6) - 1,
+};
+
 typedef struct {
     const ModelKind *kind;
+    int version;    /* of the kind when this model was made; see ModelKind.version */
+    unsigned reads; /* the READS_ bits of the columns that it was trained with */
+    int features;   /* of each question; the kind's, unless `declare` adds to them */
     Settings settings;
     int dim;
     float dropout;
@@ -26,7 +40,7 @@ typedef struct {
 typedef struct {
     int count;
     int *item;
-    float *features; /* count x ModelKind.features, from `describe` */
+    float *features; /* count x Model.features, from `describe` */
     int *previous;   /* the answer before: 0 wrong, 1 right, 2 none */
     int *row;        /* for asked questions: the answered row that they come just before */
 } Questions;
@@ -63,6 +77,10 @@ typedef struct {
 struct ModelKind {
     ModelInfo info;
     size_t net_size;
+    /* Goes up when the parameters or their meaning change. Stored models keep the version that they
+     * were made with, and `declare` and `forward` must still give its predictions. */
+    int version;
+    unsigned reads;    /* the columns that it uses where a log has them */
     bool own_concepts; /* see Vocabulary */
     /* For a model that predicts well untrained: with fewer responses than this to learn from, its
      * rate shrinks in proportion. */
@@ -130,6 +148,11 @@ static inline int model_setting(const Model *model, const char *key) {
 
 /* A self-contained, versioned and checksummed image of the model, with these weights. */
 bool model_save(const Model *model, const float *weights, Buffer *image, Error *error);
+
+/* The facts that decide which parameters a model has, besides its settings and vocabulary.
+ * Reading them refuses a version that this program does not know. */
+void model_write_version(const Model *model, TensorFile *file);
+bool model_read_version(Model *model, TensorFile *file, Error *error);
 
 /* Loads the run's best weights, matched to the log and prepared. */
 bool model_load(Model *model, Workspace *workspace, const char *run, const Log *log, Error *error);

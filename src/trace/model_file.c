@@ -1,137 +1,143 @@
-/* A model's image: the header; the numbers (answers, rights, concept_first, concept); the weights;
- * and the texts (model, settings, questions, concepts), each ended by a zero. Little-endian. */
-#include "store/runs.h"
-#include "trace/model.h"
+/* A model's image: its settings as facts, its vocabulary, and a tensor for each parameter. */
+#include "trace/format_1.h"
 
-#include <string.h>
-#include <xxhash.h>
+#include <inttypes.h>
+#include <limits.h>
 
-enum { VERSION = 1 };
-static const char MAGIC[8] = {'k', 't', 'l', 'a', 'b', 'm', 'd', 'l'};
+enum { VERSION = 2 };
+static const char KIND[] = "model";
 
-typedef struct {
-    char magic[8];
-    uint64_t checksum; /* XXH3 of all that follows it */
-    uint32_t version, questions, concepts, links;
-    uint64_t division, weights;
-} ModelHeader;
-
-static uint64_t checksum_of(const Buffer *image) {
-    size_t start = offsetof(ModelHeader, version);
-    return XXH3_64bits(image->bytes + start, image->size - start);
+void model_write_version(const Model *model, TensorFile *file) {
+    tensor_file_add_fact(file, "model_version", "%d", model->version);
+    tensor_file_add_fact(file, "reads", "%u", model->reads);
 }
 
-static void add_texts(Buffer *image, const char *const *texts, int count) {
-    for (int i = 0; i < count; i++)
-        buffer_add(image, texts[i], strlen(texts[i]) + 1);
+static void add_numbers(TensorFile *file, const char *name, const int *numbers, int count) {
+    tensor_file_add(file, (NamedTensor){name, TENSOR_I32, count, 1, numbers});
 }
 
 bool model_save(const Model *model, const float *weights, Buffer *image, Error *error) {
     const Vocabulary *vocabulary = &model->vocabulary;
-    ModelHeader header = {.version = VERSION,
-                          .questions = vocabulary->known,
-                          .concepts = vocabulary->known_concepts,
-                          .links = vocabulary->concept_first.items[vocabulary->known],
-                          .division = model->division,
-                          .weights = model->params.size};
-    memcpy(header.magic, MAGIC, sizeof MAGIC);
-    buffer_add(image, &header, sizeof header);
-    buffer_add(image, vocabulary->answers, header.questions * sizeof(int));
-    buffer_add(image, vocabulary->rights, header.questions * sizeof(int));
-    buffer_add(image, vocabulary->concept_first.items, (header.questions + 1) * sizeof(int));
-    buffer_add(image, vocabulary->concept.items, header.links * sizeof(int));
-    buffer_add(image, weights, header.weights * sizeof(float));
-    add_texts(image, &model->kind->info.name, 1);
-    settings_format(&model->settings, image);
-    buffer_add(image, "", 1);
-    add_texts(image, vocabulary->questions.text, vocabulary->known);
-    add_texts(image, vocabulary->concepts.text, vocabulary->known_concepts);
-    if (!buffer_ok(image, error))
-        return false;
-    ((ModelHeader *)image->bytes)->checksum = checksum_of(image);
-    return true;
+    const int known = vocabulary->known, *first = vocabulary->concept_first.items;
+    TensorFile file = {0};
+    Buffer settings = {0};
+    settings_format(&model->settings, &settings);
+    tensor_file_add_fact(&file, "model", "%s", model->kind->info.name);
+    tensor_file_add_fact(&file, "settings", "%s", buffer_text(&settings));
+    tensor_file_add_fact(&file, "split", "%" PRId64, (int64_t)model->division);
+    model_write_version(model, &file);
+    tensor_file_add_texts(&file, "vocabulary.questions", vocabulary->questions.text, known);
+    tensor_file_add_texts(&file, "vocabulary.concepts", vocabulary->concepts.text,
+                          vocabulary->known_concepts);
+    add_numbers(&file, "vocabulary.answers", vocabulary->answers, known);
+    add_numbers(&file, "vocabulary.rights", vocabulary->rights, known);
+    add_numbers(&file, "vocabulary.first_link", first, known + 1);
+    add_numbers(&file, "vocabulary.links", vocabulary->concept.items, first[known]);
+    params_write(&model->params, weights, "", &file);
+    bool ok = buffer_ok(&settings, error) && tensor_file_write(&file, KIND, VERSION, image, error);
+    buffer_free(&settings);
+    tensor_file_free(&file);
+    return ok;
 }
 
-#define damaged(error)                                                                             \
-    error_set(error, _("the stored weights are damaged; train the run again, or restore a "        \
-                       "backup"))
-
-typedef struct {
-    const char *at, *end;
-} Texts;
-
-static const char *next_text(Texts *texts) {
-    const char *text = texts->at;
-    if (text >= texts->end)
-        return NULL;
-    texts->at += strlen(text) + 1;
-    return text;
+static bool is_sound(const TensorFile *file, Error *error) {
+    return arena_ok(&file->storage, error) &&
+           (!file->damaged || error_set(error, _("the stored weights are damaged; train the run "
+                                                 "again, or restore a backup")));
 }
 
-static bool read_names(Texts *texts, Names *names, uint32_t count, Error *error) {
-    for (uint32_t i = 0; i < count; i++) {
-        const char *text = next_text(texts);
-        int number = text ? names_add(names, text) : 0;
-        if (number < 0)
+bool model_read_version(Model *model, TensorFile *file, Error *error) {
+    model->version = (int)tensor_file_integer(file, "model_version", 1, INT_MAX);
+    if (model->version > model->kind->version)
+        return error_set(error,
+                         _("the weights are of version %d of %s, and this ktlab knows up to %d; "
+                           "install a newer ktlab"),
+                         model->version, model->kind->info.name, model->kind->version);
+    model->reads = (unsigned)tensor_file_integer(file, "reads", 0, READS_ALL);
+    file->damaged |= model->reads & ~model->kind->reads;
+    return is_sound(file, error);
+}
+
+static bool read_names(TensorFile *file, const char *name, Names *names, Error *error) {
+    int count;
+    const char **texts = tensor_file_texts(file, name, &count);
+    for (int i = 0; i < count; i++)
+        if (names_add(names, texts[i]) < 0)
             return error_memory(error);
-        if (!text || (uint32_t)number != i)
-            return damaged(error);
-    }
-    return true;
+    file->damaged |= !count || names->count != count;
+    return is_sound(file, error);
 }
 
-static bool read_numbers(Vocabulary *vocabulary, const ModelHeader *header, Error *error) {
-    size_t questions = header->questions;
-    const int *answers = (const int *)(header + 1), *rights = answers + questions;
-    const int *first = rights + questions, *concept = first + questions + 1;
-    bool sound = !first[0] && (uint32_t)first[questions] == header->links, ok = true;
+static bool read_numbers(TensorFile *file, Vocabulary *vocabulary, Error *error) {
+    size_t questions = vocabulary->questions.count, links;
+    const int *answers = tensor_file_get(file, "vocabulary.answers", TENSOR_I32, questions, 1);
+    const int *rights = tensor_file_get(file, "vocabulary.rights", TENSOR_I32, questions, 1);
+    const int *first = tensor_file_get(file, "vocabulary.first_link", TENSOR_I32, questions + 1, 1);
+    const int *concept = tensor_file_get_rows(file, "vocabulary.links", TENSOR_I32, &links, 1);
+    if (!is_sound(file, error))
+        return false;
+    file->damaged |= first[0] || (size_t)first[questions] != links;
     for (size_t i = 0; i < questions; i++)
-        sound &= first[i] < first[i + 1] && rights[i] >= 0 && rights[i] <= answers[i];
-    for (size_t i = 0; i < header->links; i++)
-        sound &= (uint32_t)concept[i] < header->concepts;
-    if (!sound)
-        return damaged(error);
+        file->damaged |= first[i] >= first[i + 1] || rights[i] < 0 || rights[i] > answers[i];
+    for (size_t i = 0; i < links; i++)
+        file->damaged |= concept[i] < 0 || concept[i] >= vocabulary->concepts.count;
+    bool ok = true;
     for (size_t i = 0; ok && i <= questions; i++)
         ok = ARRAY_PUSH(vocabulary->concept_first, first[i]);
-    for (size_t i = 0; ok && i < header->links; i++)
+    for (size_t i = 0; ok && i < links; i++)
         ok = ARRAY_PUSH(vocabulary->concept, concept[i]);
     vocabulary->answers = arena_copy(&vocabulary->storage, answers, questions * sizeof(int));
     vocabulary->rights = arena_copy(&vocabulary->storage, rights, questions * sizeof(int));
-    return ok ? arena_ok(&vocabulary->storage, error) : error_memory(error);
+    return (ok || error_memory(error)) && arena_ok(&vocabulary->storage, error) &&
+           is_sound(file, error);
+}
+
+/* The shapes are checked first, so that a small file cannot ask for a large block. */
+static bool read_weights(TensorFile *file, Model *model, Error *error) {
+    Params *params = &model->params;
+    const float *block = NULL;
+    if (file->version == 1)
+        block = tensor_file_get(file, FORMAT_1_WEIGHTS, TENSOR_F32, params->size, 1);
+    for (const Param *at = params->items; file->version > 1 && at < params->items + params->count;
+         at++)
+        tensor_file_get(file, at->name, TENSOR_F32, at->rows, at->cols);
+    if (!is_sound(file, error) || !model_allocate(model, error))
+        return false;
+    if (block)
+        memcpy(params->values, block, params->size * sizeof *block);
+    else
+        params_read(params, params->values, "", file);
+    return true;
+}
+
+static bool read_model(TensorFile *file, Model *model, const Log *log, Error *error) {
+    if (file->version > VERSION)
+        return error_set(error, _("the weights have format %u; install a newer ktlab"),
+                         (unsigned)file->version);
+    const char *name = tensor_file_fact(file, "model"), *text = tensor_file_fact(file, "settings");
+    Settings settings;
+    if (!is_sound(file, error) || !settings_parse(&settings, name, text, error))
+        return false;
+    model_start(model, &settings);
+    model->division = (uint64_t)tensor_file_integer(file, "split", INT64_MIN, INT64_MAX);
+    Vocabulary *vocabulary = &model->vocabulary;
+    return model_read_version(model, file, error) &&
+           read_names(file, "vocabulary.questions", &vocabulary->questions, error) &&
+           read_names(file, "vocabulary.concepts", &vocabulary->concepts, error) &&
+           read_numbers(file, vocabulary, error) && vocabulary_match(vocabulary, log, error) &&
+           model_declare(model, error) && read_weights(file, model, error);
 }
 
 static bool read_image(Model *model, const Buffer *image, const Log *log, Error *error) {
-    const ModelHeader *header = (const ModelHeader *)image->bytes;
-    if (image->size < sizeof *header || memcmp(header->magic, MAGIC, sizeof MAGIC) != 0 ||
-        header->checksum != checksum_of(image) || header->weights > image->size)
-        return damaged(error);
-    if (header->version != VERSION)
-        return error_set(error, _("the weights have format %u; install a newer ktlab"),
-                         header->version);
-    size_t weights_at =
-        sizeof *header + (3 * (size_t)header->questions + 1 + header->links) * sizeof(int);
-    size_t texts_at = weights_at + header->weights * sizeof(float);
-    if (texts_at >= image->size || !header->questions)
-        return damaged(error);
-    Texts texts = {image->bytes + texts_at, image->bytes + image->size};
-    const char *name = next_text(&texts), *text = next_text(&texts);
-    Settings settings;
-    if (!settings_parse(&settings, name, text, error))
-        return false;
-    model_start(model, &settings);
-    model->division = header->division;
-    Vocabulary *vocabulary = &model->vocabulary;
-    if (!read_names(&texts, &vocabulary->questions, header->questions, error) ||
-        !read_names(&texts, &vocabulary->concepts, header->concepts, error) ||
-        !read_numbers(vocabulary, header, error) || !vocabulary_match(vocabulary, log, error) ||
-        !model_declare(model, error))
-        return false;
-    if (model->params.size != header->weights)
-        return damaged(error);
-    if (!model_allocate(model, error))
-        return false;
-    memcpy(model->params.values, image->bytes + weights_at, header->weights * sizeof(float));
-    return true;
+    TensorFile file;
+    bool ok = true;
+    if (tensor_file_recognises(image->bytes, image->size))
+        ok = tensor_file_read(&file, image->bytes, image->size, KIND, error);
+    else
+        format_1_read_model(image, &file);
+    ok = ok && read_model(&file, model, log, error);
+    tensor_file_free(&file);
+    return ok;
 }
 
 bool model_load(Model *model, Workspace *workspace, const char *name, const Log *log,

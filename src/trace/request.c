@@ -25,7 +25,7 @@ bool memory_check(const Model *model, int64_t responses, int threads, Error *err
         VECTORS_A_ROW = 80,
     };
     double floats = (double)model->params.size * (COPIES_OF_WEIGHTS + threads) +
-                    (double)model_setting(model, "batch") * model->dim * VECTORS_A_ROW;
+                    (double)descent_batch(model, responses) * model->dim * VECTORS_A_ROW;
     double needed = floats * sizeof(float) + (double)responses * BYTES_A_RESPONSE;
     return needed <= memory_limit() ||
            error_set(error,
@@ -38,18 +38,11 @@ static int threads_of(const RunRequest *request) {
     return request->threads ? request->threads : MIN(pool_cores(), MOST_USUAL_THREADS);
 }
 
-static const char *protocol_of(const RunRequest *request) {
-    return request->protocol ? request->protocol : "strict";
-}
-
 static bool is_leaky(const RunRequest *request) {
-    return run_is_leaky(&(Run){.protocol = protocol_of(request)});
+    return request->protocol == PROTOCOL_PAPER;
 }
 
 static bool check_values(const RunRequest *request, Error *error) {
-    if (!is_leaky(request) && strcmp(protocol_of(request), "strict") != 0)
-        return error_usage(error, _("there is no protocol '%s'; choose strict or paper"),
-                           request->protocol);
     if (request->fold < FOLD_WHOLE_CLASS || request->fold >= FOLD_COUNT)
         return error_usage(error, _("the fold must be from 0 to 4"));
     if (is_leaky(request) && request->fold == FOLD_WHOLE_CLASS)
@@ -134,7 +127,7 @@ static bool create(Workspace *workspace, const RunRequest *request, Arena *arena
     *run = (Run){.name = request->name ? arena_text(arena, request->name) : NULL,
                  .dataset = dataset.name,
                  .model = settings.model->name,
-                 .protocol = arena_text(arena, protocol_of(request)),
+                 .protocol = request->protocol,
                  .settings = arena_text(arena, buffer_text(&text)),
                  .experiment = arena_text(arena, request->experiment ? request->experiment : ""),
                  .fold = request->fold,

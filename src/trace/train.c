@@ -46,7 +46,7 @@ static bool choose_students(Trainer *trainer, Error *error) {
            descent_choose_students(trainer, students_in_training(trainer), error);
 }
 
-static bool build_model(Trainer *trainer, Error *error) {
+static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
     const Run *run = &trainer->run;
     Model *model = &trainer->model;
     Settings settings;
@@ -59,10 +59,11 @@ static bool build_model(Trainer *trainer, Error *error) {
         inquiries_of(trainer->log, trainer->division.students, everyone, &trainer->storage);
     model_start(model, &settings);
     model->division = trainer->division.fingerprint;
-    if (!arena_ok(&trainer->storage, error) ||
+    if (!arena_ok(&trainer->storage, error) || !checkpoint_read(trainer, checkpoint, error) ||
         !vocabulary_learn(&model->vocabulary, trainer->log, trainer->students,
                           run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
-        !model_declare(model, error) || !memory_check(model, 0, run->threads, error) ||
+        !model_declare(model, error) ||
+        !memory_check(model, (int64_t)trainer->log->responses, run->threads, error) ||
         !model_allocate(model, error) ||
         !(trainer->pool = pool_create(descent_workers(&settings, run->threads), error)))
         return false;
@@ -74,13 +75,10 @@ static bool build_model(Trainer *trainer, Error *error) {
     return trainer->best ? arena_ok(&trainer->storage, error) : error_memory(error);
 }
 
-static bool start_or_resume(Trainer *trainer, Error *error) {
+static bool start_or_resume(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
     Model *model = &trainer->model;
-    Buffer image = {0};
-    bool ok =
-        runs_get_weights(trainer->workspace, trainer->run.id, WEIGHTS_CHECKPOINT, &image, error);
-    bool resumes = image.size;
-    if (ok && !resumes) {
+    bool ok = true, resumes = checkpoint->image.size;
+    if (!resumes) {
         Random random = random_seeded(trainer->run.seed, 0);
         Sample sample = sample_of(trainer);
         params_randomise(&model->params, &random);
@@ -88,8 +86,7 @@ static bool start_or_resume(Trainer *trainer, Error *error) {
              (!model->kind->pretrain || model->kind->pretrain(model, &sample, error));
     }
     ok = ok && (model->kind->sweep || descent_start(trainer, error)) &&
-         (!resumes || checkpoint_restore(trainer, &image, error));
-    buffer_free(&image);
+         (!resumes || checkpoint_restore(trainer, checkpoint, error));
     return trainer->ready =
                ok && (!resumes || measure(trainer, error)) && choose_students(trainer, error);
 }
@@ -223,8 +220,11 @@ static bool score_baseline(Trainer *trainer, Split split, Error *error) {
 
 static bool train(Trainer *trainer, Error *error) {
     Run *run = &trainer->run;
-    if (!build_model(trainer, error) || !start_or_resume(trainer, error) ||
-        !train_and_validate(trainer, error) ||
+    Checkpoint checkpoint = {0};
+    bool started =
+        build_model(trainer, &checkpoint, error) && start_or_resume(trainer, &checkpoint, error);
+    checkpoint_free(&checkpoint);
+    if (!started || !train_and_validate(trainer, error) ||
         (run->fold == FOLD_WHOLE_CLASS && !train_on_everyone(trainer, error)))
         return false;
     if (!run_has_test_fold(run))
@@ -235,7 +235,8 @@ static bool train(Trainer *trainer, Error *error) {
            score_baseline(trainer, SPLIT_TEST, error);
 }
 
-/* After a fault of the machine, such as a full disk, the last checkpoint stays to resume from. */
+/* Only a loss that is not finite fails a run for good. After a fault of the machine, such as a
+ * full disk, it resumes from its last checkpoint, or from the start if it has none. */
 static bool conclude(Trainer *trainer, bool trained, Error *error) {
     if (trained)
         return checkpoint_save(trainer, RUN_DONE, error);
@@ -249,7 +250,7 @@ static bool conclude(Trainer *trainer, bool trained, Error *error) {
         if (!checkpoint_save(trainer, stopped ? state : RUN_FAILED, &later))
             *error = later;
     } else if (runs_find(trainer->workspace, run->name, &trainer->storage, run, &later)) {
-        run->state = stopped || run->seconds > 0 ? state : RUN_FAILED;
+        run->state = state;
         run->note = stopped ? "" : error->message;
         runs_update(trainer->workspace, run, &later);
     }

@@ -9,7 +9,8 @@ typedef struct {
     const char *dataset;
     const char *model, *settings; /* see settings_parse */
     const char *name;             /* default: the model and the first free number */
-    const char *protocol, *experiment;
+    const char *experiment;
+    Protocol protocol;
     int fold, seed, threads, exact_epochs;
 } RunRequest;
 

@@ -7,7 +7,7 @@
 #include "trace/split.h"
 #include "trace/train.h"
 
-/* How far it has come. Checkpoints hold these bytes, so a change needs a new checkpoint version. */
+/* How far it has come. checkpoint.c lists the fields. */
 typedef struct {
     int epochs;      /* completed */
     int steps;       /* taken in the current one */
@@ -52,6 +52,9 @@ bool trainer_add_point(Trainer *trainer, CurvePoint point, Error *error);
 /* How many threads a batch of this size can keep busy. */
 int descent_workers(const Settings *settings, int threads);
 
+/* The responses of one step, for all the workers together. */
+int descent_batch(const Model *model, int64_t responses);
+
 /* Sets up the optimiser, once the weights have their starting values. */
 bool descent_start(Trainer *trainer, Error *error);
 
@@ -65,7 +68,20 @@ bool descent_epoch(Trainer *trainer, Error *error);
  * may be resumed gets a checkpoint too. */
 bool checkpoint_save(Trainer *trainer, RunState state, Error *error);
 bool checkpoint_save_if_due(Trainer *trainer, Error *error);
-bool checkpoint_restore(Trainer *trainer, const Buffer *image, Error *error);
+
+/* A checkpoint that has been read. Zeroed, there is none. */
+typedef struct {
+    Buffer image;
+    TensorFile file; /* of version 0, and without tensors, for format 1 */
+} Checkpoint;
+
+/* Reads the run's checkpoint, if it has one, and gives the model the version and the columns that
+ * it had then. The model is started, and not yet declared. */
+bool checkpoint_read(Trainer *trainer, Checkpoint *checkpoint, Error *error);
+
+/* Puts back the weights, the optimiser and the lanes' carried state. */
+bool checkpoint_restore(Trainer *trainer, Checkpoint *checkpoint, Error *error);
+void checkpoint_free(Checkpoint *checkpoint);
 
 /* Refuses a run that would not fit in memory. The model has been declared. */
 bool memory_check(const Model *model, int64_t responses, int threads, Error *error);

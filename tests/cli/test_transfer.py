@@ -1,6 +1,7 @@
 """Run files, merging workspaces, backups and the integrity check."""
 
 import os
+import ctypes
 import random
 import resource
 import signal
@@ -48,14 +49,21 @@ def test_an_import_replaces_no_run_and_knows_other_data(ktlab, exported):
     assert "other data" in ktlab.fails("slices", "a-2", *OTHER)
 
 
+def sealed(image):
+    """With its checksum made right again: 16 digits at byte 37, over all that follows them."""
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    xxh3.restype, xxh3.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
+    return image[:37] + b"%016x" % xxh3(image[53:], len(image) - 53) + image[53:]
+
+
 def test_a_damaged_run_file_is_refused(ktlab, exported):
     whole, chance = exported.read_bytes(), random.Random(1)
-    damaged = [whole[:size] for size in (9, 16, 100, len(whole) // 2, len(whole) - 1)]
-    for at in [*chance.sample(range(16, 400), 15), *chance.sample(range(400, len(whole)), 5)]:
+    damaged = [whole[:size] for size in (40, 60, 100, len(whole) // 2, len(whole) - 1)]
+    for at in [*chance.sample(range(37, 400), 15), *chance.sample(range(400, len(whole)), 5)]:
         damaged.append(whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1 :])
     cases = [(content, "damaged or cut short") for content in [*damaged, whole + b"\n"]]
     cases += [(b"", "not a ktlab run file"), (b"student,question\n", "not a ktlab run file")]
-    cases += [(whole[:8] + b"\2" + whole[9:], "install a newer ktlab")]
+    cases += [(sealed(whole.replace(b'"version":"2"', b'"version":"3"', 1)), "a newer ktlab")]
     for content, words in cases:
         message = ktlab.fails("run", "import", ktlab.write("bad.ktrun", content), *OTHER)
         assert "bad.ktrun" in message and words in message

@@ -1,4 +1,5 @@
 /* Run files, and the tracing models in them. One that is accepted must be safe to predict with. */
+#include "base/tensor_file.h"
 #include "research/transfer.h"
 #include "tests/fuzz/fuzz.h"
 #include "trace/tracer.h"
@@ -8,8 +9,16 @@
 
 enum { WORD = 8, PROBES = 3 };
 
-/* The model is the file's last field; its size stands before it and the checksum after it. */
+/* The model is the file's last field. In format 1, its size stands before it and the checksum after
+ * it. */
 static void seal(Buffer *file) {
+    if (tensor_file_recognises(file->bytes, file->size)) {
+        for (size_t at = 1; at < file->size; at++)
+            if (tensor_file_recognises(file->bytes + at, file->size - at))
+                tensor_file_seal(file->bytes + at, file->size - at);
+        tensor_file_seal(file->bytes, file->size);
+        return;
+    }
     size_t checked = file->size - WORD;
     char *model = memmem(file->bytes + WORD, checked - WORD, "ktlabmdl", WORD);
     if (model) {

@@ -89,8 +89,8 @@ TEST(whole_models_match_finite_differences) {
         assert_ok(lanes_open(&lanes, &model, workload, 1, 2, &error), &error);
         for (Param *param = model.params.items; param < model.params.items + model.params.count;
              param++)
-            param->frozen |= !strcmp(param->name, "pre-training head") ||
-                             !strcmp(param->name, "attributes"); /* unused here */
+            param->frozen |= strstr(param->name, "pre-training head.") ||
+                             strstr(param->name, "attributes."); /* unused here */
         if (!model.kind->sweep)
             assert_gradients(&model.params, lose_on_one_batch, &lanes, 12);
         lanes_free(&lanes);

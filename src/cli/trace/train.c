@@ -62,10 +62,11 @@ bool cli_read_request(const Call *call, Buffer *settings, RunRequest *request, E
                             .model = call_text(call, "model", NULL),
                             .settings = buffer_text(settings),
                             .name = call_text(call, "run", NULL),
-                            .protocol = call_text(call, "protocol", NULL),
+
                             .fold = whole_class ? FOLD_WHOLE_CLASS : 0,
                             .seed = USUAL_SEED};
     return buffer_ok(settings, error) &&
+           protocol_parse(call_text(call, "protocol", NULL), &request->protocol, error) &&
            call_integer(call, "fold", 0, FOLD_COUNT - 1, &request->fold, error) &&
            call_integer(call, "seed", 0, INT_MAX, &request->seed, error) &&
            call_integer(call, "threads", 1, INT_MAX, &request->threads, error) &&

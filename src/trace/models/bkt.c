@@ -236,6 +236,7 @@ const ModelKind BKT = {
                        {0}},
      false},
     sizeof(Bkt),
+    .version = 1,
     .own_concepts = true,
     .declare = declare,
     .measure = measure,

@@ -38,6 +38,7 @@ const ModelKind DKT = {
     {"dkt", N_("an LSTM over concepts and answers"),
      (const Setting[]){SETTINGS_OF_DESCENT(128, 0.01, 0.3, 0.1, 0.99), {0}}, false},
     sizeof(Dkt),
+    .version = 1,
     .own_concepts = true,
     .declare = declare,
     .forward = forward,

@@ -5,6 +5,7 @@ const ModelKind DKVMN = {
     {"dkvmn", N_("a key-value memory of concepts"), (const Setting[]){SETTINGS_OF_MEMORY, {0}},
      false},
     sizeof(MemoryNetwork),
+    .version = 1,
     .own_concepts = true,
     .declare = memory_network_declare,
     .forward = memory_network_forward,

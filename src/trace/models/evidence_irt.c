@@ -177,6 +177,7 @@ const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
      (const Setting[]){SETTINGS_OF_DESCENT(64, 0.012, 0.2, 0.15, 0.99), {0}}, true},
     sizeof(EvidenceIrt),
+    .version = 1,
     .responses_for_full_rate = 72000,
     .declare = declare,
     .measure = measure,

@@ -184,6 +184,7 @@ const ModelKind GAKT_IRT = {
          {0}},
      true},
     sizeof(GaktIrt),
+    .version = 1,
     .declare = declare,
     .prepare = prepare,
     .forward = forward,

@@ -201,6 +201,7 @@ const ModelKind IRT = {
     {"irt", N_("the two-parameter logistic model, as a yardstick"),
      (const Setting[]){SETTING_PATIENCE(3), {0}}, true},
     sizeof(Irt),
+    .version = 1,
     .declare = declare,
     .pretrain = start,
     .sweep = sweep,

@@ -65,6 +65,7 @@ const ModelKind KTM = {
     {"ktm", N_("a factorisation machine over questions, concepts, wins and failures"),
      (const Setting[]){SETTINGS_OF_DESCENT(8, 0.01, 0.2, 0.1, 0.98), {0}}, false},
     sizeof(Ktm),
+    .version = 1,
     .declare = declare,
     .features = PRACTICE_FEATURES,
     .describe = describe_practice,

@@ -19,6 +19,7 @@ const ModelKind LFKT = {
     {"lfkt", N_("a key-value memory that forgets (a reconstruction)"),
      (const Setting[]){SETTINGS_OF_MEMORY, {0}}, false},
     sizeof(MemoryNetwork),
+    .version = 1,
     .own_concepts = true,
     .declare = memory_network_declare,
     .features = FACTORS,

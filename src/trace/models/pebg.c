@@ -27,6 +27,7 @@ const ModelKind PEBG = {
          SETTINGS_OF_DESCENT(128, 0.004, 0.4, 0.1, 0.99), SETTINGS_OF_EMBEDDINGS, {0}},
      false},
     sizeof(Pebg),
+    .version = 1,
     .declare = declare,
     .measure = embeddings_measure,
     .pretrain = embeddings_pretrain,

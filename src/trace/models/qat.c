@@ -52,6 +52,7 @@ const ModelKind QAT = {
          {0}},
      false},
     sizeof(Qat),
+    .version = 1,
     .declare = declare,
     .measure = embeddings_measure,
     .pretrain = embeddings_pretrain,

@@ -53,6 +53,7 @@ const ModelKind TCN = {
                        {0}},
      false},
     sizeof(Tcn),
+    .version = 1,
     .own_concepts = true,
     .declare = declare,
     .features = PRACTICE_FEATURES,

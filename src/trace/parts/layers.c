@@ -32,7 +32,7 @@ Tensor *at_asked(Tape *tape, const Batch *batch, Tensor *state) {
 
 Tensor *feature_columns(Tape *tape, const Model *model, const Questions *questions, int first,
                         int count) {
-    size_t rows = questions->count, width = model->kind->features;
+    size_t rows = questions->count, width = model->features;
     float *values = TAPE_NEW(tape, float, rows *count);
     for (size_t r = 0; r < rows; r++)
         memcpy(values + r * count, questions->features + r * width + first, count * sizeof(float));

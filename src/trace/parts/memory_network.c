@@ -4,7 +4,7 @@ void memory_network_declare(Model *model) {
     Params *params = &model->params;
     MemoryNetwork *net = model->net;
     int n = model->dim, concepts = model->vocabulary.known_concepts;
-    int slots = model_setting(model, "slots"), factors = model->kind->features;
+    int slots = model_setting(model, "slots"), factors = model->features;
     net->keys = params_add(params, "keys", concepts, n, 0.5f);
     net->values = params_add(params, "values", 2 * concepts, n, 0.5f);
     net->slot_keys = params_add(params, "slot keys", n, slots, 0.2f);
@@ -30,7 +30,7 @@ typedef struct {
 
 static Address address(const Model *model, Tape *tape, const Questions *questions) {
     const MemoryNetwork *net = model->net;
-    int factors = model->kind->features;
+    int factors = model->features;
     Tensor *key = memory_network_keys(model, tape, lookup_concepts(tape, model, questions, NULL));
     Tensor *match = op_linear(tape, INPUTS(key), tape_param(tape, net->slot_keys), NULL, LINEAR);
     return (Address){key, op_softmax(tape, match),

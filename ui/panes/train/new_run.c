@@ -12,8 +12,6 @@ enum { DATASET, MODEL, FOLD, PROTOCOL, NAME, SEED, EPOCHS, THREADS, FIRST_SETTIN
 /* The fold field's choices are the five folds, FOLD_EVERY, and this. */
 enum { WHOLE_CLASS_CHOICE = FOLD_EVERY + 1 };
 
-static const char *const PROTOCOLS[] = {"strict", "paper"};
-
 static void add_setting(Form *form, const Setting *setting, double value) {
     Buffer help = {0}, text = {0};
     buffer_add_text(&help, _(setting->help));
@@ -87,7 +85,7 @@ static bool read_request(Form *form, RunRequest *request, Buffer *settings, Erro
                             .model = form_text(form, MODEL),
                             .settings = buffer_text(settings),
                             .name = trimmed(form, NAME, &form->storage),
-                            .protocol = PROTOCOLS[form_choice(form, PROTOCOL)],
+                            .protocol = (Protocol)form_choice(form, PROTOCOL),
                             .fold = fold == WHOLE_CLASS_CHOICE ? FOLD_WHOLE_CLASS : fold,
                             .seed = USUAL_SEED};
     return read_integer(form, SEED, 0, INT_MAX, &request->seed, error) &&
@@ -179,8 +177,8 @@ static void add_run_fields(Form *form, const RunRequest *like) {
                     like->fold == FOLD_WHOLE_CLASS ? WHOLE_CLASS_CHOICE : like->fold);
     form_add_choice(form, _("Protocol"),
                     _("Only strict figures can be published; paper is for reproducing papers."),
-                    (const char *[]){_("strict"), _("paper (leaky)")}, COUNT_OF(PROTOCOLS),
-                    like->protocol && !strcmp(like->protocol, PROTOCOLS[1]));
+                    (const char *[]){_("strict"), _("paper (leaky)")}, PROTOCOL_COUNT,
+                    (int)like->protocol);
     add_integer(form, _("Name"), _("What to call the run."), 0, _("automatic"));
     add_integer(form, _("Seed"), _("The same seed and threads give the same weights."), like->seed,
                 NULL);
