@@ -9,3 +9,17 @@ void readable_add(Buffer *out, const char *text);
 
 /* The same, in place of what `scratch` held. Returns its text. */
 const char *readable_text(Buffer *scratch, const char *text);
+
+/* Each of the first four opens a part that a MATHS_END closes. */
+typedef enum {
+    MATHS_FRACTION = 1,
+    MATHS_POWER,
+    MATHS_INDEX,
+    MATHS_ROOT,        /* what the sign before it covers */
+    MATHS_DENOMINATOR, /* within a fraction */
+    MATHS_END,
+} MathsMark;
+
+/* As readable_add, for printing: fractions and powers, in LaTeX or as plain as 3/4 and x^2, stand
+ * between marks, which are single bytes. */
+void readable_add_marked(Buffer *out, const char *text);

@@ -30,8 +30,27 @@ TEST(other_text_stays) {
     check(CASES, COUNT_OF(CASES));
 }
 
+TEST(fractions_and_powers_are_marked_for_print) {
+    static const char *const CASES[][2] = {
+        {"3/4 + 12/5.", "\0013\0054\6 + \00112\0055\6."},
+        {"2024/9/18, 1.5/3, 60 km/h", "2024/9/18, 1.5/3, 60 km/h"},
+        {"x^2, 10^-3, 2^(n+1), ^", "x\0022\6, 10\2-3\6, 2\2n+1\6, ^"},
+        {"$2\\frac{a+1}{x^{2}}$", "2\1a+1\5x\0022\6\6"},
+        {"$\\sqrt{x_1+1}$, $0.\\dot{3}$, $30^\\circ$", "√\4x\0031\6+1\6, 0.3\u0307, 30°"},
+        {"$\\begin{cases}x=1\\\\y=2\\end{cases}$", "{ x=1; y=2 }"},
+        {"forged\1", "forged "},
+    };
+    Buffer out = {0};
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        buffer_truncate(&out, 0);
+        readable_add_marked(&out, CASES[i][0]);
+        assert_string_equal(buffer_text(&out), CASES[i][1]);
+    }
+    buffer_free(&out);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(latex_is_written_out),
-                                       cmocka_unit_test(other_text_stays)};
+                                       cmocka_unit_test(other_text_stays), cmocka_unit_test(fractions_and_powers_are_marked_for_print)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
