@@ -22,7 +22,6 @@ AC_DEFUN([KT_LIBRARY],
                     [missing="$missing $2"; AC_MSG_RESULT([no])])])
 modules= missing=
 KT_LIBRARY([ncursesw], [libncurses-dev])
-KT_LIBRARY([openblas], [libopenblas-dev])
 KT_LIBRARY([sqlite3], [libsqlite3-dev])
 KT_LIBRARY([libcjson], [libcjson-dev])
 KT_LIBRARY([libutf8proc], [libutf8proc-dev])
@@ -33,11 +32,33 @@ KT_LIBRARY([expat], [libexpat1-dev])
 KT_LIBRARY([freexl], [libfreexl-dev])
 KT_LIBRARY([xlsxwriter], [libxlsxwriter-dev])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [missing="$missing libcsv-dev"])
+dnl Some systems have no openblas.pc, and keep the header in a folder of its own. There the plain
+dnl libopenblas is the single-threaded build, so libopenblasp is tried first.
+PKG_CHECK_EXISTS([openblas], [modules="$modules openblas"],
+  [AC_SEARCH_LIBS([openblas_get_parallel], [openblasp openblas], [],
+                  [missing="$missing libopenblas-dev"])
+   AC_CHECK_HEADER([openblas/cblas.h], [CPPFLAGS="$CPPFLAGS -I/usr/include/openblas"])])
 AC_CHECK_PROG([MSGFMT], [msgfmt], [msgfmt])
 AS_IF([test -z "$MSGFMT"], [missing="$missing gettext"])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these Debian packages:$missing])])
 PKG_CHECK_MODULES([DEPS], [$modules])
 AC_SEARCH_LIBS([expf], [m])
+
+dnl A single-threaded OpenBLAS has no locks, and gives wrong products when threads share it.
+AC_MSG_CHECKING([whether threads may share OpenBLAS])
+saved_libs=$LIBS LIBS="$DEPS_LIBS $LIBS"
+AC_RUN_IFELSE([AC_LANG_PROGRAM([int openblas_get_parallel(void);], [return !openblas_get_parallel();])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([this OpenBLAS is not safe from several threads; install libopenblas-pthread-dev])],
+  [AC_MSG_RESULT([not known when cross-compiling])])
+LIBS=$saved_libs
+
+dnl The newer calls of POSIX.1-2024, and then those that src/base/system.c wraps.
+AC_CHECK_FUNCS([memmem pipe2 qsort_r reallocarray vasprintf], [],
+  [AC_MSG_ERROR([this C library lacks $ac_func, which POSIX.1-2024 has])])
+AC_CHECK_FUNCS([fopencookie sched_getaffinity strverscmp])
+AC_CHECK_HEADERS([sys/inotify.h])
 
 dnl Only `make check` needs these, and they may be installed later.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "base/system.h"
 #include "ui/screen.h"
 
 #include <curses.h>
@@ -94,7 +95,7 @@ bool terminal_start(bool ascii, int wake_fd, Error *error) {
     terminal.wake_fd = wake_fd;
     catch_signals();
     atexit(restore_abruptly);
-    terminal.curses = newterm(NULL, stdout, stdin);
+    terminal.curses = newterm(NULL, system_unconverted(stdout), stdin);
     if (!terminal.curses || !tigetstr("cup")) {
         terminal_stop();
         const char *name = getenv("TERM");

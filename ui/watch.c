@@ -1,11 +1,10 @@
 #include "ui/watch.h"
 
 #include "base/progress.h"
+#include "base/system.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
 #include <unistd.h>
 
 /* A commit shows only after its last write has been synced, so looks go on for a while. */
@@ -22,26 +21,19 @@ bool watch_open(Watch *watch, const char *path, Error *error) {
     char *slash = strrchr(folder, '/');
     watch->file_name = strdup(slash + 1);
     slash[1] = '\0';
-    watch->fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    inotify_add_watch(watch->fd, folder, IN_MODIFY | IN_CLOSE_WRITE);
+    watch->fd = system_watch_folder(folder);
     free(folder);
     return watch->file_name || error_memory(error);
 }
 
 void watch_read(Watch *watch) {
-    alignas(struct inotify_event) char events[4096];
-    for (ssize_t size; (size = read(watch->fd, events, sizeof events)) > 0;) {
-        const struct inotify_event *event;
-        for (char *at = events; at < events + size; at += sizeof *event + event->len) {
-            event = (const struct inotify_event *)at;
-            if (event->len && strncmp(event->name, watch->file_name, strlen(watch->file_name)) != 0)
-                continue;
-            watch->closed |= (event->mask & IN_CLOSE_WRITE) != 0;
-            watch->last_write = clock_seconds();
-            if (!watch->next_look)
-                watch->next_look = watch->last_write + LOOK_EVERY;
-        }
-    }
+    unsigned seen = system_read_watch(watch->fd, watch->file_name);
+    if (!seen)
+        return;
+    watch->closed |= (seen & FILE_CLOSED) != 0;
+    watch->last_write = clock_seconds();
+    if (!watch->next_look)
+        watch->next_look = watch->last_write + LOOK_EVERY;
 }
 
 bool watch_look(Watch *watch) {

@@ -1,11 +1,12 @@
 #include "base/arena.h"
 
+#include "base/system.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* AddressSanitizer is told which bytes of a block are in use, and allocations get a gap between
  * them, or it would miss every overrun within a block. */
@@ -33,7 +34,7 @@ void *memory_large(size_t bytes) {
     if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes))
         return NULL;
     if (huge)
-        madvise(memory, bytes, MADV_HUGEPAGE); /* only a hint */
+        system_prefer_huge_pages(memory, bytes);
     return memory;
 }
 

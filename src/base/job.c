@@ -1,12 +1,13 @@
 #include "base/job.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-enum { NICER_BY = 10 };
+static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t ended = PTHREAD_COND_INITIALIZER; /* any job has */
 
 static void wake(Progress *progress) {
     const Job *job = progress->context;
@@ -16,11 +17,13 @@ static void wake(Progress *progress) {
 
 static void *run(void *argument) {
     Job *job = argument;
-    /* On Linux this is the thread's own priority, which the threads it starts inherit. */
     if (!job->urgent)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER_BY);
+        system_lower_priority();
     job->succeeded = job->work(job->context, &job->progress, &job->error);
+    pthread_mutex_lock(&ending);
     job->finished = true;
+    pthread_cond_broadcast(&ended);
+    pthread_mutex_unlock(&ending);
     wake(&job->progress);
     return NULL;
 }
@@ -50,11 +53,14 @@ bool job_ends_within(Job *job, int milliseconds) {
     clock_gettime(CLOCK_REALTIME, &end);
     int64_t nanoseconds = end.tv_nsec + (int64_t)milliseconds * (SECOND / 1000);
     end = (struct timespec){end.tv_sec + nanoseconds / SECOND, nanoseconds % SECOND};
-    return job->joined = !pthread_timedjoin_np(job->thread, NULL, &end);
+    pthread_mutex_lock(&ending);
+    while (!job->finished && !pthread_cond_timedwait(&ended, &ending, &end))
+        continue;
+    pthread_mutex_unlock(&ending);
+    return job->finished;
 }
 
 bool job_wait(Job *job) {
-    if (!job->joined)
-        pthread_join(job->thread, NULL);
+    pthread_join(job->thread, NULL);
     return job->succeeded;
 }

@@ -10,7 +10,7 @@ typedef bool JobWork(void *context, Progress *progress, Error *error);
 typedef struct {
     Progress progress;
     atomic_bool finished; /* then job_wait returns at once */
-    bool succeeded, urgent, joined;
+    bool succeeded, urgent;
     Error error;
     JobWork *work;
     void *context;

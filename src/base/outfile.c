@@ -1,6 +1,7 @@
 #include "base/outfile.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,20 +37,19 @@ static bool may_write(const Outfile *file, Error *error) {
                      file->path);
 }
 
-static int open_folder(const char *path, int flags) {
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return open(dirname(copy), flags | O_CLOEXEC, 0600);
+static const char *folder_of(const char *path, char copy[static PATH_MAX]) {
+    snprintf(copy, PATH_MAX, "%s", path);
+    return dirname(copy);
 }
 
 /* FAT and NFS have no files without names, so there the draft has one. */
 static bool open_draft(Outfile *file, bool nameless, Error *error) {
     if (!may_write(file, error))
         return false;
-    int descriptor = nameless ? open_folder(file->path, O_TMPFILE | O_RDWR) : -1;
-    if ((file->nameless = descriptor >= 0)) {
-        snprintf(file->draft, sizeof file->draft, "/proc/self/fd/%d", descriptor);
-    } else {
+    char copy[PATH_MAX];
+    int descriptor =
+        nameless ? system_create_nameless(folder_of(file->path, copy), file->draft) : -1;
+    if (!(file->nameless = descriptor >= 0)) {
         snprintf(file->draft, sizeof file->draft, "%s.XXXXXX", file->path);
         descriptor = mkstemp(file->draft);
     }
@@ -92,7 +92,8 @@ static bool publish(Outfile *file) {
 
 /* The file is there already, so a folder that cannot be read or synced is no failure. */
 static void sync_folder(const char *path) {
-    int folder = open_folder(path, O_RDONLY | O_DIRECTORY);
+    char copy[PATH_MAX];
+    int folder = open(folder_of(path, copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
         close(folder);

@@ -1,6 +1,7 @@
 #include "base/paths.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 const char *paths_data_file(const char *name, char path[static PATH_MAX]) {
     const char *chosen = getenv("KTLAB_DATA");
     char program[PATH_MAX / 2] = "";
-    if (!chosen && readlink("/proc/self/exe", program, sizeof program - 1) > 0) {
+    if (!chosen && system_program_path(program, sizeof program)) {
         *strrchr(program, '/') = '\0';
         static const char *const NEARBY[] = {"built", "data", "../share/ktlab", NULL};
         for (const char *const *folder = NEARBY; *folder; folder++) {

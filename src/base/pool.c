@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "base/system.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -25,9 +26,7 @@ struct Pool {
 };
 
 int pool_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) ? 1
-                                                      : MIN(CPU_COUNT(&cores), POOL_MOST_THREADS);
+    return MIN(system_cores(), POOL_MOST_THREADS);
 }
 
 static void await(Pool *pool, atomic_uint *counter, unsigned value) {

@@ -2,6 +2,7 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/outfile.h"
+#include "base/system.h"
 #include "base/table_xlsx.h"
 #include "base/text.h"
 
@@ -186,7 +187,7 @@ static void write_header(Table *table, const int *widths) {
 void table_output(Table *table, FILE *out, TableFormat format) {
     table->out = out;
     table->format = format;
-    table->to_terminal = isatty(fileno(out));
+    table->to_terminal = isatty(fileno(system_unconverted(out)));
 }
 
 void table_write_rows(Table *table) {

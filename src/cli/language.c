@@ -2,11 +2,15 @@
 
 #include "base/i18n.h"
 #include "base/paths.h"
+#include "base/system.h"
 #include "config.h"
 
+#include <iconv.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The first of the variables that is set and not empty, or "". */
 static const char *first_set(const char *const *variables) {
@@ -39,10 +43,36 @@ static void use_chinese(void) {
 void language_from_environment(void) {
     const char *characters = first_set((const char *[]){"LC_ALL", "LC_CTYPE", "LANG", NULL});
     if (!setlocale(LC_CTYPE, "") &&
-        (strcasestr(characters, ".UTF-8") || strcasestr(characters, ".utf8")))
+        (contains_in_any_case(characters, ".UTF-8") || contains_in_any_case(characters, ".utf8")))
         setlocale(LC_CTYPE, "C.UTF-8");
     if (is_chinese(first_set((const char *[]){"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG", NULL})))
         use_chinese();
+}
+
+/* NULL for UTF-8, and for the C locale, whose bytes are taken for UTF-8 too. */
+static const char *other_codeset(void) {
+    const char *codeset = nl_langinfo(CODESET), *locale = setlocale(LC_CTYPE, NULL);
+    return strcmp(codeset, "UTF-8") != 0 && strcmp(locale, "C") != 0 ? codeset : NULL;
+}
+
+void language_convert_output(void) {
+    if (other_codeset() && isatty(STDOUT_FILENO))
+        system_convert_stream(&stdout, other_codeset());
+    if (other_codeset() && isatty(STDERR_FILENO))
+        system_convert_stream(&stderr, other_codeset());
+}
+
+char *language_convert_word(char *word, Arena *arena) {
+    size_t size = strlen(word), room = 4 * size;
+    char *text = other_codeset() ? ARENA_NEW(arena, char, room + 1) : NULL, *in = word, *out = text;
+    if (!text)
+        return word;
+    iconv_t converter = iconv_open("UTF-8", other_codeset());
+    if (converter == (iconv_t)-1) // NOLINT(performance-no-int-to-ptr): iconv's own convention
+        return word;
+    iconv(converter, &in, &size, &out, &room);
+    iconv_close(converter);
+    return size ? word : text;
 }
 
 bool language_choose(const char *name, Error *error) {

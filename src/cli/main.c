@@ -18,6 +18,24 @@ static int add_options(struct option *table, int count, const Option *options) {
     return count;
 }
 
+/* Paths stay as they were typed. `kind` starts with a word such as FILE or [STUDENT]. */
+static char *read_word(Call *call, char *word, const char *kind) {
+    static const char *const PATHS[] = {"FILE", "FOLDER", "WORKSPACE"};
+    for (int i = 0; i < COUNT_OF(PATHS); i++)
+        if (!strncmp(kind + (*kind == '['), PATHS[i], strlen(PATHS[i])))
+            return word;
+    return language_convert_word(word, &call->words);
+}
+
+static const char *value_kind(const Call *call, const char *name) {
+    const Option *lists[] = {GLOBAL_OPTIONS, call->verb ? call->verb->options : NULL};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        for (const Option *option = lists[i]; option && option->name; option++)
+            if (!strcmp(option->name, name))
+                return option->value;
+    return "";
+}
+
 /* Reads the options after argv[0] into the call, and leaves the other words as its operands.
  * Until the verb is known, reading stops at the first word. */
 static bool read_options(Call *call, int argc, char **argv, Error *error) {
@@ -33,7 +51,9 @@ static bool read_options(Call *call, int argc, char **argv, Error *error) {
         if (code == '?')
             return error_usage(error, _("unknown option %s"), argv[optind - 1]);
         const char *name = code == 'h' ? "help" : table[code - FIRST_OPTION_CODE].name;
-        if (!ARRAY_PUSH(call->given, (GivenOption){name, optarg ? optarg : ""}))
+        if (!ARRAY_PUSH(
+                call->given,
+                (GivenOption){name, optarg ? read_word(call, optarg, value_kind(call, name)) : ""}))
             return error_memory(error);
         const char *language = call_text(call, "lang", NULL); /* at once, for the errors above */
         if (language && !language_choose(language, error))
@@ -77,7 +97,7 @@ static bool read_verb(Call *call, Error *error) {
     return error_usage(error, _("'%s' needs one of the words above"), words[0]);
 }
 
-static bool check_operands(const Call *call, Error *error) {
+static bool read_operands(Call *call, Error *error) {
     const char *operands = call->verb->operands;
     int required = 0, allowed = 0;
     for (const char *at = operands; *at; at++) {
@@ -85,6 +105,11 @@ static bool check_operands(const Call *call, Error *error) {
             required += *at != '[';
             allowed++;
         }
+    }
+    const char *kind = operands;
+    for (int i = 0; i < call->operand_count; i++) {
+        call->operands[i] = read_word(call, call->operands[i], kind);
+        kind = strchr(kind, ' ') ? strchr(kind, ' ') + 1 : kind;
     }
     if (call->operand_count > allowed && !strstr(operands, "..."))
         return error_usage(error, _("unexpected '%s'"), call->operands[allowed]);
@@ -94,6 +119,7 @@ static bool check_operands(const Call *call, Error *error) {
 
 static bool run(Call *call, int argc, char **argv, Error *error) {
     language_from_environment();
+    language_convert_output();
     if (!read_options(call, argc, argv, error) || (call->operand_count && !read_verb(call, error)))
         return false;
     if (call_flag(call, "version")) {
@@ -104,7 +130,7 @@ static bool run(Call *call, int argc, char **argv, Error *error) {
         help_overview(stdout, "");
     } else {
         call->verb = call->verb ? call->verb : WORKBENCH_VERBS[0];
-        return check_operands(call, error) && call->verb->run(call, error);
+        return read_operands(call, error) && call->verb->run(call, error);
     }
     return true;
 }
@@ -113,7 +139,9 @@ int main(int argc, char **argv) {
     openblas_set_num_threads(1); /* its threaded GEMM takes a global lock; we bring our own */
     Call call = {0};
     Error error = {0};
-    if (call_finish(&call, run(&call, argc, argv, &error), &error))
+    bool ok = call_finish(&call, run(&call, argc, argv, &error), &error);
+    arena_free(&call.words);
+    if (ok)
         return EXIT_SUCCESS;
     cli_note("ktlab: %s", error.message);
     if (error.kind != ERROR_USAGE)

@@ -44,6 +44,7 @@ struct Call {
     char **operands;
     int operand_count;
     ARRAY(GivenOption) given; /* in the order typed; a flag's value is "" */
+    Arena words;              /* those that had to be converted to UTF-8 */
     Workspace *workspace;
     Table table;
     Outfile outfile;

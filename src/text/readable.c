@@ -1,7 +1,7 @@
 #include "text/readable.h"
 
-#include "base/text.h"
 #include "base/numeric.h"
+#include "base/text.h"
 #include "text/glyphs.h"
 
 #include <string.h>
@@ -79,13 +79,17 @@ static void write_marked_operand(ReadableWriter *writer, MathsMark mark) {
 /* Commands that the tagger reads as words. */
 static const char *spelling_of(const char *name, int length) {
     static const char *const SPELLINGS[][2] = {
-        {"alpha", "α"},     {"beta", "β"},     {"gamma", "γ"},   {"theta", "θ"},
-        {"Delta", "Δ"},     {"pm", "±"},       {"cong", "≌"},    {"parallel", "∥"},
-        {"odot", "⊙"},      {"because", "∵"},  {"therefore", "∴"}, {"to", "→"},
-        {"rightarrow", "→"}, {"infty", "∞"},   {"sin", "sin "},    {"cos", "cos "},   {"tan", "tan "},  {"oplus", "⊕"},     {"otimes", "⊗"},   {"ast", "*"},     {"star", "★"},
-        {"mid", "|"},       {"vert", "|"},     {"lvert", "|"},   {"rvert", "|"},
-        {"frown", "⌒"},     {"widehat", "⌒"},  {"overarc", "⌒"}, {"overset", ""},
-        {"overrightarrow", "→"}, {"Rightarrow", "⇒"}, {"backsim", "∽"}, {"degree", "°"}};
+        {"alpha", "α"},      {"beta", "β"},      {"gamma", "γ"},
+        {"theta", "θ"},      {"Delta", "Δ"},     {"pm", "±"},
+        {"cong", "≌"},       {"parallel", "∥"},  {"odot", "⊙"},
+        {"because", "∵"},    {"therefore", "∴"}, {"to", "→"},
+        {"rightarrow", "→"}, {"infty", "∞"},     {"sin", "sin "},
+        {"cos", "cos "},     {"tan", "tan "},    {"oplus", "⊕"},
+        {"otimes", "⊗"},     {"ast", "*"},       {"star", "★"},
+        {"mid", "|"},        {"vert", "|"},      {"lvert", "|"},
+        {"rvert", "|"},      {"frown", "⌒"},     {"widehat", "⌒"},
+        {"overarc", "⌒"},    {"overset", ""},    {"overrightarrow", "→"},
+        {"Rightarrow", "⇒"}, {"backsim", "∽"},   {"degree", "°"}};
     for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
         if (!strncmp(SPELLINGS[i][0], name, length) && !SPELLINGS[i][0][length])
             return SPELLINGS[i][1];

@@ -1,5 +1,7 @@
 """Choosing Chinese, what it must leave alone, and the catalogue."""
 
+import os
+import pty
 import re
 import subprocess
 
@@ -38,6 +40,23 @@ def test_the_taggers_terms_and_the_reports_follow_it(ktlab):
     ktlab("report", "class", "--lang", "zh", "--output", "page.html")
     page = (ktlab.folder / "page.html").read_text()
     assert "班级学情报告" in page and re.search(r"<html lang=.?zh", page)
+
+
+def test_verbs_speak_a_terminals_gbk(ktlab):
+    locales = ktlab.folder / "locales"
+    locales.mkdir()
+    subprocess.run(["localedef", "-f", "GBK", "-i", "zh_CN", locales / "zh_CN.GBK"], check=True)
+    ktlab.env |= {"LOCPATH": str(locales), "LANG": "zh_CN.GBK"}
+    name, path = "五年级".encode("gbk"), os.fsdecode("成绩.csv".encode("gbk"))
+    ktlab.write(path, (ROOT / "examples/formats/sheet-zh.csv").read_bytes())
+    ours, theirs = pty.openpty()
+    for words in ["import", path, "--name", name], ["dataset", "responses", name]:
+        command = [ktlab.program, *words]
+        subprocess.run(command, env=ktlab.env, cwd=ktlab.folder, stdout=theirs, check=True)
+    assert "五年级" in os.read(ours, 4096).decode("gbk", "ignore")
+    assert ktlab.json("datasets")[0]["name"] == "五年级"  # a pipe gets UTF-8
+    os.close(ours)
+    os.close(theirs)
 
 
 # Each command, with the columns that hold words for people.

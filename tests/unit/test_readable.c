@@ -51,6 +51,7 @@ TEST(fractions_and_powers_are_marked_for_print) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(latex_is_written_out),
-                                       cmocka_unit_test(other_text_stays), cmocka_unit_test(fractions_and_powers_are_marked_for_print)};
+                                       cmocka_unit_test(other_text_stays),
+                                       cmocka_unit_test(fractions_and_powers_are_marked_for_print)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
