@@ -21,6 +21,7 @@ typedef struct {
     double clock;
     int hour, zone_minutes;
     bool has_clock, morning, afternoon, dotted, chinese;
+    bool month_sign, day_sign; /* 月 and 日 */
 } Parts;
 
 DateOrder date_order_named(const char *name) {
@@ -119,20 +120,35 @@ static bool read_word(const char **text, Parts *parts) {
     parts->afternoon |= word_place(word, "pm|p") >= 0;
     if (word_place(word, "t|z|ut|utc|gmt|am|a|pm|p|m|st|nd|rd|th|at|of") >= 0)
         return true;
-    word[3] = '\0';
-    return word_place(word, "mon|tue|wed|thu|fri|sat|sun") >= 0;
+    return word_place(word, "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|wednesday|"
+                            "thursday|friday|saturday|sunday") >= 0;
 }
 
+/* Each sign is taken only in its place, since titles go on with 月考, 周测 and 日常练习. */
 static bool read_chinese(const char **text, Parts *parts) {
-    if (skip(text, "星期") || skip(text, "周"))
-        return **text && text_next(text);
+    static const char *const DAYS[] = {"一", "二", "三", "四", "五", "六", "日", "天"};
+    if (skip(text, "星期") || skip(text, "周") || skip(text, "週")) {
+        for (int i = 0; i < COUNT_OF(DAYS); i++)
+            if (skip(text, DAYS[i]))
+                return true;
+        return false;
+    }
     if (skip(text, "上午") || skip(text, "凌晨"))
         return parts->morning = true;
     if (skip(text, "下午") || skip(text, "晚上"))
         return parts->afternoon = true;
-    if (skip(text, "年"))
+    if (parts->count == 1 && skip(text, "年"))
         return parts->chinese = true;
-    return skip(text, "月") || skip(text, "日") || skip(text, "号");
+    if (!parts->month_sign && parts->count == 1 + parts->chinese && skip(text, "月"))
+        return parts->month_sign = true;
+    if (!parts->month_sign || parts->day_sign || parts->count != 2 + parts->chinese)
+        return false;
+    return parts->day_sign = skip(text, "日") || skip(text, "号") || skip(text, "號");
+}
+
+static bool lacks_year(const Parts *parts) {
+    return parts->count + (parts->month > 0) == 2 && !parts->chinese && parts->digits[0] <= 2 &&
+           parts->digits[1] <= 2;
 }
 
 static bool read_parts(const char *text, Parts *parts) {
@@ -152,7 +168,7 @@ static bool read_parts(const char *text, Parts *parts) {
             ok = read_chinese(&text, parts);
         }
     }
-    return ok && parts->count + (parts->month > 0) == MOST_NUMBERS;
+    return ok && (parts->count + (parts->month > 0) == MOST_NUMBERS || lacks_year(parts));
 }
 
 static int full_year(const Parts *parts, int place) {
@@ -175,6 +191,30 @@ static double day_with_year_last(DateReader *reader, const Parts *parts) {
     return month_first;
 }
 
+static double day_without_year(DateReader *reader, Parts parts) {
+    enum { LEAP_YEAR = 2000, COMING_DAYS = 31, YEAR = 31556952 };
+    int month = parts.month ? parts.month : parts.number[0], day = parts.number[!parts.month];
+    if (!parts.month && !parts.month_sign) {
+        parts.number[2] = LEAP_YEAR;
+        parts.digits[2] = 4;
+        bool swapped = day_with_year_last(reader, &parts) != midnight(LEAP_YEAR, month, day);
+        if (swapped && reader->order == DATES_MONTH_FIRST)
+            return NAN;
+        month = parts.number[swapped];
+        day = parts.number[!swapped];
+    }
+    double near = reader->near ? reader->near : (double)time(NULL) + COMING_DAYS * DAY - YEAR / 2.0;
+    double best = NAN;
+    for (int step = -4; step <= 4; step++) { /* far enough to find a 29 February */
+        double candidate = midnight(1970 + (int)(near / YEAR) + step, month, day);
+        if (isnan(best) || fabs(candidate - near) < fabs(best - near))
+            best = candidate;
+    }
+    reader->year_assumed |= !isnan(best);
+    reader->near = isnan(best) ? reader->near : best;
+    return best;
+}
+
 static double time_of_text(DateReader *reader, const char *text) {
     char word[WORD_SIZE];
     Parts parts = {0};
@@ -182,7 +222,8 @@ static double time_of_text(DateReader *reader, const char *text) {
         return NAN;
     const int *number = parts.number;
     bool year_first = parts.digits[0] > 2 || parts.chinese;
-    double day = parts.month
+    double day = lacks_year(&parts) ? day_without_year(reader, parts)
+                 : parts.month
                      ? midnight(full_year(&parts, !year_first), parts.month, number[year_first])
                  : year_first ? midnight(full_year(&parts, 0), number[1], number[2])
                               : day_with_year_last(reader, &parts);
@@ -236,31 +277,63 @@ static bool is_edge(const char *text, size_t at) {
            !(isalpha(before) && isalpha(after));
 }
 
+/* Whether a piece of a title is a date, and not a number that stands beside one. Without a year,
+ * it must name its month. */
+static bool is_title_date(const char *text, size_t start, size_t end, bool with_year) {
+    char piece[WORD_SIZE] = "", word[WORD_SIZE];
+    Parts parts = {0};
+    if (!is_edge(text, start) || !is_edge(text, end) ||
+        !read_parts(word_folded(memcpy(piece, text + start, end - start), word), &parts) ||
+        parts.has_clock || parts.morning || parts.afternoon || lacks_year(&parts) == with_year)
+        return false;
+    if (!with_year)
+        return (parts.month || parts.day_sign) && !isalpha((unsigned char)text[end]) &&
+               !(parts.month && start && isalpha((unsigned char)text[start - 1]));
+    int year = parts.digits[0] == 4 ? parts.number[0] : parts.number[parts.count - 1];
+    bool spaced = !parts.month && !parts.chinese && strpbrk(word, " ()");
+    return year >= 1970 && year <= 2200 && !spaced;
+}
+
 double date_within(DateReader *reader, const char *text, size_t *from, size_t *to) {
     enum { LONGEST_DATE = 24, LONGEST_TITLE = 400 };
     size_t size = strnlen(text, LONGEST_TITLE);
-    /* From the end, since a number before a date ("Week 1 2026-09-07") is no part of it. */
-    for (size_t end = size; end > 0; end--) {
-        for (size_t start = end - 1; start < end && end - start <= LONGEST_DATE; start--) {
-            char piece[LONGEST_DATE + 1] = "", word[WORD_SIZE];
-            Parts parts = {0};
-            if (!is_edge(text, start) || !is_edge(text, end) ||
-                !read_parts(word_folded(memcpy(piece, text + start, end - start), word), &parts))
-                continue;
-            int year = parts.digits[0] == 4 ? parts.number[0] : parts.number[parts.count - 1];
-            bool spaced = !parts.month && !parts.chinese && strpbrk(word, " ()");
-            if (year < 1970 || year > 2200 || spaced || parts.has_clock)
-                continue;
-            double time = time_of_text(reader, piece);
-            if (isnan(time))
-                continue;
-            *from = start;
-            *to = end;
-            return time;
+    for (int with_year = 1; with_year >= 0; with_year--) {
+        /* From the end, since a number before a date ("Week 1 2026-09-07") is no part of it. */
+        for (*to = size; *to > 0; --*to) {
+            for (*from = *to - 1; *from < *to && *to - *from <= LONGEST_DATE; --*from) {
+                char piece[LONGEST_DATE + 1] = "";
+                double time = is_title_date(text, *from, *to, with_year)
+                                  ? time_of_text(reader, memcpy(piece, text + *from, *to - *from))
+                                  : NAN;
+                if (!isnan(time))
+                    return time;
+            }
         }
     }
     *from = *to = 0;
     return NAN;
+}
+
+bool duration_read(const char *text, double unit, double *seconds) {
+    if (number_read(text, seconds))
+        return isfinite(*seconds *= unit);
+    bool iso = *text == 'P', timed = false;
+    *seconds = 0;
+    for (text += iso; *text;) {
+        timed |= iso && skip(&text, "T");
+        char *end;
+        double number = strtod(text, &end);
+        if (!isdigit((unsigned char)*text) || !isfinite(number))
+            return false;
+        if (iso && *end && strchr(timed ? "HMS" : "D", *end))
+            *seconds += number * (*end == 'D' ? DAY : *end == 'H' ? 3600 : *end == 'M' ? 60 : 1);
+        else if (!iso && strchr(":", *end))
+            *seconds = *seconds * 60 + number;
+        else
+            return false;
+        text = end + (*end != '\0');
+    }
+    return isfinite(*seconds);
 }
 
 void date_add_text(Buffer *out, double time) {

@@ -16,6 +16,11 @@ typedef struct {
     DateOrder order;
     bool guessed; /* a date such as 01/02/2024 was read month first while the order was unknown */
     enum { NUMBERS_UNSEEN, NUMBERS_SERIAL, NUMBERS_PACKED, NUMBERS_SECONDS } numbers;
+
+    /* A date without a year is put as close as it can be to `near`, and becomes `near` itself.
+     * While that is 0, it is the last such day, or one in the coming month. */
+    double near;
+    bool year_assumed;
 } DateReader;
 
 /* A blank gives NaN. The first number decides what a file's numbers are: spreadsheet serials,
@@ -25,6 +30,10 @@ bool date_read(DateReader *reader, const char *text, double *time, Error *error)
 /* The date within a title or a file's name, or NaN. Sets the bytes that it spans. */
 double date_within(DateReader *reader, const char *text, size_t *from, size_t *to);
 double date_from_serial(double serial);
+
+/* Seconds from "PT1M30S", "1:30", "0:01:30" or a number of units that last `unit` seconds each.
+ * False for anything else. */
+bool duration_read(const char *text, double unit, double *seconds);
 
 /* Appends ISO 8601, without the parts that are zero; nothing for NaN. */
 void date_add_text(Buffer *out, double time);

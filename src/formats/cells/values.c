@@ -107,14 +107,16 @@ bool number_read(const char *text, double *number) {
 static const char RIGHT[] = "true|√|对|正确|✓|✔|✅|☑|yes|y|t|right|correct|pass|是|對|正確|答对|真";
 static const char WRONG[] =
     "false|×|错|错误|✗|✘|✕|✖|❌|Ⅹ|x|no|n|f|wrong|incorrect|hint|fail|否|錯|錯誤|答错|假";
+static const char EMPTY[] = "-|--|---|—|——|–";
+static const char LEFT_BLANK[] = "blank|skipped|omitted|not answered|no answer|unanswered|"
+                                 "not attempted|未答|未作答|未做|未填|空|空白|漏做";
 static const char NO_ANSWER[] =
-    "-|--|---|—|——|–|/|.|na|n/a|#n/a|"
-    "<na>|nan|null|none|nil|\\n|ex|"
-    "blank|skipped|omitted|not answered|no answer|requires grading|not yet graded|"
-    "未答|未作答|未做|空|无|未评分|需要评分|尚未评分|未批改|未阅";
+    "/|.|na|n/a|#n/a|<na>|nan|null|none|nil|\\n|ex|requires grading|not yet graded|ungraded|"
+    "unmarked|not marked|pending|not set|无|未评分|需要评分|尚未评分|未批改|未批|待批|待批改|未阅|"
+    "未选|未选做|不做|免做|未評分|需要評分|尚未評分";
 static const char ABSENT[] =
     "absent|abs|missing|excused|exempt|withdrawn|缺考|缺|缺席|未交|未提交|未考|"
-    "未参加|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名";
+    "未参加|缺交|請假|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名";
 
 bool value_says_absent(const char *text) {
     char word[WORD_SIZE];
@@ -122,9 +124,13 @@ bool value_says_absent(const char *text) {
 }
 
 bool mark_parse(const char *text, Mark *mark) {
-    *mark = (Mark){MARK_POINTS, *text - '0', NAN};
+    *mark = (Mark){MARK_POINTS, *text - '0', .maximum = NAN};
     if (isdigit((unsigned char)text[0]) && !text[1])
         return true;
+    if (!*text) {
+        *mark = (Mark){MARK_NONE, NAN, NAN, GAP_EMPTY};
+        return true;
+    }
     if (number_read(text, &mark->points))
         return true;
     char word[WORD_SIZE];
@@ -134,17 +140,93 @@ bool mark_parse(const char *text, Mark *mark) {
     if (sign > word && (percent || (*sign && number_read(sign + 1, &mark->maximum)))) {
         *sign = '\0';
         mark->maximum = percent ? 100 : mark->maximum;
-        return number_read(word, &mark->points);
+        if (word[strspn(word, "- ")])
+            return number_read(word, &mark->points);
+        *mark = NO_MARK; /* Google Forms writes "-- / 2" until it is marked */
+        return true;
     }
-    *mark = (Mark){MARK_NONE, NAN, NAN};
+    *mark = NO_MARK;
     if (word_place(word, RIGHT) >= 0)
         mark->kind = MARK_RIGHT;
     else if (word_place(word, WRONG) >= 0)
         mark->kind = MARK_WRONG;
     else if (word_place(word, "半对|半對") >= 0)
-        *mark = (Mark){MARK_POINTS, 0.5, 1};
-    return mark->kind != MARK_NONE || !*text || word_place(word, NO_ANSWER) >= 0 ||
+        *mark = (Mark){MARK_POINTS, 0.5, .maximum = 1};
+    else if (word_place(word, EMPTY) >= 0)
+        mark->gap = GAP_EMPTY;
+    else if (word_place(word, LEFT_BLANK) >= 0)
+        mark->gap = GAP_LEFT_BLANK;
+    return mark->kind != MARK_NONE || mark->gap || word_place(word, NO_ANSWER) >= 0 ||
            word_place(word, ABSENT) >= 0;
+}
+
+/* The options that a cell of letters names, a bit for each; 0 for any other cell. Mixed case or
+ * a letter twice makes a word, such as "Bad" or "add". */
+static unsigned options_named(const char *text) {
+    char word[WORD_SIZE];
+    unsigned options = 0;
+    if (strpbrk(text, "ABCDEFGH") && strpbrk(text, "abcdefgh"))
+        return 0;
+    for (const char *at = word_folded(text, word); *at; at++) {
+        bool letter = *at >= 'a' && *at <= 'h';
+        if (letter ? options >> (*at - 'a') & 1 : !strchr(",; .()、", *at))
+            return 0;
+        options |= letter ? 1U << (*at - 'a') : 0;
+    }
+    return options;
+}
+
+const char *choice_spelled(const char *choice, char word[static WORD_SIZE]) {
+    unsigned options = options_named(choice);
+    char *end = word;
+    for (int i = 0; options >> i; i++)
+        if (options >> i & 1)
+            *end++ = (char)('A' + i);
+    *end = '\0';
+    return options ? word : choice;
+}
+
+/* "T", "true" and "√" are one answer, and so are "0.5" and "0.50". */
+static bool same_answer(const char *choice, const char *key) {
+    char left[WORD_SIZE], right[WORD_SIZE];
+    unsigned options = options_named(key);
+    if (!strcmp(choice, key) || (options && options == options_named(choice)))
+        return true;
+    if (*word_folded(choice, left) && !strcmp(left, word_folded(key, right)))
+        return true;
+    double given, wanted;
+    if (number_read(choice, &given) && number_read(key, &wanted))
+        return given == wanted;
+    static const char YES[] = "true|t|√|✓|✔|对|對|正确|正確|是|yes",
+                      NO[] = "false|f|×|✗|✘|x|错|錯|错误|錯誤|否|no";
+    word_folded(key, right);
+    return (word_place(left, YES) >= 0 && word_place(right, YES) >= 0) ||
+           (word_place(left, NO) >= 0 && word_place(right, NO) >= 0 &&
+            strlen(left) + strlen(right) > 2); /* F may be an option, and X a spoilt one */
+}
+
+Mark mark_of_choice(const char *choice, const char *key) {
+    Mark mark;
+    bool same = *choice && same_answer(choice, key);
+    if (!same && mark_parse(choice, &mark) && mark.kind == MARK_NONE)
+        return mark;
+    return (Mark){same ? MARK_RIGHT : MARK_WRONG, NAN, .maximum = NAN};
+}
+
+bool value_is_error(const char *text) {
+    return (*text == '#' || *text == '=') &&
+           word_place(text, "#N/A|#REF!|#VALUE!|#DIV/0!|#NAME?|#NUM!|#NULL!|#SPILL!|#CALC!|"
+                            "#ERROR!|" UNCALCULATED) >= 0;
+}
+
+bool value_check(const char *text, Error *error) {
+    if (!value_is_error(text))
+        return true;
+    return strcmp(text, UNCALCULATED)
+               ? error_set(error, _("the cell shows the spreadsheet's error %s; mend its formula"),
+                           text)
+               : error_set(error, _("the cell's formula has not been calculated; open the file in "
+                                    "a spreadsheet, and save it again"));
 }
 
 bool value_is_missing(const char *text) {
@@ -154,10 +236,11 @@ bool value_is_missing(const char *text) {
 
 bool mark_read(const char *text, Mark *mark, Error *error) {
     return mark_parse(text, mark) ||
-           error_set(error,
-                     _("'%.80s' is not a mark; write 1 or 0, true or false, a tick or a cross, or "
-                       "points, and leave the cell blank for no answer"),
-                     text);
+           (value_check(text, error) &&
+            error_set(error,
+                      _("'%.80s' is not a mark; write points, 1 or 0, or a tick or a cross, and NA "
+                        "for no answer. If the cells are students' answers, give their key"),
+                      text));
 }
 
 bool points_judge(double points, double maximum, double pass, bool *correct, Error *error) {

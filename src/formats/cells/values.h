@@ -3,7 +3,11 @@
 
 #include "base/buffer.h"
 
+#include <math.h>
+
 enum { WORD_SIZE = 128 };
+
+#define UNCALCULATED "=?" /* the cell of a formula whose result a workbook does not hold */
 
 /* Full-width characters as plain ones, and ASCII letters in lower case. Text that is too long
  * for a word gives "". Returns `word`. */
@@ -26,6 +30,12 @@ bool word_has(const char *word, const char *list);
 /* Whether the cell is blank, or has one of the words that programs write for that. */
 bool value_is_missing(const char *text);
 
+/* Whether the cell is a spreadsheet's failed formula, such as #REF!. */
+bool value_is_error(const char *text);
+
+/* False, with the remedy, for such a cell. */
+bool value_check(const char *text, Error *error);
+
 /* Whether the text says that a student did not sit the test. */
 bool value_says_absent(const char *text);
 
@@ -36,11 +46,22 @@ typedef struct {
     enum { MARK_NONE, MARK_WRONG, MARK_RIGHT, MARK_POINTS } kind;
     double points;
     double maximum; /* NaN unless the cell gives one, as 3/5 and 60% do */
+
+    /* Why there is no mark. An empty cell may be a question that was not set. */
+    enum { GAP_NO_ANSWER, GAP_EMPTY, GAP_LEFT_BLANK } gap;
 } Mark;
+
+#define NO_MARK ((Mark){MARK_NONE, NAN, NAN, GAP_NO_ANSWER})
 
 /* False when the text is neither a mark nor a way of saying that there is none. */
 bool mark_parse(const char *text, Mark *mark);
 bool mark_read(const char *text, Mark *mark, Error *error);
+
+/* Right when the choice matches the key. Without a choice, there is no mark. */
+Mark mark_of_choice(const char *choice, const char *key);
+
+/* The choice as it is stored and counted: "b" and "B" are one option, as are "C,A" and "AC". */
+const char *choice_spelled(const char *choice, char word[static WORD_SIZE]);
 
 /* Whether the points reach the share `pass` of the maximum. Fails when they are above it. */
 bool points_judge(double points, double maximum, double pass, bool *correct, Error *error);
@@ -52,7 +73,7 @@ void points_add_text(Buffer *out, double points, double maximum);
 #define CONCEPTS_NATIVE ";|；"
 #define CONCEPTS_TYPED ";|；|、|，|~~||"
 #define CONCEPTS_TILDES "~~"
-#define CONCEPTS_NUMBERED "_|,|;"
+#define CONCEPTS_NUMBERED "_|,|;| "
 
 /* Puts the next concept of a list into `concept` and steps over it; false after the last.
  * A backslash before a separator makes it plain text, and there \\ is one backslash. */

@@ -13,7 +13,7 @@ typedef struct {
     void (*close)(Rows *rows); /* also after a failed open */
 } Container;
 
-extern const Container CSV_CONTAINER, JSON_CONTAINER, XLSX_CONTAINER;
+extern const Container CSV_CONTAINER, JSON_CONTAINER, XLSX_CONTAINER, XLS_CONTAINER;
 
 /* A text file, unpacked and converted to UTF-8. */
 typedef struct {
@@ -35,6 +35,7 @@ struct Rows {
     void *state;
     Names sheets;
     const char *sheet;
+    char sheet_number[16]; /* of rows_choose_sheet_at: no sheet's name */
     bool whole_lines;
 
     ARRAY(const char *) cells;
@@ -47,6 +48,9 @@ struct Rows {
 /* Sets a cell of the current row. rows_keep trims the text in place, and rows_put a copy. */
 bool rows_keep(Rows *rows, int column, char *text, size_t size);
 bool rows_put(Rows *rows, int column, const char *text, size_t size);
+
+/* Sets the place in rows->sheets of the sheet that the source names, if it names one. */
+bool rows_find_sheet(Rows *rows, int *index);
 
 /* Refuses data that has unpacked to far more than real tables do. */
 bool rows_check_unpacked(Rows *rows, int64_t unpacked, int64_t packed);

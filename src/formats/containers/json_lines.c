@@ -1,158 +1,120 @@
 /* JSON Lines, or one JSON array of objects. A first pass collects the keys, which become the
- * header. */
+ * header. Where the source asks for it, an object that holds a list of records gives a row for each
+ * record, with the object's other keys repeated. */
 #include "base/i18n.h"
 #include "formats/cells/values.h"
-#include "formats/containers/container.h"
+#include "formats/containers/json_text.h"
 
-#include <cJSON.h>
-#include <ctype.h>
 #include <string.h>
 
-enum { MOST_KEYS = 16384, MOST_DEPTH = 32, GLANCE_LINES = 10000 };
+enum { MOST_KEYS = 16384, GLANCE_LINES = 10000 };
+
+/* An object whose keys go into the row: the outermost one, or a record of the level above. */
+typedef struct {
+    const cJSON *record;
+    const cJSON *list; /* its member that holds the next level's records, or NULL */
+} Level;
 
 typedef struct {
+    JsonText text;
+    cJSON *object;
+    Level levels[JSON_MOST_DEPTH + 1];
+    int depth;       /* how many levels the row has */
+    Buffer path;     /* the key in hand, after those above it */
+    bool collecting; /* the keys, in the first pass */
+    int listed;      /* the column of the list in `cell`, or -1 */
+    size_t row_bytes;
     Names keys;
-    Buffer line, cell;
-    Buffer element;   /* of an array, gathered from its lines */
-    const char *rest; /* of the line in which the last element ended */
-    enum { PLACE_START, PLACE_LINES, PLACE_ARRAY, PLACE_PAST_ARRAY } place;
+    Buffer cell;
     bool header_given;
 } Json;
 
-/* Puts numbers in quotes, since cJSON would round a long id. Also refuses what it would cut. */
-static bool quote_numbers(const char *text, Buffer *out, Error *error) {
-    buffer_truncate(out, 0);
-    for (int depth = 0; *text;) {
-        const char *start = text++;
-        bool number = *start == '-' || isdigit((unsigned char)*start);
-        if (number)
-            text += strspn(text, "0123456789+-.eE");
-        for (bool open = *start == '"'; open && *text; text++) {
-            if (!strncmp(text, "\\u0000", 6))
-                return error_set(error, _("the text holds a zero character; remove it"));
-            open = *text != '"';
-            text += *text == '\\' && text[1];
-        }
-        depth += (*start == '[' || *start == '{') - (*start == ']' || *start == '}');
-        if (depth > MOST_DEPTH)
-            return error_set(error, _("the JSON is nested more than %d deep"), MOST_DEPTH);
-        buffer_add(out, "\"", number);
-        buffer_add(out, start, text - start);
-        buffer_add(out, "\"", number);
-    }
-    return buffer_ok(out, error);
+/* Adds a key to the path, and returns the size to cut it back to. */
+static size_t enter(Json *json, const char *key) {
+    size_t size = json->path.size;
+    buffer_add(&json->path, ".", size > 0);
+    buffer_add_text(&json->path, key);
+    return size;
 }
 
-/* Moves `rest` to the next character that is not one of `ignored`; to NULL at the file's end. */
-static bool skip(Rows *rows, const char *ignored) {
+/* Whether the member is a list of records, or py-irt's "responses": {question: mark}. */
+static bool holds_records(Rows *rows, const cJSON *member) {
     Json *json = rows->state;
-    while (!json->rest || !*(json->rest += strspn(json->rest, ignored))) {
-        char *line;
-        size_t size;
-        if (!lines_next(rows, &line, &size))
-            return false;
-        if (!(json->rest = line))
-            break;
-    }
-    return true;
-}
-
-static bool cut_short(Rows *rows) {
-    return error_set(&rows->error, _("the JSON array is not closed; the file may be cut short"));
-}
-
-/* Copies the array's next object or string, however its lines are broken. */
-static bool gather_element(Rows *rows) {
-    Json *json = rows->state;
-    buffer_truncate(&json->element, 0);
-    int depth = 0;
-    do {
-        if (!skip(rows, ""))
-            return false;
-        if (!json->rest)
-            return cut_short(rows);
-        const char *start = json->rest;
-        depth += (*start == '[' || *start == '{') - (*start == ']' || *start == '}');
-        for (bool open = *json->rest++ == '"'; open && *json->rest; json->rest++) {
-            open = *json->rest != '"';
-            json->rest += *json->rest == '\\' && json->rest[1];
-        }
-        buffer_add(&json->element, start, json->rest - start);
-        if (json->element.size > ROWS_MOST_BYTES)
-            return rows_too_long(rows);
-    } while (depth > 0);
-    return buffer_ok(&json->element, &rows->error);
-}
-
-/* The text of the next value, or NULL at the end. */
-static bool next_value(Rows *rows, const char **text) {
-    Json *json = rows->state;
-    *text = NULL;
-    for (;; json->rest++) {
-        if (!skip(rows, json->place == PLACE_ARRAY ? " \t," : " \t"))
-            return false;
-        if (!json->rest)
-            return json->place != PLACE_ARRAY || cut_short(rows);
-        rows->line = rows->lines.number;
-        if (json->place == PLACE_START && *json->rest == '[')
-            json->place = PLACE_ARRAY;
-        else if (json->place == PLACE_ARRAY && *json->rest == ']')
-            json->place = PLACE_PAST_ARRAY;
-        else
-            break;
-    }
-    if (json->place == PLACE_PAST_ARRAY)
-        return error_set(&rows->error, _("there is more after the JSON array; remove it"));
-    if (json->place == PLACE_ARRAY)
-        return gather_element(rows) && (*text = json->element.bytes);
-    json->place = PLACE_LINES;
-    *text = json->rest;
-    json->rest = NULL;
-    return true;
-}
-
-/* The next object, or NULL at the end. A string in an array stands for {"text": string}. */
-static bool next_object(Rows *rows, cJSON **object) {
-    Json *json = rows->state;
-    const char *text;
-    *object = NULL;
-    if (!next_value(rows, &text) || (text && !quote_numbers(text, &json->line, &rows->error)))
+    if (cJSON_IsObject(member))
+        return !strcmp(member->string, "responses") && member->child;
+    if (!cJSON_IsArray(member) || !cJSON_IsObject(member->child))
         return false;
-    if (!text)
-        return true;
-    bool in_array = json->place == PLACE_ARRAY;
-    cJSON *value = cJSON_ParseWithOpts(json->line.bytes, NULL, true);
-    if (cJSON_IsObject(value))
-        return (*object = value);
-    if (value && in_array && *text == '"' &&
-        cJSON_AddItemToObjectCS(*object = cJSON_CreateObject(), "text", value))
-        return true;
-    cJSON_Delete(value);
-    return in_array ? error_set(&rows->error, _("this is not a whole JSON object; correct it"))
-                    : error_set(&rows->error,
-                                _("this is not a whole JSON object; write one on each line"));
+    bool holds = false;
+    size_t outer = enter(json, member->string);
+    for (const cJSON *key = member->child->child; key && !holds; key = key->next) {
+        size_t size = enter(json, key->string);
+        holds = rows->source.starts_rows(rows->source.context, buffer_text(&json->path));
+        for (const cJSON *inner = key->child; inner && inner->string; inner = inner->next) {
+            size_t middle = enter(json, inner->string);
+            holds |= rows->source.starts_rows(rows->source.context, buffer_text(&json->path));
+            buffer_truncate(&json->path, middle);
+        }
+        buffer_truncate(&json->path, size);
+    }
+    buffer_truncate(&json->path, outer);
+    return holds;
 }
 
-static bool open_json(Rows *rows) {
+/* Makes the record the next level, and the first record of each list below it the rest. */
+static void descend(Rows *rows, const cJSON *record) {
     Json *json = rows->state;
-    while (!rows->source.glance || rows->lines.number < GLANCE_LINES) {
-        cJSON *object;
-        if (!next_object(rows, &object))
-            return false;
-        if (!object)
-            break;
-        bool ok = true;
-        for (const cJSON *item = object->child; ok && item; item = item->next)
-            ok = names_add(&json->keys, item->string) >= 0;
-        cJSON_Delete(object);
-        if (!ok)
-            return error_memory(&rows->error);
-        if (json->keys.count > MOST_KEYS)
-            return error_set(&rows->error, _("the objects have more than %d keys"), MOST_KEYS);
+    buffer_truncate(&json->path, 0);
+    for (int i = 0; i < json->depth; i++)
+        enter(json, json->levels[i].list->string);
+    while (record) {
+        const cJSON *list =
+            rows->source.starts_rows && cJSON_IsObject(record) ? record->child : NULL;
+        while (list && !(list->child && holds_records(rows, list)))
+            list = list->next;
+        json->levels[json->depth++] = (Level){record, list};
+        if (list)
+            enter(json, list->string);
+        record = list ? list->child : NULL;
     }
-    json->rest = NULL;
-    json->place = PLACE_START;
-    return lines_open(rows);
+}
+
+/* Steps to the next row. At the end there is no object. */
+static bool next_record(Rows *rows) {
+    Json *json = rows->state;
+    while (json->depth > 1) {
+        const cJSON *next = json->levels[--json->depth].record->next;
+        if (next) {
+            descend(rows, next);
+            return true;
+        }
+    }
+    cJSON_Delete(json->object);
+    json->depth = 0;
+    bool ok = json_next_object(rows, &json->object);
+    descend(rows, ok ? json->object : NULL);
+    return ok;
+}
+
+/* Adds the text to the cell of the key in hand; as one of a list, if `listed`. */
+static bool put_text(Rows *rows, const char *text, bool listed) {
+    Json *json = rows->state;
+    if (json->collecting)
+        return (names_add(&json->keys, buffer_text(&json->path)) >= 0 ||
+                error_memory(&rows->error)) &&
+               (json->keys.count <= MOST_KEYS ||
+                error_set(&rows->error, _("the objects have more than %d keys"), MOST_KEYS));
+    int column = names_find(&json->keys, buffer_text(&json->path));
+    if (column < 0 || !listed)
+        return column < 0 || rows_put(rows, column, text, strlen(text));
+    if (column != json->listed) {
+        buffer_truncate(&json->cell, 0);
+        buffer_add_text(&json->cell, rows->cells.items[column]);
+        json->row_bytes += json->cell.size;
+    }
+    json->listed = column;
+    concepts_join(&json->cell, text);
+    return buffer_ok(&json->cell, &rows->error) &&
+           (json->row_bytes <= ROWS_MOST_BYTES || rows_too_long(rows));
 }
 
 static const char *scalar_text(const cJSON *item) {
@@ -163,17 +125,76 @@ static const char *scalar_text(const cJSON *item) {
     return item->child ? "{...}" : "";
 }
 
-static bool put_value(Rows *rows, int column, const cJSON *value) {
-    Buffer *cell = &((Json *)rows->state)->cell;
-    buffer_truncate(cell, 0);
-    if (cJSON_IsArray(value) && !value->child && rows->source.empty_list)
-        buffer_add_text(cell, rows->source.empty_list);
-    else if (cJSON_IsArray(value))
-        for (const cJSON *item = value->child; item; item = item->next)
-            concepts_join(cell, scalar_text(item));
-    else
-        buffer_add_text(cell, scalar_text(value));
-    return buffer_ok(cell, &rows->error) && rows_put(rows, column, cell->bytes, cell->size);
+static bool put_value(Rows *rows, const cJSON *value, bool listed);
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as JSON_MOST_DEPTH
+static bool put_members(Rows *rows, const cJSON *object, const cJSON *except, bool listed) {
+    Json *json = rows->state;
+    bool ok = true;
+    for (const cJSON *member = object->child; ok && member; member = member->next) {
+        size_t size = enter(json, member->string);
+        ok = member == except || put_value(rows, member, listed);
+        if (ok && json->listed >= 0)
+            ok = rows_put(rows, json->listed, json->cell.bytes, json->cell.size);
+        json->listed = -1;
+        buffer_truncate(&json->path, size);
+    }
+    return ok;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as JSON_MOST_DEPTH
+static bool put_value(Rows *rows, const cJSON *value, bool listed) {
+    if (cJSON_IsObject(value) && rows->source.starts_rows)
+        return put_members(rows, value, NULL, listed);
+    if (!cJSON_IsArray(value) || listed)
+        return put_text(rows, scalar_text(value), listed);
+    if (!value->child)
+        return put_text(rows, rows->source.empty_list ? rows->source.empty_list : "", false);
+    bool ok = true;
+    for (const cJSON *item = value->child; ok && item; item = item->next)
+        ok = put_value(rows, item, true);
+    return ok;
+}
+
+static bool put_named(Rows *rows, const char *key, const char *text) {
+    Json *json = rows->state;
+    size_t size = enter(json, key);
+    bool ok = put_text(rows, text, false);
+    buffer_truncate(&json->path, size);
+    return ok;
+}
+
+static bool put_row(Rows *rows) {
+    Json *json = rows->state;
+    bool ok = true;
+    json->listed = -1;
+    json->row_bytes = 0;
+    buffer_truncate(&json->path, 0);
+    for (const Level *level = json->levels; ok && level < json->levels + json->depth; level++) {
+        const cJSON *record = level->record;
+        ok = (!record->string || put_named(rows, "question", record->string)) &&
+             (cJSON_IsObject(record) ? put_members(rows, record, level->list, false)
+                                     : put_named(rows, "score", scalar_text(record)));
+        if (level->list)
+            enter(json, level->list->string);
+    }
+    return ok && buffer_ok(&json->path, &rows->error);
+}
+
+static bool open_json(Rows *rows) {
+    Json *json = rows->state;
+    json->collecting = true;
+    while (!rows->source.glance || rows->lines.number < GLANCE_LINES || !json->keys.count) {
+        if (!next_record(rows) || !put_row(rows))
+            return false;
+        if (!json->object)
+            break;
+    }
+    json->collecting = false;
+    json->depth = 0;
+    json->text.rest = NULL;
+    json->text.place = PLACE_START;
+    return lines_open(rows);
 }
 
 static bool next_json(Rows *rows) {
@@ -186,26 +207,21 @@ static bool next_json(Rows *rows) {
             ok = rows_put(rows, i, json->keys.text[i], strlen(json->keys.text[i]));
         return ok;
     }
-    cJSON *object;
-    if (!next_object(rows, &object))
+    if (!next_record(rows))
         return false;
-    rows->ended = !object;
+    rows->ended = !json->object;
     rows->unterminated = false;
-    ok = !json->keys.count || rows_put(rows, json->keys.count - 1, "", 0);
-    for (const cJSON *item = object ? object->child : NULL; ok && item; item = item->next) {
-        int column = names_find(&json->keys, item->string);
-        ok = column < 0 || put_value(rows, column, item);
-    }
-    cJSON_Delete(object);
-    return ok;
+    return (!json->keys.count || rows_put(rows, json->keys.count - 1, "", 0)) && put_row(rows);
 }
 
 static void close_json(Rows *rows) {
     Json *json = rows->state;
+    cJSON_Delete(json->object);
+    buffer_free(&json->path);
     names_free(&json->keys);
-    buffer_free(&json->line);
+    buffer_free(&json->text.line);
     buffer_free(&json->cell);
-    buffer_free(&json->element);
+    buffer_free(&json->text.element);
 }
 
 const Container JSON_CONTAINER = {sizeof(Json), open_json, next_json, close_json};

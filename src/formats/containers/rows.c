@@ -137,21 +137,41 @@ static bool open_file(Rows *rows) {
 static bool choose_container(Rows *rows) {
     char magic[4] = "";
     bool binary = pread(rows->fd, magic, sizeof magic, 0) == sizeof magic;
-    if (binary && !memcmp(magic, "\xD0\xCF\x11\xE0", sizeof magic))
-        return error_set(&rows->error, _("this is an old .xls workbook, or has a password; "
-                                         "save it as .xlsx or CSV, without a password"));
-    if (binary && !memcmp(magic, "PK\3\4", sizeof magic)) {
-        rows->container = &XLSX_CONTAINER;
+    bool old = binary && !memcmp(magic, "\xD0\xCF\x11\xE0", sizeof magic);
+    if (old || (binary && !memcmp(magic, "PK\3\4", sizeof magic))) {
+        rows->container = old ? &XLS_CONTAINER : &XLSX_CONTAINER;
         return true;
     }
     if (!lines_open(rows))
         return false;
     const char *start = rows->lines.text.bytes;
     start += strspn(start, "\xEF\xBB\xBF \t\r\n");
+    if (!strncasecmp(start, "<html", 5) || !strncasecmp(start, "<!doctype", 9) ||
+        !strncasecmp(start, "<table", 6) || !strncmp(start, "<?xml", 5))
+        return error_set(&rows->error, _("this is a web page or XML, whatever its name says; open "
+                                         "it in a spreadsheet, and save it as .xlsx"));
     const char *inside = *start == '[' ? start + 1 + strspn(start + 1, " \t\r\n") : start;
     bool json = *inside == '{' || (*start == '[' && *inside == '"');
     rows->container = json ? &JSON_CONTAINER : &CSV_CONTAINER;
     return true;
+}
+
+bool rows_find_sheet(Rows *rows, int *index) {
+    const char *wanted = rows->source.sheet;
+    double number;
+    *index = !wanted ? 0 : wanted == rows->sheet_number ? -1 : names_find(&rows->sheets, wanted);
+    if (*index < 0 && text_to_number(wanted, &number) && number >= 1 &&
+        number <= rows->sheets.count)
+        *index = (int)number - 1;
+    if (*index >= 0)
+        return true;
+    Buffer names = {0};
+    for (int i = 0; i < rows->sheets.count; i++)
+        buffer_printf(&names, "%s%s", i ? ", " : "", rows->sheets.text[i]);
+    error_usage(&rows->error, _("there is no sheet '%s'; the sheets are %s"), wanted,
+                buffer_text(&names));
+    buffer_free(&names);
+    return false;
 }
 
 static void close_container(Rows *rows) {
@@ -221,13 +241,18 @@ void rows_choose_sheet(Rows *rows, const char *sheet) {
     rows_rewind(rows);
 }
 
+void rows_choose_sheet_at(Rows *rows, int index) {
+    snprintf(rows->sheet_number, sizeof rows->sheet_number, "%d", index + 1);
+    rows_choose_sheet(rows, rows->sheet_number);
+}
+
 void rows_choose_lines(Rows *rows, bool whole) {
     rows->whole_lines = whole;
     rows_rewind(rows);
 }
 
 bool rows_are_ragged(const Rows *rows) {
-    return rows->container == &XLSX_CONTAINER;
+    return rows->sheets.count;
 }
 
 bool rows_are_piped(const Rows *rows) {

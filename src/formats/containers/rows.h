@@ -1,5 +1,5 @@
-/* The rows of a table in any container: CSV with any usual separator, .xlsx or JSON Lines, plain
- * or gzipped, from a file or standard input. The container is recognised from the content. */
+/* The rows of a table in any container: CSV with any usual separator, .xlsx, .xls or JSON Lines,
+ * plain or gzipped, from a file or standard input. The container is recognised from the content. */
 #pragma once
 
 #include "base/names.h"
@@ -17,6 +17,11 @@ typedef struct {
     bool glance;          /* only the first rows will be read */
     Progress *progress;   /* may be NULL; counts the file's bytes */
     const char *empty_list; /* the cell for JSON's []; NULL is a blank one */
+
+    /* Given, JSON's nested keys become columns such as "result.score". A list of objects becomes a
+     * row for each, if this accepts the name of one of their columns. */
+    bool (*starts_rows)(const void *context, const char *column);
+    const void *context;
 } RowSource;
 
 /* Cells are valid UTF-8 without space around them, and last until the next row is read.
@@ -52,8 +57,10 @@ const char *rows_name(const Rows *rows);
 const Names *rows_sheets(const Rows *rows);
 const char *rows_sheet(const Rows *rows);
 
-/* Goes to the first row of another sheet, named as in a RowSource. */
+/* Goes to the first row of another sheet, named as in a RowSource or by its place in rows_sheets.
+ */
 void rows_choose_sheet(Rows *rows, const char *sheet);
+void rows_choose_sheet_at(Rows *rows, int index);
 
 /* Goes to the first row. While `whole`, each line of separated text is one cell. */
 void rows_choose_lines(Rows *rows, bool whole);

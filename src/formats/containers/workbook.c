@@ -1,12 +1,13 @@
 #include "formats/containers/workbook.h"
 
 #include "base/i18n.h"
+#include "formats/cells/number_format.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_SHARED_BYTES = 256 << 20, MOST_PADDING = 32 };
+enum { MOST_SHARED_BYTES = 256 << 20 };
 
 typedef struct {
     Workbook *book;
@@ -14,9 +15,8 @@ typedef struct {
     const char *main_part, *strings_part, *styles_part;
     Names relations, formats;
     ARRAY(const char *) targets; /* by relation; NULL unless it is a worksheet */
-    ARRAY(int) format_styles;
-    Buffer string;
-    size_t kept;
+    ARRAY(const char *) codes;   /* by format */
+    RichText string;
     bool in_cell_styles;
 } WorkbookReader;
 
@@ -53,13 +53,16 @@ static bool start_relation(Part *part, const char *element, const char **attribu
            error_memory(&part->rows->error);
 }
 
+static bool is_set(const char **attributes, const char *name) {
+    const char *value = part_attribute(attributes, name);
+    return *value == '1' || *value == 't';
+}
+
 static bool start_main(Part *part, const char *element, const char **attributes) {
     WorkbookReader *reading = part->context;
     Workbook *book = reading->book;
-    if (!strcmp(element, "workbookPr")) {
-        const char *value = part_attribute(attributes, "date1904");
-        book->from_1904 |= *value == '1' || *value == 't';
-    }
+    book->from_1904 |= is_set(attributes, "date1904");
+    book->stale |= is_set(attributes, "fullCalcOnLoad");
     int relation = names_find(&reading->relations, part_attribute(attributes, "id"));
     if (strcmp(element, "sheet") != 0 || relation < 0 ||
         strcasestr(part_attribute(attributes, "state"), "hidden"))
@@ -70,43 +73,22 @@ static bool start_main(Part *part, const char *element, const char **attributes)
            error_memory(&part->rows->error);
 }
 
+static bool start_string(Part *part, const char *element, const char **attributes) {
+    rich_text_start(&((WorkbookReader *)part->context)->string, element, attributes);
+    return true;
+}
+
 static bool end_string(Part *part, const char *element) {
     WorkbookReader *reading = part->context;
     Workbook *book = reading->book;
-    part_add_run(part, element, &reading->string, &reading->kept);
+    Buffer *text = &reading->string.text;
+    rich_text_end(&reading->string, part, element);
     if (strcmp(element, "si") != 0)
-        return reading->string.size <= ROWS_MOST_BYTES || rows_too_long(part->rows);
-    const char *copy = arena_text(&book->storage, buffer_text(&reading->string));
-    buffer_truncate(&reading->string, 0);
-    return (copy && !reading->string.failed && ARRAY_PUSH(book->strings, copy)) ||
+        return text->size <= ROWS_MOST_BYTES || rows_too_long(part->rows);
+    const char *copy = arena_text(&book->storage, buffer_text(text));
+    buffer_truncate(text, 0);
+    return (copy && !text->failed && ARRAY_PUSH(book->strings, copy)) ||
            error_memory(&part->rows->error);
-}
-
-static int style_of_code(const char *code) {
-    size_t zeros = strspn(code, "0");
-    if (zeros > 1 && zeros <= MOST_PADDING && !code[zeros])
-        return (int)zeros;
-    for (const char *at = code; *at; at++) {
-        const char *closing = strchr(at + 1, *at == '[' ? ']' : '"');
-        if (strchr("[\"", *at) && closing)
-            at = closing;
-        else if (strchr("\\_*", *at) && at[1])
-            at++;
-        else if (*at == '%')
-            return STYLE_PERCENT;
-        else if (strchr("ymdhsYMDH", *at))
-            return STYLE_DATE;
-    }
-    return STYLE_PLAIN;
-}
-
-/* The formats that need no definition, with the East Asian dates. */
-static int built_in_style(long id) {
-    if (id == 9 || id == 10)
-        return STYLE_PERCENT;
-    bool date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
-                (id >= 50 && id <= 58);
-    return date ? STYLE_DATE : STYLE_PLAIN;
 }
 
 static bool start_style(Part *part, const char *element, const char **attributes) {
@@ -117,13 +99,15 @@ static bool start_style(Part *part, const char *element, const char **attributes
         reading->in_cell_styles = !strcmp(element, "cellXfs");
     } else if (part->depth == 3 && !strcmp(element, "numFmt")) {
         int index = names_add(&reading->formats, id);
-        int style = style_of_code(part_attribute(attributes, "formatCode"));
-        ok = index >= 0 && (index < (int)reading->format_styles.count ||
-                            ARRAY_PUSH(reading->format_styles, style));
+        const char *code = arena_printf(&reading->book->storage, "%.255s",
+                                        part_attribute(attributes, "formatCode"));
+        ok = index >= 0 && code &&
+             (index < (int)reading->codes.count || ARRAY_PUSH(reading->codes, code));
     } else if (reading->in_cell_styles && !strcmp(element, "xf")) {
         int index = names_find(&reading->formats, id);
-        ok = ARRAY_PUSH(reading->book->styles, index < 0 ? built_in_style(strtol(id, NULL, 10))
-                                                         : reading->format_styles.items[index]);
+        ok = ARRAY_PUSH(reading->book->styles, index < 0
+                                                   ? number_format_built_in(strtol(id, NULL, 10))
+                                                   : reading->codes.items[index]);
     }
     return ok || error_memory(&part->rows->error);
 }
@@ -156,7 +140,8 @@ static bool read_parts(WorkbookReader *reading, Rows *rows) {
     return arena_ok(storage, &rows->error) &&
            read_part(reading, relations, (Part){.rows = rows, .start = start_relation}) &&
            read_part(reading, main, (Part){.rows = rows, .start = start_main}) &&
-           read_part(reading, reading->strings_part, (Part){.rows = rows, .end = end_string}) &&
+           read_part(reading, reading->strings_part,
+                     (Part){.rows = rows, .start = start_string, .end = end_string}) &&
            read_part(reading, reading->styles_part, (Part){.rows = rows, .start = start_style}) &&
            (rows->sheets.count || workbook_damaged(rows));
 }
@@ -173,8 +158,8 @@ bool workbook_open(Workbook *book, Rows *rows) {
     names_free(&reading.relations);
     names_free(&reading.formats);
     free(reading.targets.items);
-    free(reading.format_styles.items);
-    buffer_free(&reading.string);
+    free(reading.codes.items);
+    buffer_free(&reading.string.text);
     return ok;
 }
 

@@ -34,17 +34,27 @@ void part_close(Part *part);
 /* "" when it is missing. */
 const char *part_attribute(const char **attributes, const char *name);
 
-/* Collects the runs of a string item. Call it at each element's end. */
-void part_add_run(const Part *part, const char *element, Buffer *string, size_t *kept);
+/* A string item, gathered from its runs. Raised text follows a ^, and lowered text a _. */
+typedef struct {
+    Buffer text;
+    size_t kept;
+    char shift;
+} RichText;
 
-enum { STYLE_PLAIN = 0, STYLE_DATE = -1, STYLE_PERCENT = -2 }; /* above 0: digits to pad to */
+/* Call these at each element's start and end. */
+void rich_text_start(RichText *string, const char *element, const char **attributes);
+void rich_text_end(RichText *string, const Part *part, const char *element);
+
+/* Sets whether the part's bytes hold the word, much sooner than parsing them would. */
+bool part_mentions(Part *part, const char *word, bool *found);
 
 typedef struct {
     zip_t *zip;
     ARRAY(const char *) sheet_parts; /* as rows->sheets */
     ARRAY(const char *) strings;
-    ARRAY(int) styles;
+    ARRAY(const char *) styles; /* their number formats; "" for General */
     bool from_1904;
+    bool stale; /* its writer asks for the formulas to be calculated on loading */
     Arena storage;
 } Workbook;
 

@@ -1,9 +1,10 @@
-/* One sheet of an .xlsx workbook, with each cell as text: dates in ISO 8601, ids with the zeros
- * that their format shows, and a merged cell repeated over its range. */
+/* One sheet of an .xlsx workbook, with each cell as it shows, and a merged cell repeated over its
+ * range. */
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/text.h"
-#include "formats/cells/dates.h"
+#include "formats/cells/number_format.h"
+#include "formats/cells/values.h"
 #include "formats/containers/workbook.h"
 
 #include <ctype.h>
@@ -12,8 +13,7 @@
 enum {
     SHEET_COLUMNS = 16384,
     WIDEST_MERGE = 256,
-    LARGEST_MERGED_SHEET = 32 << 20, /* merges follow the cells, and so cost a second pass */
-    DAYS_1900_TO_1904 = 1462,
+    LARGE_SHEET = 1 << 20, /* bytes of XML from which a survey is worth avoiding */
 };
 
 typedef struct {
@@ -34,11 +34,14 @@ typedef struct {
     Fill *fills; /* by column */
     int filled_columns;
 
-    int column, style;
+    bool has_data, calculated; /* some formula has a result other than 0 */
+
+    int column;
+    const char *format;
     char type[16];
-    Buffer value;
-    size_t kept, row_bytes;
-    bool has_data, has_formula, has_value;
+    RichText value;
+    size_t row_bytes;
+    bool has_formula, has_value;
 } Worksheet;
 
 /* Reads a reference such as AB12, and returns what follows it. */
@@ -54,6 +57,7 @@ static const char *read_reference(const char *text, int *column, long *row) {
 static bool start_survey(Part *part, const char *element, const char **attributes) {
     Worksheet *sheet = part->context;
     sheet->has_data |= !strcmp(element, "v") || !strcmp(element, "t");
+    sheet->has_formula = !strcmp(element, "f") || (sheet->has_formula && !strcmp(element, "v"));
     if (strcmp(element, "mergeCell") != 0)
         return true;
     MergedCells merge;
@@ -64,6 +68,28 @@ static bool start_survey(Part *part, const char *element, const char **attribute
            error_memory(&part->rows->error);
 }
 
+static bool end_survey(Part *part, const char *element) {
+    Worksheet *sheet = part->context;
+    sheet->calculated |= sheet->has_formula && !strcmp(element, "v") && part->text.size &&
+                         strcmp(part->text.bytes, "0") != 0;
+    return true;
+}
+
+/* Merges follow the cells, and so cost a pass of their own, unless the sheet has none. */
+static bool needs_survey(Rows *rows, const Worksheet *sheet, int index, bool *needed) {
+    static const char *const SIGNS[] = {"mergeCell", "f>"};
+    bool ok = true;
+    *needed = false;
+    for (int i = 0; ok && !*needed && i < 1 + sheet->book.stale; i++) {
+        Part part = {.rows = rows};
+        ok = part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
+        *needed = part.size < LARGE_SHEET;
+        ok = ok && (*needed || part_mentions(&part, SIGNS[i], needed));
+        part_close(&part);
+    }
+    return ok;
+}
+
 static int compare_merges(const void *left, const void *right) {
     const MergedCells *a = left, *b = right;
     return (a->top > b->top) - (a->top < b->top);
@@ -71,11 +97,13 @@ static int compare_merges(const void *left, const void *right) {
 
 /* Finds the sheet's merges, and whether it has any data. */
 static bool survey(Rows *rows, Worksheet *sheet, int index) {
-    Part part = {.rows = rows, .context = sheet, .start = start_survey};
+    Part part = {.rows = rows, .context = sheet, .start = start_survey, .end = end_survey};
+    bool needed, ok = needs_survey(rows, sheet, index, &needed);
     sheet->merges.count = 0;
-    bool ok = part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
-    sheet->has_data = part.size > LARGEST_MERGED_SHEET;
-    ok = ok && (sheet->has_data || part_continue(&part));
+    sheet->has_data = !needed;
+    ok = ok &&
+         (!needed || (part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]) &&
+                      part_continue(&part)));
     part_close(&part);
     if (sheet->merges.count)
         qsort(sheet->merges.items, sheet->merges.count, sizeof(MergedCells), compare_merges);
@@ -118,64 +146,61 @@ static bool start_element(Part *part, const char *element, const char **attribut
         sheet->row_bytes = 0;
         return (rows->line > 0 && rows->line < INT32_MAX) || workbook_damaged(rows);
     }
+    rich_text_start(&sheet->value, element, attributes);
     if (strcmp(element, "c") != 0)
         return true;
     long row, style = strtol(part_attribute(attributes, "s"), NULL, 10);
     sheet->column++;
     if (*reference)
         read_reference(reference, &sheet->column, &row);
-    sheet->style = (size_t)style < sheet->book.styles.count ? sheet->book.styles.items[style] : 0;
+    sheet->format = (size_t)style < sheet->book.styles.count ? sheet->book.styles.items[style] : "";
     snprintf(sheet->type, sizeof sheet->type, "%s", part_attribute(attributes, "t"));
     sheet->has_formula = sheet->has_value = false;
-    buffer_truncate(&sheet->value, 0);
+    buffer_truncate(&sheet->value.text, 0);
     return (sheet->column >= 0 && sheet->column < SHEET_COLUMNS) || workbook_damaged(rows);
 }
 
-static void show_number(Worksheet *sheet, double number) {
-    Buffer *out = &sheet->value;
-    buffer_truncate(out, 0);
-    if (sheet->style == STYLE_DATE && number >= 1 && number < LAST_SERIAL - DAYS_1900_TO_1904)
-        date_add_text(out, date_from_serial(number + sheet->book.from_1904 * DAYS_1900_TO_1904));
-    else if (sheet->style == STYLE_PERCENT)
-        buffer_printf(out, "%.15g%%", number * 100);
-    else if (number == floor(number) && fabs(number) < 1e15)
-        buffer_printf(out, "%0*.0f", MAX(sheet->style, 1), number);
-    else
-        buffer_printf(out, "%.15g", number);
+/* A program that writes formulas without calculating them stores nothing, or 0 for them all. */
+static bool is_uncalculated(const Worksheet *sheet, const char *text) {
+    return sheet->has_formula &&
+           (*text ? sheet->book.stale && !sheet->calculated && !strcmp(text, "0")
+                  : !(sheet->has_value && !strcmp(sheet->type, "str")));
 }
 
 static bool end_cell(Rows *rows, Worksheet *sheet) {
-    const char *text = buffer_text(&sheet->value), *type = sheet->type;
+    const char *text = buffer_text(&sheet->value.text), *type = sheet->type;
     double number;
     bool numeric = text_to_number(text, &number);
-    if (!strcmp(type, "s") && *text) {
+    if (is_uncalculated(sheet, text)) {
+        text = UNCALCULATED;
+    } else if (!strcmp(type, "s") && *text) {
         if (!numeric || number < 0 || number >= (double)sheet->book.strings.count)
             return workbook_damaged(rows);
         text = sheet->book.strings.items[(size_t)number];
     } else if (!strcmp(type, "b") && numeric) {
         text = number ? "TRUE" : "FALSE";
     } else if (numeric && (!*type || !strcmp(type, "n"))) {
-        if (fabs(number) < 1e15 || text[strspn(text, "0123456789")]) /* a long id stays whole */
-            show_number(sheet, number);
-        text = buffer_text(&sheet->value);
-    } else if (sheet->has_formula && !*text && !(sheet->has_value && !strcmp(type, "str"))) {
-        text = "=?"; /* never calculated, which is not the same as blank */
+        if (fabs(number) < 1e15 || text[strspn(text, "0123456789")]) { /* a long id stays whole */
+            buffer_truncate(&sheet->value.text, 0);
+            number_format_show(sheet->format, number, sheet->book.from_1904, &sheet->value.text);
+        }
+        text = buffer_text(&sheet->value.text);
     }
     size_t size = strlen(text);
     sheet->row_bytes += size;
-    return buffer_ok(&sheet->value, &rows->error) &&
+    return buffer_ok(&sheet->value.text, &rows->error) &&
            (sheet->row_bytes <= ROWS_MOST_BYTES || rows_too_long(rows)) &&
            (!size || rows_put(rows, sheet->column, text, size));
 }
 
 static bool end_element(Part *part, const char *element) {
     Worksheet *sheet = part->context;
-    part_add_run(part, element, &sheet->value, &sheet->kept);
+    rich_text_end(&sheet->value, part, element);
     sheet->has_formula |= !strcmp(element, "f");
     if (!strcmp(element, "v")) {
         sheet->has_value = true;
-        buffer_truncate(&sheet->value, 0);
-        buffer_add_text(&sheet->value, buffer_text(&part->text));
+        buffer_truncate(&sheet->value.text, 0);
+        buffer_add_text(&sheet->value.text, buffer_text(&part->text));
     }
     if (!strcmp(element, "c"))
         return end_cell(part->rows, sheet);
@@ -185,34 +210,18 @@ static bool end_element(Part *part, const char *element) {
     return fill_merges(part->rows, sheet);
 }
 
-static bool find_sheet(Rows *rows, const char *wanted, int *index) {
-    double number;
-    *index = names_find(&rows->sheets, wanted);
-    if (*index < 0 && text_to_number(wanted, &number) && number >= 1 &&
-        number <= rows->sheets.count)
-        *index = (int)number - 1;
-    if (*index >= 0)
-        return true;
-    Buffer names = {0};
-    for (int i = 0; i < rows->sheets.count; i++)
-        buffer_printf(&names, "%s%s", i ? ", " : "", rows->sheets.text[i]);
-    error_usage(&rows->error, _("there is no sheet '%s'; the sheets are %s"), wanted,
-                buffer_text(&names));
-    buffer_free(&names);
-    return false;
-}
-
 static bool open_xlsx(Rows *rows) {
     Worksheet *sheet = rows->state;
     const char *wanted = rows->source.sheet;
     int index = 0;
-    if (!workbook_open(&sheet->book, rows) || (wanted && !find_sheet(rows, wanted, &index)) ||
+    if (!workbook_open(&sheet->book, rows) || !rows_find_sheet(rows, &index) ||
         !survey(rows, sheet, index))
         return false;
     while (!wanted && !sheet->has_data && index + 1 < rows->sheets.count)
         if (!survey(rows, sheet, ++index))
             return false;
     rows->sheet = rows->sheets.text[index];
+    sheet->format = "";
     sheet->fills = ARENA_NEW(&sheet->book.storage, Fill, SHEET_COLUMNS);
     sheet->part =
         (Part){.rows = rows, .context = sheet, .start = start_element, .end = end_element};
@@ -232,7 +241,7 @@ static void close_xlsx(Rows *rows) {
     part_close(&sheet->part);
     workbook_free(&sheet->book);
     free(sheet->merges.items);
-    buffer_free(&sheet->value);
+    buffer_free(&sheet->value.text);
 }
 
 const Container XLSX_CONTAINER = {sizeof(Worksheet), open_xlsx, next_xlsx, close_xlsx};

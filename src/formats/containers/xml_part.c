@@ -143,11 +143,39 @@ static void add_unescaped(Buffer *out, const char *text) {
     buffer_add_text(out, text);
 }
 
-void part_add_run(const Part *part, const char *element, Buffer *string, size_t *kept) {
-    if (!strcmp(element, "t") && string->size <= ROWS_MOST_BYTES) {
-        *kept = string->size;
-        add_unescaped(string, buffer_text(&part->text));
-    } else if (!strcmp(element, "rPh") && *kept <= string->size) { /* a pronunciation guide */
-        buffer_truncate(string, *kept);
+void rich_text_start(RichText *string, const char *element, const char **attributes) {
+    if (strcmp(element, "vertAlign") != 0)
+        return;
+    const char *place = part_attribute(attributes, "val");
+    string->shift = !strcmp(place, "superscript") ? '^' : !strcmp(place, "subscript") ? '_' : '\0';
+}
+
+void rich_text_end(RichText *string, const Part *part, const char *element) {
+    Buffer *out = &string->text;
+    if (!strcmp(element, "t") && out->size <= ROWS_MOST_BYTES) {
+        const char *run = buffer_text(&part->text);
+        bool shifted = string->shift && run[strspn(run, " ")];
+        bool bracketed = shifted && run[1] && run[strspn(run, "0123456789 ")];
+        string->kept = out->size;
+        buffer_add(out, &string->shift, shifted);
+        buffer_add(out, "(", bracketed);
+        add_unescaped(out, run);
+        buffer_add(out, ")", bracketed);
+        string->shift = '\0';
+    } else if (!strcmp(element, "rPh") && string->kept <= out->size) { /* a pronunciation guide */
+        buffer_truncate(out, string->kept);
     }
+}
+
+bool part_mentions(Part *part, const char *word, bool *found) {
+    enum { OVERLAP = 32 };
+    char chunk[OVERLAP + CHUNK] = "";
+    zip_int64_t size = 0;
+    for (*found = false; !*found && (size = zip_fread(part->file, chunk + OVERLAP, CHUNK)) > 0;) {
+        if ((part->unpacked += size) > part->size)
+            return workbook_damaged(part->rows);
+        *found = memmem(chunk, OVERLAP + size, word, strlen(word));
+        memmove(chunk, chunk + size, OVERLAP);
+    }
+    return size >= 0 || zip_failure(part, zip_file_get_error(part->file));
 }

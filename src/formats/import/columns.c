@@ -1,8 +1,8 @@
 #include "formats/import/columns.h"
 
-#include "base/i18n.h"
-#include "base/text.h"
+#include "base/numeric.h"
 #include "formats/cells/values.h"
+#include "formats/import/column_map.h"
 
 #include <string.h>
 
@@ -108,51 +108,6 @@ Role columns_role(const Columns *columns, int column) {
     return role;
 }
 
-static bool unknown_role(const char *name, Error *error) {
-    Buffer names = {0};
-    for (int role = 0; role < ROLE_COUNT; role++)
-        buffer_printf(&names, "%s%s", role ? ", " : "", ROLES[role].name);
-    error_usage(error, _("--map takes ROLE=COLUMN, not '%s'; the roles are %s"), name,
-                buffer_text(&names));
-    buffer_free(&names);
-    return false;
-}
-
-static bool map_role(const Row *header, char *entry, Columns *columns, bool *fixed, Error *error) {
-    char *name = strchr(entry, '='), key[WORD_SIZE];
-    if (!name)
-        return unknown_role(entry, error);
-    *name++ = '\0';
-    int role = 0;
-    while (role < ROLE_COUNT && strcmp(entry, ROLES[role].name) != 0)
-        role++;
-    if (role == ROLE_COUNT)
-        return unknown_role(entry, error);
-    fixed[role] = true;
-    int column = *word_key(name, key) ? columns_named(header, key) : -1;
-    for (int i = 0; *name && i < header->count; i++)
-        column = strcmp(header->cell[i], name) ? column : i;
-    double number;
-    if (text_to_number(name, &number) && number >= 1 && number <= header->count) {
-        column = (int)number - 1;
-        columns->numbered = true;
-    }
-    columns->at[role] = column;
-    return column >= 0 || !*name ||
-           error_set(error, _("--map names the column '%s', which the file lacks"), name);
-}
-
-static bool apply_map(const Row *header, const char *map, Columns *columns, bool *fixed,
-                      Error *error) {
-    Buffer entry = {0};
-    bool ok = true;
-    while (ok && map && concepts_next(&map, ",", &entry))
-        ok = map_role(header, entry.bytes, columns, fixed, error);
-    ok = ok && buffer_ok(&entry, error);
-    buffer_free(&entry);
-    return ok;
-}
-
 static void find_role(const Row *header, Role role, Columns *columns) {
     int best = -1, best_rank = 0;
     for (int i = 0; i < header->count && i < WIDEST_HEADER; i++) {
@@ -166,10 +121,16 @@ static void find_role(const Row *header, Role role, Columns *columns) {
 }
 
 bool columns_find(const Row *header, const char *map, Columns *columns, Error *error) {
-    bool fixed[ROLE_COUNT] = {0};
-    memset(columns->at, -1, sizeof columns->at);
-    columns->numbered = false;
-    bool ok = apply_map(header, map, columns, fixed, error);
+    const char *names[ROLE_COUNT];
+    bool fixed[ROLE_COUNT];
+    for (int role = 0; role < ROLE_COUNT; role++)
+        names[role] = ROLES[role].name;
+    bool ok =
+        column_map_find(map, names, ROLE_COUNT, header, columns->at, &columns->numbered, error);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        fixed[role] = columns->at[role] != MAP_UNSAID;
+        columns->at[role] = MAX(columns->at[role], -1);
+    }
     for (int role = 0; role < ROLE_COUNT; role++)
         if (!fixed[role])
             find_role(header, role, columns);

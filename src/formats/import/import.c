@@ -102,8 +102,7 @@ static bool keep_texts(ImportReport *report, const char *const *texts, int count
 static const Layout *open_sheet(Intake *intake, int sheet) {
     *intake->error = (Error){0};
     buffer_truncate(&intake->notes, 0);
-    rows_choose_sheet(intake->rows,
-                      sheet ? arena_printf(&intake->report->storage, "%d", sheet) : NULL);
+    rows_choose_sheet_at(intake->rows, MAX(sheet - 1, 0));
     return intake_open(intake, intake->rows) ? layout_choose(intake) : NULL;
 }
 

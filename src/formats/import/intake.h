@@ -206,9 +206,6 @@ typedef struct {
 
 Answer answer_blank(void);
 
-/* Right when the choice matches the key. */
-Mark mark_of_choice(const char *choice, const char *key);
-
 /* Takes the answer as listed under the concepts that its question was last given. */
 bool intake_answer(Intake *intake, const Answer *answer);
 

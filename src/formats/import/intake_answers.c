@@ -23,19 +23,8 @@ bool import_set_marking(ImportOptions *options, const char *pass, const char *ma
 }
 
 Answer answer_blank(void) {
-    Mark none = {MARK_NONE, NAN, NAN};
+    Mark none = NO_MARK;
     return (Answer){-1, -1, none, none, NAN, NAN, NAN, REPEAT_NO};
-}
-
-Mark mark_of_choice(const char *choice, const char *key) {
-    char left[WORD_SIZE], right[WORD_SIZE];
-    Mark mark;
-    if (mark_parse(choice, &mark) && mark.kind == MARK_NONE)
-        return mark;
-    bool letters = !key[strspn(key, "ABCDEFGHabcdefgh,; ")]; /* "A,C" is "ac" */
-    const char *(*fold)(const char *, char[static WORD_SIZE]) = letters ? word_key : word_folded;
-    bool same = !strcmp(choice, key) || (*fold(choice, left) && !strcmp(left, fold(key, right)));
-    return (Mark){same ? MARK_RIGHT : MARK_WRONG, NAN, NAN};
 }
 
 /* The best mark given for the question, which takes a reading of its own to learn. */
