@@ -4,41 +4,26 @@
 
 #include <cblas.h>
 
-typedef struct {
-    int m, n, k;
-} Tile;
-
-/* OpenBLAS's AVX-512 kernels run a product of up to a million terms without copying its operands,
- * and so up to a third faster. Its other kernels copy them for each call, and do better on few. */
-static bool prefers_tiles(void) {
-    return strstr("SkylakeX Cooperlake SapphireRapids", openblas_get_corename());
-}
-
-int matmul_block_rows(void) {
-    return prefers_tiles() ? 96 : 384;
-}
-
-static void multiply_in_tiles(bool turned, Tile whole, Tile tile, const float *a, const float *b,
-                              float keep, float *c) {
-    size_t n = whole.n, a_width = turned ? whole.m : whole.k;
-    for (int k = 0; k < whole.k; k += tile.k)
-        for (int i = 0; i < whole.m; i += tile.m)
-            for (int j = 0; j < whole.n; j += tile.n)
-                cblas_sgemm(CblasRowMajor, turned ? CblasTrans : CblasNoTrans, CblasNoTrans,
-                            MIN(tile.m, whole.m - i), MIN(tile.n, whole.n - j),
-                            MIN(tile.k, whole.k - k), 1,
-                            a + (turned ? k * a_width + i : i * a_width + k), (int)a_width,
-                            b + k * n + j, whole.n, k ? 1 : keep, c + i * n + j, whole.n);
+VECTORISED static void rows_times_column(int m, int k, const float *a, const float *b, float keep, float *c) {
+    for (int r = 0; r < m; r++)
+        c[r] = (keep ? c[r] : 0) + dot(a + (size_t)r * k, b, k);
 }
 
 void matmul(int m, int n, int k, const float *a, const float *b, float keep, float *c) {
-    Tile whole = {m, n, k};
-    multiply_in_tiles(false, whole, prefers_tiles() ? (Tile){96, 64, 128} : whole, a, b, keep, c);
+    if (n == 1)
+        rows_times_column(m, k, a, b, keep, c);
+    else
+        product_run((Product){m, n, k, a, k, 1, b, n, c, n, keep != 0});
 }
 
 void matmul_add_turned(int m, int n, int k, const float *a, const float *b, float *c) {
-    Tile whole = {m, n, k};
-    multiply_in_tiles(true, whole, prefers_tiles() ? (Tile){128, 64, 96} : whole, a, b, 1, c);
+    for (size_t done = 0; done < (size_t)k; done += MATMUL_BLOCK_ROWS) {
+        int rows = MIN(k - (int)done, MATMUL_BLOCK_ROWS);
+        if (n == 1) /* a column lies in memory as a row does */
+            product_run((Product){1, m, rows, b + done, 0, 1, a + done * m, m, c, m, true});
+        else
+            product_run((Product){m, n, rows, a + done * m, 1, m, b + done * n, n, c, n, true});
+    }
 }
 
 const float *transpose(Tape *tape, const float *values, int rows, int cols) {

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "nn/ops.h"
+#include "nn/product.h"
 
-/* c = keep * c + a b. The product is m x n, summed over k. */
+/* c = keep * c + a b, where keep is 0 or 1. The product is m x n, summed over k. */
 void matmul(int m, int n, int k, const float *a, const float *b, float keep, float *c);
 
 /* c += a b, where a is stored transposed: a weight's gradient from k rows. */
 void matmul_add_turned(int m, int n, int k, const float *a, const float *b, float *c);
 
 /* How many rows to take at a time, so that they stay in the cache from one stage to the next. */
-int matmul_block_rows(void);
+enum { MATMUL_BLOCK_ROWS = 96 };
 
 /* The transpose, on the tape. */
 const float *transpose(Tape *tape, const float *values, int rows, int cols);
@@ -28,18 +29,16 @@ void activation_backward(Activation activation, const float *values, const float
 /* Adds `grad` to the tensor's gradient, unless it needs none. */
 void grad_accumulate(Tape *tape, Tensor *tensor, const float *grad);
 
-/* A k x n matrix laid out for many small products, as in a recurrent step. BLAS would lay it out
- * again for each one. */
-typedef struct {
-    int k, n;
-    float *panels;
-} PackedMatrix;
+/* A dropout mask is a hash of each value's place, so it can be made again and is never stored. */
+static inline uint32_t dropout_threshold(float rate) {
+    return (uint32_t)(rate * 0x1p32);
+}
 
-/* `transposed`: the values are stored n x k. */
-PackedMatrix packed_matrix(Tape *tape, const float *values, int k, int n, bool transposed);
-
-/* c += a b, for `rows` rows of a and c. */
-void packed_multiply(const float *a, int rows, const PackedMatrix *b, float *c);
+static inline __attribute__((always_inline)) bool dropout_keeps(uint32_t place, uint32_t threshold) {
+    place = (place ^ (place >> 16)) * 0x7feb352du;
+    place = (place ^ (place >> 15)) * 0x846ca68bu;
+    return place >= threshold;
+}
 
 /* One LSTM step for `rows` rows of N cells. The 4N gates come as sums and leave activated. */
 void lstm_cells_forward(int rows, int width, float *gates, const float *c_before, float *c,

@@ -36,6 +36,9 @@ Tensor *op_softmax(Tape *tape, Tensor *x);
 /* R x 1. */
 Tensor *op_row_dot(Tape *tape, Tensor *a, Tensor *b);
 
+/* gain * (a + b, shifted and scaled to mean 0 and variance 1 in each row) + bias. */
+Tensor *op_add_and_norm(Tape *tape, Tensor *a, Tensor *b, Tensor *gain, Tensor *bias);
+
 /* The identity on a tape that does not learn. */
 Tensor *op_dropout(Tape *tape, Tensor *x, float rate);
 
@@ -105,3 +108,27 @@ typedef struct {
 
 /* reads x N: each read sees the memory BEFORE its row is written. */
 Tensor *op_memory(Tape *tape, MemoryAccess access, const Packing *packing);
+
+/* A stretch of one sequence, in consecutive rows from `first`. Its `length` rows have the positions
+ * 0, 1, 2... After them come `extra` rows, in order of position. Each of those stands beside the row
+ * of its position, or after the last, and nothing else sees it: it asks "what if this came here?". */
+typedef struct {
+    int first, length, extra;
+} Window;
+
+typedef struct {
+    int count;
+    const Window *each;
+    const int *position; /* by row */
+} Windows;
+
+typedef struct {
+    Tensor *queries, *keys, *values; /* R x N; each head has its own N / heads columns */
+    int heads;
+    bool sees_itself; /* besides the earlier rows of its window */
+    Tensor *decay;    /* NULL, or 1 x heads: the rates at which scores fade with distance */
+    float dropout;    /* of the attention weights */
+} AttentionInputs;
+
+/* R x N; zero for a row that sees nothing. Only a tape that does not learn may have extra rows. */
+Tensor *op_attention(Tape *tape, AttentionInputs in, const Windows *windows);

@@ -83,6 +83,13 @@ Tensor *tape_tensor(Tape *tape, int rows, int cols) {
     return tensor;
 }
 
+Tensor *tape_ones(Tape *tape, int rows, int cols) {
+    Tensor *ones = tape_constant(tape, rows, cols, TAPE_NEW(tape, float, (size_t)rows *cols));
+    for (size_t i = 0; i < tensor_size(ones); i++)
+        ones->value[i] = 1;
+    return ones;
+}
+
 Tensor *tape_param(Tape *tape, const Param *param) {
     Tensor *tensor =
         tape_constant(tape, param->rows, param->cols, param_row(tape->params, param, 0));

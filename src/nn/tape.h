@@ -60,6 +60,7 @@ float *tape_carry(Tape *tape, size_t count);
 
 Tensor *tape_tensor(Tape *tape, int rows, int cols);
 Tensor *tape_constant(Tape *tape, int rows, int cols, const float *values);
+Tensor *tape_ones(Tape *tape, int rows, int cols);
 Tensor *tape_param(Tape *tape, const Param *param);
 
 /* Has `backward` called with a copy of `saved`, if a gradient reaches `out`. */

@@ -42,17 +42,17 @@ bool descent_start(Trainer *trainer, Error *error) {
 }
 
 bool descent_choose_students(Trainer *trainer, int count, Error *error) {
-    Workload workload = {trainer->students, count, .every_response = true, .cross_fitted = true};
+    Workload workload = {trainer->students, count, .every_response = true, .training = true};
     int workers = pool_size(trainer->pool);
     trainer->batch = MAX(1, descent_batch(&trainer->model, workload_work(&workload)) / workers);
     double trust =
         (double)workload_work(&workload) / MAX(1, trainer->model.kind->responses_for_full_rate);
     trainer->adam.settings.rate =
         (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
-    lanes_free(&trainer->lanes);
-    return lanes_open(&trainer->lanes, &trainer->model, workload, workers,
+    batches_free(&trainer->batches);
+    return batches_open(&trainer->batches, &trainer->model, workload, workers,
                       MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
-           lanes_keep_features(&trainer->lanes, error);
+           lanes_keep_features(&trainer->batches.lanes, error);
 }
 
 static void learn_batch(Tape *tape, void *context) {
@@ -60,7 +60,7 @@ static void learn_batch(Tape *tape, void *context) {
     Trainer *trainer = step->trainer;
     int worker = (int)(tape - trainer->tapes);
     Origin *origins;
-    Batch *batch = lanes_next(&trainer->lanes, worker, trainer->batch, tape, &origins);
+    Batch *batch = batches_next(&trainer->batches, worker, trainer->batch, tape, &origins);
     step->workers[worker].rows = batch->answered.count;
     if (step->replay || !batch->answered.count)
         return;
@@ -95,7 +95,7 @@ static bool run_batch(Trainer *trainer, bool replay, int *rows, double *loss, Er
 
 static bool add_point_if_due(Trainer *trainer, Error *error) {
     TrainingState *reached = &trainer->reached;
-    int64_t total = trainer->lanes.rows, rows = reached->rows - reached->point_rows;
+    int64_t total = trainer->batches.work, rows = reached->rows - reached->point_rows;
     if (rows * POINTS_AN_EPOCH < total || reached->rows == total)
         return true;
     CurvePoint point = {reached->epochs + (double)reached->rows / (double)total,
@@ -113,12 +113,12 @@ bool descent_epoch(Trainer *trainer, Error *error) {
     Progress *progress = trainer->progress;
     double started = clock_seconds(), loss;
     int rows;
-    lanes_shuffle(&trainer->lanes, random_seeded(trainer->run.seed, reached->epochs + 1));
+    batches_shuffle(&trainer->batches, random_seeded(trainer->run.seed, reached->epochs + 1));
     for (int step = 0; step < reached->steps; step++)
         if (!run_batch(trainer, true, &rows, &loss, error) ||
             !progress_update(progress, progress->done, error))
             return false;
-    while (reached->rows < trainer->lanes.rows) {
+    while (reached->rows < trainer->batches.work) {
         if (!run_batch(trainer, false, &rows, &loss, error))
             return false;
         trainer->diverged =

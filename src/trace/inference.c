@@ -8,7 +8,7 @@
 enum { LANES_A_WORKER = 24, BATCH_SIZE = 384, WORK_A_THREAD = 4096 };
 
 typedef struct {
-    Lanes lanes;
+    Batches batches;
     Progress *progress;
     Error *error;
     _Atomic int64_t done;
@@ -39,23 +39,22 @@ static void hand_over(const ModelKind *kind, const Questions *asked, const Forec
 
 static void predict_batch(Tape *tape, void *context) {
     Worker *worker = context;
-    Lanes *lanes = &worker->inference->lanes;
+    Batches *batches = &worker->inference->batches;
     Origin *origins;
-    Batch *batch = lanes_next(lanes, worker->worker, BATCH_SIZE, tape, &origins);
+    Batch *batch = batches_next(batches, worker->worker, BATCH_SIZE, tape, &origins);
     worker->finished = !batch->answered.count;
     if (worker->finished)
         return;
-    Forecast forecast = lanes->model->kind->forward(lanes->model, tape, batch);
-    hand_over(lanes->model->kind, batch->asked, &forecast, origins);
-    worker->inference->done +=
-        batch->answered.count + (lanes->workload.every_response ? 0 : batch->asked->count);
+    Forecast forecast = batches->model->kind->forward(batches->model, tape, batch);
+    hand_over(batches->model->kind, batch->asked, &forecast, origins);
+    worker->inference->done += batch->work;
 }
 
-static void predict_lanes(void *context, int number, int workers) {
+static void predict_batches(void *context, int number, int workers) {
     (void)workers;
     Inference *inference = context;
     Worker worker = {inference, number, false};
-    Tape tape = {.params = &inference->lanes.model->params};
+    Tape tape = {.params = &inference->batches.model->params};
     while (!worker.finished && !inference->stopped && !inference->out_of_memory) {
         if (!tape_run(&tape, predict_batch, &worker))
             inference->out_of_memory = true;
@@ -68,10 +67,10 @@ static void predict_lanes(void *context, int number, int workers) {
 bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error) {
     Inference inference = {
         .progress = progress, .error = error, .done = progress ? progress->done : 0};
-    bool ok = lanes_open(&inference.lanes, model, workload, pool_size(pool), LANES_A_WORKER, error);
+    bool ok = batches_open(&inference.batches, model, workload, pool_size(pool), LANES_A_WORKER, error);
     if (ok)
-        pool_run(pool, predict_lanes, &inference);
-    lanes_free(&inference.lanes);
+        pool_run(pool, predict_batches, &inference);
+    batches_free(&inference.batches);
     return ok && !inference.stopped && (!inference.out_of_memory || error_memory(error));
 }
 

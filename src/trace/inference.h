@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/runs.h"
-#include "trace/lanes.h"
+#include "trace/batches.h"
 
 /* Fills each inquiry's results. Adds workload_work to the progress, which the caller has begun. */
 bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error);

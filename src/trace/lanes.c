@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+/* Both only bound memory: that of a batch, and that of the features kept between epochs. */
 enum { MOST_PROBES_A_STEP = 16384, MOST_KEPT_BYTES = 128 << 20 };
 
 typedef struct Kept {
@@ -18,20 +19,6 @@ typedef struct Lane {
     int position, probe;
     StudentState state;
 } Lane;
-
-/* A probe reads the state before a row, so the last probe needs a row of its own. */
-static int rows_of(const Workload *workload, const Inquiry *inquiry) {
-    if (workload->every_response)
-        return inquiry->history.count;
-    return inquiry->probe_count ? inquiry->probes[inquiry->probe_count - 1].after + 1 : 0;
-}
-
-int64_t workload_work(const Workload *workload) {
-    int64_t work = 0;
-    for (int i = 0; i < workload->count; i++)
-        work += rows_of(workload, &workload->inquiries[i]) + workload->inquiries[i].probe_count;
-    return work;
-}
 
 typedef struct {
     int inquiry, rows, lane;
@@ -77,7 +64,7 @@ bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers
         return error_memory(error);
     int count = 0;
     for (int i = 0; i < workload.count; i++) {
-        tickets[count] = (LaneEntry){i, rows_of(&workload, &workload.inquiries[i]), 0};
+        tickets[count] = (LaneEntry){i, workload_rows(&workload, &workload.inquiries[i]), 0};
         lanes->rows += tickets[count].rows;
         lanes->most_probes = MAX(lanes->most_probes, workload.inquiries[i].probe_count);
         count += tickets[count].rows > 0;
@@ -98,7 +85,7 @@ bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers
 }
 
 bool lanes_keep_features(Lanes *lanes, Error *error) {
-    size_t width = lanes->model->features, bytes = lanes->rows * width * sizeof(float);
+    size_t width = lanes->rows ? lanes->model->features : 0, bytes = lanes->rows * width * sizeof(float);
     if (!bytes || bytes > MOST_KEPT_BYTES)
         return true;
     lanes->kept = calloc(lanes->workload.count, sizeof(Kept));
@@ -168,7 +155,7 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
         prefetch(kept->features + (lane->position + 1) * width, (int)width);
         return;
     }
-    recall.part = workload->cross_fitted ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
+    recall.part = workload->training ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
     int next = lane->position + 1;
     bool goes_on = history && next < history->count;
     recall.next_item =
@@ -205,7 +192,7 @@ static void take_row(const Filling *filling, Lane *lane) {
         probed->row[probed->count] = row;
         put(filling, lane, probed, inquiry->probes[lane->probe].question, NULL);
     }
-    bool last = position + 1 == rows_of(workload, inquiry),
+    bool last = position + 1 == workload_rows(workload, inquiry),
          real = workload->every_response || !last;
     filling->batch->correct[row] = real && inquiry->history.correct[position];
     if (real)
@@ -227,10 +214,7 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
     Filling filling = {lanes, tape, batch, TAPE_NEW(tape, Questions, 1),
                        .position = TAPE_NEW(tape, int, rows)};
     int *first = TAPE_NEW(tape, int, rows + 1);
-    *batch = (Batch){{each, 0, first, filling.position},
-                     questions_new(tape, lanes->model, rows),
-                     TAPE_NEW(tape, uint8_t, rows),
-                     probing ? filling.probed : &batch->answered};
+    *batch = (Batch){.packing = {each, 0, first, filling.position}, .answered = questions_new(tape, lanes->model, rows), .correct = TAPE_NEW(tape, uint8_t, rows), .asked = probing ? filling.probed : &batch->answered};
     *filling.probed = questions_new(tape, lanes->model, probing ? asked : 0);
     filling.probed->row = TAPE_NEW(tape, int, probing ? asked : 0);
     *origins = filling.origins = TAPE_NEW(tape, Origin, asked);
@@ -241,5 +225,6 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
             take_row(&filling, &own[i]);
         first[++batch->packing.steps] = batch->answered.count;
     }
+    batch->work = batch->answered.count + filling.probed->count;
     return batch;
 }

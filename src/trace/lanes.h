@@ -1,15 +1,22 @@
-/* Turns students into batches without padding. Students queue in lanes of about equal length, and
- * a batch is the next few responses of every lane. Each worker has lanes of its own. */
+/* Batches without padding, for models that carry a state from one response to the next.
+ *
+ * Students queue in lanes of about equal length, and a batch is the next few steps of every lane:
+ *
+ *     lane 0   a a a a | a a b b | b b b .
+ *     lane 1   c c d d | d d d e | e e . .       a letter is a student, and | ends a batch
+ *
+ * - A lane plays each student whole and in order. Its state (the tape's carry, and the student's
+ *   records here) passes from batch to batch, so a prediction sees the whole history. Gradients
+ *   stop at the batch's start. A row of position 0 clears the state.
+ * - Lanes are sorted fullest first, so those still running are always the first ones: a step's
+ *   rows are lanes 0 to some n, and n never grows. The recurrent ops rely on that (see Packing).
+ * - Worker w has the lanes w, w + workers, and so on, and shares nothing with the others.
+ * - Shuffling reorders the students within a lane and keeps its length. So the batches depend only
+ *   on the seed and the epoch, and a resumed run finds its place by counting steps.
+ * - A question's features are made before its answer enters the records. */
 #pragma once
 
-#include "trace/model.h"
-
-typedef struct {
-    const Inquiry *inquiries;
-    int count;
-    bool every_response; /* predict each response into `p`; there are no probes */
-    bool cross_fitted;   /* see Sample */
-} Workload;
+#include "trace/workload.h"
 
 typedef struct {
     const Model *model;
@@ -23,29 +30,13 @@ typedef struct {
     float *kept_features;
 } Lanes;
 
-/* Where an asked question's results belong. */
-typedef struct {
-    const Inquiry *inquiry;
-    int index;
-} Origin;
-
-/* Responses to read and probes to answer. */
-int64_t workload_work(const Workload *workload);
-
-/* Deals the workload into at most `each` lanes a worker. */
+/* These four do the work of their namesakes in batches.h. */
 bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers, int each,
                 Error *error);
+void lanes_free(Lanes *lanes);
+void lanes_shuffle(Lanes *lanes, Random random);
+Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origins);
 
 /* For a workload of every response that is read many times: works out each response's features
- * only once, unless they would take too much memory. */
+ * only once, unless they would take too much memory. Safe on zeroed Lanes. */
 bool lanes_keep_features(Lanes *lanes, Error *error);
-
-/* Safe on zeroed Lanes. */
-void lanes_free(Lanes *lanes);
-
-/* Starts again, with each lane shuffled. */
-void lanes_shuffle(Lanes *lanes, Random random);
-
-/* The worker's next batch, of about `size` rows and probes, in the tape's memory; no rows at the
- * end. `origins` gets one for each asked question. */
-Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origins);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-extern const ModelKind EVIDENCE_IRT, GAKT_IRT, QAT, PEBG, DKT, DKVMN, LFKT, TCN, KTM, BKT, IRT;
+extern const ModelKind EVIDENCE_IRT, GAKT_IRT, QAT, PEBG, DKT, DKVMN, LFKT, TCN, KTM, BKT, IRT, AKT, SIMPLEKT, SAKT;
 
-static const ModelKind *const KINDS[] = {&EVIDENCE_IRT, &GAKT_IRT, &QAT, &PEBG, &DKT, &DKVMN,
+static const ModelKind *const KINDS[] = {&EVIDENCE_IRT, &GAKT_IRT, &QAT, &PEBG, &AKT, &SIMPLEKT, &SAKT, &DKT, &DKVMN,
                                          &LFKT,         &TCN,      &KTM, &BKT,  &IRT};
 
 const ModelInfo *model_info(int index) {

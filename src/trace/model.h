@@ -9,6 +9,15 @@
 
 typedef struct ModelKind ModelKind;
 
+/* What the rows of a parameter stand for, so that they can be matched by id to another dataset. */
+typedef enum {
+    BY_QUESTION = 1,
+    BY_FREQUENT_QUESTION, /* only the first Vocabulary.frequent */
+    BY_CONCEPT,
+    BY_CONCEPT_AND_ANSWER, /* concept c with the answer r is the row 2c + r */
+    BY_NODE,               /* the concepts, and then any questions */
+} TableRows;
+
 /* The columns, beyond right and wrong, that a model can use. The bits are stored with it. */
 enum {
     READS_TIME = 1 << 0, /* when the question in hand is asked */
@@ -25,6 +34,8 @@ typedef struct {
     int version;    /* of the kind when this model was made; see ModelKind.version */
     unsigned reads; /* the READS_ bits of the columns that it was trained with */
     int features;   /* of each question; the kind's, unless `declare` adds to them */
+    int window;     /* from `declare`: the responses that it attends over; 0 if it reads lanes */
+    int attention_maps; /* and how many floats it keeps for each pair of them, in training */
     Settings settings;
     int dim;
     float dropout;
@@ -45,13 +56,18 @@ typedef struct {
     int *row;        /* for asked questions: the answered row that they come just before */
 } Questions;
 
-/* Responses to read, and questions to predict. When every response is to be predicted, as in
- * training, `asked` points to `answered`. */
+/* Responses to read, and questions to predict. When every row is to be predicted, as in training,
+ * `asked` points to `answered`.
+ *
+ * A model that reads windows gets `windows` in place of `packing`. Its probes are extra rows of
+ * `answered`, its questions have only items, and `asked` has only the rows to predict. */
 typedef struct {
     Packing packing;
+    Windows windows;
     Questions answered;
     uint8_t *correct; /* by answered row */
     const Questions *asked;
+    int work; /* its share of the workload, for progress */
 } Batch;
 
 typedef struct {

@@ -24,8 +24,10 @@ bool memory_check(const Model *model, int64_t responses, int threads, Error *err
         COPIES_OF_WEIGHTS = 12, /* with the best, the optimiser's and a checkpoint */
         VECTORS_A_ROW = 80,
     };
+    double window = (double)MIN(model->window, responses);
+    double rows = descent_batch(model, responses) + MIN(window * threads, (double)responses);
     double floats = (double)model->params.size * (COPIES_OF_WEIGHTS + threads) +
-                    (double)descent_batch(model, responses) * model->dim * VECTORS_A_ROW;
+                    rows * ((double)model->dim * VECTORS_A_ROW * MAX(1, model_setting(model, "blocks")) + window / 2 * model->attention_maps);
     double needed = floats * sizeof(float) + (double)responses * BYTES_A_RESPONSE;
     return needed <= memory_limit() ||
            error_set(error,

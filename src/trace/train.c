@@ -294,7 +294,7 @@ static bool train_claimed(Trainer *trainer, const Log *log, Error *error) {
 static void trainer_free(Trainer *trainer) {
     for (int worker = 0; worker < POOL_MOST_THREADS; worker++)
         tape_free(&trainer->tapes[worker]);
-    lanes_free(&trainer->lanes);
+    batches_free(&trainer->batches);
     adam_free(&trainer->adam);
     pool_free(trainer->pool);
     model_free(&trainer->model);

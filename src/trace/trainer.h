@@ -3,7 +3,7 @@
 #pragma once
 
 #include "nn/adam.h"
-#include "trace/lanes.h"
+#include "trace/batches.h"
 #include "trace/split.h"
 #include "trace/train.h"
 
@@ -34,7 +34,7 @@ typedef struct {
     Pool *pool;
     Tape tapes[POOL_MOST_THREADS];
     Adam adam;
-    Lanes lanes;
+    Batches batches;
     int batch; /* rows for each worker in a step */
 
     TrainingState reached;

@@ -1,7 +1,6 @@
 /* dump_batch WORKSPACE DATASET MODEL SETTINGS: runs a small dataset through a model with random
  * weights as one batch, and writes as JSON what another implementation needs to check it. */
 #include "trace/inference.h"
-#include "trace/lanes.h"
 
 #include <stdio.h>
 
@@ -44,19 +43,19 @@ static void print_params(const Params *params, const float *grads) {
 }
 
 static void run_and_print_rows(Tape *tape, void *context) {
-    Lanes *lanes = context;
-    const ModelKind *kind = lanes->model->kind;
+    Batches *batches = context;
+    const ModelKind *kind = batches->model->kind;
     Origin *origins;
-    Batch *batch = lanes_next(lanes, 0, (int)lanes->rows, tape, &origins);
+    Batch *batch = batches_next(batches, 0, (int)batches->work, tape, &origins);
     const Questions *rows = &batch->answered;
-    Tensor *logits = kind->forward(lanes->model, tape, batch).logits;
+    Tensor *logits = kind->forward(batches->model, tape, batch).logits;
     op_logistic_loss(tape, logits, batch->correct, tape->loss_scale);
     printf("\"rows\":[");
     for (int r = 0; r < rows->count; r++) {
         printf("%s{\"student\":%td,\"item\":%d,\"correct\":%d,\"logit\":%.9e,", r ? ",\n" : "",
-               origins[r].inquiry - lanes->workload.inquiries, rows->item[r], batch->correct[r],
+               origins[r].inquiry - batches->workload.inquiries, rows->item[r], batch->correct[r],
                logits->value[r]);
-        print_floats("features", rows->features + (size_t)r * kind->features, kind->features);
+        print_floats("features", rows->features + (size_t)r * batches->model->features, batches->model->features);
         printf("}");
     }
     printf("],\n");
@@ -78,24 +77,24 @@ static bool build(Model *model, const Settings *settings, const Log *log, Worklo
 }
 
 static bool print_batch(const Model *model, Workload workload, Error *error) {
-    Lanes lanes = {0};
+    Batches batches = {0};
     Tape tape = {0};
     Buffer settings = {0};
     settings_format(&model->settings, &settings);
     printf("{\"model\":\"%s\",\"settings\":\"%s\",\n", model->kind->info.name,
            buffer_text(&settings));
     print_concepts(&model->vocabulary);
-    bool ok = buffer_ok(&settings, error) && lanes_open(&lanes, model, workload, 1, LANES, error) &&
+    bool ok = buffer_ok(&settings, error) && batches_open(&batches, model, workload, 1, LANES, error) &&
               tape_init(&tape, &model->params, true, error);
     tape.loss_scale = 1 / (float)workload_work(&workload);
     tape.random = random_seeded(1, 1);
-    ok = ok && (tape_run(&tape, run_and_print_rows, &lanes) || error_memory(error));
+    ok = ok && (tape_run(&tape, run_and_print_rows, &batches) || error_memory(error));
     if (ok)
         print_params(&model->params, tape.grads);
     printf("}\n");
     buffer_free(&settings);
     tape_free(&tape);
-    lanes_free(&lanes);
+    batches_free(&batches);
     return ok;
 }
 

@@ -15,23 +15,35 @@ static Log school;
 static Arena arena;
 static Error error;
 
+/* Settings besides the usual ones. Every model is also trained at a small width. */
 static const struct {
     const char *name, *model, *settings;
-} RUNS[] = {
-    {"evidence-irt", "evidence-irt", "dim=8"},
-    {"gakt-irt", "gakt-irt", "dim=8"},
+} VARIANTS[] = {
     {"gakt-concepts", "gakt-irt", "dim=8 graph=concepts layers=2"},
     {"gakt-questions", "gakt-irt", "dim=8 graph=questions layers=1 heads=3"},
-    {"qat", "qat", "dim=8 pretraining=2 window=4"},
-    {"pebg", "pebg", "dim=8 pretraining=2"},
-    {"dkt", "dkt", "dim=8"},
-    {"dkvmn", "dkvmn", "dim=19 slots=3"},
-    {"lfkt", "lfkt", "dim=8 slots=3"},
-    {"tcn", "tcn", "dim=8"},
-    {"ktm", "ktm", ""},
-    {"bkt", "bkt", "forgetting=yes"},
-    {"irt", "irt", ""},
+    {"dkvmn-odd", "dkvmn", "dim=19 slots=3"},
+    {"bkt-forgetting", "bkt", "forgetting=yes"},
+    {"akt-deep", "akt", "dim=7 heads=2 blocks=2 window=17"},
 };
+
+static ARRAY(Run) runs;
+#define EACH_RUN for (const Run *run = runs.items; run < runs.items + runs.count; run++)
+
+/* Those of these that the model has. The windows are shorter than the histories. */
+static const char *small_settings(const ModelInfo *model) {
+    static const char *const SMALL[] = {"dim=8", "pretraining=2", "slots=3", "window=12"};
+    const char *text = "";
+    for (const Setting *setting = model->settings; setting->key; setting++)
+        for (int i = 0; i < COUNT_OF(SMALL); i++)
+            if (strstr(SMALL[i], arena_printf(&arena, "%s=", setting->key)) == SMALL[i])
+                text = arena_printf(&arena, "%s %s", text, SMALL[i]);
+    return text;
+}
+
+static void add_run(const char *name, const char *model, const char *settings) {
+    RunRequest request = {.name = name, .model = model, .settings = settings, .threads = 1, .exact_epochs = 3};
+    assert_true(ARRAY_PUSH(runs, simulated_train(workspace, request, &school, &arena)));
+}
 
 static int train_all(void **state) {
     (void)state;
@@ -42,19 +54,16 @@ static int train_all(void **state) {
         concepts[q][1] = q % 3 ? -1 : (q + 1) % 4;
     }
     simulated_import(workspace, (SchoolPlan){80, ANSWERS, QUESTIONS, 4, 5, concepts}, &school);
-    for (int i = 0; i < COUNT_OF(RUNS); i++)
-        simulated_train(workspace,
-                        (RunRequest){.name = RUNS[i].name,
-                                     .model = RUNS[i].model,
-                                     .settings = RUNS[i].settings,
-                                     .threads = 1,
-                                     .exact_epochs = 3},
-                        &school, &arena);
+    for (int i = 0; model_info(i); i++)
+        add_run(model_info(i)->name, model_info(i)->name, small_settings(model_info(i)));
+    for (int i = 0; i < COUNT_OF(VARIANTS); i++)
+        add_run(VARIANTS[i].name, VARIANTS[i].model, VARIANTS[i].settings);
     return 0;
 }
 
 static int clean_up(void **state) {
     (void)state;
+    free(runs.items);
     log_free(&school);
     arena_free(&arena);
     workspace_close(workspace);
@@ -72,41 +81,46 @@ static void ask(Tracer *tracer, Inquiry inquiry) {
 }
 
 static void lose_on_one_batch(Tape *tape, void *context) {
-    Lanes *lanes = context;
+    Batches *batches = context;
     Origin *origins;
-    lanes_shuffle(lanes, (Random){1});
-    Batch *batch = lanes_next(lanes, 0, 24, tape, &origins);
-    Tensor *logits = lanes->model->kind->forward(lanes->model, tape, batch).logits;
+    batches_shuffle(batches, (Random){1});
+    Batch *batch = batches_next(batches, 0, 24, tape, &origins);
+    Tensor *logits = batches->model->kind->forward(batches->model, tape, batch).logits;
     op_logistic_loss(tape, logits, batch->correct, 1);
 }
 
+/* Pre-training's own parameters are unused here. No gradient flows through akt's distances, by
+ * design, so its decay is turned off; test_attention.c checks it. */
+static void leave_out_if_unchecked(const Params *params, Param *param) {
+    bool decay = strstr(param->name, ".decay");
+    for (int i = 0; decay && i < param->cols; i++)
+        param_row(params, param, 0)[i] = -30;
+    param->frozen |= decay || strstr(param->name, "pre-training head.") || strstr(param->name, "attributes.");
+}
+
 TEST(whole_models_match_finite_differences) {
-    for (int i = 0; i < COUNT_OF(RUNS); i++) {
+    EACH_RUN {
         Model model;
-        Lanes lanes;
-        assert_ok(model_load(&model, workspace, RUNS[i].name, &school, &error), &error);
+        Batches batches;
+        assert_ok(model_load(&model, workspace, run->name, &school, &error), &error);
         Workload workload = {inquiries_of(&school, (int[]){0, 1}, 2, &arena), 2, true, false};
-        assert_ok(lanes_open(&lanes, &model, workload, 1, 2, &error), &error);
-        for (Param *param = model.params.items; param < model.params.items + model.params.count;
-             param++)
-            param->frozen |= strstr(param->name, "pre-training head.") ||
-                             strstr(param->name, "attributes."); /* unused here */
+        assert_ok(batches_open(&batches, &model, workload, 1, 2, &error), &error);
+        for (Param *param = model.params.items; param < model.params.items + model.params.count; param++)
+            leave_out_if_unchecked(&model.params, param);
         if (!model.kind->sweep)
-            assert_gradients(&model.params, lose_on_one_batch, &lanes, 12);
-        lanes_free(&lanes);
+            assert_gradients(&model.params, lose_on_one_batch, &batches, 12);
+        batches_free(&batches);
         model_free(&model);
     }
 }
 
 /* Probes go through other code than whole histories do, and in batches of other shapes. */
 TEST(probes_agree_with_predictions) {
-    for (int i = 0; i < COUNT_OF(RUNS); i++) {
-        Run run;
+    EACH_RUN {
         Predictions all;
-        assert_ok(runs_find(workspace, RUNS[i].name, &arena, &run, &error) &&
-                      predict_split(workspace, &run, &school, SPLIT_ALL, &all, NULL, &error),
+ assert_ok(predict_split(workspace, run, &school, SPLIT_ALL, &all, NULL, &error),
                   &error);
-        Tracer *tracer = open_tracer(run.name);
+        Tracer *tracer = open_tracer(run->name);
         for (int student = 0; student < school.students.count; student += 13) {
             History history = history_of(&school, student);
             Probe probes[2 * ANSWERS];
@@ -126,8 +140,8 @@ TEST(probes_agree_with_predictions) {
 }
 
 TEST(an_unseen_question_falls_back_on_its_concepts) {
-    for (int i = 0; i < COUNT_OF(RUNS); i++) {
-        Tracer *tracer = open_tracer(RUNS[i].name);
+    EACH_RUN {
+        Tracer *tracer = open_tracer(run->name);
         Probe probes[] = {{ANSWERS, tracer_add_question(tracer, (int[]){0}, 1, &error)},
                           {ANSWERS, tracer_add_question(tracer, (int[]){0}, 1, &error)},
                           {ANSWERS, tracer_add_question(tracer, (int[]){1, 2}, 2, &error)},
@@ -142,10 +156,10 @@ TEST(an_unseen_question_falls_back_on_its_concepts) {
 }
 
 TEST(irt_terms_add_up_to_the_logit) {
-    for (int i = 0; i < COUNT_OF(RUNS); i++) {
-        Tracer *tracer = open_tracer(RUNS[i].name);
+    EACH_RUN {
+        Tracer *tracer = open_tracer(run->name);
         IrtScale scale = tracer_irt_scale(tracer);
-        assert_int_equal(scale.width > 0, model_info_named(RUNS[i].model, &error)->has_irt);
+        assert_int_equal(scale.width > 0, model_info_named(run->model, &error)->has_irt);
         for (int after = 0; scale.width && after <= ANSWERS; after += 5) {
             float p, terms[3 * WIDTH], *theta = terms + scale.width, *beta = theta + scale.width;
             ask(tracer,
@@ -205,7 +219,7 @@ TEST(a_harder_question_moves_beta_and_leaves_theta_alone) {
 }
 
 TEST(bkt_never_ranks_a_right_answer_below_a_wrong_one) {
-    Tracer *tracer = open_tracer("bkt");
+    Tracer *tracer = open_tracer("bkt-forgetting");
     for (int student = 0; student < school.students.count; student++) {
         History history = history_of(&school, student);
         uint8_t correct[ANSWERS];

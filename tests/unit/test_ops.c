@@ -42,6 +42,7 @@ OP(sum, op_add(tape, in[0], op_add(tape, in[0], in[1])))
 OP(product, op_multiply(tape, in[0], op_multiply(tape, in[0], in[1])))
 OP(shares, op_softmax(tape, in[0]))
 OP(dots, op_row_dot(tape, in[0], in[1]))
+OP(normed, op_add_and_norm(tape, in[0], in[1], in[2], in[3]))
 OP(dropped, op_dropout(tape, in[0], 0.4f))
 OP(irt, op_irt(tape, in[0], in[1], in[2], in[3], in[4]))
 OP(graph, op_graph_attention(tape, in[0], in[1], in[2], (Neighbours){3, EDGES, NEIGHBOUR}, NULL))
@@ -73,6 +74,7 @@ static const Case CASES[] = {
     {"product", product, {{ROWS, N}, {ROWS, N}}, false},
     {"shares", shares, {{ROWS, N}}, false},
     {"dots", dots, {{ROWS, N}, {ROWS, N}}, false},
+    {"normed", normed, {{ROWS, 4}, {ROWS, 4}, {1, 4}, {1, 4}}, false},
     {"dropped", dropped, {{ROWS, N}}, false},
     {"irt", irt, {{ROWS, N}, {ROWS, N}, {ROWS, N}, {1, N}, {1, 1}}, false},
     {"graph", graph, {{5, N}, {5, 2 * N}, {4, N}}, false},
@@ -197,7 +199,7 @@ static void check_packed(Tape *tape, void *context) {
     float *c = TAPE_ZEROED(tape, float, rows *n);
     for (int i = 0; i < (rows + n) * k; i++)
         a[i] = (float)random_normal(random);
-    PackedMatrix packed = packed_matrix(tape, b, k, n, transposed);
+    PackedMatrix packed = packed_matrix(tape, b, k, n, transposed, 2 * rows);
     packed_multiply(a, rows, &packed, c);
     for (int i = 0; i < rows * n; i++) {
         double expected = 0;

@@ -1,5 +1,5 @@
 #include "base/numeric.h"
-#include "nn/ops.h"
+#include "nn/kernels.h"
 
 typedef struct {
     Tensor *x;
@@ -7,15 +7,12 @@ typedef struct {
     uint32_t seed;
 } DropoutSaved;
 
-/* The mask is a hash of each value's place, so backward makes it again and nothing is stored. */
 INLINE float mask(uint32_t place, uint32_t threshold, float scale) {
-    place = (place ^ (place >> 16)) * 0x7feb352du;
-    place = (place ^ (place >> 15)) * 0x846ca68bu;
-    return place >= threshold ? scale : 0;
+    return dropout_keeps(place, threshold) ? scale : 0;
 }
 
 VECTORISED static void drop(const DropoutSaved *saved, const float *x, float *out, bool keep) {
-    uint32_t threshold = (uint32_t)(saved->rate * 0x1p32), seed = saved->seed;
+    uint32_t threshold = dropout_threshold(saved->rate), seed = saved->seed;
     float scale = 1 / (1 - saved->rate);
     int count = (int)tensor_size(saved->x);
     if (keep)

@@ -25,7 +25,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     Tensor *const *inputs = saved->inputs, *weight = saved->weight, *start = saved->start;
     const float *turned[MOST_LINEAR_INPUTS] = {0};
     float keep[MOST_LINEAR_INPUTS] = {0};
-    int n = out->cols, block = matmul_block_rows();
+    int n = out->cols, block = MATMUL_BLOCK_ROWS;
     for (int i = 0, at = 0; inputs[i]; at += inputs[i++]->cols) {
         if (inputs[i]->constant)
             continue;
@@ -80,7 +80,7 @@ Tensor *op_linear(Tape *tape, Tensor *const *inputs, Tensor *weight, Tensor *sta
     }
     assert(width == weight->rows);
     saved.slopes = activation_slopes(tape, activation, tensor_size(out));
-    for (int row = 0, block = matmul_block_rows(); row < out->rows; row += block)
+    for (int row = 0, block = MATMUL_BLOCK_ROWS; row < out->rows; row += block)
         forward_block(&saved, out, row, MIN(block, out->rows - row));
     tape_record(tape, out, backward, &saved, sizeof saved);
     return out;

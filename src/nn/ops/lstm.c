@@ -1,3 +1,14 @@
+/* An LSTM along packed lanes. One step, where x is the row's input projection:
+ *
+ *   [i, f, o, g] = x + h recurrent       i, f and o through the sigmoid, g through tanh
+ *   c' = f c + i g                       h' = o tanh(c')
+ *
+ * Only h recurrent has to be done step by step. So x comes as one large product, and so does the
+ * weights' gradient at the end: (every row's h) transposed, times (every row's gate gradients).
+ *
+ * The gates' tensor is worked on in place. It holds x, then the activated gates, and after
+ * `backward` the gradient of their sums, which is x's gradient too.
+ * The output is h BEFORE its row, so no row's input can reach its own output. */
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
@@ -12,7 +23,7 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     const Packing *packing = saved->packing;
     Tensor *gates = saved->gates;
     int n = out->cols;
-    PackedMatrix transposed = packed_matrix(tape, saved->recurrent->value, 4 * n, n, true);
+    PackedMatrix transposed = packed_matrix(tape, saved->recurrent->value, 4 * n, n, true, out->rows);
     /* Of the state after the step in hand. Lanes join as the steps go back, with zeros. */
     float *h_grad = TAPE_ZEROED(tape, float, packing->lanes *n);
     float *c_grad = TAPE_ZEROED(tape, float, packing->lanes *n);
@@ -37,7 +48,7 @@ Tensor *op_lstm(Tape *tape, Tensor *gates, Tensor *recurrent, const Packing *pac
     Tensor *out = tape_tensor(tape, gates->rows, n);
     LstmSaved saved = {gates, recurrent, packing, TAPE_NEW(tape, float, tensor_size(out)),
                        TAPE_NEW(tape, float, tensor_size(out))};
-    PackedMatrix weights = packed_matrix(tape, recurrent->value, n, 4 * n, false);
+    PackedMatrix weights = packed_matrix(tape, recurrent->value, n, 4 * n, false, out->rows);
     float *h = tape_carry(tape, 2 * (size_t)packing->lanes * n), *c = h + packing->lanes * n;
     for (int step = 0; step < packing->steps; step++) {
         int row = packing->first[step], lanes = packing_width(packing, step);

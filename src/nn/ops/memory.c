@@ -1,4 +1,9 @@
-/* Lanes are independent here, so each is walked on its own while its memory sits in the cache.
+/* For slot s of the memory M, a row reads and then writes:
+ *
+ *   read = the sum over s of read_focus[s] M[s]
+ *   M[s] = M[s] (1 - write_focus[s] erase) + write_focus[s] add
+ *
+ * Lanes are independent here, so each is walked on its own while its memory sits in the cache.
  * Backward walks a lane forward again, and so needs no memory stored for each row. */
 #include "base/numeric.h"
 #include "nn/kernels.h"

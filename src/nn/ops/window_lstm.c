@@ -67,10 +67,10 @@ typedef struct {
     PackedMatrix first, second;
 } Halves;
 
-static Halves halves(Tape *tape, const Tensor *weight, bool transposed) {
+static Halves halves(Tape *tape, const Tensor *weight, bool transposed, int rows) {
     int n = weight->rows / 2, k = transposed ? weight->cols : n, m = transposed ? n : weight->cols;
-    return (Halves){packed_matrix(tape, weight->value, k, m, transposed),
-                    packed_matrix(tape, tensor_row(weight, n), k, m, transposed)};
+    return (Halves){packed_matrix(tape, weight->value, k, m, transposed, rows),
+                    packed_matrix(tape, tensor_row(weight, n), k, m, transposed, rows)};
 }
 
 INLINE int reach_of(const WindowLstmSaved *saved, int row) {
@@ -152,9 +152,9 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
                    timeline_new(tape, packing, weights->window, n),
                    timeline_new(tape, packing, weights->window, a)};
     memcpy(timeline_at(&grads.outputs, 0, 0), out->grad, tensor_size(out) * sizeof(float));
-    Halves recurrent = halves(tape, weights->recurrent, true);
-    Halves query = halves(tape, weights->query, true), output = halves(tape, weights->output, true);
-    PackedMatrix key = packed_matrix(tape, weights->key->value, a, n, true);
+    Halves recurrent = halves(tape, weights->recurrent, true, rows);
+    Halves query = halves(tape, weights->query, true, rows), output = halves(tape, weights->output, true, rows);
+    PackedMatrix key = packed_matrix(tape, weights->key->value, a, n, true, rows);
     tape_grad(tape, weights->scorer);
     for (int step = packing->steps - 1; step >= 0; step--) {
         int lanes = packing_width(packing, step);
@@ -207,10 +207,10 @@ static WindowLstmSaved make_room(Tape *tape, Tensor *gates, WindowWeights weight
 
 Tensor *op_window_lstm(Tape *tape, Tensor *gates, WindowWeights weights, const Packing *packing) {
     WindowLstmSaved saved = make_room(tape, gates, weights, packing);
-    int n = saved.n, a = saved.a;
-    Halves recurrent = halves(tape, weights.recurrent, false);
-    Halves query = halves(tape, weights.query, false), output = halves(tape, weights.output, false);
-    PackedMatrix key = packed_matrix(tape, weights.key->value, n, a, false);
+    int n = saved.n, a = saved.a, rows = gates->rows;
+    Halves recurrent = halves(tape, weights.recurrent, false, rows);
+    Halves query = halves(tape, weights.query, false, rows), output = halves(tape, weights.output, false, rows);
+    PackedMatrix key = packed_matrix(tape, weights.key->value, n, a, false, rows);
 
     size_t state = (size_t)packing->lanes * n, past = timeline_carry_size(&saved.outputs);
     float *carry = tape_carry(tape, 3 * state + past + timeline_carry_size(&saved.keys));

@@ -10,13 +10,13 @@ typedef struct {
 
 static void declare(Model *model) {
     Params *params = &model->params;
-    int n = model->dim, concepts = model->vocabulary.known_concepts;
+    int n = model->dim;
     float spread = 1 / sqrtf(3.0f * (float)n);
     Dkt *net = model->net;
-    net->gates = params_add(params, "input", 2 * concepts, 4 * n, 0.3f);
+    net->gates = declare_table(model, "input", BY_CONCEPT_AND_ANSWER, 4 * n, 0.3f);
     net->recurrent = params_add(params, "recurrent", n, 4 * n, spread);
-    net->output = params_add(params, "output", concepts, n, spread);
-    net->bias = params_add(params, "bias", concepts, 1, 0);
+    net->output = declare_table(model, "output", BY_CONCEPT, n, spread);
+    net->bias = declare_table(model, "bias", BY_CONCEPT, 1, 0);
 }
 
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {

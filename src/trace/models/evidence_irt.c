@@ -37,8 +37,8 @@ static void declare(Model *model) {
     net->concept_easiness =
         params_add_frozen(params, "easiness", vocabulary->known_concepts + 1, 1);
     net->filter = params_add_frozen(params, "filter", 1, FILTER_CONSTANTS);
-    net->concepts = params_add(params, "concepts", vocabulary->known_concepts, n, 0.1f);
-    net->questions = params_add(params, "questions", vocabulary->frequent, n, 0.1f);
+    net->concepts = declare_table(model, "concepts", BY_CONCEPT, n, 0.1f);
+    net->questions = declare_table(model, "questions", BY_FREQUENT_QUESTION, n, 0.1f);
     net->question_weight = params_add(params, "question facts", FACTS, n, 0.2f);
     net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, 0.15f);
     net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, n, 0.3f);

@@ -33,6 +33,7 @@ static void declare(Model *model) {
     int questions = net->graph == GRAPH_CONCEPTS ? 0 : model->vocabulary.known;
     net->nodes =
         params_add(params, "nodes", model->vocabulary.known_concepts + questions, n, 0.02f);
+    net->nodes->indexed_by = BY_NODE;
     for (int layer = 0; layer < net->layers; layer++) {
         net->messages[layer] = params_add(params, "messages", n, net->heads * n, 2 * spread);
         net->scorers[layer] = params_add(params, "scorer", 2 * net->heads, n, spread);

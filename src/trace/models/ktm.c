@@ -11,11 +11,10 @@ typedef struct {
 
 static void declare(Model *model) {
     Ktm *net = model->net;
-    int concepts = model->vocabulary.known_concepts;
-    int rows[FIELDS] = {model->vocabulary.known, concepts, concepts, concepts, concepts};
     for (int field = 0; field < FIELDS; field++) {
-        net->linear[field] = params_add(&model->params, "linear", rows[field], 1, 0);
-        net->factors[field] = params_add(&model->params, "factors", rows[field], model->dim, 0.01f);
+ TableRows rows = field == QUESTION ? BY_QUESTION : BY_CONCEPT;
+        net->linear[field] = declare_table(model, "linear", rows, 1, 0);
+        net->factors[field] = declare_table(model, "factors", rows, model->dim, 0.01f);
     }
     net->bias = params_add(&model->params, "bias", 1, 1, 0);
 }

@@ -13,10 +13,10 @@ typedef struct {
 static void declare(Model *model) {
     Params *params = &model->params;
     Tcn *net = model->net;
-    int n = model->dim, concepts = model->vocabulary.known_concepts;
+    int n = model->dim;
     net->layers = model_setting(model, "layers");
-    net->responses = params_add(params, "responses", 2 * concepts, n, 0.3f);
-    net->concepts = params_add(params, "concepts", concepts, n, 0.3f);
+    net->responses = declare_table(model, "responses", BY_CONCEPT_AND_ANSWER, n, 0.3f);
+    net->concepts = declare_table(model, "concepts", BY_CONCEPT, n, 0.3f);
     for (int layer = 0; layer < net->layers; layer++)
         net->convolutions[layer] = params_add_layer(params, "convolution", 2 * n, n);
     net->hidden = params_add_layer(params, "hidden", 2 * n + PRACTICE_FEATURES, n);

@@ -18,8 +18,8 @@ void embeddings_declare(Model *model) {
     int n = model->dim, half = n / 2;
     net->attribute_values =
         params_add_frozen(params, "attribute values", model->vocabulary.known, ATTRIBUTE_COLUMNS);
-    net->questions = params_add(params, "questions", model->vocabulary.known, half, 0.05f);
-    net->concepts = params_add(params, "concepts", model->vocabulary.known_concepts, half, 0.1f);
+    net->questions = declare_table(model, "questions", BY_QUESTION, half, 0.05f);
+    net->concepts = declare_table(model, "concepts", BY_CONCEPT, half, 0.1f);
     net->attributes = params_add_layer(params, "attributes", ATTRIBUTE_COLUMNS, half);
     net->product = params_add_layer(params, "product", 3 * half + DOT_PRODUCTS, n);
     net->difficulty = params_add_layer(params, "pre-training head", n, 1);

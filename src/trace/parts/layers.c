@@ -3,6 +3,18 @@
 #include <math.h>
 #include <string.h>
 
+Param *declare_table(Model *model, const char *name, TableRows rows, int cols, float spread) {
+    const Vocabulary *vocabulary = &model->vocabulary;
+    int counts[] = {[BY_QUESTION] = vocabulary->known,
+                    [BY_FREQUENT_QUESTION] = vocabulary->frequent,
+                    [BY_CONCEPT] = vocabulary->known_concepts,
+                    [BY_CONCEPT_AND_ANSWER] = 2 * vocabulary->known_concepts,
+                    [BY_NODE] = vocabulary->known_concepts + vocabulary->known};
+    Param *table = params_add(&model->params, name, counts[rows], cols, spread);
+    table->indexed_by = rows;
+    return table;
+}
+
 Lookup lookup_concepts(Tape *tape, const Model *model, const Questions *questions,
                        const uint8_t *correct) {
     int *first = TAPE_NEW(tape, int, questions->count + 1);

@@ -3,12 +3,19 @@
 
 #include "trace/model.h"
 
+/* Declares a parameter with a row for each of the vocabulary's questions or concepts. */
+Param *declare_table(Model *model, const char *name, TableRows rows, int cols, float spread);
+
 /* Averages each question's concepts. Given the answers, concept c reads the row 2c + answer. */
 Lookup lookup_concepts(Tape *tape, const Model *model, const Questions *questions,
                        const uint8_t *correct);
 
 static inline Lookup lookup_items(const Questions *questions) {
     return (Lookup){questions->count, .index = questions->item};
+}
+
+static inline Lookup lookup_positions(const Batch *batch) {
+    return (Lookup){batch->answered.count, .index = batch->windows.position};
 }
 
 /* Row 0 for a wrong answer and row 1 for a right one. */

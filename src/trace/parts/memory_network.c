@@ -3,10 +3,10 @@
 void memory_network_declare(Model *model) {
     Params *params = &model->params;
     MemoryNetwork *net = model->net;
-    int n = model->dim, concepts = model->vocabulary.known_concepts;
+    int n = model->dim;
     int slots = model_setting(model, "slots"), factors = model->features;
-    net->keys = params_add(params, "keys", concepts, n, 0.5f);
-    net->values = params_add(params, "values", 2 * concepts, n, 0.5f);
+    net->keys = declare_table(model, "keys", BY_CONCEPT, n, 0.5f);
+    net->values = declare_table(model, "values", BY_CONCEPT_AND_ANSWER, n, 0.5f);
     net->slot_keys = params_add(params, "slot keys", n, slots, 0.2f);
     net->initial = params_add(params, "initial memory", slots, n, 0.1f);
     net->erase = params_add_layer(params, "erase", n + factors, n);
