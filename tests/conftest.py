@@ -12,6 +12,7 @@ import pytest
 import specimens
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = os.environ.get("KTLAB", str(ROOT / "build" / "ktlab"))
 THOROUGH = bool(os.environ.get("KTLAB_THOROUGH"))  # the full counts and sizes
 
 
@@ -19,7 +20,7 @@ class Ktlab:
     """Runs ktlab in a scratch folder, on a workspace of its own."""
 
     def __init__(self, folder):
-        self.program = os.environ.get("KTLAB", str(ROOT / "build" / "ktlab"))
+        self.program = PROGRAM
         self.folder = folder
         self.db = folder / "workspace.db"
         self.env = {

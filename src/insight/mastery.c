@@ -64,10 +64,10 @@ static void tally_answer(ConceptCounts *tally, int assessment, bool correct, int
     }
 }
 
-static void tally_history(const Log *log, History history, Tallies *tallies) {
+static void tally_history(const Log *log, Responses history, Tallies *tallies) {
     while (tallies->count)
         tallies->of[tallies->seen[--tallies->count]].cell.answers = 0;
-    for (int i = history.count - 1, step_end = 0; i >= 0; i--) {
+    for (int i = (int)history.count - 1, step_end = 0; i >= 0; i--) {
         int question = history.question[i], assessment = log->assessment[question];
         if (!sitting_continues(log, history, i + 1))
             step_end = i + 1;
@@ -97,8 +97,8 @@ static void settle_change(Mastery *cell) {
     cell->change = cell->mastery - cell->change;
 }
 
-static History history_in_class(const Log *log, int student, const char *class_name) {
-    return log_in_class(log, student, class_name) ? history_of(log, student) : (History){0};
+static Responses history_in_class(const Log *log, int student, const char *class_name) {
+    return log_in_class(log, student, class_name) ? log_history(log, student) : (Responses){0};
 }
 
 static bool count_cells(ClassMastery *mastery, const char *class_name, Tallies *tallies,
@@ -117,11 +117,11 @@ static bool fill_cells(Survey *survey, ClassMastery *mastery, const char *class_
                        Tallies *tallies, Progress *progress, Error *error) {
     const Log *log = mastery->log;
     for (int s = 0; s < log->students.count; s++) {
-        History history = history_in_class(log, s, class_name);
+        Responses history = history_in_class(log, s, class_name);
         tally_history(log, history, tallies);
-        survey_history(survey, history, history.count);
+        survey_history(survey, history, (int)history.count);
         for (int i = 0; i < tallies->count; i++)
-            request_cell(survey, &tallies->of[tallies->seen[i]], history.count,
+            request_cell(survey, &tallies->of[tallies->seen[i]], (int)history.count,
                          &mastery->cells[mastery->first[s] + i]);
         if (!survey_pace(survey, progress, (int64_t)log->first[s + 1], error))
             return false;
@@ -177,9 +177,9 @@ const Mastery *mastery_cell(const ClassMastery *mastery, int student, int concep
 }
 
 /* Asks for every trend point but the last, at evenly spaced steps. */
-static void request_trends(Survey *survey, History history, Tallies *tallies, int *taken) {
+static void request_trends(Survey *survey, Responses history, Tallies *tallies, int *taken) {
     const Log *log = survey->insight->log;
-    for (int i = 0, step_end = 0; i < history.count; i++) {
+    for (int i = 0, step_end = 0; i < (int)history.count; i++) {
         if (i == step_end)
             while (sitting_continues(log, history, ++step_end))
                 continue;
@@ -224,15 +224,15 @@ bool mastery_of_student(Insight *insight, int student, int after, Arena *arena,
     ConceptProgress *rows = ARENA_NEW(arena, ConceptProgress, log->concepts.count);
     if (!arena_ok(arena, error))
         return false;
-    History history = history_until(log, student, after);
+    Responses history = history_until(log, student, after);
     tally_history(log, history, &tallies);
     *mastery = (StudentMastery){log->concepts.count, tallies.count, rows};
     Survey survey = {.insight = insight};
-    survey_history(&survey, history, history.count);
+    survey_history(&survey, history, (int)history.count);
     for (int i = 0; i < tallies.count; i++) {
         ConceptCounts *tally = &tallies.of[tallies.seen[i]];
         tally->row = &rows[i];
-        request_cell(&survey, tally, history.count, &rows[i].now);
+        request_cell(&survey, tally, (int)history.count, &rows[i].now);
     }
     request_trends(&survey, history, &tallies, taken);
     bool ok = survey_run(&survey, error);

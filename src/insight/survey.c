@@ -13,16 +13,16 @@ bool question_tests(const Log *log, int question, int concept) {
     return false;
 }
 
-bool sitting_continues(const Log *log, History history, int position) {
-    if (!log->assessment_count || position <= 0 || position >= history.count)
+bool sitting_continues(const Log *log, Responses history, int position) {
+    if (!log->assessment_count || position <= 0 || position >= (int)history.count)
         return false;
     int assessment = log->assessment[history.question[position]];
     return assessment >= 0 && assessment == log->assessment[history.question[position - 1]];
 }
 
-History history_until(const Log *log, int student, int after) {
-    History history = history_of(log, student);
-    if (after < 0 || after > history.count)
+Responses history_until(const Log *log, int student, int after) {
+    Responses history = log_history(log, student);
+    if (after < 0 || after > (int)history.count)
         return history;
     while (sitting_continues(log, history, after))
         after++;
@@ -30,9 +30,9 @@ History history_until(const Log *log, int student, int after) {
     return history;
 }
 
-void survey_history(Survey *survey, History history, int logged) {
+void survey_history(Survey *survey, Responses history, int logged) {
     survey->failed |= !ARRAY_PUSH(survey->histories, (Surveyed){history, logged});
-    survey->load += history.count;
+    survey->load += (int)history.count;
 }
 
 void survey_chance(Survey *survey, int after, const int *questions, int count, float *mean) {
@@ -66,25 +66,22 @@ static bool simultaneous(const Log *log, const Surveyed *surveyed, int position)
            !(time && time[position] > time[position - 1]);
 }
 
-static History reorder(const Log *log, const Surveyed *surveyed, int direction, Arena *arena) {
-    History history = surveyed->history;
+static Responses reorder(const Log *log, const Surveyed *surveyed, int direction, Arena *arena) {
+    Responses history = surveyed->history;
     SurveyPlace *places = ARENA_NEW(arena, SurveyPlace, history.count);
-    int *question = ARENA_NEW(arena, int, history.count);
-    uint8_t *correct = ARENA_NEW(arena, uint8_t, history.count);
+    size_t *rows = ARENA_NEW(arena, size_t, history.count);
     if (arena->failed)
         return history;
-    for (int i = 0, start = 0; i < history.count; i++) {
+    for (int i = 0, start = 0; i < (int)history.count; i++) {
         places[i] = (SurveyPlace){log->questions.text[history.question[i]], i, direction};
         if (!simultaneous(log, surveyed, i + 1)) {
             qsort(places + start, i + 1 - start, sizeof *places, by_id);
             start = i + 1;
         }
     }
-    for (int i = 0; i < history.count; i++) {
-        question[i] = history.question[places[i].position];
-        correct[i] = history.correct[places[i].position];
-    }
-    return (History){history.count, question, correct, history.time};
+    for (int i = 0; i < (int)history.count; i++)
+        rows[i] = places[i].position;
+    return responses_gather(&history, rows, (int)history.count, arena);
 }
 
 static int by_moment(const void *left, const void *right) {
@@ -101,9 +98,9 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
         const SurveyRequest *reading = &survey->readings.items[i];
         if (!i || reading->history != reading[-1].history) {
             const Surveyed *surveyed = &survey->histories.items[reading->history];
-            History history = direction
-                                  ? reorder(insight->log, surveyed, direction, &survey->scratch)
-                                  : surveyed->history;
+            Responses history = direction
+                                    ? reorder(insight->log, surveyed, direction, &survey->scratch)
+                                    : surveyed->history;
             inquiries[count++] =
                 (Inquiry){.history = history, .probes = probes, .p = p, .steady = true};
         }

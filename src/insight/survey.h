@@ -15,7 +15,7 @@ typedef struct {
 } SurveyRequest;
 
 typedef struct {
-    History history;
+    Responses history;
     int logged; /* how many of its answers come from the log; the rest are imagined */
 } Surveyed;
 
@@ -30,13 +30,13 @@ typedef struct {
 } Survey;
 
 /* Whether answer `position` and the one before it belong to one assessment. */
-bool sitting_continues(const Log *log, History history, int position);
+bool sitting_continues(const Log *log, Responses history, int position);
 
 /* The student's first `after` answers (or ALL_ANSWERS), and the rest of an assessment begun. */
-History history_until(const Log *log, int student, int after);
+Responses history_until(const Log *log, int student, int after);
 
 /* Later readings are of this history, which must stay in place until the survey has run. */
-void survey_history(Survey *survey, History history, int logged);
+void survey_history(Survey *survey, Responses history, int logged);
 
 /* Asks for the mean chance on some questions, which must stay in place like the history.
  * `after` must not split an assessment. */

@@ -4,7 +4,8 @@
 
 #include <cblas.h>
 
-VECTORISED static void rows_times_column(int m, int k, const float *a, const float *b, float keep, float *c) {
+VECTORISED static void rows_times_column(int m, int k, const float *a, const float *b, float keep,
+                                         float *c) {
     for (int r = 0; r < m; r++)
         c[r] = (keep ? c[r] : 0) + dot(a + (size_t)r * k, b, k);
 }

@@ -34,7 +34,8 @@ static inline uint32_t dropout_threshold(float rate) {
     return (uint32_t)(rate * 0x1p32);
 }
 
-static inline __attribute__((always_inline)) bool dropout_keeps(uint32_t place, uint32_t threshold) {
+static inline __attribute__((always_inline)) bool dropout_keeps(uint32_t place,
+                                                                uint32_t threshold) {
     place = (place ^ (place >> 16)) * 0x7feb352du;
     place = (place ^ (place >> 15)) * 0x846ca68bu;
     return place >= threshold;

@@ -110,8 +110,9 @@ typedef struct {
 Tensor *op_memory(Tape *tape, MemoryAccess access, const Packing *packing);
 
 /* A stretch of one sequence, in consecutive rows from `first`. Its `length` rows have the positions
- * 0, 1, 2... After them come `extra` rows, in order of position. Each of those stands beside the row
- * of its position, or after the last, and nothing else sees it: it asks "what if this came here?". */
+ * 0, 1, 2... After them come `extra` rows, in order of position. Each of those stands beside the
+ * row of its position, or after the last, and nothing else sees it: it asks "what if this came
+ * here?". */
 typedef struct {
     int first, length, extra;
 } Window;

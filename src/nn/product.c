@@ -35,19 +35,17 @@ typedef struct {
         const float *a = p->a + first * p->a_row, *b = p->b;                                       \
         float *c = p->c + first * p->c_row;                                                        \
         size_t a_row = p->a_row, a_col = p->a_col, b_row = p->b_row, c_row = p->c_row;             \
-        UNROLLED for (int r = 0; r < rows; r++)                                                    \
-            UNROLLED for (int v = 0; v < (vectors); v++) sums[r][v] = (name##Vector){0};           \
+        UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < (vectors); v++)       \
+            sums[r][v] = (name##Vector){0};                                                        \
         for (int left = p->k; left; left--, a += a_col, b += b_row)                                \
-            UNROLLED for (int r = 0; r < rows; r++)                                                \
-                UNROLLED for (int v = 0; v < (vectors); v++)                                       \
-                    sums[r][v] += a[r * a_row] * ((const name##Vector *)b)[v];                     \
+            UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < (vectors); v++)   \
+                sums[r][v] += a[r * a_row] * ((const name##Vector *)b)[v];                         \
         if (p->add)                                                                                \
-            UNROLLED for (int r = 0; r < rows; r++)                                                \
-                UNROLLED for (int v = 0; v < (vectors); v++)                                       \
-                    sums[r][v] += ((name##Vector *)(c + r * c_row))[v];                            \
+            UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < (vectors); v++)   \
+                sums[r][v] += ((name##Vector *)(c + r * c_row))[v];                                \
         UNROLLED for (int r = 0; r < rows; r++)                                                    \
-            UNROLLED for (int v = 0; v < (vectors); v++)                                           \
-                ((name##Vector *)(c + r * c_row))[v] = sums[r][v];                                 \
+            UNROLLED for (int v = 0; v < (vectors); v++)((name##Vector *)(c + r * c_row))[v] =     \
+                sums[r][v];                                                                        \
     }                                                                                              \
                                                                                                    \
     target static void name(const Product *p) {                                                    \
@@ -74,8 +72,12 @@ DEFINE_STRIP(avx512_64, __attribute__((target("avx512f"))), 16, 4, 6)
 DEFINE_STRIP(avx512_32, __attribute__((target("avx512f"))), 16, 2, 8)
 DEFINE_STRIP(avx512_16, __attribute__((target("avx512f"))), 16, 1, 8)
 static const Strip AVX2[] = {{16, avx2_16}, {8, avx2_8}, {4, plain_4}, {1, plain_1}};
-static const Strip AVX512[] = {{WIDEST_STRIP, avx512_64}, {32, avx512_32}, {16, avx512_16},
-                               {8, avx2_8}, {4, plain_4}, {1, plain_1}};
+static const Strip AVX512[] = {{WIDEST_STRIP, avx512_64},
+                               {32, avx512_32},
+                               {16, avx512_16},
+                               {8, avx2_8},
+                               {4, plain_4},
+                               {1, plain_1}};
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -92,7 +94,8 @@ static const Strip *strips_here(void) {
 #endif
 }
 
-VECTORISED static void copy_strip(float *to, const float *from, size_t step, int rows, int columns) {
+VECTORISED static void copy_strip(float *to, const float *from, size_t step, int rows,
+                                  int columns) {
     for (int r = 0; r < rows; r++, to += columns, from += step)
         if (columns % 16)
             SIMD for (int i = 0; i < columns; i++) to[i] = from[i];

@@ -23,8 +23,8 @@ void lstm_cells_forward(int rows, int width, float *gates, const float *c_before
     cells_forward(rows, width, gates, c_before, c, tanh_c, h);
 }
 
-/* With t = tanh(c'), c' has the gradient d = (its own) + (that of h') o (1 - t^2). The gates then get
- * d g, d c, (that of h') t and d i, each times its activation's slope, and c gets d f. */
+/* With t = tanh(c'), c' has the gradient d = (its own) + (that of h') o (1 - t^2). The gates then
+ * get d g, d c, (that of h') t and d i, each times its activation's slope, and c gets d f. */
 VECTORISED static void cells_backward(int rows, int n, float *gates, const float *c_before,
                                       const float *tanh_c, const float *h_grad, float *c_grad) {
     for (int at = 0; at < rows * n; at += n, gates += 4 * n) {

@@ -22,6 +22,7 @@ void batches_shuffle(Batches *batches, Random random) {
 }
 
 Batch *batches_next(Batches *batches, int worker, int size, Tape *tape, Origin **origins) {
-    return batches->model->window ? window_queue_next(&batches->windows, worker, size, tape, origins)
-                                  : lanes_next(&batches->lanes, worker, size, tape, origins);
+    return batches->model->window
+               ? window_queue_next(&batches->windows, worker, size, tape, origins)
+               : lanes_next(&batches->lanes, worker, size, tape, origins);
 }

@@ -51,7 +51,7 @@ bool descent_choose_students(Trainer *trainer, int count, Error *error) {
         (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
     batches_free(&trainer->batches);
     return batches_open(&trainer->batches, &trainer->model, workload, workers,
-                      MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
+                        MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
            lanes_keep_features(&trainer->batches.lanes, error);
 }
 

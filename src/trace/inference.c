@@ -67,7 +67,8 @@ static void predict_batches(void *context, int number, int workers) {
 bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error) {
     Inference inference = {
         .progress = progress, .error = error, .done = progress ? progress->done : 0};
-    bool ok = batches_open(&inference.batches, model, workload, pool_size(pool), LANES_A_WORKER, error);
+    bool ok =
+        batches_open(&inference.batches, model, workload, pool_size(pool), LANES_A_WORKER, error);
     if (ok)
         pool_run(pool, predict_batches, &inference);
     batches_free(&inference.batches);
@@ -83,16 +84,10 @@ bool infer_alone(const Model *model, Workload workload, Progress *progress, Erro
     return ok;
 }
 
-History history_of(const Log *log, int student) {
-    size_t first = log->first[student];
-    return (History){(int)(log->first[student + 1] - first), log->question + first,
-                     log->correct + first, log->time ? log->time + first : NULL};
-}
-
 Inquiry *inquiries_of(const Log *log, const int *students, int count, Arena *arena) {
     Inquiry *inquiries = ARENA_NEW(arena, Inquiry, count);
     for (int i = 0; inquiries && i < count; i++)
-        inquiries[i].history = history_of(log, students[i]);
+        inquiries[i].history = log_history(log, students[i]);
     return inquiries;
 }
 
@@ -112,7 +107,7 @@ bool inquiries_score(const Inquiry *inquiries, int count, Metrics *metrics, Erro
         return error_memory(error);
     uint8_t *correct = (uint8_t *)(p + room);
     for (const Inquiry *inquiry = inquiries; inquiry < inquiries + count; inquiry++) {
-        for (int i = 1; i < inquiry->history.count; i++, scored++) {
+        for (int i = 1; i < (int)inquiry->history.count; i++, scored++) {
             p[scored] = inquiry->p[i];
             correct[scored] = inquiry->history.correct[i];
         }

@@ -85,7 +85,8 @@ bool lanes_open(Lanes *lanes, const Model *model, Workload workload, int workers
 }
 
 bool lanes_keep_features(Lanes *lanes, Error *error) {
-    size_t width = lanes->rows ? lanes->model->features : 0, bytes = lanes->rows * width * sizeof(float);
+    size_t width = lanes->rows ? lanes->model->features : 0,
+           bytes = lanes->rows * width * sizeof(float);
     if (!bytes || bytes > MOST_KEPT_BYTES)
         return true;
     lanes->kept = calloc(lanes->workload.count, sizeof(Kept));
@@ -137,7 +138,7 @@ static Questions questions_new(Tape *tape, const Model *model, size_t room) {
 /* Appends a question that comes at the lane's position. Given the `history` that holds its
  * answer, the lane's records then take that in. */
 static void put(const Filling *filling, Lane *lane, Questions *questions, int question,
-                const History *history) {
+                const Responses *history) {
     const Model *model = filling->lanes->model;
     const Workload *workload = &filling->lanes->workload;
     int index = filling->lanes->queued[lane->at], at = questions->count++;
@@ -157,7 +158,7 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     }
     recall.part = workload->training ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
     int next = lane->position + 1;
-    bool goes_on = history && next < history->count;
+    bool goes_on = history && next < (int)history->count;
     recall.next_item =
         goes_on ? model->vocabulary.item_of.items[history->question[next]] : recall.item;
     if (!student_state_recall(&lane->state, &model->vocabulary, history, &recall))
@@ -174,7 +175,7 @@ static void put(const Filling *filling, Lane *lane, Questions *questions, int qu
     student_state_add(&recall, correct[lane->position],
                       history->time ? history->time[lane->position] : NAN);
     student_state_prefetch(&lane->state, &model->vocabulary, history->question + next,
-                           history->count - next);
+                           (int)history->count - next);
 }
 
 static void take_row(const Filling *filling, Lane *lane) {
@@ -214,7 +215,10 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
     Filling filling = {lanes, tape, batch, TAPE_NEW(tape, Questions, 1),
                        .position = TAPE_NEW(tape, int, rows)};
     int *first = TAPE_NEW(tape, int, rows + 1);
-    *batch = (Batch){.packing = {each, 0, first, filling.position}, .answered = questions_new(tape, lanes->model, rows), .correct = TAPE_NEW(tape, uint8_t, rows), .asked = probing ? filling.probed : &batch->answered};
+    *batch = (Batch){.packing = {each, 0, first, filling.position},
+                     .answered = questions_new(tape, lanes->model, rows),
+                     .correct = TAPE_NEW(tape, uint8_t, rows),
+                     .asked = probing ? filling.probed : &batch->answered};
     *filling.probed = questions_new(tape, lanes->model, probing ? asked : 0);
     filling.probed->row = TAPE_NEW(tape, int, probing ? asked : 0);
     *origins = filling.origins = TAPE_NEW(tape, Origin, asked);

@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
-extern const ModelKind EVIDENCE_IRT, GAKT_IRT, QAT, PEBG, DKT, DKVMN, LFKT, TCN, KTM, BKT, IRT, AKT, SIMPLEKT, SAKT;
+extern const ModelKind EVIDENCE_IRT, GAKT_IRT, QAT, PEBG, DKT, DKVMN, LFKT, TCN, KTM, BKT, IRT, AKT,
+    SIMPLEKT, SAKT;
 
-static const ModelKind *const KINDS[] = {&EVIDENCE_IRT, &GAKT_IRT, &QAT, &PEBG, &AKT, &SIMPLEKT, &SAKT, &DKT, &DKVMN,
-                                         &LFKT,         &TCN,      &KTM, &BKT,  &IRT};
+static const ModelKind *const KINDS[] = {&EVIDENCE_IRT, &GAKT_IRT, &QAT, &PEBG,  &AKT,
+                                         &SIMPLEKT,     &SAKT,     &DKT, &DKVMN, &LFKT,
+                                         &TCN,          &KTM,      &BKT, &IRT};
 
 const ModelInfo *model_info(int index) {
     return index >= 0 && index < COUNT_OF(KINDS) ? &KINDS[index]->info : NULL;

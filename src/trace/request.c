@@ -26,8 +26,10 @@ bool memory_check(const Model *model, int64_t responses, int threads, Error *err
     };
     double window = (double)MIN(model->window, responses);
     double rows = descent_batch(model, responses) + MIN(window * threads, (double)responses);
-    double floats = (double)model->params.size * (COPIES_OF_WEIGHTS + threads) +
-                    rows * ((double)model->dim * VECTORS_A_ROW * MAX(1, model_setting(model, "blocks")) + window / 2 * model->attention_maps);
+    double floats =
+        (double)model->params.size * (COPIES_OF_WEIGHTS + threads) +
+        rows * ((double)model->dim * VECTORS_A_ROW * MAX(1, model_setting(model, "blocks")) +
+                window / 2 * model->attention_maps);
     double needed = floats * sizeof(float) + (double)responses * BYTES_A_RESPONSE;
     return needed <= memory_limit() ||
            error_set(error,

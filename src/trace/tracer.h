@@ -9,21 +9,13 @@
 
 typedef struct Tracer Tracer;
 
-/* Responses in time order, with the log's question numbers. */
-typedef struct {
-    int count;
-    const int *question;
-    const uint8_t *correct;
-    const double *time; /* may be NULL */
-} History;
-
 /* Asks for P(correct) on a question, once the first `after` responses are known. */
 typedef struct {
     int after, question;
 } Probe;
 
 typedef struct {
-    History history;
+    Responses history;   /* in time order, with the log's numbers */
     const Probe *probes; /* in ascending `after` */
     int probe_count;
     float *p; /* one for each probe */
@@ -54,8 +46,6 @@ typedef struct {
 /* Loads the run's best weights. The log must outlive the Tracer; the workspace need not. */
 Tracer *tracer_open(Workspace *workspace, const char *run, const Log *log, Error *error);
 void tracer_close(Tracer *tracer);
-
-History history_of(const Log *log, int student);
 
 /* Answers the inquiries, on every core when there are many. Cost: each history up to its last
  * probe, and about half as much again for each probe. Hand over many at once. */

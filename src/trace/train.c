@@ -212,7 +212,7 @@ static bool score_baseline(Trainer *trainer, Split split, Error *error) {
     const Vocabulary *vocabulary = &trainer->model.vocabulary;
     Workload workload = workload_of(trainer, split);
     for (const Inquiry *at = workload.inquiries; at < workload.inquiries + workload.count; at++)
-        for (int i = 0; i < at->history.count; i++)
+        for (size_t i = 0; i < at->history.count; i++)
             at->p[i] =
                 vocabulary_baseline(vocabulary, vocabulary->item_of.items[at->history.question[i]]);
     return inquiries_score(workload.inquiries, workload.count, &trainer->run.baseline, error);

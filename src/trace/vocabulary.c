@@ -57,8 +57,8 @@ bool vocabulary_learn(Vocabulary *vocabulary, const Log *log, const Inquiry *stu
     if (!arena_ok(&vocabulary->storage, error))
         return false;
     for (int student = 0; student < count; student++) {
-        History history = students[student].history;
-        for (int i = 0; i < history.count; i++) {
+        Responses history = students[student].history;
+        for (int i = 0; i < (int)history.count; i++) {
             Count *own = &counts[history.question[i]];
             own->question = history.question[i];
             own->met = true;

@@ -96,7 +96,8 @@ static void add_rows(const WindowQueue *queue, const QueuedWindow *window, Batch
 
 Batch *window_queue_next(WindowQueue *queue, int worker, int size, Tape *tape, Origin **origins) {
     int count = 0, rows = 0;
-    for (const QueuedWindow *next; rows < size && (next = window_ahead(queue, worker, count)); count++)
+    for (const QueuedWindow *next; rows < size && (next = window_ahead(queue, worker, count));
+         count++)
         rows += next->length + extra_rows(queue, next);
     Batch *batch = TAPE_NEW(tape, Batch, 1);
     Window *each = TAPE_NEW(tape, Window, count);
@@ -117,7 +118,8 @@ Batch *window_queue_next(WindowQueue *queue, int worker, int size, Tape *tape, O
             (*origins)[asked->count] = (Origin){inquiry, window->first + j};
         }
         bool counts_history = !queue->workload.every_response && !window->first;
-        batch->work += window->asked + (counts_history ? workload_rows(&queue->workload, inquiry) : 0);
+        batch->work +=
+            window->asked + (counts_history ? workload_rows(&queue->workload, inquiry) : 0);
     }
     queue->taken[worker] += count;
     batch->asked = asked->count == rows ? &batch->answered : asked;

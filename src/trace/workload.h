@@ -27,6 +27,7 @@ static inline int workload_rows(const Workload *workload, const Inquiry *inquiry
 static inline int64_t workload_work(const Workload *workload) {
     int64_t work = 0;
     for (int i = 0; i < workload->count; i++)
-        work += workload_rows(workload, &workload->inquiries[i]) + workload->inquiries[i].probe_count;
+        work +=
+            workload_rows(workload, &workload->inquiries[i]) + workload->inquiries[i].probe_count;
     return work;
 }

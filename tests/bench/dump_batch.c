@@ -55,7 +55,8 @@ static void run_and_print_rows(Tape *tape, void *context) {
         printf("%s{\"student\":%td,\"item\":%d,\"correct\":%d,\"logit\":%.9e,", r ? ",\n" : "",
                origins[r].inquiry - batches->workload.inquiries, rows->item[r], batch->correct[r],
                logits->value[r]);
-        print_floats("features", rows->features + (size_t)r * batches->model->features, batches->model->features);
+        print_floats("features", rows->features + (size_t)r * batches->model->features,
+                     batches->model->features);
         printf("}");
     }
     printf("],\n");
@@ -84,7 +85,8 @@ static bool print_batch(const Model *model, Workload workload, Error *error) {
     printf("{\"model\":\"%s\",\"settings\":\"%s\",\n", model->kind->info.name,
            buffer_text(&settings));
     print_concepts(&model->vocabulary);
-    bool ok = buffer_ok(&settings, error) && batches_open(&batches, model, workload, 1, LANES, error) &&
+    bool ok = buffer_ok(&settings, error) &&
+              batches_open(&batches, model, workload, 1, LANES, error) &&
               tape_init(&tape, &model->params, true, error);
     tape.loss_scale = 1 / (float)workload_work(&workload);
     tape.random = random_seeded(1, 1);

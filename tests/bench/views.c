@@ -24,8 +24,8 @@ static void print(const char *what, Time time) {
 }
 
 static bool open_student(Insight *insight, int student, Arena *arena, Error *error) {
-    History history = history_of(insight->log, student);
-    int last = history.count - 1;
+    Responses history = log_history(insight->log, student);
+    int last = (int)history.count - 1;
     StudentMastery mastery;
     Timeline timeline;
     Advice advice;

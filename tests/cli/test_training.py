@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import random
 import signal
@@ -9,8 +10,10 @@ import subprocess
 
 import numpy as np
 import pytest
+from conftest import PROGRAM
 
-MODELS = "evidence-irt gakt-irt qat pebg dkt dkvmn lfkt tcn ktm bkt irt".split()
+LISTED = subprocess.run([PROGRAM, "models", "--json"], capture_output=True, check=True).stdout
+MODELS = [json.loads(line)["model"] for line in LISTED.splitlines()]
 COLUMNS = ["student", "question", "concepts", "correct", "fold"]
 
 
@@ -43,8 +46,20 @@ def chances(ktlab, *words):
     return {(r["student"], int(r["position"])): float(r["p"]) for r in ktlab.csv("predict", *words)}
 
 
-def test_the_models_are_listed(ktlab):
-    assert [row["model"] for row in ktlab.json("models")] == MODELS
+def test_the_default_model_is_listed_first():
+    assert MODELS[0] == "evidence-irt" and {"akt", "bkt"} < set(MODELS)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_beats_each_questions_mean_on_a_simulated_school(ktlab, model):
+    """Each question has a concept of its own, so that the models that read only concepts can learn
+    all that the baseline knows. The baseline knows nothing of the student."""
+    size = "--students", 300, "--answers", 40, "--questions", 8, "--concepts", 8
+    ktlab("import", "-", "--name", "school", stdin=ktlab("simulate", *size))
+    small = [] if model in ("bkt", "irt") else ["--set", "dim=16", "--epochs", 12]
+    run = ktlab.json("train", "school", "--model", model, "--threads", 1, *small)[-1]
+    assert run["auc"] > run["baseline_auc"] + 0.03
+    assert run["log_loss"] < run["baseline_log_loss"] - 0.01
 
 
 @pytest.mark.parametrize("model", MODELS)

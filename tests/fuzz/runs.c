@@ -39,7 +39,7 @@ static void predict(Workspace *workspace, const char *run) {
     float p[PROBES];
     const Probe probes[PROBES] = {{0, 0}, {1, 1}, {4, log.questions.count - 1}};
     Inquiry inquiry = {
-        .history = history_of(&log, 0), .probes = probes, .probe_count = PROBES, .p = p};
+        .history = log_history(&log, 0), .probes = probes, .probe_count = PROBES, .p = p};
     tracer_ask(tracer, &inquiry, 1, NULL, &error);
     Arena arena = {0};
     Attention *attention;

@@ -29,7 +29,8 @@ static AttentionTrial *new_trial(int variant, bool extra) {
     memcpy(trial->each, each, sizeof each);
     for (const Window *window = each; window < each + 3; window++)
         for (int i = 0; i < window->length + window->extra; i++)
-            trial->position[window->first + i] = i < window->length ? i : MIN(i - window->length, window->length);
+            trial->position[window->first + i] =
+                i < window->length ? i : MIN(i - window->length, window->length);
     for (int i = QUERIES; i <= VALUES; i++)
         params_add(&trial->params, "input", ROWS, N, 1);
     Param *decay = params_add(&trial->params, "decay", 1, HEADS, 0.1f);
@@ -55,7 +56,13 @@ static void attend(Tape *tape, void *context) {
     const Param *in = trial->params.items;
     Windows *windows = TAPE_NEW(tape, Windows, 1);
     *windows = (Windows){3, trial->each, trial->position};
-    AttentionInputs inputs = {tape_param(tape, in + QUERIES), tape_param(tape, in + KEYS), tape_param(tape, in + VALUES), HEADS, trial->sees_itself, trial->decays ? tape_param(tape, in + DECAY) : NULL, trial->dropout};
+    AttentionInputs inputs = {tape_param(tape, in + QUERIES),
+                              tape_param(tape, in + KEYS),
+                              tape_param(tape, in + VALUES),
+                              HEADS,
+                              trial->sees_itself,
+                              trial->decays ? tape_param(tape, in + DECAY) : NULL,
+                              trial->dropout};
     Tensor *out = op_attention(tape, inputs, windows);
     memcpy(trial->out, out->value, sizeof trial->out);
     for (int i = 0; tape_learns(tape) && i < ROWS * N; i++) {
@@ -73,13 +80,18 @@ static void plain_softmax(const double *scores, int count, double *p) {
 }
 
 /* One head of one row. The distances stay as they were unless `measures`. */
-static void plain_row(AttentionTrial *trial, int first, int row, int head, bool measures, double out[WIDTH]) {
+static void plain_row(AttentionTrial *trial, int first, int row, int head, bool measures,
+                      double out[WIDTH]) {
     const Params *params = &trial->params;
     int position = trial->position[row], count = position + trial->sees_itself, at = head * WIDTH;
-    double scores[LONGEST + 1] = {0}, p[LONGEST + 1], later = 0, *distance = trial->distance[head][row];
+    double scores[LONGEST + 1] = {0}, p[LONGEST + 1], later = 0,
+                            *distance = trial->distance[head][row];
     for (int j = 0; j < count; j++)
         for (int d = at; d < at + WIDTH; d++)
-            scores[j] += (double)param_row(params, params->items + QUERIES, row)[d] * param_row(params, params->items + KEYS, j < position ? first + j : row)[d] / sqrt(WIDTH);
+            scores[j] +=
+                (double)param_row(params, params->items + QUERIES, row)[d] *
+                param_row(params, params->items + KEYS, j < position ? first + j : row)[d] /
+                sqrt(WIDTH);
     plain_softmax(scores, count, p);
     for (int j = count - 1; trial->decays && j >= 0; later += p[j--]) {
         distance[j] = measures ? sqrt(later * (position - j)) : distance[j];
@@ -89,7 +101,8 @@ static void plain_row(AttentionTrial *trial, int first, int row, int head, bool 
     for (int d = 0; d < WIDTH; d++) {
         out[d] = 0;
         for (int j = 0; j < count; j++)
-            out[d] += p[j] * param_row(params, params->items + VALUES, j < position ? first + j : row)[at + d];
+            out[d] += p[j] * param_row(params, params->items + VALUES,
+                                       j < position ? first + j : row)[at + d];
     }
 }
 
@@ -115,10 +128,12 @@ TEST(outputs_and_gradients_follow_the_formula) {
         AttentionTrial *trial = new_trial(variant, false);
         Tape tape;
         Error error;
-        assert_ok(tape_init(&tape, &trial->params, true, &error) && tape_run(&tape, attend, trial), &error);
+        assert_ok(tape_init(&tape, &trial->params, true, &error) && tape_run(&tape, attend, trial),
+                  &error);
         plain_loss(trial, true);
-        for (const Param *param = trial->params.items; param < trial->params.items + INPUT_COUNT; param++) {
-            for (int i = 0; i < param->rows * param->cols; i += param->rows > 1 ? 7 : 1) {
+        for (const Param *param = trial->params.items; param < trial->params.items + INPUT_COUNT;
+             param++) {
+            for (int i = 0; i<param->rows * param->cols; i += param->rows> 1 ? 7 : 1) {
                 float *value = param_row(&trial->params, param, 0) + i, middle = *value;
                 *value = middle + 0x1p-8f;
                 double above = plain_loss(trial, false);

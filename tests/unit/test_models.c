@@ -41,7 +41,8 @@ static const char *small_settings(const ModelInfo *model) {
 }
 
 static void add_run(const char *name, const char *model, const char *settings) {
-    RunRequest request = {.name = name, .model = model, .settings = settings, .threads = 1, .exact_epochs = 3};
+    RunRequest request = {
+        .name = name, .model = model, .settings = settings, .threads = 1, .exact_epochs = 3};
     assert_true(ARRAY_PUSH(runs, simulated_train(workspace, request, &school, &arena)));
 }
 
@@ -95,7 +96,8 @@ static void leave_out_if_unchecked(const Params *params, Param *param) {
     bool decay = strstr(param->name, ".decay");
     for (int i = 0; decay && i < param->cols; i++)
         param_row(params, param, 0)[i] = -30;
-    param->frozen |= decay || strstr(param->name, "pre-training head.") || strstr(param->name, "attributes.");
+    param->frozen |=
+        decay || strstr(param->name, "pre-training head.") || strstr(param->name, "attributes.");
 }
 
 TEST(whole_models_match_finite_differences) {
@@ -105,7 +107,8 @@ TEST(whole_models_match_finite_differences) {
         assert_ok(model_load(&model, workspace, run->name, &school, &error), &error);
         Workload workload = {inquiries_of(&school, (int[]){0, 1}, 2, &arena), 2, true, false};
         assert_ok(batches_open(&batches, &model, workload, 1, 2, &error), &error);
-        for (Param *param = model.params.items; param < model.params.items + model.params.count; param++)
+        for (Param *param = model.params.items; param < model.params.items + model.params.count;
+             param++)
             leave_out_if_unchecked(&model.params, param);
         if (!model.kind->sweep)
             assert_gradients(&model.params, lose_on_one_batch, &batches, 12);
@@ -118,11 +121,10 @@ TEST(whole_models_match_finite_differences) {
 TEST(probes_agree_with_predictions) {
     EACH_RUN {
         Predictions all;
- assert_ok(predict_split(workspace, run, &school, SPLIT_ALL, &all, NULL, &error),
-                  &error);
+        assert_ok(predict_split(workspace, run, &school, SPLIT_ALL, &all, NULL, &error), &error);
         Tracer *tracer = open_tracer(run->name);
         for (int student = 0; student < school.students.count; student += 13) {
-            History history = history_of(&school, student);
+            Responses history = log_history(&school, student);
             Probe probes[2 * ANSWERS];
             float p[2 * ANSWERS];
             for (int t = 0; t < ANSWERS; t++) {
@@ -147,7 +149,7 @@ TEST(an_unseen_question_falls_back_on_its_concepts) {
                           {ANSWERS, tracer_add_question(tracer, (int[]){1, 2}, 2, &error)},
                           {ANSWERS, tracer_add_question(tracer, NULL, 0, &error)}};
         float p[COUNT_OF(probes)];
-        ask(tracer, (Inquiry){history_of(&school, 0), probes, COUNT_OF(probes), .p = p});
+        ask(tracer, (Inquiry){log_history(&school, 0), probes, COUNT_OF(probes), .p = p});
         assert_true(tracer_knows(tracer, 0) && !tracer_knows(tracer, probes[0].question));
         assert_near(p[0], p[1], 1e-6);
         assert_true(p[0] != p[2] && p[3] > 0 && p[3] < 1);
@@ -162,8 +164,8 @@ TEST(irt_terms_add_up_to_the_logit) {
         assert_int_equal(scale.width > 0, model_info_named(run->model, &error)->has_irt);
         for (int after = 0; scale.width && after <= ANSWERS; after += 5) {
             float p, terms[3 * WIDTH], *theta = terms + scale.width, *beta = theta + scale.width;
-            ask(tracer,
-                (Inquiry){history_of(&school, 3), &(Probe){after, after / 2}, 1, &p, .irt = terms});
+            ask(tracer, (Inquiry){log_history(&school, 3), &(Probe){after, after / 2}, 1, &p,
+                                  .irt = terms});
             double logit = scale.bias;
             for (int d = 0; d < scale.width; d++) {
                 assert_true(scale.weight[d] >= 0 && terms[d] >= 0);
@@ -199,8 +201,8 @@ TEST(a_harder_question_moves_beta_and_leaves_theta_alone) {
     int easiest, hardest, questions[ANSWERS], count = 0;
     uint8_t correct[ANSWERS];
     find_extremes(&easiest, &hardest);
-    History whole = history_of(&school, 1);
-    for (int t = 0; t < whole.count; t++) {
+    Responses whole = log_history(&school, 1);
+    for (int t = 0; t < (int)whole.count; t++) {
         questions[count] = whole.question[t];
         correct[count] = whole.correct[t];
         count += whole.question[t] != easiest && whole.question[t] != hardest;
@@ -208,7 +210,11 @@ TEST(a_harder_question_moves_beta_and_leaves_theta_alone) {
     Tracer *tracer = open_tracer("evidence-irt");
     Probe probes[] = {{0, easiest}, {count, easiest}, {count, hardest}};
     float p[3], terms[3][3][WIDTH], harder = 0;
-    ask(tracer, (Inquiry){{count, questions, correct, NULL}, probes, 3, p, .irt = &terms[0][0][0]});
+    ask(tracer, (Inquiry){{.count = count, .question = questions, .correct = correct},
+                          probes,
+                          3,
+                          p,
+                          .irt = &terms[0][0][0]});
     for (int d = 0; d < WIDTH; d++) {
         assert_near(terms[2][1][d], terms[1][1][d], 1e-6);
         assert_near(terms[0][2][d], terms[1][2][d], 1e-6); /* nor does the student move beta */
@@ -221,7 +227,7 @@ TEST(a_harder_question_moves_beta_and_leaves_theta_alone) {
 TEST(bkt_never_ranks_a_right_answer_below_a_wrong_one) {
     Tracer *tracer = open_tracer("bkt-forgetting");
     for (int student = 0; student < school.students.count; student++) {
-        History history = history_of(&school, student);
+        Responses history = log_history(&school, student);
         uint8_t correct[ANSWERS];
         float p[2];
         history.correct = memcpy(correct, history.correct, ANSWERS);

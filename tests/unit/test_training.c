@@ -127,7 +127,7 @@ TEST(a_loss_that_is_not_finite_fails_the_run_and_keeps_the_best_weights) {
     assert_contains(run.note, "lower rate");
     Tracer *tracer = tracer_open(workspace, run.name, &school, &error);
     float p = NAN;
-    Inquiry inquiry = {history_of(&school, 0), &(Probe){5, 0}, 1, .p = &p};
+    Inquiry inquiry = {log_history(&school, 0), &(Probe){5, 0}, 1, .p = &p};
     assert_ok(tracer && tracer_ask(tracer, &inquiry, 1, NULL, &error), &error);
     assert_true(p >= 0 && p <= 1);
     tracer_close(tracer);

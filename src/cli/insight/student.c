@@ -8,7 +8,7 @@
 
 /* --after, or all of the student's answers. */
 static bool read_moment(const View *view, int *after, Error *error) {
-    *after = history_of(&view->log, view->student).count;
+    *after = log_history(&view->log, view->student).count;
     return call_integer(view->call, "after", 0, *after, after, error);
 }
 
@@ -72,11 +72,11 @@ static bool show_timeline(View *view, Error *error) {
 
 /* The question of the third operand or, without one, the student's own answer at --after + 1. */
 static bool choose_question(View *view, int *after, int *question, Error *error) {
-    History history = history_of(&view->log, view->student);
+    Responses history = log_history(&view->log, view->student);
     if (view->call->operand_count > 2)
         return read_moment(view, after, error) &&
                view_find_question(view, view->call->operands[2], question, error);
-    *after = history.count - 1;
+    *after = (int)history.count - 1;
     if (!call_integer(view->call, "after", 0, *after, after, error))
         return false;
     *question = history.question[*after];

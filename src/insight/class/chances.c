@@ -28,9 +28,9 @@ LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const L
     return linked;
 }
 
-static int answers_on(const Log *log, History history, const LinkedConcepts *linked) {
+static int answers_on(const Log *log, Responses history, const LinkedConcepts *linked) {
     int answers = 0;
-    for (int i = 0; i < history.count; i++) {
+    for (int i = 0; i < (int)history.count; i++) {
         bool relevant = false;
         for (int k = 0; k < linked->count; k++)
             relevant |= question_tests(log, history.question[i], linked->concepts[k]);
@@ -56,10 +56,10 @@ bool chances_of_class(Insight *insight, const LinkedConcepts *question, const ch
     Survey survey = {.insight = insight};
     progress_begin(progress, _("Estimating chances"), *count);
     for (int i = 0; ok && i < *count; i++) {
-        History history = history_of(insight->log, students[i]);
+        Responses history = log_history(insight->log, students[i]);
         all[i] = (Chance){students[i], answers_on(insight->log, history, question), 0};
-        survey_history(&survey, history, history.count);
-        survey_chance(&survey, history.count, &added, 1, &all[i].p);
+        survey_history(&survey, history, (int)history.count);
+        survey_chance(&survey, (int)history.count, &added, 1, &all[i].p);
         ok = survey_pace(&survey, progress, i, error);
     }
     ok = ok && survey_run(&survey, error);

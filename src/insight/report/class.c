@@ -31,7 +31,7 @@ static void write_figures(Report *report) {
     for (int i = 0; i < summary->student_count; i++) {
         int student = summary->students[i];
         float overall = report->mastery.overall[student];
-        answers += history_of(report->log, student).count;
+        answers += log_history(report->log, student).count;
         measured += !isnan(overall);
         sum += isnan(overall) ? 0 : overall;
     }

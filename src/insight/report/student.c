@@ -12,17 +12,17 @@ static const char *concept_name(const Page *page, int concept) {
 }
 
 static void write_figures(Page *page, int student, const StudentMastery *mastery) {
-    History history = history_of(page->insight->log, student);
+    Responses history = log_history(page->insight->log, student);
     double right = 0, sum = 0, secure = 0;
-    for (int i = 0; i < history.count; i++)
+    for (int i = 0; i < (int)history.count; i++)
         right += history.correct[i];
     for (int i = 0; i < mastery->seen; i++) {
         sum += mastery->concepts[i].now.mastery;
         secure += mastery->concepts[i].now.mastery >= MASTERY_SECURE;
     }
     page_markup(page, "<div class=figures>");
-    page_figure(page, _("answers"), "%.0f", history.count);
-    page_figure(page, _("answered correctly"), "%.0f%%", 100 * right / history.count);
+    page_figure(page, _("answers"), "%.0f", (int)history.count);
+    page_figure(page, _("answered correctly"), "%.0f%%", 100 * right / (int)history.count);
     page_figure(page, _("mean mastery"), "%.0f%%", mastery->seen ? 100 * sum / mastery->seen : NAN);
     page_figure(page, _("secure concepts"), "%.0f", secure);
     page_markup(page, "</div>");

@@ -52,19 +52,19 @@ static void add_practice(Advice *advice, const Mastery *cell, const Candidates *
 
 bool advice_practise(Insight *insight, int student, int after, const StudentMastery *mastery,
                      Advice *advice, Error *error) {
-    History history = history_until(insight->log, student, after);
+    Responses history = history_until(insight->log, student, after);
     bool *solved = calloc(insight->log->questions.count + 1, sizeof *solved);
     if (!solved)
         return error_memory(error);
-    for (int i = 0; i < history.count; i++)
+    for (int i = 0; i < (int)history.count; i++)
         solved[history.question[i]] |= history.correct[i];
     const ConceptProgress *rows = mastery->concepts;
     Candidates candidates[MOST_PRACTICE] = {0};
     Survey survey = {.insight = insight};
-    survey_history(&survey, history, history.count);
+    survey_history(&survey, history, (int)history.count);
     int count = 0, most = MIN(mastery->seen, MOST_PRACTICE);
     for (; count < most && rows[count].now.mastery < MASTERY_SECURE; count++)
-        request_candidates(&survey, history.count, solved, rows[count].now.concept,
+        request_candidates(&survey, (int)history.count, solved, rows[count].now.concept,
                            &candidates[count]);
     bool ok = survey_run(&survey, error);
     survey_free(&survey);
@@ -76,20 +76,14 @@ bool advice_practise(Insight *insight, int student, int after, const StudentMast
 }
 
 /* The history and one more answer, given straight after the last. */
-static History imagine(History history, int question, bool correct, Arena *arena) {
-    int count = history.count;
-    int *questions = ARENA_NEW(arena, int, count + 1);
-    uint8_t *answers = ARENA_NEW(arena, uint8_t, count + 1);
-    double *time = history.time && count ? ARENA_NEW(arena, double, count + 1) : NULL;
-    if (arena->failed)
-        return history;
-    for (int i = 0; i <= count; i++) {
-        questions[i] = i < count ? history.question[i] : question;
-        answers[i] = i < count ? history.correct[i] : correct;
-        if (time)
-            time[i] = history.time[MIN(i, count - 1)];
-    }
-    return (History){count + 1, questions, answers, time};
+static Responses imagine(Responses history, int question, bool correct, Arena *arena) {
+    Response response = RESPONSE_NONE;
+    response.question = question;
+    response.correct = correct;
+    if (history.time && (int)history.count)
+        response.time = history.time[(int)history.count - 1];
+    responses_append(&history, &(size_t){0}, &response, arena);
+    return history;
 }
 
 bool advice_what_if(Insight *insight, int student, int after, int concept, int question,
@@ -100,15 +94,15 @@ bool advice_what_if(Insight *insight, int student, int after, int concept, int q
         return true;
     if (question < 0)
         question = questions->typical[questions->typical_count / 2];
-    History history = history_until(insight->log, student, after);
+    Responses history = history_until(insight->log, student, after);
     Arena scratch = {0};
-    History futures[] = {history, imagine(history, question, true, &scratch),
-                         imagine(history, question, false, &scratch)};
+    Responses futures[] = {history, imagine(history, question, true, &scratch),
+                           imagine(history, question, false, &scratch)};
     float *results[] = {&what_if->now, &what_if->if_right, &what_if->if_wrong};
     Survey survey = {.insight = insight};
     for (int i = 0; i < COUNT_OF(futures); i++) {
-        survey_history(&survey, futures[i], history.count);
-        survey_read(&survey, futures[i].count, concept, results[i]);
+        survey_history(&survey, futures[i], (int)history.count);
+        survey_read(&survey, (int)futures[i].count, concept, results[i]);
     }
     bool ok = arena_ok(&scratch, error) && survey_run(&survey, error);
     survey_free(&survey);

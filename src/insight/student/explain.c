@@ -47,8 +47,8 @@ bool explain_prediction(Insight *insight, int student, int after, int question, 
                                  .term_count = width,
                                  .terms = ARENA_NEW(arena, IrtTerm, width)};
     float *irt = ARENA_NEW(arena, float, 3 * width);
-    History history = history_of(insight->log, student);
-    Probe probe = {after < 0 ? history.count : MIN(after, history.count), question};
+    Responses history = log_history(insight->log, student);
+    Probe probe = {after < 0 ? (int)history.count : MIN(after, (int)history.count), question};
     Inquiry inquiry = {history, &probe, 1, &explanation->p, width ? irt : NULL, false};
     if (!arena_ok(arena, error) || !tracer_ask(insight->tracer, &inquiry, 1, NULL, error))
         return false;

@@ -66,24 +66,30 @@ INLINE void turn_rows(const AttentionSaved *op, const QueryBlock *block, const f
 /* lines[j] = the key row j of the matrix . columns */
 INLINE void match_keys(const AttentionSaved *op, const QueryBlock *block, const float *matrix,
                        Line *lines) {
-    product_run((Product){block->keys, BLOCK, op->width, matrix + place_of(op, block, block->first_key), op->in.values->cols, 1, *op->columns, BLOCK, *lines, BLOCK, false});
+    product_run((Product){block->keys, BLOCK, op->width,
+                          matrix + place_of(op, block, block->first_key), op->in.values->cols, 1,
+                          *op->columns, BLOCK, *lines, BLOCK, false});
 }
 
 /* Each query's row of `to` gets the key rows of `from`, weighted by its lane of the lines. */
 INLINE void mix_keys(const AttentionSaved *op, const QueryBlock *block, Line *lines,
                      const float *from, float *to, bool add) {
     size_t cols = op->in.values->cols;
-    product_run((Product){block->queries, op->width, block->keys, *lines, 1, BLOCK, from + place_of(op, block, block->first_key), cols, to + place_of(op, block, block->first_query), cols, add});
+    product_run((Product){block->queries, op->width, block->keys, *lines, 1, BLOCK,
+                          from + place_of(op, block, block->first_key), cols,
+                          to + place_of(op, block, block->first_query), cols, add});
 }
 
 /* Each key's row of `to` gains the queries' rows of `from`, weighted by its line. */
 INLINE void mix_queries(const AttentionSaved *op, const QueryBlock *block, Line *lines,
                         const float *from, size_t from_row, float *to) {
-    product_run((Product){block->keys, op->width, block->queries, *lines, BLOCK, 1, from, from_row, to + place_of(op, block, block->first_key), op->in.values->cols, true});
+    product_run((Product){block->keys, op->width, block->queries, *lines, BLOCK, 1, from, from_row,
+                          to + place_of(op, block, block->first_key), op->in.values->cols, true});
 }
 
 /* weights = exp(scores - their largest), or 0 where hidden. */
-INLINE void exponentiate(Line *restrict scores, int count, Line *restrict weights, float *restrict share) {
+INLINE void exponentiate(Line *restrict scores, int count, Line *restrict weights,
+                         float *restrict share) {
     Line largest, sum;
     EACH_LANE largest[l] = HIDDEN, sum[l] = 0;
     for (int j = 0; j < count; j++)
@@ -98,7 +104,8 @@ INLINE void exponentiate(Line *restrict scores, int count, Line *restrict weight
 }
 
 INLINE void decay_scores(QueryBlock *block, Line *restrict scores, int count, float rate) {
-    Line *restrict weights = block->weights, *restrict effects = block->effects, *restrict slopes = block->slopes;
+    Line *restrict weights = block->weights, *restrict effects = block->effects,
+                   *restrict slopes = block->slopes;
     Line later, share, position;
     exponentiate(scores, count, weights, share);
     EACH_LANE later[l] = 0, position[l] = block->position[l];
@@ -124,7 +131,8 @@ VECTORISED static void attend(const AttentionSaved *op, QueryBlock *block, Tenso
         EACH_LANE scores[j][l] = (float)j < block->seen[l] ? scores[j][l] : HIDDEN;
     for (int l = 0; block->own_apart && l < BLOCK; l++) {
         size_t at = place_of(op, block, block->first_query + MIN(l, block->queries - 1));
-        scores[block->keys][l] = op->scale * dot(in->queries->value + at, in->keys->value + at, op->width);
+        scores[block->keys][l] =
+            op->scale * dot(in->queries->value + at, in->keys->value + at, op->width);
     }
     if (in->decay)
         decay_scores(block, scores, count, in->decay->value[block->head]);
@@ -148,10 +156,12 @@ VECTORISED static void attend(const AttentionSaved *op, QueryBlock *block, Tenso
 }
 
 /* Returns the gradient of the head's rate of decay. */
-VECTORISED static float attend_back(const AttentionSaved *op, const QueryBlock *block, const Tensor *out) {
+VECTORISED static float attend_back(const AttentionSaved *op, const QueryBlock *block,
+                                    const Tensor *out) {
     const AttentionInputs *in = &op->in;
     Line *restrict grads = op->lines, *restrict kept = op->more_lines;
-    Line *restrict weights = block->weights, *restrict effects = block->effects, *restrict slopes = block->slopes;
+    Line *restrict weights = block->weights, *restrict effects = block->effects,
+                   *restrict slopes = block->slopes;
     Line mean = {0}, rate_grad = {0}, share;
     float boost = 1 / (1 - in->dropout), scale = op->scale;
     size_t first = place_of(op, block, block->first_query), cols = out->cols;
@@ -200,7 +210,10 @@ static void add_blocks(Tape *tape, AttentionSaved *op, const Windows *windows, W
                        bool extra, Tensor *out) {
     int first = window.first + extra * window.length, count = extra ? window.extra : window.length;
     for (int done = 0; done < count; done += BLOCK) {
-        QueryBlock block = {.first_key = window.first, .first_query = first + done, .queries = MIN(BLOCK, count - done), .own_apart = extra && op->in.sees_itself};
+        QueryBlock block = {.first_key = window.first,
+                            .first_query = first + done,
+                            .queries = MIN(BLOCK, count - done),
+                            .own_apart = extra && op->in.sees_itself};
         for (int l = 0; l < BLOCK; l++) {
             int position = windows->position[first + MIN(done + l, count - 1)];
             block.keys = position + (op->in.sees_itself && !extra);
@@ -208,7 +221,8 @@ static void add_blocks(Tape *tape, AttentionSaved *op, const Windows *windows, W
             block.seen[l] = (float)block.keys;
         }
         for (size_t lines = block.keys + 1; block.head < op->in.heads; block.head++) {
-            block.weights = tape_learns(tape) ? TAPE_NEW(tape, Line, lines * (op->in.decay ? 3 : 1)) : op->more_lines;
+            block.weights = tape_learns(tape) ? TAPE_NEW(tape, Line, lines * (op->in.decay ? 3 : 1))
+                                              : op->more_lines;
             block.effects = op->in.decay ? block.weights + lines : NULL;
             block.slopes = op->in.decay ? block.weights + 2 * lines : NULL;
             op->blocks[op->block_count] = block;

@@ -23,7 +23,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
     const Packing *packing = saved->packing;
     Tensor *gates = saved->gates;
     int n = out->cols;
-    PackedMatrix transposed = packed_matrix(tape, saved->recurrent->value, 4 * n, n, true, out->rows);
+    PackedMatrix transposed =
+        packed_matrix(tape, saved->recurrent->value, 4 * n, n, true, out->rows);
     /* Of the state after the step in hand. Lanes join as the steps go back, with zeros. */
     float *h_grad = TAPE_ZEROED(tape, float, packing->lanes *n);
     float *c_grad = TAPE_ZEROED(tape, float, packing->lanes *n);

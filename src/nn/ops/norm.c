@@ -1,5 +1,6 @@
 /* Layer normalisation of a residual sum. With z = (x - its mean) / its deviation and
- * h = the output's gradient * gain, x's gradient is (h - mean(h) - z * mean(h z)) / the deviation. */
+ * h = the output's gradient * gain, x's gradient is (h - mean(h) - z * mean(h z)) / the deviation.
+ */
 #include "base/numeric.h"
 #include "nn/kernels.h"
 
@@ -60,8 +61,13 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
 
 Tensor *op_add_and_norm(Tape *tape, Tensor *a, Tensor *b, Tensor *gain, Tensor *bias) {
     Tensor *out = tape_tensor(tape, a->rows, a->cols);
-    NormSaved op = {a, b, gain, bias, TAPE_NEW(tape, float, tensor_size(out)),
-                    TAPE_NEW(tape, float, out->rows), tape_ones(tape, 1, out->cols)->value};
+    NormSaved op = {a,
+                    b,
+                    gain,
+                    bias,
+                    TAPE_NEW(tape, float, tensor_size(out)),
+                    TAPE_NEW(tape, float, out->rows),
+                    tape_ones(tape, 1, out->cols)->value};
     normalise(&op, out);
     tape_record(tape, out, backward, &op, sizeof op);
     return out;

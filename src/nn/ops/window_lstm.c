@@ -153,7 +153,8 @@ static void backward(Tape *tape, const Tensor *out, const void *context) {
                    timeline_new(tape, packing, weights->window, a)};
     memcpy(timeline_at(&grads.outputs, 0, 0), out->grad, tensor_size(out) * sizeof(float));
     Halves recurrent = halves(tape, weights->recurrent, true, rows);
-    Halves query = halves(tape, weights->query, true, rows), output = halves(tape, weights->output, true, rows);
+    Halves query = halves(tape, weights->query, true, rows),
+           output = halves(tape, weights->output, true, rows);
     PackedMatrix key = packed_matrix(tape, weights->key->value, a, n, true, rows);
     tape_grad(tape, weights->scorer);
     for (int step = packing->steps - 1; step >= 0; step--) {
@@ -209,7 +210,8 @@ Tensor *op_window_lstm(Tape *tape, Tensor *gates, WindowWeights weights, const P
     WindowLstmSaved saved = make_room(tape, gates, weights, packing);
     int n = saved.n, a = saved.a, rows = gates->rows;
     Halves recurrent = halves(tape, weights.recurrent, false, rows);
-    Halves query = halves(tape, weights.query, false, rows), output = halves(tape, weights.output, false, rows);
+    Halves query = halves(tape, weights.query, false, rows),
+           output = halves(tape, weights.output, false, rows);
     PackedMatrix key = packed_matrix(tape, weights.key->value, n, a, false, rows);
 
     size_t state = (size_t)packing->lanes * n, past = timeline_carry_size(&saved.outputs);

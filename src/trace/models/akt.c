@@ -18,9 +18,13 @@ static void declare(Model *model) {
     net->answer_variations = params_add(&model->params, "answer variations", 2, model->dim, 1);
     net->blocks = model_setting(model, "blocks");
     for (int i = 0; i < net->blocks; i++) {
-        net->responses[i] = attention_block_declare(model, "responses", (BlockShape){.sees_itself = true, .decays = true, .feeds_forward = true});
-        net->questions[i] = attention_block_declare(model, "questions", (BlockShape){.sees_itself = true, .decays = true});
-        net->retriever[i] = attention_block_declare(model, "retriever", (BlockShape){.decays = true, .feeds_forward = true});
+        net->responses[i] = attention_block_declare(
+            model, "responses",
+            (BlockShape){.sees_itself = true, .decays = true, .feeds_forward = true});
+        net->questions[i] = attention_block_declare(
+            model, "questions", (BlockShape){.sees_itself = true, .decays = true});
+        net->retriever[i] = attention_block_declare(
+            model, "retriever", (BlockShape){.decays = true, .feeds_forward = true});
     }
     net->head = prediction_head_declare(model);
 }
@@ -28,7 +32,8 @@ static void declare(Model *model) {
 static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     const Akt *net = model->net;
     RaschVectors vectors = rasch_embeddings(model, tape, batch);
-    Tensor *variation = op_add(tape, vectors.variation, embed(tape, net->answer_variations, lookup_answers(tape, batch)));
+    Tensor *variation = op_add(tape, vectors.variation,
+                               embed(tape, net->answer_variations, lookup_answers(tape, batch)));
     Tensor *x = vectors.question;
     Tensor *y = op_add(tape, vectors.response, op_multiply(tape, vectors.difficulty, variation));
     for (int i = 0; i < net->blocks; i++)
@@ -42,7 +47,9 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind AKT = {
     {"akt", N_("attention that decays with distance, over Rasch embeddings"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}}, false},
+     (const Setting[]){
+         SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}},
+     false},
     sizeof(Akt),
     .version = 1,
     .declare = declare,

@@ -40,9 +40,9 @@ static float *rates_of(const Model *model, int concept) {
 static void file_observations(const Model *model, const Sample *sample, int *last_student) {
     Bkt *net = model->net;
     for (int student = 0; student < sample->count; student++) {
-        History history = sample->students[student].history;
-        net->longest = MAX(net->longest, history.count);
-        for (int i = 0; i < history.count; i++) {
+        Responses history = sample->students[student].history;
+        net->longest = MAX(net->longest, (int)history.count);
+        for (int i = 0; i < (int)history.count; i++) {
             int item = model->vocabulary.item_of.items[history.question[i]];
             Numbers concepts = vocabulary_concepts(&model->vocabulary, item);
             for (const int *concept = concepts.at; concept < concepts.at + concepts.count;

@@ -78,11 +78,11 @@ typedef struct {
     double losses[POOL_MOST_THREADS];
 } NewtonStep;
 
-static float fit_ability(const Model *model, History history, float *variance) {
+static float fit_ability(const Model *model, Responses history, float *variance) {
     float theta = 0;
     for (int round = 0; round < 4; round++) {
         float gradient = -theta, curvature = 1;
-        for (int i = 0; i < history.count; i++) {
+        for (int i = 0; i < (int)history.count; i++) {
             const float *terms =
                 item_terms(model, model->vocabulary.item_of.items[history.question[i]]);
             float p = sigmoid(terms[SLOPE] * theta + terms[EASINESS]);
@@ -100,9 +100,9 @@ static void sum_students(void *context, int worker, int workers) {
     const Model *model = sweep->model;
     double loss = 0;
     for (int student = worker; student < sweep->sample->count; student += workers) {
-        History history = sweep->sample->students[student].history;
+        Responses history = sweep->sample->students[student].history;
         float variance, theta = fit_ability(model, history, &variance);
-        for (int i = 0; i < history.count; i++) {
+        for (int i = 0; i < (int)history.count; i++) {
             int item = model->vocabulary.item_of.items[history.question[i]];
             const float *terms = item_terms(model, item);
             float p = sigmoid(terms[SLOPE] * theta + terms[EASINESS]), weight = p * (1 - p);

@@ -12,7 +12,7 @@ typedef struct {
 static void declare(Model *model) {
     Ktm *net = model->net;
     for (int field = 0; field < FIELDS; field++) {
- TableRows rows = field == QUESTION ? BY_QUESTION : BY_CONCEPT;
+        TableRows rows = field == QUESTION ? BY_QUESTION : BY_CONCEPT;
         net->linear[field] = declare_table(model, "linear", rows, 1, 0);
         net->factors[field] = declare_table(model, "factors", rows, model->dim, 0.01f);
     }

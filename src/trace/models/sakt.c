@@ -14,10 +14,12 @@ static void declare(Model *model) {
     int n = model->dim;
     net->concepts = declare_table(model, "concepts", BY_CONCEPT, n, 0.3f);
     net->responses = declare_table(model, "responses", BY_CONCEPT_AND_ANSWER, n, 0.3f);
-    net->positions = params_add(&model->params, "positions", model_setting(model, "window"), n, 0.1f);
+    net->positions =
+        params_add(&model->params, "positions", model_setting(model, "window"), n, 0.1f);
     net->blocks = model_setting(model, "blocks");
     for (int i = 0; i < net->blocks; i++)
-        net->retriever[i] = attention_block_declare(model, "retriever", (BlockShape){.own_queries = true, .feeds_forward = true});
+        net->retriever[i] = attention_block_declare(
+            model, "retriever", (BlockShape){.own_queries = true, .feeds_forward = true});
     net->output = params_add_layer(&model->params, "output", n, 1);
 }
 
@@ -39,7 +41,9 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind SAKT = {
     {"sakt", N_("self-attention over concepts and answers"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}}, false},
+     (const Setting[]){
+         SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}},
+     false},
     sizeof(Sakt),
     .version = 1,
     .own_concepts = true,

@@ -15,10 +15,12 @@ typedef struct {
 static void declare(Model *model) {
     SimpleKt *net = model->net;
     rasch_embeddings_declare(model, model->dim);
-    net->positions = params_add_frozen(&model->params, "positions", model_setting(model, "window"), model->dim);
+    net->positions =
+        params_add_frozen(&model->params, "positions", model_setting(model, "window"), model->dim);
     net->blocks = model_setting(model, "blocks");
     for (int i = 0; i < net->blocks; i++)
-        net->retriever[i] = attention_block_declare(model, "retriever", (BlockShape){.feeds_forward = true});
+        net->retriever[i] =
+            attention_block_declare(model, "retriever", (BlockShape){.feeds_forward = true});
     net->head = prediction_head_declare(model);
 }
 
@@ -48,7 +50,9 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind SIMPLEKT = {
     {"simplekt", N_("plain attention over Rasch embeddings"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(2), {0}}, false},
+     (const Setting[]){
+         SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(2), {0}},
+     false},
     sizeof(SimpleKt),
     .version = 1,
     .declare = declare,

@@ -55,9 +55,9 @@ static double cost_of(PriorSearch *search, const float *steps, float *constants)
         constants[i] = USUAL[i] ? USUAL[i] * powf(STEP[i], steps[i]) : STEP[i] * steps[i];
     for (int student = 0, read = 0; student < search->sample->count && read < MOST_RESPONSES;
          student++) {
-        History history = search->sample->students[student].history;
+        Responses history = search->sample->students[student].history;
         student_state_clear(&search->state);
-        for (int t = 0; t < MIN(history.count, MOST_A_STUDENT); t++, read++) {
+        for (int t = 0; t < MIN((int)history.count, MOST_A_STUDENT); t++, read++) {
             Recall recall = {.item = search->vocabulary->item_of.items[history.question[t]]};
             if (!student_state_recall(&search->state, search->vocabulary, true, &recall)) {
                 search->out_of_memory = true;

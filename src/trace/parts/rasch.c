@@ -63,11 +63,11 @@ typedef struct {
 
 /* One joint Newton step for the student's ability and, from zero, their effects on each set. */
 INLINE void fit_student(const Rasch *rasch, int worker, int student) {
-    History history = rasch->sample->students[student].history;
+    Responses history = rasch->sample->students[student].history;
     StudentSet *sets = rasch->workers[worker].sets;
     float *ability = rasch->ability[student];
     int *met = rasch->workers[worker].met, count = 0;
-    for (int i = 0; i < history.count; i++) {
+    for (int i = 0; i < (int)history.count; i++) {
         int item = rasch->vocabulary->item_of.items[history.question[i]];
         StudentSet *set = &sets[rasch->sets.group[item]];
         if (!set->student) {
@@ -103,11 +103,11 @@ INLINE void fit_student(const Rasch *rasch, int worker, int student) {
 }
 
 INLINE void count_student(const Rasch *rasch, int worker, int student) {
-    History history = rasch->sample->students[student].history;
+    Responses history = rasch->sample->students[student].history;
     const float *ability = rasch->ability[student];
     Parts counts, before = {0};
     EACH_PART counts[k] = k != student % WHOLE_SAMPLE;
-    for (int i = 0; i < history.count; i++) {
+    for (int i = 0; i < (int)history.count; i++) {
         int item = rasch->vocabulary->item_of.items[history.question[i]];
         const float *effect = rasch->workers[worker].sets[rasch->sets.group[item]].effect;
         const float *easiness = rasch->easiness[item], y = history.correct[i];

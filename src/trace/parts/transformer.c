@@ -58,11 +58,13 @@ Tensor *attention_block(const Model *model, Tape *tape, const AttentionBlock *bl
     if (block->decay)
         in.decay = op_activate(tape, tape_param(tape, block->decay), SOFTPLUS);
     Tensor *attended = op_attention(tape, in, &batch->windows);
-    x = add_and_norm(model, tape, block->norms[0], x, op_layer(tape, block->output, LINEAR, attended));
+    x = add_and_norm(model, tape, block->norms[0], x,
+                     op_layer(tape, block->output, LINEAR, attended));
     if (!block->shape.feeds_forward)
         return x;
     Tensor *hidden = op_dropout(tape, op_layer(tape, block->widen, RELU, x), model->dropout);
-    return add_and_norm(model, tape, block->norms[1], x, op_layer(tape, block->narrow, LINEAR, hidden));
+    return add_and_norm(model, tape, block->norms[1], x,
+                        op_layer(tape, block->narrow, LINEAR, hidden));
 }
 
 PredictionHead prediction_head_declare(Model *model) {
@@ -75,9 +77,11 @@ PredictionHead prediction_head_declare(Model *model) {
 
 Forecast prediction_head(const Model *model, Tape *tape, const PredictionHead *head,
                          const Batch *batch, Tensor *retrieved, Tensor *question) {
-    Tensor *x = op_layer(tape, head->first, RELU, at_asked(tape, batch, retrieved), at_asked(tape, batch, question));
+    Tensor *x = op_layer(tape, head->first, RELU, at_asked(tape, batch, retrieved),
+                         at_asked(tape, batch, question));
     x = op_layer(tape, head->second, RELU, op_dropout(tape, x, model->dropout));
-    return (Forecast){.logits = op_layer(tape, head->output, LINEAR, op_dropout(tape, x, model->dropout))};
+    return (Forecast){
+        .logits = op_layer(tape, head->output, LINEAR, op_dropout(tape, x, model->dropout))};
 }
 
 void rasch_embeddings_declare(Model *model, int width) {
@@ -96,17 +100,20 @@ static RaschVectors embed_questions(const Model *model, Tape *tape, const Questi
     Lookup concepts = lookup_concepts(tape, model, questions, NULL);
     RaschVectors vectors = {.difficulty = embed(tape, net->difficulties, lookup_items(questions))};
     if (vectors.difficulty->cols < model->dim)
-        vectors.difficulty = op_linear(tape, INPUTS(vectors.difficulty), tape_ones(tape, 1, model->dim), NULL, LINEAR);
+        vectors.difficulty = op_linear(tape, INPUTS(vectors.difficulty),
+                                       tape_ones(tape, 1, model->dim), NULL, LINEAR);
     vectors.variation = embed(tape, net->variations, concepts);
     vectors.response = embed(tape, net->concepts, concepts);
-    vectors.question = op_add(tape, vectors.response, op_multiply(tape, vectors.difficulty, vectors.variation));
+    vectors.question =
+        op_add(tape, vectors.response, op_multiply(tape, vectors.difficulty, vectors.variation));
     return vectors;
 }
 
 RaschVectors rasch_embeddings(const Model *model, Tape *tape, const Batch *batch) {
     const RaschEmbeddings *net = model->net;
     RaschVectors vectors = embed_questions(model, tape, &batch->answered);
-    vectors.response = op_add(tape, vectors.response, embed(tape, net->answers, lookup_answers(tape, batch)));
+    vectors.response =
+        op_add(tape, vectors.response, embed(tape, net->answers, lookup_answers(tape, batch)));
     return vectors;
 }
 

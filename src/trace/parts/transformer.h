@@ -14,9 +14,9 @@ enum { MOST_BLOCKS = 4 };
 // clang-format on
 
 typedef struct {
-    bool own_queries;  /* else the queries are the keys, from one projection */
-    bool sees_itself;  /* a row attends to itself as well as to the earlier ones */
-    bool decays;       /* see op_attention */
+    bool own_queries; /* else the queries are the keys, from one projection */
+    bool sees_itself; /* a row attends to itself as well as to the earlier ones */
+    bool decays;      /* see op_attention */
     bool feeds_forward;
 } BlockShape;
 

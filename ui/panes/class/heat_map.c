@@ -42,7 +42,7 @@ static double level_at(const ClassPane *pane, int row, int column) {
     const Overview *overview = pane->overview.shown;
     int student = overview->summary.students[row];
     if (column == COLUMN_ANSWERS)
-        return history_of(overview->head.log, student).count;
+        return log_history(overview->head.log, student).count;
     if (column < 0)
         return overview->mastery->overall[student];
     const Mastery *cell = cell_at(pane, row, column);

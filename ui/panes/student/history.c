@@ -6,7 +6,7 @@
 enum { STUDENT_NAME, STUDENT_ANSWERS, STUDENT_CLASS, WIDEST_CLASS = 8 };
 
 static double student_number(void *context, int row, int column UNUSED) {
-    return history_of(((const StudentPane *)context)->log, row).count;
+    return log_history(((const StudentPane *)context)->log, row).count;
 }
 
 static void student_text(void *context, int row, int column, Buffer *out) {
@@ -16,7 +16,7 @@ static void student_text(void *context, int row, int column, Buffer *out) {
     else if (column == STUDENT_CLASS)
         buffer_add_text(out, pane->log->student_group[row]);
     else
-        buffer_printf(out, "%d", history_of(pane->log, row).count);
+        buffer_printf(out, "%zu", log_history(pane->log, row).count);
 }
 
 /* While names are hidden, the order of the class list is too. */
@@ -45,8 +45,8 @@ static const ListColumn ANSWER_COLUMNS[] = {{N_("no."), 5, true},
                                             {N_("concepts"), 0, false},
                                             {N_("date"), 10, true}};
 
-static History history_shown(const StudentPane *pane) {
-    return history_of(pane->log, pane->wanted.student);
+static Responses history_shown(const StudentPane *pane) {
+    return log_history(pane->log, pane->wanted.student);
 }
 
 static void add_date(double seconds, Buffer *out) {
@@ -63,7 +63,7 @@ static double answer_number(void *context UNUSED, int row, int column UNUSED) {
 
 static void answer_text(void *context, int row, int column, Buffer *out) {
     const StudentPane *pane = context;
-    History history = history_shown(pane);
+    Responses history = history_shown(pane);
     if (column == ANSWER_POSITION)
         buffer_printf(out, "%d", row + 1);
     else if (column == ANSWER_RESULT)
@@ -83,17 +83,18 @@ static Style answer_style(void *context, int row, int column) {
 }
 
 /* A time may also be a mere counter, which must not pass for a day in 1970. */
-static bool is_dated(History history) {
+static bool is_dated(Responses history) {
     static const double YEAR_1990 = 631152000;
-    return history.time && history.count && history.time[history.count - 1] > YEAR_1990;
+    return history.time && history.count && history.time[(int)history.count - 1] > YEAR_1990;
 }
 
 static void bind_answers(StudentPane *pane) {
-    History history = pane->log && pane->wanted.student >= 0 ? history_shown(pane) : (History){0};
+    Responses history =
+        pane->log && pane->wanted.student >= 0 ? history_shown(pane) : (Responses){0};
     List *list = &pane->lists[PART_ANSWERS];
-    list_set(list, (ListSource){ANSWER_COLUMNS, ANSWER_DATE + is_dated(history), history.count,
+    list_set(list, (ListSource){ANSWER_COLUMNS, ANSWER_DATE + is_dated(history), (int)history.count,
                                 pane, answer_text, answer_number, .style = answer_style});
-    list_select(list, history.count - 1);
+    list_select(list, (int)history.count - 1);
 }
 
 void history_show_student(StudentPane *pane, int student) {
@@ -110,10 +111,10 @@ static int concept_shown(const StudentPane *pane) {
 }
 
 void history_show_answer(StudentPane *pane, int position) {
-    History history = history_shown(pane);
+    Responses history = history_shown(pane);
     int student = pane->wanted.student, concept = concept_shown(pane);
-    list_select(&pane->lists[PART_ANSWERS], MIN(position, history.count - 1));
-    if (position >= history.count) {
+    list_select(&pane->lists[PART_ANSWERS], MIN(position, (int)history.count - 1));
+    if (position >= (int)history.count) {
         pane->wanted = (StudentCursor){student, ALL_ANSWERS, concept, -1};
         return;
     }
@@ -123,9 +124,9 @@ void history_show_answer(StudentPane *pane, int position) {
 }
 
 void history_step(StudentPane *pane, int direction, bool within_concept) {
-    History history = history_shown(pane);
-    int position = (pane->wanted.after < 0 ? history.count : pane->wanted.after) + direction;
-    while (within_concept && position >= 0 && position < history.count &&
+    Responses history = history_shown(pane);
+    int position = (pane->wanted.after < 0 ? (int)history.count : pane->wanted.after) + direction;
+    while (within_concept && position >= 0 && position < (int)history.count &&
            !question_tests(pane->log, history.question[position], concept_shown(pane)))
         position += direction;
     if (position >= 0)

@@ -111,7 +111,7 @@ void knowledge_bind(StudentPane *pane) {
 void knowledge_draw_concepts(StudentPane *pane, Rect area) {
     const Profile *profile = profile_of(pane);
     const Log *log = profile->head.log;
-    int answers = history_of(log, profile->at.student).count;
+    int answers = log_history(log, profile->at.student).count;
     Buffer name = {0}, title = {0};
     shared_add_student_name(pane->app, log, profile->at.student, &name);
     if (profile->at.after < 0)

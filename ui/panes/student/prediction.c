@@ -118,7 +118,7 @@ static void draw_terms(StudentPane *pane, Rect area) {
 
 static void draw_outcome(const Profile *profile, Rect line) {
     const StudentCursor *at = &profile->at;
-    History history = history_of(profile->head.log, at->student);
+    Responses history = log_history(profile->head.log, at->student);
     draw_span(&line, STYLE_PLAIN, "%s ", _("P(correct)"));
     draw_span(&line, style_level(profile->explanation.p) | STYLE_BOLD, "%.2f ",
               profile->explanation.p);

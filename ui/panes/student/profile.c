@@ -14,8 +14,8 @@ static int question_for(const Insight *insight, const Profile *profile) {
             return profile->advice.items[i].question;
     if (concept >= 0 && insight->concepts[concept].typical_count)
         return insight->concepts[concept].typical[insight->concepts[concept].typical_count / 2];
-    History history = history_of(insight->log, profile->at.student);
-    return history.count ? history.question[history.count - 1] : 0;
+    Responses history = log_history(insight->log, profile->at.student);
+    return history.count ? history.question[(int)history.count - 1] : 0;
 }
 
 static void settle_viewpoint(const Insight *insight, Profile *profile) {
