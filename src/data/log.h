@@ -76,6 +76,8 @@ typedef struct {
     bool *concepts_predicted;      /* the tagger gave them, and nobody has confirmed them */
     int *assessment;               /* index into `assessments`, or -1 */
 
+    int *stored_question; /* its number in the workspace; they ascend */
+
     int *strand; /* by concept: a number in `strands`, or -1 */
 
     Attribute *attributes;

@@ -8,9 +8,6 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and members' names cannot be bracketed
 
-/* NaN is unequal to itself, so the second test serves the other kinds of "none". */
-#define GIVEN(value, none) (!isnan((double)(value)) && (double)(value) != (double)(none))
-
 /* Every array of a Responses, in the shape of RESPONSE_FIELDS. */
 #define EVERY_COLUMN(X)                                                                            \
     X(question, int, int, 0, 1)                                                                    \
@@ -25,7 +22,7 @@ const char *response_field_name(int field) {
 double response_get(const Response *response, int field) {
 #define GET(name, type, item, none, format)                                                        \
     if (field == RESPONSE_FIELD_##name)                                                            \
-        return GIVEN(response->name, none) ? (double)response->name : NAN;
+        return RESPONSE_GIVEN(response->name, none) ? (double)response->name : NAN;
     RESPONSE_FIELDS(GET)
     return NAN;
 }
@@ -35,6 +32,12 @@ void response_set(Response *response, int field, double value) {
     if (field == RESPONSE_FIELD_##name)                                                            \
         response->name = isnan(value) ? (type)(none) : (type)value;
     RESPONSE_FIELDS(SET)
+}
+
+bool response_equal(const Response *a, const Response *b) {
+#define EQUAL(name, type, item, none, format)                                                      \
+    &&(a->name == b->name || (!RESPONSE_GIVEN(a->name, none) && !RESPONSE_GIVEN(b->name, none)))
+    return a->correct == b->correct RESPONSE_FIELDS(EQUAL);
 }
 
 Responses responses_slice(const Responses *all, size_t first, size_t count) {
@@ -68,6 +71,22 @@ void responses_permute(Responses *responses, const size_t *rows, void *spare) {
     EVERY_COLUMN(PERMUTE)
 }
 
+bool responses_scatter(Responses *responses, const uint32_t *places, Arena *scratch) {
+    size_t widest = 0;
+#define WIDEST(name, type, item, none, format)                                                     \
+    widest = responses->name ? MAX(widest, sizeof(item)) : widest;
+    EVERY_COLUMN(WIDEST)
+    void *spare = arena_reserve(scratch, responses->count, widest);
+#define SCATTER(name, type, item, none, format)                                                    \
+    if (spare && responses->name) {                                                                \
+        const item *before = memcpy(spare, responses->name, responses->count * sizeof(item));      \
+        for (size_t i = 0; i < responses->count; i++)                                              \
+            responses->name[places[i]] = before[i];                                                \
+    }
+    EVERY_COLUMN(SCATTER)
+    return spare;
+}
+
 bool responses_reserve(Responses *responses, size_t room, Arena *arena) {
     responses->question = arena_reserve(arena, room, sizeof *responses->question);
     responses->correct = arena_reserve(arena, room, sizeof *responses->correct);
@@ -77,7 +96,7 @@ bool responses_reserve(Responses *responses, size_t room, Arena *arena) {
 /* A column gets its array when its first value turns up. */
 static bool add_columns(Responses *responses, size_t room, const Response *response, Arena *arena) {
 #define ADD(name, type, item, none, format)                                                        \
-    if (!responses->name && GIVEN(response->name, none) &&                                         \
+    if (!responses->name && RESPONSE_GIVEN(response->name, none) &&                                         \
         (responses->name = arena_reserve(arena, room, sizeof(item))))                              \
         for (size_t i = 0; i < responses->count; i++)                                              \
             responses->name[i] = (item)(none);
@@ -131,7 +150,7 @@ uint64_t responses_hash(const Responses *responses, uint64_t seed) {
     seed = XXH3_64bits_withSeed(responses->correct, count, seed);
 #define HASH(name, type, item, none, format)                                                       \
     for (size_t i = 0; responses->name && i < count; i++)                                          \
-        if (GIVEN(responses->name[i], none)) {                                                     \
+        if (RESPONSE_GIVEN(responses->name[i], none)) {                                                     \
             double cell[] = {RESPONSE_FIELD_##name, (double)i, (double)responses->name[i]};        \
             seed = XXH3_64bits_withSeed(cell, sizeof cell, seed);                                  \
         }

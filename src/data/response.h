@@ -29,6 +29,9 @@
 #define RESPONSE_UNSET(name, type, item, none, format) .name = none,
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* Whether a field's value is other than its "none", which may be NaN. */
+#define RESPONSE_GIVEN(value, none) (isnan((double)(none)) ? !isnan((double)(value)) : (value) != (none))
+
 enum { RESPONSE_FIELDS(RESPONSE_NUMBER) RESPONSE_FIELD_COUNT };
 
 typedef struct {
@@ -45,6 +48,9 @@ typedef struct {
 const char *response_field_name(int field);
 double response_get(const Response *response, int field);
 void response_set(Response *response, int field, double value);
+
+/* Whether `correct` and every field are the same. */
+bool response_equal(const Response *a, const Response *b);
 
 /* A field's array is NULL when no response has that field. `score` is the points as a share of the
  * maximum, from 0 to 1, or else `correct`; it is NULL like `points`. */
@@ -68,6 +74,9 @@ Responses responses_gather(const Responses *all, const size_t *rows, size_t coun
 
 /* Moves row rows[i] to place i, in every column. `spare` has room for `count` doubles. */
 void responses_permute(Responses *responses, const size_t *rows, void *spare);
+
+/* Moves row i to places[i], in every column. False when memory ran out. */
+bool responses_scatter(Responses *responses, const uint32_t *places, Arena *scratch);
 
 /* Adds a row. `*room` counts the rows that the arrays can hold; start it at 0, also for a slice,
  * which is then copied first. The arrays come from the arena. False when memory ran out. */

@@ -108,6 +108,12 @@ static bool copy_dataset(Copy *copy, const char *name, Arena *arena, Error *erro
         OF_DATASET("questions"),
         OF_DATASET("question_concepts"),
         OF_DATASET("question_attributes"),
+        OF_DATASET("choices"),
+        OF_DATASET("strands"),
+        OF_DATASET("rolls"),
+        OF_DATASET("class_moves"),
+        OF_DATASET("revisions"),
+        OF_DATASET("student_index"),
         {"responses", "SELECT r.* FROM imports i CROSS JOIN responses r"
                       " ON r.id BETWEEN i.id << 32 AND (i.id << 32) + 4294967295"
                       " WHERE i.dataset = ? AND i.published"},

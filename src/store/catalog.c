@@ -1,11 +1,8 @@
 #include "store/catalog.h"
 
 #include "base/numeric.h"
-#include "store/query.h"
 
 #include <stdlib.h>
-
-enum { ENTRIES_A_TRANSACTION = 10000 };
 
 static int out_of_memory(Catalog *catalog) {
     catalog->storage.failed = true;
@@ -17,9 +14,7 @@ int catalog_student(Catalog *catalog, const char *id) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->student_ids, id);
     if (index < count)
         return index < 0 ? out_of_memory(catalog) : index;
-    CatalogStudent student = {.number = count ? catalog->students.items[count - 1].number + 1 : 0,
-                              .fold = FOLD_NONE,
-                              .changed = true};
+    CatalogStudent student = {.number = catalog->next.students++, .fold = FOLD_NONE, .changed = true};
     return ARRAY_PUSH(catalog->students, student) ? index : out_of_memory(catalog);
 }
 
@@ -28,17 +23,14 @@ int catalog_question(Catalog *catalog, const char *id) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->question_ids, id);
     if (index < count)
         return index < 0 ? out_of_memory(catalog) : index;
-    CatalogQuestion question = {.number =
-                                    count ? catalog->questions.items[count - 1].number + 1 : 0,
-                                .assessment = -1,
-                                .changed = true};
+    CatalogQuestion question = {.number = catalog->next.questions++, .assessment = -1, .changed = true};
     return ARRAY_PUSH(catalog->questions, question) ? index : out_of_memory(catalog);
 }
 
 int catalog_assessment(Catalog *catalog, const char *name, double time) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->assessment_names, name);
     if (index < 0 || (index == (int)catalog->assessment_times.count &&
-                      !ARRAY_PUSH(catalog->assessment_times, time)))
+                      !(ARRAY_PUSH(catalog->assessment_times, time) && ARRAY_PUSH(catalog->assessment_numbers, catalog->next.assessments++))))
         return out_of_memory(catalog);
     catalog->assessment_times.items[index] = fmin(catalog->assessment_times.items[index], time);
     return index;
@@ -144,143 +136,9 @@ int catalog_question_numbered(const Catalog *catalog, int64_t number) {
                          sizeof(CatalogQuestion), number);
 }
 
-static const char *optional_text(Catalog *catalog, Query *row, int column) {
-    return query_is_null(row, column) ? NULL
-                                      : arena_text(&catalog->storage, query_text(row, column));
-}
-
-static void load_assessment(Catalog *catalog, Query *row) {
-    catalog_assessment(catalog, query_text(row, 0), query_real(row, 1));
-}
-
-static void load_student(Catalog *catalog, Query *row) {
-    int index = catalog_student(catalog, query_text(row, 1));
-    if (index >= 0)
-        catalog->students.items[index] = (CatalogStudent){
-            .number = (int)query_int(row, 0),
-            .name = optional_text(catalog, row, 2),
-            .group = optional_text(catalog, row, 3),
-            .fold = (int8_t)(query_is_null(row, 4) ? FOLD_NONE : query_int(row, 4)),
-        };
-}
-
-static void load_question(Catalog *catalog, Query *row) {
-    int index = catalog_question(catalog, query_text(row, 1));
-    if (index >= 0)
-        catalog->questions.items[index] = (CatalogQuestion){
-            .number = (int)query_int(row, 0),
-            .assessment = names_find(&catalog->assessment_names, query_text(row, 2)),
-            .text = optional_text(catalog, row, 3),
-            .predicted = query_int(row, 4),
-        };
-}
-
-static void load_concept(Catalog *catalog, Query *row) {
-    int question = catalog_question_numbered(catalog, query_int(row, 0));
-    if (question >= 0)
-        catalog_add_concept(catalog, question, query_text(row, 1));
-}
-
-static void load_value(Catalog *catalog, Query *row) {
-    int question = catalog_question_numbered(catalog, query_int(row, 0));
-    if (question >= 0)
-        catalog_set_value(catalog, question, query_text(row, 1), query_text(row, 2));
-}
-
-bool catalog_load(Workspace *workspace, int64_t dataset, Catalog *catalog, Error *error) {
-    static const struct {
-        const char *sql;
-        void (*load)(Catalog *, Query *);
-    } PARTS[] = {
-        {"SELECT name, time FROM assessments WHERE dataset = ? ORDER BY number", load_assessment},
-        {"SELECT number, id, name, class, fold FROM students WHERE dataset = ? ORDER BY number",
-         load_student},
-        {"SELECT number, id, assessment, text, concepts_predicted FROM questions"
-         " WHERE dataset = ? ORDER BY number",
-         load_question},
-        {"SELECT question, concept FROM question_concepts WHERE dataset = ?"
-         " ORDER BY question, place",
-         load_concept},
-        {"SELECT question, name, value FROM question_attributes WHERE dataset = ?"
-         " ORDER BY question, name",
-         load_value},
-    };
-    for (int part = 0; part < COUNT_OF(PARTS); part++) {
-        Query query = query_start(workspace, PARTS[part].sql, "l", dataset);
-        while (query_row(&query))
-            PARTS[part].load(catalog, &query);
-        if (!query_finish(&query, error) || !arena_ok(&catalog->storage, error))
-            return false;
-    }
-    for (size_t q = 0; q < catalog->questions.count; q++)
-        catalog->questions.items[q].changed = false;
-    return true;
-}
-
-enum { PUT_ASSESSMENT, PUT_STUDENT, PUT_QUESTION, CLEAR_CONCEPTS, PUT_CONCEPT, PUT_VALUE, WRITES };
-
-static bool save_student(Query *writes, int64_t dataset, const Catalog *catalog, int index) {
-    const CatalogStudent *student = &catalog->students.items[index];
-    return !student->changed ||
-           query_repeat(&writes[PUT_STUDENT], "litttd", dataset, student->number,
-                        catalog->student_ids.text[index], student->name, student->group,
-                        student->fold == FOLD_NONE ? NAN : (double)student->fold);
-}
-
-static bool save_question(Query *writes, int64_t dataset, const Catalog *catalog, int index) {
-    const CatalogQuestion *question = &catalog->questions.items[index];
-    if (!question->changed)
-        return true;
-    const char *assessment =
-        question->assessment < 0 ? NULL : catalog->assessment_names.text[question->assessment];
-    bool ok = query_repeat(&writes[PUT_QUESTION], "littti", dataset, question->number,
-                           catalog->question_ids.text[index], assessment, question->text,
-                           question->predicted) &&
-              query_repeat(&writes[CLEAR_CONCEPTS], "li", dataset, question->number);
-    for (int i = 0; ok && i < question->concept_count; i++)
-        ok = query_repeat(&writes[PUT_CONCEPT], "liit", dataset, question->number, i,
-                          catalog->concepts.text[question->concepts[i]]);
-    for (const QuestionValue *at = question->values; ok && at; at = at->next)
-        ok = query_repeat(&writes[PUT_VALUE], "litt", dataset, question->number,
-                          catalog->attributes.text[at->attribute], at->value);
-    return ok;
-}
-
-/* Writes the entries of each kind whose indexes are in the slice that starts at `first`. */
-static bool save_slice(Workspace *workspace, int64_t dataset, const Catalog *catalog, int first,
-                       Error *error) {
-    static const char *const SQL[WRITES] = {
-        [PUT_ASSESSMENT] = "REPLACE INTO assessments VALUES (?, ?, ?, ?)",
-        [PUT_STUDENT] = "REPLACE INTO students VALUES (?, ?, ?, ?, ?, ?)",
-        [PUT_QUESTION] = "REPLACE INTO questions VALUES (?, ?, ?, ?, ?, ?)",
-        [CLEAR_CONCEPTS] = "DELETE FROM question_concepts WHERE dataset = ? AND question = ?",
-        [PUT_CONCEPT] = "INSERT INTO question_concepts VALUES (?, ?, ?, ?)",
-        [PUT_VALUE] = "REPLACE INTO question_attributes VALUES (?, ?, ?, ?)",
-    };
-    Query writes[WRITES];
-    for (int i = 0; i < WRITES; i++)
-        writes[i] = query_start(workspace, SQL[i], "");
-    bool ok = true;
-    for (int i = first; ok && i < first + ENTRIES_A_TRANSACTION; i++)
-        ok =
-            (i >= catalog->assessment_names.count ||
-             query_repeat(&writes[PUT_ASSESSMENT], "litd", dataset, i,
-                          catalog->assessment_names.text[i], catalog->assessment_times.items[i])) &&
-            (i >= catalog->student_ids.count || save_student(writes, dataset, catalog, i)) &&
-            (i >= catalog->question_ids.count || save_question(writes, dataset, catalog, i));
-    for (int i = 0; i < WRITES; i++)
-        ok = query_finish(&writes[i], error) && ok;
-    return ok;
-}
-
-bool catalog_save(Workspace *workspace, int64_t dataset, const Catalog *catalog, Error *error) {
-    int most = MAX(catalog->assessment_names.count,
-                   MAX(catalog->student_ids.count, catalog->question_ids.count));
-    bool ok = arena_ok(&catalog->storage, error);
-    for (int first = 0; ok && first < most; first += ENTRIES_A_TRANSACTION)
-        ok = workspace_begin(workspace, error) &&
-             workspace_end(workspace, save_slice(workspace, dataset, catalog, first, error), error);
-    return ok;
+int catalog_assessment_numbered(const Catalog *catalog, int64_t number) {
+    return find_numbered(catalog->assessment_numbers.items, catalog->assessment_numbers.count,
+                         sizeof(int), number);
 }
 
 void catalog_free(Catalog *catalog) {
@@ -290,6 +148,8 @@ void catalog_free(Catalog *catalog) {
     names_free(&catalog->concepts);
     names_free(&catalog->attributes);
     names_free(&catalog->choices);
+    free(catalog->assessment_numbers.items);
+    free(catalog->assessment_dropped.items);
     free(catalog->strands.items);
     free(catalog->roll.items);
     free(catalog->moves.items);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/names.h"
+#include "store/datasets.h"
 #include "store/log_load.h"
 
 typedef struct {
@@ -42,6 +43,10 @@ typedef struct {
     ARRAY(CatalogStudent) students;
     ARRAY(CatalogQuestion) questions;
     ARRAY(double) assessment_times;
+    ARRAY(int) assessment_numbers; /* as stored */
+    ARRAY(bool) assessment_dropped; /* as far as any is: catalog_save passes over them */
+    int stored_choices; /* catalog_save writes the others */
+    CatalogBounds next; /* the numbers for new entries */
     Names choices;               /* a Response's `choice` is a number here */
     ARRAY(const char *) strands; /* by concept, as far as any has one: see catalog_strand */
     ARRAY(RollEntry) roll;
@@ -72,9 +77,14 @@ const char *catalog_value(const Catalog *catalog, int question, int attribute);
 /* The index of the entry with this stored number, or -1. */
 int catalog_student_numbered(const Catalog *catalog, int64_t number);
 int catalog_question_numbered(const Catalog *catalog, int64_t number);
+int catalog_assessment_numbered(const Catalog *catalog, int64_t number);
 
 /* Call it inside a transaction, to see one state. */
 bool catalog_load(Workspace *workspace, int64_t dataset, Catalog *catalog, Error *error);
+
+/* Only the entries within the bounds. */
+bool catalog_load_within(Workspace *workspace, int64_t dataset, const CatalogBounds *bounds,
+                         Catalog *catalog, Error *error);
 
 /* Writes the changed entries in short transactions, or in the caller's. */
 bool catalog_save(Workspace *workspace, int64_t dataset, const Catalog *catalog, Error *error);

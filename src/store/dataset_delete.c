@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "store/datasets.h"
+#include "store/changes.h"
 #include "store/query.h"
 #include "store/response_blocks.h"
 
@@ -42,9 +42,12 @@ static bool rewrite_students(Workspace *workspace, Error *error) {
 }
 
 static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) {
-    return query_run(workspace, error, "DELETE FROM students WHERE dataset = " HIDDEN, "l",
-                     dataset) &&
-           (!sqlite3_changes64(workspace->db) || rewrite_students(workspace, error));
+    int64_t hidden = 0;
+    return query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset) &&
+           (!hidden ||
+            (query_run(workspace, error, "DELETE FROM students WHERE dataset = ?", "l", dataset) &&
+             query_run(workspace, error, "DELETE FROM student_aliases WHERE dataset = ?", "l", dataset) &&
+             changes_drop(workspace, dataset, error) && rewrite_students(workspace, error)));
 }
 
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
@@ -61,7 +64,11 @@ static bool sweep_import(Workspace *workspace, int64_t import, Progress *progres
                            delete_responses(workspace, MAX(first + 1, end - SLICE + 1), end, error),
                            error))
             return false;
-    return commit(workspace, "DELETE FROM imports WHERE id IN (?, ?)", import, import, error);
+    return commit(workspace,
+                  "DELETE FROM student_index WHERE first >> 32 = ?2"
+                  " AND dataset = (SELECT dataset FROM imports WHERE id = ?1)",
+                  import, import, error) &&
+           commit(workspace, "DELETE FROM imports WHERE id IN (?, ?)", import, import, error);
 }
 
 bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *progress,
@@ -83,6 +90,16 @@ bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *pro
         "DELETE FROM question_attributes WHERE dataset = " HIDDEN,
         "DELETE FROM questions WHERE dataset = " HIDDEN,
         "DELETE FROM assessments WHERE dataset = " HIDDEN,
+        "DELETE FROM choices WHERE dataset = " HIDDEN,
+        "DELETE FROM strands WHERE dataset = " HIDDEN,
+        "DELETE FROM rolls WHERE dataset = " HIDDEN,
+        "DELETE FROM class_moves WHERE dataset = " HIDDEN,
+        "DELETE FROM file_marks WHERE dataset = " HIDDEN,
+        "DELETE FROM file_values WHERE dataset = " HIDDEN,
+        "DELETE FROM assessment_aliases WHERE dataset = " HIDDEN,
+        "DELETE FROM concept_aliases WHERE dataset = " HIDDEN,
+        "DELETE FROM forgotten WHERE dataset = " HIDDEN,
+        "DELETE FROM revisions WHERE dataset = " HIDDEN,
         "DELETE FROM datasets WHERE id = " HIDDEN,
     };
     bool ok = workspace_begin(workspace, error) &&
@@ -156,7 +173,7 @@ static bool remove_student(Workspace *workspace, int64_t dataset, int64_t studen
     return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",
                      "ll", dataset, student) &&
            rewrite_students(workspace, error) &&
-           datasets_changed(workspace, dataset, -*responses, error);
+           datasets_changed(workspace, dataset, false, error);
 }
 
 /* Old copies of the rows stay in the write-ahead log until it is emptied. */

@@ -2,15 +2,17 @@
 
 #include "base/i18n.h"
 #include "store/query.h"
+#include "store/schema.h"
 
 #define SELECT_DATASETS                                                                            \
     "SELECT id, revision, name, students, questions, concepts, responses, created, pass,"          \
-    " count(*) OVER () FROM datasets "
+    " count(*) OVER (), rewritten FROM datasets "
 
 static Dataset read_dataset(Query *query, Arena *arena) {
     return (Dataset){
         .id = query_int(query, 0),
         .revision = query_int(query, 1),
+        .rewritten = query_int(query, 10),
         .name = arena_text(arena, query_text(query, 2)),
         .students = (int)query_int(query, 3),
         .questions = (int)query_int(query, 4),
@@ -71,22 +73,72 @@ bool datasets_imports(Workspace *workspace, int64_t dataset, Arena *arena, Datas
     return query_finish(&query, error) && arena_ok(arena, error);
 }
 
-bool datasets_changed(Workspace *workspace, int64_t dataset, int64_t added_responses,
-                      Error *error) {
+bool datasets_find_student(Workspace *workspace, int64_t dataset, const char *id, int64_t *number,
+                           Error *error) {
+    *number = -1;
+    return query_integer(workspace, number, error, STUDENT_NUMBER_SQL, "lt", dataset, id);
+}
+
+bool datasets_need_student(Workspace *workspace, int64_t dataset, const char *id, int64_t *number,
+                           Error *error) {
+    return datasets_find_student(workspace, dataset, id, number, error) &&
+           (*number >= 0 || error_set(error, _("the dataset has no student with the id '%s'"), id));
+}
+
+bool datasets_end(Workspace *workspace, const Dataset *dataset, int64_t revision, DatasetEnd *end,
+                  Error *error) {
+    Query query = query_start(workspace,
+                              "SELECT last_response, responses, next_student, next_question,"
+                              " next_assessment FROM revisions WHERE dataset = ? AND revision = ?",
+                              "ll", dataset->id, revision);
+    bool found = query_row(&query);
+    if (found)
+        *end = (DatasetEnd){
+            query_int(&query, 0),
+            query_int(&query, 1),
+            {(int)query_int(&query, 2), (int)query_int(&query, 3), (int)query_int(&query, 4), 0}};
+    return query_finish(&query, error) &&
+           (found || error_set(error, _("the dataset '%s' has been changed since revision %lld"),
+                               dataset->name, (long long)revision));
+}
+
+static bool note_end(Workspace *workspace, int64_t dataset, Error *error) {
+    return query_run(workspace, error, "INSERT INTO revisions " DATASET_END " WHERE id = ?", "l",
+                     dataset);
+}
+
+bool datasets_changed(Workspace *workspace, int64_t dataset, bool appended, Error *error) {
     return query_run(
-        workspace, error,
-        "UPDATE datasets SET revision = revision + 1, responses = responses + ?2,"
-        " students = (SELECT count(*) FROM students WHERE dataset = ?1),"
-        " questions = (SELECT count(*) FROM questions WHERE dataset = ?1),"
-        " concepts = (SELECT count(DISTINCT concept) FROM question_concepts WHERE dataset = ?1)"
-        " WHERE id = ?1",
-        "ll", dataset, added_responses);
+               workspace, error,
+               "UPDATE datasets SET revision = revision + 1,"
+               " rewritten = iif(?2, rewritten, revision + 1), " NEXT_NUMBERS ","
+               " responses = (SELECT total(responses) FROM imports WHERE dataset = ?1 AND published),"
+               " students = (SELECT count(*) FROM students WHERE dataset = ?1),"
+               " questions = (SELECT count(*) FROM questions WHERE dataset = ?1),"
+               " concepts = (SELECT count(DISTINCT concept) FROM question_concepts WHERE dataset = ?1)"
+               " WHERE id = ?1",
+               "li", dataset, appended) &&
+           (appended ||
+            query_run(workspace, error, "DELETE FROM revisions WHERE dataset = ?", "l", dataset)) &&
+           note_end(workspace, dataset, error);
+}
+
+bool datasets_appended(Workspace *workspace, int64_t dataset, int responses, Error *error) {
+    return query_run(workspace, error,
+                     "UPDATE datasets SET revision = revision + 1, responses = responses + ?"
+                     " WHERE id = ?",
+                     "il", responses, dataset) &&
+           note_end(workspace, dataset, error);
+}
+
+bool datasets_busy(const char *name, Error *error) {
+    return error_set(error, _("another job is changing the dataset '%s'; try again when it ends"),
+                     name);
 }
 
 bool datasets_claim(Workspace *workspace, const Dataset *dataset, Error *error) {
     return workspace_claim(workspace, CLAIM_DATASET, dataset->id) ||
-           error_set(error, _("another job is changing the dataset '%s'; try again when it ends"),
-                     dataset->name);
+           datasets_busy(dataset->name, error);
 }
 
 bool datasets_take(Workspace *workspace, const char *name, Arena *arena, Dataset *dataset,
@@ -96,40 +148,5 @@ bool datasets_take(Workspace *workspace, const char *name, Arena *arena, Dataset
            workspace_end(workspace,
                          datasets_find(workspace, name, arena, dataset, error) &&
                              datasets_claim(workspace, dataset, error),
-                         error);
-}
-
-#define THE_QUESTION "(SELECT number FROM questions WHERE dataset = ?1 AND id = ?2)"
-
-static bool write_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
-                           int count, Error *error) {
-    Query mark = query_start(
-        workspace, "UPDATE questions SET concepts_predicted = ?3 WHERE dataset = ?1 AND id = ?2",
-        "");
-    Query clear = query_start(
-        workspace, "DELETE FROM question_concepts WHERE dataset = ?1 AND question = " THE_QUESTION,
-        "");
-    Query add = query_start(workspace,
-                            "INSERT INTO question_concepts SELECT ?1, number, ?3, ?4 FROM questions"
-                            " WHERE dataset = ?1 AND id = ?2",
-                            "");
-    bool ok = true;
-    for (const QuestionConcepts *at = questions; ok && at < questions + count; at++) {
-        ok = query_repeat(&mark, "lti", dataset, at->question, at->predicted && at->count) &&
-             query_repeat(&clear, "lt", dataset, at->question);
-        for (int i = 0; ok && i < at->count; i++)
-            ok = query_repeat(&add, "ltit", dataset, at->question, i, at->concepts[i]);
-    }
-    ok = query_finish(&mark, error);
-    ok = query_finish(&clear, error) && ok;
-    return query_finish(&add, error) && ok;
-}
-
-bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
-                           int count, Error *error) {
-    return workspace_begin(workspace, error) &&
-           workspace_end(workspace,
-                         write_concepts(workspace, dataset, questions, count, error) &&
-                             datasets_changed(workspace, dataset, 0, error),
                          error);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     int64_t id;       /* never reused */
     int64_t revision; /* grows whenever the dataset changes */
+    int64_t rewritten; /* the last revision that did more than append */
     const char *name;
     int students; /* with those who were absent, whom a Log leaves out */
     int questions, concepts;
@@ -39,13 +40,48 @@ typedef struct {
 } QuestionConcepts;
 
 /* Replaces these questions' concepts and raises the revision, in a transaction of its own or the
- * caller's. Ids that the dataset lacks are passed over. */
+ * caller's. Ids that the dataset lacks are passed over. It is undone with the change before it. */
 bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
                            int count, Error *error);
 
-/* Raises the revision, counts students, questions and concepts again, and adds to the count of
- * responses. For store/, inside the transaction that changed the dataset. */
-bool datasets_changed(Workspace *workspace, int64_t dataset, int64_t added_responses, Error *error);
+/* Likewise gives concepts the strands of a tagger's tree, unless a person or a file gave them one. */
+bool datasets_set_strands(Workspace *workspace, int64_t dataset, const char *const *concepts,
+                          const char *const *strands, int count, Error *error);
+
+/* For SQL: the number of the student with the id ?2, or of the one whom they were merged into. */
+#define STUDENT_NUMBER_SQL                                                                         \
+    "SELECT number FROM students INDEXED BY students_by_id WHERE dataset = ?1 AND id = ?2"        \
+    " UNION ALL SELECT student FROM student_aliases WHERE dataset = ?1 AND id = ?2"
+
+/* That number, or -1. With `need`, an unknown id is an error. */
+bool datasets_find_student(Workspace *workspace, int64_t dataset, const char *id, int64_t *number,
+                           Error *error);
+bool datasets_need_student(Workspace *workspace, int64_t dataset, const char *id, int64_t *number,
+                           Error *error);
+
+/* The numbers of a part of a catalog: each kind's are below these. */
+typedef struct {
+    int students, questions, assessments;
+    int first_student;
+} CatalogBounds;
+
+/* How far a dataset reached at some revision. */
+typedef struct {
+    int64_t last_response, responses;
+    CatalogBounds bounds;
+} DatasetEnd;
+
+/* Fails unless the dataset has only been added to since that revision. */
+bool datasets_end(Workspace *workspace, const Dataset *dataset, int64_t revision, DatasetEnd *end,
+                  Error *error);
+
+/* For store/, inside the transaction that changed the dataset. Each raises the revision. The first
+ * counts everything again; `appended` says that nothing which the dataset had has changed. */
+bool datasets_changed(Workspace *workspace, int64_t dataset, bool appended, Error *error);
+bool datasets_appended(Workspace *workspace, int64_t dataset, int responses, Error *error);
+
+/* Says that another job has claimed the dataset. Always false. */
+bool datasets_busy(const char *name, Error *error);
 
 /* Claims the dataset for an import or a removal, or says who has it. See workspace_release. */
 bool datasets_claim(Workspace *workspace, const Dataset *dataset, Error *error);

@@ -1,5 +1,6 @@
 #include "store/pseudonyms.h"
 
+#include "data/absences.h"
 #include "store/query.h"
 
 #include <inttypes.h>
@@ -18,20 +19,40 @@ static int by_hash(const void *left, const void *right) {
     return a->hash != b->hash ? (a->hash > b->hash ? 1 : -1) : a->student - b->student;
 }
 
-/* Puts an array by response, which may be NULL, in the students' new order. */
-static bool move_responses(const Log *log, const int *order, void *values, size_t size) {
-    if (!values || !log->responses)
-        return true;
-    char *copy = reallocarray(NULL, log->responses, size), *to = values;
-    if (!copy)
-        return false;
-    memcpy(copy, values, log->responses * size);
-    for (int s = 0; s < log->students.count; s++) {
-        const size_t *first = log->first + order[s];
-        to = mempcpy(to, copy + first[0] * size, (first[1] - first[0]) * size);
+/* Puts the responses in the students' new order; `first` is already the new one. */
+static bool move_responses(Log *log, const int *order, const size_t *first) {
+    Arena scratch = {0};
+    uint32_t *places = arena_reserve(&scratch, log->responses, sizeof *places);
+    for (int s = 0; places && s < log->students.count; s++)
+        for (size_t i = 0; i < first[s + 1] - first[s]; i++)
+            places[log->first[order[s]] + i] = (uint32_t)(first[s] + i);
+    bool ok = places && responses_scatter(&log->all, places, &scratch);
+    arena_free(&scratch);
+    return ok;
+}
+
+static int by_student_and_time(const void *left, const void *right) {
+    const ClassMove *a = left, *b = right;
+    return a->student != b->student ? a->student - b->student : a->time < b->time ? -1 : 1;
+}
+
+/* Absent students who have answered nothing are left out. */
+static void renumber_lists(Log *log, const int *now) {
+    int kept = 0;
+    for (int i = 0; i < log->absence_count; i++) {
+        Absence absence = log->absences[i];
+        if (absence.student < 0)
+            continue;
+        absence.student = now[absence.student];
+        absence.id = absence.name = log->students.text[absence.student];
+        log->absences[kept++] = absence;
     }
-    free(copy);
-    return true;
+    log->absence_count = kept;
+    absences_sort(log);
+    for (int i = 0; i < log->move_count; i++)
+        log->moves[i].student = now[log->moves[i].student];
+    if (log->move_count)
+        qsort(log->moves, log->move_count, sizeof *log->moves, by_student_and_time);
 }
 
 /* Eight digits of the hash, and a number as well where those are taken. */
@@ -48,18 +69,20 @@ static bool renumber(Log *log, const int *order) {
     const char **group = ARENA_NEW(&log->storage, const char *, count);
     int8_t *fold = ARENA_NEW(&log->storage, int8_t, count);
     size_t *first = ARENA_NEW(&log->storage, size_t, count + 1);
-    if (log->storage.failed || !move_responses(log, order, log->question, sizeof *log->question) ||
-        !move_responses(log, order, log->correct, sizeof *log->correct) ||
-        !move_responses(log, order, log->time, sizeof *log->time) ||
-        !move_responses(log, order, log->score, sizeof *log->score))
+    int *now = ARENA_NEW(&log->storage, int, count);
+    if (log->storage.failed)
         return false;
     for (int s = 0; s < count; s++) {
         int was = order[s];
         log->student_name[s] = log->students.text[s];
+        now[was] = s;
         group[s] = log->student_group[was];
         fold[s] = log->fold[was];
         first[s + 1] = first[s] + log->first[was + 1] - log->first[was];
     }
+    if (!move_responses(log, order, first))
+        return false;
+    renumber_lists(log, now);
     log->student_group = group;
     log->fold = fold;
     log->first = first;

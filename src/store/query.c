@@ -60,6 +60,15 @@ bool query_repeat(Query *query, const char *types, ...) {
     return healthy(query);
 }
 
+void query_again(Query *query, const char *types, ...) {
+    if (query->code == SQLITE_ROW || query->code == SQLITE_DONE)
+        query->code = sqlite3_reset(query->statement);
+    va_list values;
+    va_start(values, types);
+    bind_values(query, types, &values);
+    va_end(values);
+}
+
 bool query_row(Query *query) {
     if (healthy(query))
         query->code = sqlite3_step(query->statement);
@@ -95,6 +104,10 @@ static const void *checked(Query *query, const void *value) {
 
 const char *query_text(Query *query, int column) {
     return checked(query, sqlite3_column_text(query->statement, column));
+}
+
+const char *query_copy(Query *query, int column, Arena *arena) {
+    return query_is_null(query, column) ? NULL : arena_text(arena, query_text(query, column));
 }
 
 const void *query_blob(Query *query, int column, size_t *size) {
@@ -148,7 +161,7 @@ bool query_failure(Workspace *workspace, int code, Error *error) {
         break;
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
-        reason = _("the workspace or its folder is not writable; copy it to a folder that is");
+        reason = _("the workspace or its folder is not writable; open it with --read-only, or copy it to a folder that is");
         break;
     case SQLITE_BUSY:
         reason = _("another program has locked the workspace; close it and try again");

@@ -5,12 +5,13 @@
  * t text (NULL is NULL), b a pointer and a size_t. Text and blobs are not copied. */
 #pragma once
 
+#include "base/arena.h"
 #include "store/workspace.h"
 
 #include <sqlite3.h>
 #include <stddef.h>
 
-typedef struct {
+typedef struct Query {
     Workspace *workspace;
     sqlite3_stmt *statement;
     int code;
@@ -21,6 +22,9 @@ Query query_start(Workspace *workspace, const char *sql, const char *types, ...)
 /* Runs a statement that returns no rows once more, with new values. */
 bool query_repeat(Query *query, const char *types, ...);
 
+/* Starts a statement that returns rows again, with new values. */
+void query_again(Query *query, const char *types, ...);
+
 /* Steps to the next row; false at the end or after a failure. */
 bool query_row(Query *query);
 bool query_finish(Query *query, Error *error);
@@ -29,6 +33,7 @@ int64_t query_int(const Query *query, int column);
 double query_real(const Query *query, int column);              /* NaN for NULL */
 const char *query_text(Query *query, int column);               /* "" for NULL */
 const void *query_blob(Query *query, int column, size_t *size); /* valid until the next row */
+const char *query_copy(Query *query, int column, Arena *arena); /* NULL for NULL */
 bool query_is_null(const Query *query, int column);
 
 /* Runs one statement to its end. */

@@ -1,5 +1,7 @@
 /* A packed response is a byte of flags, the question, and then whatever the flags announce, in
- * their order. Numbers are little-endian: 32-bit integers, and doubles but for the time's gap. */
+ * their order. Numbers are little-endian: 32-bit integers, and doubles but for the time's gap.
+ * The fields that format 1 lacked follow a 16-bit mask of them, each as a float if all are exact
+ * as floats. */
 #include "store/response_blocks.h"
 
 #include "base/numeric.h"
@@ -13,14 +15,47 @@ enum {
     HAS_TIME_GAP = 4, /* a float, which added to the time before gives this one exactly */
     HAS_TIME = 8,
     HAS_POINTS = 16, /* and the maximum */
+    HAS_FLOATS = 32,
+    HAS_DOUBLES = 64,
 };
 
-enum { LONGEST_PACKED = 1 + 2 * sizeof(int32_t) + 3 * sizeof(double) };
+enum {
+    LONGEST_PACKED =
+        1 + 2 * sizeof(int32_t) + sizeof(uint16_t) + RESPONSE_FIELD_COUNT * sizeof(double),
+    LONGEST_FIXED = 1 + 2 * sizeof(int32_t) + 3 * sizeof(double),
+};
+
+_Static_assert(RESPONSE_FIELD_COUNT <= 16, "the mask of a packed response has 16 bits");
 
 static const Response BEFORE_FIRST = {.student = -1, RESPONSE_FIELDS(RESPONSE_UNSET)};
 
 #define PUT(at, value) ((at) = mempcpy(at, &(value), sizeof(value)))
 #define GET(at, value) (memcpy(&(value), at, sizeof(value)), (at) += sizeof(value))
+
+static uint16_t later_fields(const Response *response) {
+#define LATER_BIT(name, type, item, none, format)                                                  \
+    | ((format) > 1 && RESPONSE_GIVEN(response->name, none)) << RESPONSE_FIELD_##name
+    return (uint16_t)(0 RESPONSE_FIELDS(LATER_BIT));
+}
+
+static uint8_t *pack_later(uint8_t *at, const Response *response, uint16_t mask, uint8_t *flags) {
+    double values[RESPONSE_FIELD_COUNT];
+    int count = 0;
+    bool exact = true;
+    for (int field = 0; field < RESPONSE_FIELD_COUNT; field++)
+        if (mask >> field & 1) {
+            double value = values[count++] = response_get(response, field);
+            exact = exact && fabs(value) < 1e30 && (float)value == value;
+        }
+    *flags |= exact ? HAS_FLOATS : HAS_DOUBLES;
+    PUT(at, mask);
+    for (int i = 0; i < count; i++)
+        if (exact)
+            PUT(at, (float){(float)values[i]});
+        else
+            PUT(at, values[i]);
+    return at;
+}
 
 static uint8_t *pack(uint8_t *at, const Response *response, const Response *before) {
     double seconds = response->time - before->time;
@@ -30,6 +65,7 @@ static uint8_t *pack(uint8_t *at, const Response *response, const Response *befo
     if (!isnan(response->time))
         flags |= before->time + gap == response->time ? HAS_TIME_GAP : HAS_TIME;
     flags |= isnan(response->points) && isnan(response->maximum) ? 0 : HAS_POINTS;
+    uint8_t *start = at;
     PUT(at, flags);
     PUT(at, response->question);
     if (flags & HAS_STUDENT)
@@ -42,7 +78,8 @@ static uint8_t *pack(uint8_t *at, const Response *response, const Response *befo
         PUT(at, response->points);
         PUT(at, response->maximum);
     }
-    return at;
+    uint16_t mask = later_fields(response);
+    return mask ? pack_later(at, response, mask, start) : at;
 }
 
 bool response_blocks_write(Workspace *workspace, int64_t first, const Response *responses,
@@ -69,11 +106,31 @@ static size_t packed_size(uint8_t flags) {
            (flags & HAS_POINTS ? 2 * sizeof(double) : 0);
 }
 
+/* NULL when the bytes end too soon. */
+static const uint8_t *unpack_later(const uint8_t *at, const uint8_t *end, bool floats,
+                                   Response *response) {
+    uint16_t mask;
+    if (end - at < (ptrdiff_t)sizeof mask)
+        return NULL;
+    GET(at, mask);
+    float single;
+    double value;
+#define UNPACK(name, type, item, none, format)                                                     \
+    if ((format) > 1 && mask >> RESPONSE_FIELD_##name & 1) {                                       \
+        if (end - at < (ptrdiff_t)(floats ? sizeof single : sizeof value))                         \
+            return NULL;                                                                           \
+        floats ? GET(at, single) : GET(at, value);                                                 \
+        response->name = (type)(floats ? single : value);                                          \
+    }
+    RESPONSE_FIELDS(UNPACK)
+    return at;
+}
+
 bool response_block_unpack(int64_t first, const void *bytes, size_t size, Response *responses) {
     const uint8_t *at = bytes, *end = at + size;
     Response next = BEFORE_FIRST;
     for (int i = 0; i < BLOCK_RESPONSES; i++) {
-        if (end - at < LONGEST_PACKED && (at == end || (size_t)(end - at) < packed_size(*at)))
+        if (end - at < LONGEST_FIXED && (at == end || (size_t)(end - at) < packed_size(*at)))
             return false;
         uint8_t flags = *at++;
         float gap = NAN;
@@ -93,6 +150,9 @@ bool response_block_unpack(int64_t first, const void *bytes, size_t size, Respon
             GET(at, next.maximum);
         }
         responses[i] = next;
+        if (flags & (HAS_FLOATS | HAS_DOUBLES) &&
+            !(at = unpack_later(at, end, flags & HAS_FLOATS, &responses[i])))
+            return false;
     }
     return at == end;
 }

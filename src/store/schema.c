@@ -2,22 +2,38 @@
 
 #include "base/buffer.h"
 #include "base/i18n.h"
+#include "base/numeric.h"
+#include "data/response.h"
 #include "store/query.h"
 
 #include <stdio.h>
 
 enum { APPLICATION_ID = 0x6b746c62 /* "ktlb" */ };
 
-/* A released script never changes: a new format is a new row, and new files are made by running
+/* The format that brought the newest of a response's fields: a union is as large as its largest. */
+#define FIELD_FORMAT(name, type, item, none, format) char name[format];
+enum { RESPONSE_FORMAT = sizeof(union {RESPONSE_FIELDS(FIELD_FORMAT)}) };
+
+/* A released step never changes: a new format is a new row, and new files are made by running
  * them all. */
 static const Migration MIGRATIONS[] = {
-    {1, DATASET_SCHEMA},
-    {1, RUN_SCHEMA},
-    {1, LABEL_SCHEMA},
-    {1, INSIGHT_SCHEMA},
+    {1, .script = DATASET_SCHEMA},
+    {1, .script = RUN_SCHEMA},
+    {1, .script = LABEL_SCHEMA},
+    {1, .script = INSIGHT_SCHEMA},
+    {2, .script = DATASET_SCHEMA_2},
+    {2, .run = schema_index_students},
+    {RESPONSE_FORMAT, .run = schema_add_response_fields},
 };
 
-#define CURRENT_VERSION (MIGRATIONS[COUNT_OF(MIGRATIONS) - 1].version)
+static int highest_version(const Migration *steps, int count) {
+    int highest = 0;
+    for (int i = 0; i < count; i++)
+        highest = MAX(highest, steps[i].version);
+    return highest;
+}
+
+#define CURRENT_VERSION highest_version(MIGRATIONS, COUNT_OF(MIGRATIONS))
 
 static bool read_version(Workspace *workspace, int64_t *version, Error *error) {
     *version = 0;
@@ -53,11 +69,11 @@ static bool run_steps(Workspace *workspace, const Migration *steps, int count, E
     if (!read_version(workspace, &version, error))
         return false;
     for (int i = 0; i < count; i++)
-        if (steps[i].version > version && !query_script(workspace, steps[i].script, error))
+        if (steps[i].version > version && !(steps[i].script ? query_script(workspace, steps[i].script, error) : steps[i].run(workspace, error)))
             return false;
     char stamp[80];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, steps[count - 1].version);
+             APPLICATION_ID, highest_version(steps, count));
     return query_script(workspace, stamp, error);
 }
 
@@ -66,15 +82,13 @@ bool schema_migrate(Workspace *workspace, const Migration *steps, int count, Err
            workspace_end(workspace, run_steps(workspace, steps, count, error), error);
 }
 
-bool schema_upgrade(Workspace *workspace, Error *error) {
+bool schema_is_current(Workspace *workspace, bool *current, Error *error) {
     int64_t version;
-    if (!read_version(workspace, &version, error))
-        return false;
-    if (version == CURRENT_VERSION)
-        return true;
-    if (!query_take_turn(workspace, error))
-        return false;
-    bool ok = query_script(workspace, "PRAGMA journal_mode = WAL", error);
-    query_end_turn(workspace);
-    return ok && schema_migrate(workspace, MIGRATIONS, COUNT_OF(MIGRATIONS), error);
+    bool ok = read_version(workspace, &version, error);
+    *current = version == CURRENT_VERSION;
+    return ok;
+}
+
+bool schema_upgrade(Workspace *workspace, Error *error) {
+    return schema_migrate(workspace, MIGRATIONS, COUNT_OF(MIGRATIONS), error);
 }

@@ -6,17 +6,15 @@
 #include "store/overlap.h"
 #include "store/query.h"
 #include "store/response_blocks.h"
+#include "store/student_index.h"
 
 #include <stdlib.h>
 
 enum {
     ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES,
     ROWS_A_STATEMENT = 64,
-    VALUES_A_ROW = 7,
     STEPS_A_LOOK = 100000
 };
-
-typedef ARRAY(Response) ResponseRows;
 
 struct Staging {
     Workspace *workspace;
@@ -27,7 +25,8 @@ struct Staging {
     int64_t dataset, import;
     int64_t written; /* of this part */
     ResponseRows waiting, writing;
-    Job writer; /* while it is busy, it alone uses the workspace, `writing` and `written` */
+    IndexWriter index;
+    Job writer; /* while it is busy, it alone uses the workspace, `writing`, `written` and `index` */
     bool writer_busy, releasing;
     ARRAY(Staged) held;
     bool holding;
@@ -85,6 +84,8 @@ Staging *staging_open(Workspace *workspace, const char *name, bool append, doubl
 bool staging_begin_part(Staging *staging, Error *error) {
     Workspace *workspace = staging->workspace;
     staging->written = 0;
+    staging->index.workspace = workspace;
+    staging->index.dataset = staging->dataset;
     return workspace_begin(workspace, error) &&
            workspace_end(workspace,
                          query_integer(workspace, &staging->import, error,
@@ -95,9 +96,20 @@ bool staging_begin_part(Staging *staging, Error *error) {
                          error);
 }
 
-/* Binding a number cannot fail, and NaN becomes NULL. An id of 0 is left to SQLite. */
-static void bind_response(sqlite3_stmt *statement, int row, int64_t id, const Response *response) {
-    int at = row * VALUES_A_ROW;
+/* A bit for each field that any of the rows has. Binding only those saves a third of the time. */
+static unsigned fields_given(const ResponseRows *rows) {
+#define GIVEN_BIT(name, type, item, none, format)                                                  \
+    | (unsigned)RESPONSE_GIVEN(response->name, none) << RESPONSE_FIELD_##name
+    unsigned fields = 0;
+    for (const Response *response = rows->items; response < rows->items + rows->count; response++)
+        fields = fields RESPONSE_FIELDS(GIVEN_BIT);
+    return fields;
+}
+
+/* Binding a number cannot fail, and NaN becomes NULL. An id of 0 is left to SQLite. Returns the
+ * last place that it has filled. */
+static int bind_response(sqlite3_stmt *statement, int at, int64_t id, const Response *response,
+                         unsigned fields) {
     if (id)
         sqlite3_bind_int64(statement, ++at, id);
     else
@@ -105,36 +117,47 @@ static void bind_response(sqlite3_stmt *statement, int row, int64_t id, const Re
     sqlite3_bind_int(statement, ++at, response->student);
     sqlite3_bind_int(statement, ++at, response->question);
     sqlite3_bind_int(statement, ++at, response->correct);
-    sqlite3_bind_double(statement, ++at, response->time);
-    sqlite3_bind_double(statement, ++at, response->points);
-    sqlite3_bind_double(statement, ++at, response->maximum);
+#define BIND(name, type, item, none, format)                                                       \
+    if (fields >> RESPONSE_FIELD_##name & 1)                                                       \
+        sqlite3_bind_double(statement, ++at,                                                       \
+                            RESPONSE_GIVEN(response->name, none) ? (double)response->name : NAN);
+    RESPONSE_FIELDS(BIND)
+    return at;
+}
+
+static void add_insert(Buffer *sql, unsigned fields, int rows) {
+    buffer_add_text(sql, "INSERT OR FAIL INTO responses (id, student, question, correct");
+    for (int field = 0; field < RESPONSE_FIELD_COUNT; field++)
+        if (fields >> field & 1)
+            buffer_printf(sql, ", %s", response_field_name(field));
+    for (int row = 0; row < rows; row++) {
+        buffer_add_text(sql, row ? "), (?, ?, ?, ?" : ") VALUES (?, ?, ?, ?");
+        for (int i = __builtin_popcount(fields); i > 0; i--)
+            buffer_add_text(sql, ", ?");
+    }
+    buffer_add_text(sql, ")");
 }
 
 /* Writes the responses from `*done` on, `rows` to a statement, while that many are left. */
-static bool insert_rows(Staging *staging, size_t *done, int rows, Error *error) {
+static bool insert_rows(Staging *staging, size_t *done, int rows, unsigned fields, Error *error) {
     int64_t last = 0; /* the id after it is SQLite's own choice, which saves a search */
     if (!query_integer(staging->workspace, &last, error, "SELECT max(id) FROM responses", ""))
         return false;
     Buffer sql = {0};
-    buffer_add_text(&sql, "INSERT OR FAIL INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)");
-    for (int row = 1; row < rows; row++)
-        buffer_add_text(&sql, ", (?, ?, ?, ?, ?, ?, ?)");
-    if (!buffer_ok(&sql, error)) {
-        buffer_free(&sql);
-        return false;
-    }
-    Query insert = query_start(staging->workspace, sql.bytes, "");
-    for (bool ok = insert.statement; ok && *done + rows <= staging->writing.count;) {
-        for (int row = 0; row < rows; row++) {
+    add_insert(&sql, fields, rows);
+    bool ok = buffer_ok(&sql, error);
+    Query insert = query_start(staging->workspace, buffer_text(&sql), "");
+    while (ok && insert.statement && *done + rows <= staging->writing.count) {
+        for (int row = 0, at = 0; row < rows; row++) {
             int64_t id = (staging->import << 32) + ++staging->written;
-            bind_response(insert.statement, row, id == last + 1 ? 0 : id,
-                          &staging->writing.items[(*done)++]);
+            at = bind_response(insert.statement, at, id == last + 1 ? 0 : id,
+                               &staging->writing.items[(*done)++], fields);
             last = MAX(last, id);
         }
         ok = query_repeat(&insert, "");
     }
     buffer_free(&sql);
-    return query_finish(&insert, error);
+    return query_finish(&insert, error) && ok;
 }
 
 static bool insert_writing(void *context, Progress *progress, Error *error) {
@@ -145,11 +168,16 @@ static bool insert_writing(void *context, Progress *progress, Error *error) {
         return error_set(error, _("one file may hold 4 billion responses at most; split it"));
     size_t done = 0;
     int64_t first = (staging->import << 32) + staging->written + 1;
+    for (size_t i = 0; i < staging->writing.count; i++)
+        if (!student_index_note(&staging->index, staging->writing.items[i].student,
+                                first + (int64_t)i, error))
+            return false;
+    unsigned fields = fields_given(&staging->writing);
     return workspace_begin(workspace, error) &&
            workspace_end(
                workspace,
-               insert_rows(staging, &done, ROWS_A_STATEMENT, error) &&
-                   insert_rows(staging, &done, 1, error) &&
+               insert_rows(staging, &done, ROWS_A_STATEMENT, fields, error) &&
+                   insert_rows(staging, &done, 1, fields, error) &&
                    response_blocks_write(workspace, first, staging->writing.items, done, error),
                error);
 }
@@ -251,7 +279,7 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
 
 bool staging_end_part(Staging *staging, StagedPart *part, Error *error) {
     Workspace *workspace = staging->workspace;
-    if (!write_waiting(staging, false, error))
+    if (!write_waiting(staging, false, error) || !student_index_flush(&staging->index, error))
         return false;
     watch(staging);
     bool ok =
@@ -269,7 +297,7 @@ bool staging_end_part(Staging *staging, StagedPart *part, Error *error) {
 
 static bool publish(Staging *staging, const Catalog *catalog, const char *report, Error *error) {
     Workspace *workspace = staging->workspace;
-    int64_t dataset = staging->dataset, added = 0;
+    int64_t dataset = staging->dataset;
     return query_run(workspace, error,
                      "UPDATE imports SET published = 1, report = iif(id = ?, ?, NULL)"
                      " WHERE dataset = ? AND NOT published",
@@ -277,13 +305,10 @@ static bool publish(Staging *staging, const Catalog *catalog, const char *report
            overlap_settle(workspace, dataset, error) &&
            (staging->append ? catalog_save(workspace, dataset, catalog, error)
                             : name_is_free(staging, error)) &&
-           query_integer(
-               workspace, &added, error,
-               "UPDATE datasets SET name = ?2, pass = iif(?3, ?3, pass) WHERE id = ?1 RETURNING"
-               " (SELECT total(responses) FROM imports WHERE dataset = ?1 AND published)"
-               " - responses",
-               "ltd", dataset, staging->name, *staging->pass) &&
-           datasets_changed(workspace, dataset, added, error);
+           query_run(workspace, error,
+                     "UPDATE datasets SET name = ?2, pass = iif(?3, ?3, pass) WHERE id = ?1", "ltd",
+                     dataset, staging->name, *staging->pass) &&
+           datasets_changed(workspace, dataset, false, error);
 }
 
 bool staging_publish(Staging *staging, const Catalog *catalog, const char *report, Arena *arena,
@@ -306,6 +331,7 @@ void staging_close(Staging *staging) {
         workspace_release(staging->workspace, CLAIM_DATASET, staging->dataset);
         datasets_sweep(staging->workspace, NULL, &ignored);
     }
+    student_index_free(&staging->index);
     free(staging->waiting.items);
     free(staging->writing.items);
     free(staging->held.items);

@@ -1,11 +1,14 @@
 #include "store/workspace.h"
 
+#include "base/buffer.h"
 #include "base/i18n.h"
 #include "store/query.h"
+#include "store/responses.h"
 #include "store/schema.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +23,8 @@ enum { QUEUE_BYTE, WRITE_BYTE, BUSY_MILLISECONDS = 10000 };
 
 /* What is deleted is overwritten, so that no free page keeps a pupil's record. */
 static const char SETTINGS[] =
-    "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON";
+    "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON;"
+    "PRAGMA recursive_triggers = ON";
 
 static bool lock_byte(const Workspace *workspace, int command, short type, off_t byte) {
     struct flock lock = {.l_type = type, .l_start = byte, .l_len = 1};
@@ -45,8 +49,12 @@ bool workspace_claimed_elsewhere(Workspace *workspace, ClaimKind kind, int64_t i
 }
 
 static bool cannot_open(const char *path, Error *error) {
+    int reason = errno;
+    if ((reason == EACCES || reason == EROFS) && !access(path, R_OK))
+        return error_set(error, _("%s: cannot write to the workspace or its folder; open it with "
+                                  "--read-only, or copy it to a folder of your own"), path);
     return error_set(error, _("%s: cannot open the workspace: %s; choose another with --db FILE"),
-                     path, strerror(errno));
+                     path, strerror(reason));
 }
 
 /* Beside the file that SQLite really opened, so that every link to it shares one lock. */
@@ -56,6 +64,57 @@ static bool open_lock(Workspace *workspace, Error *error) {
     int access_mode = workspace->read_only ? O_RDONLY : O_RDWR | O_CREAT;
     workspace->lock_fd = open(path, access_mode | O_CLOEXEC, 0600);
     return workspace->lock_fd >= 0 || workspace->read_only || cannot_open(workspace->path, error);
+}
+
+/* SQLite reads a write-ahead log through files that it makes beside the workspace. Where it cannot
+ * make them and nobody else has, as for a backup on a locked disk, the file itself is all there is. */
+static bool is_immutable(const char *path) {
+    char real[PATH_MAX], log[PATH_MAX + sizeof "-wal"];
+    if (!realpath(path, real))
+        return false;
+    snprintf(log, sizeof log, "%s-wal", real);
+    return access(log, F_OK) && access(dirname(real), W_OK);
+}
+
+static int open_sqlite(Workspace *workspace) {
+    int mode =
+        SQLITE_OPEN_NOMUTEX | (workspace->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
+    if (!workspace->read_only || !is_immutable(workspace->path))
+        return sqlite3_open_v2(workspace->path, &workspace->db, mode, NULL);
+    Buffer uri = {0};
+    buffer_add_text(&uri, "file:");
+    for (const char *at = workspace->path; *at; at++)
+        buffer_printf(&uri, "%%%02X", (unsigned char)*at);
+    buffer_add_text(&uri, "?immutable=1");
+    int code = uri.failed ? SQLITE_NOMEM
+                          : sqlite3_open_v2(uri.bytes, &workspace->db, mode | SQLITE_OPEN_URI, NULL);
+    buffer_free(&uri);
+    return code;
+}
+
+/* An older file that must not be written is read through a migrated copy, which is a nameless
+ * temporary file. */
+static bool open_migrated_copy(Workspace *workspace, Error *error) {
+    Workspace copy = {.path = workspace->path, .lock_fd = -1, .depth = 1};
+    int code = sqlite3_open_v2("", &copy.db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    sqlite3_backup *backup =
+        code == SQLITE_OK ? sqlite3_backup_init(copy.db, "main", workspace->db, "main") : NULL;
+    code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+    sqlite3_backup_finish(backup);
+    bool ok = (code == SQLITE_DONE || query_failure(&copy, code, error)) &&
+              query_script(&copy, SETTINGS, error) && responses_prepare(&copy, error) && query_script(&copy, "BEGIN", error) &&
+              schema_upgrade(&copy, error) && query_script(&copy, "COMMIT", error);
+    sqlite3_close_v2(workspace->db);
+    workspace->db = copy.db;
+    return ok && responses_prepare(workspace, error);
+}
+
+static bool upgrade(Workspace *workspace, Error *error) {
+    if (!query_take_turn(workspace, error))
+        return false;
+    bool ok = query_script(workspace, "PRAGMA journal_mode = WAL", error);
+    query_end_turn(workspace);
+    return ok && schema_upgrade(workspace, error);
 }
 
 static bool open_database(Workspace *workspace, Error *error) {
@@ -72,13 +131,15 @@ static bool open_database(Workspace *workspace, Error *error) {
     struct stat status;
     if (!stat(workspace->path, &status) && !S_ISREG(status.st_mode))
         return query_failure(workspace, SQLITE_NOTADB, error);
-    int mode = workspace->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
-    int code = sqlite3_open_v2(workspace->path, &workspace->db, mode | SQLITE_OPEN_NOMUTEX, NULL);
+    int code = open_sqlite(workspace);
     if (code != SQLITE_OK)
         return query_failure(workspace, code, error);
     sqlite3_busy_timeout(workspace->db, BUSY_MILLISECONDS);
+    bool current;
     return schema_check(workspace, error) && open_lock(workspace, error) &&
-           query_script(workspace, SETTINGS, error) && schema_upgrade(workspace, error);
+           query_script(workspace, SETTINGS, error) && responses_prepare(workspace, error) &&
+           schema_is_current(workspace, &current, error) &&
+           (current || (workspace->read_only ? open_migrated_copy : upgrade)(workspace, error));
 }
 
 Workspace *workspace_open(const char *path, bool read_only, Error *error) {

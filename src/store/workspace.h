@@ -10,11 +10,13 @@ typedef struct Workspace {
     char *path;
     bool read_only;
     struct sqlite3 *db; /* for store/ alone */
+    struct Scan *scan;  /* likewise: the scan of responses that is reading rows */
     int lock_fd;
     int depth; /* of nested transactions */
 } Workspace;
 
-/* Creates the file when it is missing and not `read_only`, and migrates an older format. */
+/* Creates the file when it is missing and not `read_only`, and migrates an older format.
+ * Under `read_only`, an older file stays as it is, and is seen as it was when opened. */
 Workspace *workspace_open(const char *path, bool read_only, Error *error);
 void workspace_close(Workspace *workspace);
 

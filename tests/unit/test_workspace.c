@@ -38,17 +38,17 @@ static int64_t number_of(Workspace *workspace, const char *sql) {
 }
 
 static const Migration FUTURE[] = {
-    {1, "CREATE TABLE never_run (x)"},
-    {2, "CREATE TABLE copied AS SELECT key FROM pseudonym_key"},
-    {3, "ALTER TABLE copied ADD COLUMN later DEFAULT 7"},
-    {4, "DROP TABLE missing"},
+    {2, .script = "CREATE TABLE never_run (x)"},
+    {3, .script = "CREATE TABLE copied AS SELECT key FROM pseudonym_key"},
+    {4, .script = "ALTER TABLE copied ADD COLUMN later DEFAULT 7"},
+    {5, .script = "DROP TABLE missing"},
 };
 
 TEST(a_migration_runs_the_later_steps_in_order) {
     Error error;
     Workspace *workspace = scratch_workspace();
     assert_ok(schema_migrate(workspace, FUTURE, 3, &error), &error);
-    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 3);
+    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 4);
     assert_int_equal(number_of(workspace, "SELECT later FROM copied NATURAL JOIN pseudonym_key"),
                      7);
     assert_false(query_script(workspace, "SELECT * FROM never_run", &error));
@@ -60,7 +60,7 @@ TEST(a_migration_that_fails_changes_nothing) {
     Workspace *workspace = scratch_workspace();
     assert_false(schema_migrate(workspace, FUTURE, 4, &error));
     assert_contains(error.message, "missing");
-    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 1);
+    assert_int_equal(number_of(workspace, "PRAGMA user_version"), 2);
     assert_false(query_script(workspace, "SELECT * FROM copied", &error));
     workspace_close(workspace);
 }

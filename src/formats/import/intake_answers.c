@@ -151,6 +151,7 @@ bool intake_answer(Intake *intake, const Answer *answer) {
     Staged staged;
     memset(&staged, 0, sizeof staged); /* its padding is written to disk too */
     Response *response = &staged.response;
+    *response = RESPONSE_NONE;
     response->student = answer->student;
     response->question = answer->question;
     response->correct = mark->kind == MARK_RIGHT;
