@@ -13,12 +13,13 @@ typedef struct {
     /* By student: the first assessment that they sat, and the last found sat or missed so far. */
     int *joined, *settled;
     Names classes;
-    int *class_of;     /* by student, on the day */
-    int *size, *sat;   /* by class: those who had joined, and those of them who sat it */
+    int *class_of;   /* by student, on the day */
+    int *size, *sat; /* by class: those who had joined, and those of them who sat it */
     ARRAY(Absence) found;
 } AbsenceFinder;
 
-/* Calls for each pair of an assessment and a student who sat it: to count them, then to list them. */
+/* Calls for each pair of an assessment and a student who sat it: to count them, then to list them.
+ */
 static void list_sitters(AbsenceFinder *finder, int *last_sitter) {
     const Log *log = finder->log;
     memset(last_sitter, -1, log->assessment_count * sizeof *last_sitter);
@@ -90,7 +91,8 @@ static bool add_absence(AbsenceFinder *finder, Absence absence) {
 
 /* Those who had joined a class of which most sat the assessment. */
 static bool add_unlisted(AbsenceFinder *finder, int a) {
-    const int *first = finder->sitter + finder->first[a], *end = finder->sitter + finder->first[a + 1];
+    const int *first = finder->sitter + finder->first[a],
+              *end = finder->sitter + finder->first[a + 1];
     for (const int *s = first; s < end; s++) {
         int class = finder->class_of[*s];
         finder->settled[*s] = a;
@@ -103,7 +105,8 @@ static bool add_unlisted(AbsenceFinder *finder, int a) {
     bool any = false, ok = true;
     for (const int *s = first; s < end; s++) {
         int class = finder->class_of[*s];
-        any |= 2 * finder->sat[class] > finder->size[class] && finder->sat[class] < finder->size[class];
+        any |= 2 * finder->sat[class] > finder->size[class] &&
+               finder->sat[class] < finder->size[class];
     }
     for (int s = 0; ok && any && s < finder->log->students.count; s++) {
         int class = finder->class_of[s];

@@ -96,7 +96,7 @@ bool responses_reserve(Responses *responses, size_t room, Arena *arena) {
 /* A column gets its array when its first value turns up. */
 static bool add_columns(Responses *responses, size_t room, const Response *response, Arena *arena) {
 #define ADD(name, type, item, none, format)                                                        \
-    if (!responses->name && RESPONSE_GIVEN(response->name, none) &&                                         \
+    if (!responses->name && RESPONSE_GIVEN(response->name, none) &&                                \
         (responses->name = arena_reserve(arena, room, sizeof(item))))                              \
         for (size_t i = 0; i < responses->count; i++)                                              \
             responses->name[i] = (item)(none);
@@ -150,7 +150,7 @@ uint64_t responses_hash(const Responses *responses, uint64_t seed) {
     seed = XXH3_64bits_withSeed(responses->correct, count, seed);
 #define HASH(name, type, item, none, format)                                                       \
     for (size_t i = 0; responses->name && i < count; i++)                                          \
-        if (RESPONSE_GIVEN(responses->name[i], none)) {                                                     \
+        if (RESPONSE_GIVEN(responses->name[i], none)) {                                            \
             double cell[] = {RESPONSE_FIELD_##name, (double)i, (double)responses->name[i]};        \
             seed = XXH3_64bits_withSeed(cell, sizeof cell, seed);                                  \
         }

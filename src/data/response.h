@@ -30,7 +30,8 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Whether a field's value is other than its "none", which may be NaN. */
-#define RESPONSE_GIVEN(value, none) (isnan((double)(none)) ? !isnan((double)(value)) : (value) != (none))
+#define RESPONSE_GIVEN(value, none)                                                                \
+    (isnan((double)(none)) ? !isnan((double)(value)) : (value) != (none))
 
 enum { RESPONSE_FIELDS(RESPONSE_NUMBER) RESPONSE_FIELD_COUNT };
 

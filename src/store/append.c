@@ -27,16 +27,17 @@ static bool open_import(Appender *appender, Error *error) {
                        " WHERE kind = 'append' AND change = ? AND ids_used < 2e9",
                        "ll", appender->dataset, change->id))
         return false;
-    bool ok = appender->last_id ||
-              (query_integer(workspace, &change->id, error,
-                             "INSERT INTO changes (dataset, kind, summary, pass) SELECT id, ?, ?, pass"
-                             " FROM datasets WHERE id = ? RETURNING id",
-                             "ttl", CHANGE_APPEND, _("Answers added one by one"), appender->dataset) &&
-               query_integer(workspace, &appender->last_id, error,
-                             "INSERT INTO imports (dataset, place, published, kind, change, ids_used)"
-                             " SELECT ?, coalesce(max(id), 0) + 1, 1, 'append', ?, 0 FROM imports"
-                             " RETURNING id << 32",
-                             "ll", appender->dataset, change->id));
+    bool ok =
+        appender->last_id ||
+        (query_integer(workspace, &change->id, error,
+                       "INSERT INTO changes (dataset, kind, summary, pass) SELECT id, ?, ?, pass"
+                       " FROM datasets WHERE id = ? RETURNING id",
+                       "ttl", CHANGE_APPEND, _("Answers added one by one"), appender->dataset) &&
+         query_integer(workspace, &appender->last_id, error,
+                       "INSERT INTO imports (dataset, place, published, kind, change, ids_used)"
+                       " SELECT ?, coalesce(max(id), 0) + 1, 1, 'append', ?, 0 FROM imports"
+                       " RETURNING id << 32",
+                       "ll", appender->dataset, change->id));
     appender->import = appender->last_id >> 32;
     return ok;
 }
@@ -50,21 +51,23 @@ static int find(Appender *appender, int statement, const char *text) {
     return number;
 }
 
-static bool add_student(Appender *appender, const NewAnswer *answer, int64_t *number, Error *error) {
+static bool add_student(Appender *appender, const NewAnswer *answer, int64_t *number,
+                        Error *error) {
     Workspace *workspace = appender->workspace;
     int forgotten;
     if (!forgotten_find(workspace, appender->dataset, answer->student, answer->name, answer->group,
                         &forgotten, error))
         return false;
     if (forgotten >= 0)
-        return error_set(error,
-                         _("the student '%s' was forgotten; 'ktlab dataset readmit' lets them in again"),
-                         answer->student);
+        return error_set(
+            error, _("the student '%s' was forgotten; 'ktlab dataset readmit' lets them in again"),
+            answer->student);
     return change_watch(&appender->change, CHANGES_STUDENTS, error) &&
-           query_integer(workspace, number, error,
-                         "UPDATE datasets SET students = students + 1, next_student = next_student + 1"
-                         " WHERE id = ? RETURNING next_student - 1",
-                         "l", appender->dataset) &&
+           query_integer(
+               workspace, number, error,
+               "UPDATE datasets SET students = students + 1, next_student = next_student + 1"
+               " WHERE id = ? RETURNING next_student - 1",
+               "l", appender->dataset) &&
            query_run(workspace, error,
                      "INSERT INTO students VALUES (?, ?, ?, nullif(?, ''), nullif(?, ''), NULL)",
                      "llttt", appender->dataset, *number, answer->student, answer->name,
@@ -78,15 +81,15 @@ static bool add_question(Appender *appender, const NewAnswer *answer, int64_t *n
                          Error *error) {
     Workspace *workspace = appender->workspace;
     int64_t dataset = appender->dataset;
-    bool ok = change_watch(&appender->change, CHANGES_QUESTIONS, error) &&
-              query_integer(workspace, number, error,
-                            "UPDATE datasets SET questions = questions + 1,"
-                            " next_question = next_question + 1 WHERE id = ?"
-                            " RETURNING next_question - 1",
-                            "l", dataset) &&
-              query_run(workspace, error,
-                        "INSERT INTO questions (dataset, number, id) VALUES (?, ?, ?)", "llt",
-                        dataset, *number, answer->question);
+    bool ok =
+        change_watch(&appender->change, CHANGES_QUESTIONS, error) &&
+        query_integer(workspace, number, error,
+                      "UPDATE datasets SET questions = questions + 1,"
+                      " next_question = next_question + 1 WHERE id = ?"
+                      " RETURNING next_question - 1",
+                      "l", dataset) &&
+        query_run(workspace, error, "INSERT INTO questions (dataset, number, id) VALUES (?, ?, ?)",
+                  "llt", dataset, *number, answer->question);
     for (int i = 0; ok && i < answer->concept_count; i++)
         ok = query_run(workspace, error,
                        "UPDATE datasets SET concepts = concepts + 1 WHERE id = ?1 AND NOT EXISTS"

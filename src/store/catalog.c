@@ -14,7 +14,8 @@ int catalog_student(Catalog *catalog, const char *id) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->student_ids, id);
     if (index < count)
         return index < 0 ? out_of_memory(catalog) : index;
-    CatalogStudent student = {.number = catalog->next.students++, .fold = FOLD_NONE, .changed = true};
+    CatalogStudent student = {
+        .number = catalog->next.students++, .fold = FOLD_NONE, .changed = true};
     return ARRAY_PUSH(catalog->students, student) ? index : out_of_memory(catalog);
 }
 
@@ -23,14 +24,16 @@ int catalog_question(Catalog *catalog, const char *id) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->question_ids, id);
     if (index < count)
         return index < 0 ? out_of_memory(catalog) : index;
-    CatalogQuestion question = {.number = catalog->next.questions++, .assessment = -1, .changed = true};
+    CatalogQuestion question = {
+        .number = catalog->next.questions++, .assessment = -1, .changed = true};
     return ARRAY_PUSH(catalog->questions, question) ? index : out_of_memory(catalog);
 }
 
 int catalog_assessment(Catalog *catalog, const char *name, double time) {
     int index = catalog->storage.failed ? -1 : names_add(&catalog->assessment_names, name);
     if (index < 0 || (index == (int)catalog->assessment_times.count &&
-                      !(ARRAY_PUSH(catalog->assessment_times, time) && ARRAY_PUSH(catalog->assessment_numbers, catalog->next.assessments++))))
+                      !(ARRAY_PUSH(catalog->assessment_times, time) &&
+                        ARRAY_PUSH(catalog->assessment_numbers, catalog->next.assessments++))))
         return out_of_memory(catalog);
     catalog->assessment_times.items[index] = fmin(catalog->assessment_times.items[index], time);
     return index;

@@ -43,12 +43,12 @@ typedef struct {
     ARRAY(CatalogStudent) students;
     ARRAY(CatalogQuestion) questions;
     ARRAY(double) assessment_times;
-    ARRAY(int) assessment_numbers; /* as stored */
+    ARRAY(int) assessment_numbers;  /* as stored */
     ARRAY(bool) assessment_dropped; /* as far as any is: catalog_save passes over them */
-    int stored_choices; /* catalog_save writes the others */
-    CatalogBounds next; /* the numbers for new entries */
-    Names choices;               /* a Response's `choice` is a number here */
-    ARRAY(const char *) strands; /* by concept, as far as any has one: see catalog_strand */
+    int stored_choices;             /* catalog_save writes the others */
+    CatalogBounds next;             /* the numbers for new entries */
+    Names choices;                  /* a Response's `choice` is a number here */
+    ARRAY(const char *) strands;    /* by concept, as far as any has one: see catalog_strand */
     ARRAY(RollEntry) roll;
     ARRAY(ClassMove) moves; /* by student, then time */
     Arena storage;

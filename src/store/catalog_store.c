@@ -86,22 +86,28 @@ bool catalog_load_within(Workspace *workspace, int64_t dataset, const CatalogBou
         void (*load)(Catalog *, Query *);
     } PARTS[] = {
         {"SELECT number, name, time FROM assessments WHERE dataset = ?1 AND number < ?5"
-         " ORDER BY number", 5, load_assessment},
+         " ORDER BY number",
+         5, load_assessment},
         {"SELECT number, id, name, class, fold FROM students"
-         " WHERE dataset = ?1 AND number >= ?2 AND number < ?3 ORDER BY number", 3, load_student},
+         " WHERE dataset = ?1 AND number >= ?2 AND number < ?3 ORDER BY number",
+         3, load_student},
         {"SELECT number, id, assessment, text, concepts_predicted, answer, options, full_marks"
-         " FROM questions WHERE dataset = ?1 AND number < ?4 ORDER BY number", 4, load_question},
+         " FROM questions WHERE dataset = ?1 AND number < ?4 ORDER BY number",
+         4, load_question},
         {"SELECT question, concept FROM question_concepts WHERE dataset = ?"
-         " ORDER BY question, place", 1, load_concept},
+         " ORDER BY question, place",
+         1, load_concept},
         {"SELECT question, name, value FROM question_attributes WHERE dataset = ?"
-         " ORDER BY question, name", 1, load_value},
+         " ORDER BY question, name",
+         1, load_value},
         {"SELECT text FROM choices WHERE dataset = ? ORDER BY number", 1, load_choice},
         {"SELECT concept, strand FROM strands WHERE dataset = ? AND strand <> ''", 1, load_strand},
         {"SELECT assessment, student FROM rolls WHERE dataset = ?1 AND assessment IN"
          " (SELECT number FROM assessments WHERE dataset = ?1) AND student >= ?2 AND student < ?3",
          3, load_roll_entry},
         {"SELECT student, time, class_before FROM class_moves"
-         " WHERE dataset = ?1 AND student >= ?2 AND student < ?3 ORDER BY student, time", 3, load_move},
+         " WHERE dataset = ?1 AND student >= ?2 AND student < ?3 ORDER BY student, time",
+         3, load_move},
         {"SELECT next_student, next_question, next_assessment FROM datasets WHERE id = ?", 1,
          load_next_numbers},
     };
@@ -141,11 +147,11 @@ enum {
 /* Each saves the entry of its kind with this index, if there is one. */
 static bool save_assessment(Query *writes, int64_t dataset, const Catalog *catalog, size_t index) {
     return index >= catalog->assessment_numbers.count ||
-           (index < catalog->assessment_dropped.count && catalog->assessment_dropped.items[index]) ||
-           query_repeat(&writes[PUT_ASSESSMENT], "litd", dataset,
-                        catalog->assessment_numbers.items[index],
-                        catalog->assessment_names.text[index],
-                        catalog->assessment_times.items[index]);
+           (index < catalog->assessment_dropped.count &&
+            catalog->assessment_dropped.items[index]) ||
+           query_repeat(
+               &writes[PUT_ASSESSMENT], "litd", dataset, catalog->assessment_numbers.items[index],
+               catalog->assessment_names.text[index], catalog->assessment_times.items[index]);
 }
 
 static bool save_student(Query *writes, int64_t dataset, const Catalog *catalog, size_t index) {
@@ -222,8 +228,11 @@ static bool save_slice(Workspace *workspace, int64_t dataset, const Catalog *cat
 }
 
 bool catalog_save(Workspace *workspace, int64_t dataset, const Catalog *catalog, Error *error) {
-    const size_t counts[] = {catalog->assessment_numbers.count, catalog->students.count,
-                             catalog->questions.count, catalog->strands.count, catalog->roll.count,
+    const size_t counts[] = {catalog->assessment_numbers.count,
+                             catalog->students.count,
+                             catalog->questions.count,
+                             catalog->strands.count,
+                             catalog->roll.count,
                              catalog->choices.count - catalog->stored_choices};
     size_t most = 0;
     for (int i = 0; i < COUNT_OF(counts); i++)

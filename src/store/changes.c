@@ -108,12 +108,11 @@ bool change_unwatch(DatasetChange *change, Error *error) {
 }
 
 bool change_allowed(Workspace *workspace, int64_t dataset, Error *error) {
-    Query query =
-        query_start(workspace, "SELECT name FROM datasets WHERE id = ? AND name NOT NULL", "l", dataset);
-    bool ok = query_row(&query)
-                  ? !workspace_claimed_elsewhere(workspace, CLAIM_DATASET, dataset) ||
-                        datasets_busy(query_text(&query, 0), error)
-                  : error_set(error, _("the dataset has been deleted"));
+    Query query = query_start(workspace, "SELECT name FROM datasets WHERE id = ? AND name NOT NULL",
+                              "l", dataset);
+    bool ok = query_row(&query) ? !workspace_claimed_elsewhere(workspace, CLAIM_DATASET, dataset) ||
+                                      datasets_busy(query_text(&query, 0), error)
+                                : error_set(error, _("the dataset has been deleted"));
     return query_finish(&query, error) && ok;
 }
 
@@ -173,7 +172,8 @@ bool changes_list(Workspace *workspace, int64_t dataset, int most, Arena *arena,
         workspace,
         "SELECT id, kind, summary, created,"
         " (SELECT s.id FROM students s WHERE s.dataset = c.dataset AND s.number = c.student),"
-        " count(*) OVER () FROM (SELECT * FROM changes WHERE dataset = ? ORDER BY id DESC LIMIT ?) c"
+        " count(*) OVER () FROM (SELECT * FROM changes WHERE dataset = ? ORDER BY id DESC LIMIT ?) "
+        "c"
         " ORDER BY id DESC",
         "li", dataset, most);
     while (query_row(&query) &&

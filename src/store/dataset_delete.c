@@ -46,7 +46,8 @@ static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) 
     return query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset) &&
            (!hidden ||
             (query_run(workspace, error, "DELETE FROM students WHERE dataset = ?", "l", dataset) &&
-             query_run(workspace, error, "DELETE FROM student_aliases WHERE dataset = ?", "l", dataset) &&
+             query_run(workspace, error, "DELETE FROM student_aliases WHERE dataset = ?", "l",
+                       dataset) &&
              changes_drop(workspace, dataset, error) && rewrite_students(workspace, error)));
 }
 
@@ -172,8 +173,7 @@ static bool remove_student(Workspace *workspace, int64_t dataset, int64_t studen
     *responses = sqlite3_changes64(workspace->db);
     return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",
                      "ll", dataset, student) &&
-           rewrite_students(workspace, error) &&
-           datasets_changed(workspace, dataset, false, error);
+           rewrite_students(workspace, error) && datasets_changed(workspace, dataset, false, error);
 }
 
 /* Old copies of the rows stay in the write-ahead log until it is emptied. */

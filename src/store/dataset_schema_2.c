@@ -7,7 +7,8 @@
 
 /* The rows that a change removed (`existed`) and added, in order: see store/changes.h. */
 #define WITH_HISTORY(table)                                                                        \
-    "CREATE TABLE history_" table " AS SELECT 0 AS change, 0 AS existed, * FROM " table " WHERE 0;" \
+    "CREATE TABLE history_" table " AS SELECT 0 AS change, 0 AS existed, * FROM " table            \
+    " WHERE 0;"                                                                                    \
     "CREATE INDEX history_" table "_by_change ON history_" table " (change);"
 
 // clang-format off
@@ -102,10 +103,11 @@ static bool add_field(Workspace *workspace, const char *table, const char *field
     int64_t present = 0;
     Buffer sql = {0};
     buffer_printf(&sql, "ALTER TABLE %s ADD COLUMN %s NUMERIC", table, field);
-    bool ok = buffer_ok(&sql, error) &&
-              query_integer(workspace, &present, error,
-                            "SELECT 1 FROM pragma_table_info(?) WHERE name = ?", "tt", table, field) &&
-              (present || query_script(workspace, sql.bytes, error));
+    bool ok =
+        buffer_ok(&sql, error) &&
+        query_integer(workspace, &present, error,
+                      "SELECT 1 FROM pragma_table_info(?) WHERE name = ?", "tt", table, field) &&
+        (present || query_script(workspace, sql.bytes, error));
     buffer_free(&sql);
     return ok;
 }

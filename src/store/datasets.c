@@ -108,16 +108,17 @@ static bool note_end(Workspace *workspace, int64_t dataset, Error *error) {
 }
 
 bool datasets_changed(Workspace *workspace, int64_t dataset, bool appended, Error *error) {
-    return query_run(
-               workspace, error,
-               "UPDATE datasets SET revision = revision + 1,"
-               " rewritten = iif(?2, rewritten, revision + 1), " NEXT_NUMBERS ","
-               " responses = (SELECT total(responses) FROM imports WHERE dataset = ?1 AND published),"
-               " students = (SELECT count(*) FROM students WHERE dataset = ?1),"
-               " questions = (SELECT count(*) FROM questions WHERE dataset = ?1),"
-               " concepts = (SELECT count(DISTINCT concept) FROM question_concepts WHERE dataset = ?1)"
-               " WHERE id = ?1",
-               "li", dataset, appended) &&
+    return query_run(workspace, error,
+                     "UPDATE datasets SET revision = revision + 1,"
+                     " rewritten = iif(?2, rewritten, revision + 1), " NEXT_NUMBERS ","
+                     " responses = (SELECT total(responses) FROM imports WHERE dataset = ?1 AND "
+                     "published),"
+                     " students = (SELECT count(*) FROM students WHERE dataset = ?1),"
+                     " questions = (SELECT count(*) FROM questions WHERE dataset = ?1),"
+                     " concepts = (SELECT count(DISTINCT concept) FROM question_concepts WHERE "
+                     "dataset = ?1)"
+                     " WHERE id = ?1",
+                     "li", dataset, appended) &&
            (appended ||
             query_run(workspace, error, "DELETE FROM revisions WHERE dataset = ?", "l", dataset)) &&
            note_end(workspace, dataset, error);

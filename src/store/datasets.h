@@ -6,8 +6,8 @@
 #include "store/workspace.h"
 
 typedef struct {
-    int64_t id;       /* never reused */
-    int64_t revision; /* grows whenever the dataset changes */
+    int64_t id;        /* never reused */
+    int64_t revision;  /* grows whenever the dataset changes */
     int64_t rewritten; /* the last revision that did more than append */
     const char *name;
     int students; /* with those who were absent, whom a Log leaves out */
@@ -44,13 +44,14 @@ typedef struct {
 bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
                            int count, Error *error);
 
-/* Likewise gives concepts the strands of a tagger's tree, unless a person or a file gave them one. */
+/* Likewise gives concepts the strands of a tagger's tree, unless a person or a file gave them one.
+ */
 bool datasets_set_strands(Workspace *workspace, int64_t dataset, const char *const *concepts,
                           const char *const *strands, int count, Error *error);
 
 /* For SQL: the number of the student with the id ?2, or of the one whom they were merged into. */
 #define STUDENT_NUMBER_SQL                                                                         \
-    "SELECT number FROM students INDEXED BY students_by_id WHERE dataset = ?1 AND id = ?2"        \
+    "SELECT number FROM students INDEXED BY students_by_id WHERE dataset = ?1 AND id = ?2"         \
     " UNION ALL SELECT student FROM student_aliases WHERE dataset = ?1 AND id = ?2"
 
 /* That number, or -1. With `need`, an unknown id is an error. */

@@ -61,6 +61,6 @@ static bool write_strands(Workspace *workspace, int64_t dataset, const char *con
 bool datasets_set_strands(Workspace *workspace, int64_t dataset, const char *const *concepts,
                           const char *const *strands, int count, Error *error) {
     return workspace_begin(workspace, error) &&
-           workspace_end(workspace, write_strands(workspace, dataset, concepts, strands, count, error),
-                         error);
+           workspace_end(workspace,
+                         write_strands(workspace, dataset, concepts, strands, count, error), error);
 }

@@ -45,8 +45,8 @@ static bool readmit(Workspace *workspace, int64_t dataset, const char *id, Error
     int64_t key;
     return read_key(workspace, &key, error) &&
            query_run(workspace, error,
-                     "DELETE FROM forgotten WHERE dataset = ?1 AND ?2 IN (id_hash, name_hash)", "ll",
-                     dataset, hash_words(id, key)) &&
+                     "DELETE FROM forgotten WHERE dataset = ?1 AND ?2 IN (id_hash, name_hash)",
+                     "ll", dataset, hash_words(id, key)) &&
            (sqlite3_changes64(workspace->db) ||
             error_set(error, _("no student with the id '%s' has been forgotten"), id));
 }

@@ -104,7 +104,8 @@ static bool read_everyone(Workspace *workspace, Loader *loader, Error *error) {
     Log *log = loader->log;
     progress_begin(loader->progress, _("Loading the dataset"), loader->end.responses);
     return make_room(loader, loader->end.responses, error) &&
-           responses_scan(workspace, log->dataset, take_response, loader, loader->progress, error) &&
+           responses_scan(workspace, log->dataset, take_response, loader, loader->progress,
+                          error) &&
            (log->responses == loader->room || miscounted(log, error));
 }
 
@@ -112,8 +113,8 @@ static bool read_one(Workspace *workspace, Loader *loader, Error *error) {
     const Catalog *catalog = &loader->catalog;
     ResponseRows rows = {0};
     bool ok = (!catalog->students.count ||
-               student_index_read(workspace, loader->log->dataset, catalog->students.items[0].number,
-                                  &rows, error)) &&
+               student_index_read(workspace, loader->log->dataset,
+                                  catalog->students.items[0].number, &rows, error)) &&
               make_room(loader, rows.count, error);
     for (size_t i = 0; ok && i < rows.count; i++)
         ok = take_response(loader, &rows.items[i], error);

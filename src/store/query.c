@@ -161,7 +161,8 @@ bool query_failure(Workspace *workspace, int code, Error *error) {
         break;
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
-        reason = _("the workspace or its folder is not writable; open it with --read-only, or copy it to a folder that is");
+        reason = _("the workspace or its folder is not writable; open it with --read-only, or copy "
+                   "it to a folder that is");
         break;
     case SQLITE_BUSY:
         reason = _("another program has locked the workspace; close it and try again");

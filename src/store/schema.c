@@ -69,7 +69,9 @@ static bool run_steps(Workspace *workspace, const Migration *steps, int count, E
     if (!read_version(workspace, &version, error))
         return false;
     for (int i = 0; i < count; i++)
-        if (steps[i].version > version && !(steps[i].script ? query_script(workspace, steps[i].script, error) : steps[i].run(workspace, error)))
+        if (steps[i].version > version &&
+            !(steps[i].script ? query_script(workspace, steps[i].script, error)
+                              : steps[i].run(workspace, error)))
             return false;
     char stamp[80];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",

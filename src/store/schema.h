@@ -15,7 +15,8 @@ bool schema_add_response_fields(Workspace *workspace, Error *error);
 #define NEXT_NUMBER(kind)                                                                          \
     "next_" kind " = max(next_" kind ", (SELECT coalesce(max(number) + 1, 0) FROM " kind "s"       \
     " WHERE dataset = datasets.id))"
-#define NEXT_NUMBERS NEXT_NUMBER("student") ", " NEXT_NUMBER("question") ", " NEXT_NUMBER("assessment")
+#define NEXT_NUMBERS                                                                               \
+    NEXT_NUMBER("student") ", " NEXT_NUMBER("question") ", " NEXT_NUMBER("assessment")
 
 /* Selects a row of `revisions` for each dataset. */
 #define DATASET_END                                                                                \

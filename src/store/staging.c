@@ -10,11 +10,7 @@
 
 #include <stdlib.h>
 
-enum {
-    ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES,
-    ROWS_A_STATEMENT = 64,
-    STEPS_A_LOOK = 100000
-};
+enum { ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES, ROWS_A_STATEMENT = 64, STEPS_A_LOOK = 100000 };
 
 struct Staging {
     Workspace *workspace;
@@ -26,7 +22,8 @@ struct Staging {
     int64_t written; /* of this part */
     ResponseRows waiting, writing;
     IndexWriter index;
-    Job writer; /* while it is busy, it alone uses the workspace, `writing`, `written` and `index` */
+    Job writer; /* while it is busy, it alone uses the workspace, `writing`, `written` and `index`
+                 */
     bool writer_busy, releasing;
     ARRAY(Staged) held;
     bool holding;

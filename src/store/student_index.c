@@ -167,8 +167,8 @@ bool student_index_read(Workspace *workspace, int64_t dataset, int student, Resp
                               " AND published ORDER BY place, first",
                               "li", dataset, student);
     Query run = query_start(
-        workspace, "SELECT " RESPONSE_SQL " FROM responses WHERE id >= ? AND id < ? AND student = ?",
-        "");
+        workspace,
+        "SELECT " RESPONSE_SQL " FROM responses WHERE id >= ? AND id < ? AND student = ?", "");
     bool ok = true;
     size_t from = rows->count;
     for (int64_t import = 0; ok && query_row(&index);) {

@@ -24,7 +24,8 @@ bool student_index_flush(IndexWriter *writer, Error *error);
 void student_index_free(IndexWriter *writer);
 
 /* Each writes in the caller's transaction: one response, or a whole dataset's. */
-bool student_index_add(Workspace *workspace, int64_t dataset, int student, int64_t id, Error *error);
+bool student_index_add(Workspace *workspace, int64_t dataset, int student, int64_t id,
+                       Error *error);
 bool student_index_build(Workspace *workspace, int64_t dataset, Error *error);
 
 /* Adds the student's responses to `rows`, in the order of a scan. Call it inside a transaction. */

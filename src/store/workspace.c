@@ -51,8 +51,10 @@ bool workspace_claimed_elsewhere(Workspace *workspace, ClaimKind kind, int64_t i
 static bool cannot_open(const char *path, Error *error) {
     int reason = errno;
     if ((reason == EACCES || reason == EROFS) && !access(path, R_OK))
-        return error_set(error, _("%s: cannot write to the workspace or its folder; open it with "
-                                  "--read-only, or copy it to a folder of your own"), path);
+        return error_set(error,
+                         _("%s: cannot write to the workspace or its folder; open it with "
+                           "--read-only, or copy it to a folder of your own"),
+                         path);
     return error_set(error, _("%s: cannot open the workspace: %s; choose another with --db FILE"),
                      path, strerror(reason));
 }
@@ -67,7 +69,8 @@ static bool open_lock(Workspace *workspace, Error *error) {
 }
 
 /* SQLite reads a write-ahead log through files that it makes beside the workspace. Where it cannot
- * make them and nobody else has, as for a backup on a locked disk, the file itself is all there is. */
+ * make them and nobody else has, as for a backup on a locked disk, the file itself is all there is.
+ */
 static bool is_immutable(const char *path) {
     char real[PATH_MAX], log[PATH_MAX + sizeof "-wal"];
     if (!realpath(path, real))
@@ -86,8 +89,9 @@ static int open_sqlite(Workspace *workspace) {
     for (const char *at = workspace->path; *at; at++)
         buffer_printf(&uri, "%%%02X", (unsigned char)*at);
     buffer_add_text(&uri, "?immutable=1");
-    int code = uri.failed ? SQLITE_NOMEM
-                          : sqlite3_open_v2(uri.bytes, &workspace->db, mode | SQLITE_OPEN_URI, NULL);
+    int code = uri.failed
+                   ? SQLITE_NOMEM
+                   : sqlite3_open_v2(uri.bytes, &workspace->db, mode | SQLITE_OPEN_URI, NULL);
     buffer_free(&uri);
     return code;
 }
@@ -102,8 +106,9 @@ static bool open_migrated_copy(Workspace *workspace, Error *error) {
     code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
     sqlite3_backup_finish(backup);
     bool ok = (code == SQLITE_DONE || query_failure(&copy, code, error)) &&
-              query_script(&copy, SETTINGS, error) && responses_prepare(&copy, error) && query_script(&copy, "BEGIN", error) &&
-              schema_upgrade(&copy, error) && query_script(&copy, "COMMIT", error);
+              query_script(&copy, SETTINGS, error) && responses_prepare(&copy, error) &&
+              query_script(&copy, "BEGIN", error) && schema_upgrade(&copy, error) &&
+              query_script(&copy, "COMMIT", error);
     sqlite3_close_v2(workspace->db);
     workspace->db = copy.db;
     return ok && responses_prepare(workspace, error);

@@ -36,6 +36,15 @@ def test_the_workspace_holds_its_answers_and_decisions(ktlab, old):
     ktlab("check")
 
 
+def test_it_is_read_under_read_only_and_stays_as_it_is(ktlab, old):
+    before = ktlab.db.read_bytes()
+    verbs = [("dataset", "export", "school"), ("predict", "evidence-irt"), ("runs",)]
+    unmigrated = [ktlab(*words, "--read-only") for words in verbs]
+    assert ktlab.db.read_bytes() == before
+    assert unmigrated == [ktlab(*words) for words in verbs]
+    assert specimens.sql(ktlab.db, "PRAGMA user_version") == [(2,)]
+
+
 def test_it_has_the_tables_of_a_new_workspace_once_opened(ktlab, old):
     """Fails when a table changes without a migration."""
     for path in (ktlab.db, "new.db"):

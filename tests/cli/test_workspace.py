@@ -62,17 +62,18 @@ def test_a_read_only_folder(ktlab, furnished):
         (folder / "old.db").chmod(0o666)
         folder.chmod(0o555)
 
-        def complaint(*words):
+        def as_stranger(*words, status=1):
             user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if not os.getuid() else {}
             done = subprocess.run(
                 [program, *words], cwd=folder, env=ktlab.env, capture_output=True, text=True, **user
             )
-            assert done.returncode == 1, done.stderr
-            return done.stderr
+            assert done.returncode == status, done.stderr
+            return done.stdout + done.stderr
 
-        assert "Permission denied; choose another with --db" in complaint("runs", "--db", "new.db")
-        assert "folder is not writable; copy it" in complaint("runs", "--db", "old.db")
-        assert "cannot write: Permission denied" in complaint("simulate", "--output", "out.csv")
+        assert "Permission denied; choose another with --db" in as_stranger("runs", "--db", "new.db")
+        assert "open it with --read-only" in as_stranger("runs", "--db", "old.db")
+        assert "school" in as_stranger("datasets", "--db", "old.db", "--read-only", status=0)
+        assert "cannot write: Permission denied" in as_stranger("simulate", "--output", "out.csv")
 
 
 WRITERS_OF_FILES = [
