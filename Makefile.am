@@ -23,8 +23,8 @@ EXTRA_PROGRAMS =
 dist_man_MANS =
 dist_pkgdata_DATA =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = quickstart packages pyproject.toml .ci .clang-format .clang-tidy \
-	tests/check tests/conftest.py tests/insight_measures.py tests/release \
+EXTRA_DIST = quickstart packages debian pyproject.toml .ci .clang-format .clang-tidy \
+	tests/check tests/conftest.py tests/insight_measures.py tests/release tests/package tests/arm64 \
 	tests/cli tests/screen tests/bench tests/fuzz
 
 include make/base.am

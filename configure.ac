@@ -1,4 +1,4 @@
-AC_INIT([ktlab], [0.1.0])
+AC_INIT([ktlab], [0.2.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
@@ -67,6 +67,7 @@ AC_ARG_VAR([PYTHON], [a Python 3 with pytest and pyte, for the tests])
 AS_IF([test -f /etc/debian_version], [: "${PYTHON=/usr/bin/python3}"])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 
+AC_ARG_VAR([EMULATOR], [when cross-compiling, the command that runs what is built])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
