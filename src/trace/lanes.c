@@ -1,6 +1,7 @@
 #include "trace/lanes.h"
 
 #include "base/numeric.h"
+#include "trace/features.h"
 
 #include <stdlib.h>
 
@@ -129,58 +130,51 @@ typedef struct {
     int *position;
 } Filling;
 
-static Questions questions_new(Tape *tape, const Model *model, size_t room) {
-    return (Questions){.item = TAPE_NEW(tape, int, room),
-                       .features = TAPE_NEW(tape, float, room * model->features),
-                       .previous = TAPE_NEW(tape, int, room)};
+static const Inquiry *inquiry_in_hand(const Lanes *lanes, const Lane *lane) {
+    return &lanes->workload.inquiries[lanes->queued[lane->at]];
 }
 
-/* Appends a question that comes at the lane's position. Given the `history` that holds its
- * answer, the lane's records then take that in. */
-static void put(const Filling *filling, Lane *lane, Questions *questions, int question,
-                const Responses *history) {
-    const Model *model = filling->lanes->model;
-    const Workload *workload = &filling->lanes->workload;
-    int index = filling->lanes->queued[lane->at], at = questions->count++;
-    const uint8_t *correct = workload->inquiries[index].history.correct;
-    Recall recall;
-    recall.item = questions->item[at] = model->vocabulary.item_of.items[question];
-    questions->previous[at] = lane->position ? correct[lane->position - 1] : 2;
-    if (!model->kind->describe)
-        return;
-    size_t width = model->features;
-    float *features = questions->features + at * width;
-    Kept *kept = filling->lanes->kept ? &filling->lanes->kept[index] : NULL;
+/* Appends a question that comes at the lane's position, and returns the room for its features. */
+static float *put(const Lanes *lanes, const Lane *lane, Questions *questions, int question) {
+    size_t at = questions->count++;
+    questions->item[at] = lanes->model->vocabulary.item_of.items[question];
+    questions->previous[at] =
+        lane->position ? inquiry_in_hand(lanes, lane)->history.correct[lane->position - 1] : 2;
+    return questions->features + at * lanes->model->features;
+}
+
+static void put_probe(const Filling *filling, Lane *lane, Questions *questions, int question) {
+    const Lanes *lanes = filling->lanes;
+    const Responses *history = &inquiry_in_hand(lanes, lane)->history;
+    bool timed = history->time && (size_t)lane->position < history->count;
+    features_of_probe(filling->tape, lanes->model, &lane->state, question,
+                      timed ? history->time[lane->position] : NAN,
+                      put(lanes, lane, questions, question));
+}
+
+static void put_response(const Filling *filling, Lane *lane) {
+    const Lanes *lanes = filling->lanes;
+    const Responses *history = &inquiry_in_hand(lanes, lane)->history;
+    size_t row = lane->position, width = lanes->model->features;
+    float *features = put(lanes, lane, &filling->batch->answered, history->question[row]);
+    int index = lanes->queued[lane->at];
+    Kept *kept = lanes->kept ? &lanes->kept[index] : NULL;
     if (kept && kept->complete) {
-        memcpy(features, kept->features + lane->position * width, width * sizeof(float));
-        prefetch(kept->features + (lane->position + 1) * width, (int)width);
+        memcpy(features, kept->features + row * width, width * sizeof(float));
+        prefetch(kept->features + (row + 1) * width, (int)width);
         return;
     }
-    recall.part = workload->training ? index % WHOLE_SAMPLE : WHOLE_SAMPLE;
-    int next = lane->position + 1;
-    bool goes_on = history && next < (int)history->count;
-    recall.next_item =
-        goes_on ? model->vocabulary.item_of.items[history->question[next]] : recall.item;
-    if (!student_state_recall(&lane->state, &model->vocabulary, history, &recall))
-        longjmp(filling->tape->out_of_memory, 1);
-    model->kind->describe(model, &recall, features);
-    if (!history)
-        return;
+    features_of_response(filling->tape, lanes->model, &lane->state, history, row,
+                         lanes->workload.training ? index % WHOLE_SAMPLE : WHOLE_SAMPLE, features);
     if (kept) {
-        memcpy(kept->features + lane->position * width, features, width * sizeof(float));
-        kept->complete = !goes_on;
+        memcpy(kept->features + row * width, features, width * sizeof(float));
+        kept->complete = row + 1 == history->count;
     }
-    if (model->kind->learn)
-        model->kind->learn(model, &recall, features, correct[lane->position]);
-    student_state_add(&recall, correct[lane->position],
-                      history->time ? history->time[lane->position] : NAN);
-    student_state_prefetch(&lane->state, &model->vocabulary, history->question + next,
-                           (int)history->count - next);
 }
 
 static void take_row(const Filling *filling, Lane *lane) {
     const Workload *workload = &filling->lanes->workload;
-    const Inquiry *inquiry = &workload->inquiries[filling->lanes->queued[lane->at]];
+    const Inquiry *inquiry = inquiry_in_hand(filling->lanes, lane);
     Questions *answered = &filling->batch->answered, *probed = filling->probed;
     int row = answered->count, position = filling->position[row] = lane->position;
     if (!position)
@@ -191,15 +185,15 @@ static void take_row(const Filling *filling, Lane *lane) {
          lane->probe++) {
         filling->origins[probed->count] = (Origin){inquiry, lane->probe};
         probed->row[probed->count] = row;
-        put(filling, lane, probed, inquiry->probes[lane->probe].question, NULL);
+        put_probe(filling, lane, probed, inquiry->probes[lane->probe].question);
     }
     bool last = position + 1 == workload_rows(workload, inquiry),
          real = workload->every_response || !last;
     filling->batch->correct[row] = real && inquiry->history.correct[position];
     if (real)
-        put(filling, lane, answered, inquiry->history.question[position], &inquiry->history);
+        put_response(filling, lane);
     else
-        put(filling, lane, answered, inquiry->probes->question, NULL);
+        put_probe(filling, lane, answered, inquiry->probes->question);
     lane->position++;
     if (last) {
         lane->at++;

@@ -33,6 +33,7 @@ typedef struct {
     const ModelKind *kind;
     int version;    /* of the kind when this model was made; see ModelKind.version */
     unsigned reads; /* the READS_ bits of the columns that it was trained with */
+    int usual_gap;  /* with READS_TIME: the median seconds between two responses */
     int features;   /* of each question; the kind's, unless `declare` adds to them */
     int window;     /* from `declare`: the responses that it attends over; 0 if it reads lanes */
     int attention_maps; /* and how many floats it keeps for each pair of them, in training */

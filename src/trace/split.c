@@ -101,24 +101,15 @@ bool log_expand(const Log *log, Log *expanded, Arena *arena, Error *error) {
         rows += rows_of(log, i);
     *expanded = *log;
     expanded->storage = (Arena){0};
-    expanded->responses = rows;
-    expanded->score = NULL;
     expanded->first = ARENA_NEW(arena, size_t, log->students.count + 1);
-    expanded->question = ARENA_NEW(arena, int, rows);
-    expanded->correct = ARENA_NEW(arena, uint8_t, rows);
-    expanded->time = log->time ? ARENA_NEW(arena, double, rows) : NULL;
-    if (!arena_ok(arena, error))
-        return false;
-    size_t row = 0;
-    for (int student = 0; student < log->students.count; expanded->first[++student] = row) {
-        for (size_t i = log->first[student]; i < log->first[student + 1]; i++) {
-            for (int copy = rows_of(log, i); copy--; row++) {
-                expanded->question[row] = log->question[i];
-                expanded->correct[row] = log->correct[i];
-                if (expanded->time)
-                    expanded->time[row] = log->time[i];
-            }
-        }
-    }
-    return true;
+    size_t *sources = calloc(rows + 1, sizeof *sources), row = 0;
+    arena->failed |= !sources;
+    for (int student = 0; !arena->failed && student < log->students.count;
+         expanded->first[++student] = row)
+        for (size_t i = log->first[student]; i < log->first[student + 1]; i++)
+            for (int copy = rows_of(log, i); copy--;)
+                sources[row++] = i;
+    expanded->all = responses_gather(&log->all, sources, row, arena);
+    free(sources);
+    return arena_ok(arena, error);
 }

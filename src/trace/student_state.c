@@ -108,16 +108,14 @@ void student_state_add(const Recall *recall, bool correct, double time) {
 
 /* 0 for an unknown time. */
 static float time_feature(float seconds) {
-    return seconds > 0 ? logf(1 + seconds) / 8 : 0;
-}
-
-static float level(const Record *record) {
-    return 2 * (float)(record->wins - record->fails) / (float)(record_count(record) + 2);
+    return seconds > 0 ? logf(1 + MIN(seconds, 1e12f)) / 8 : 0;
 }
 
 void recall_practice(const Recall *recall, float *features) {
     const Record *overall = recall->overall;
     memset(features, 0, PRACTICE_FEATURES * sizeof *features);
+    bool timed = overall->last && !isnan(recall->now);
+    double now = timed ? recall->now : overall->time;
     float share = 1 / (float)recall->concept_count;
     for (int i = 0; i < recall->concept_count; i++) {
         const Record *record = recall->concepts[i];
@@ -125,13 +123,13 @@ void recall_practice(const Recall *recall, float *features) {
             continue;
         features[PRACTICE_WINS] += share * logf((float)(1 + record->wins)) / 2;
         features[PRACTICE_FAILS] += share * logf((float)(1 + record->fails)) / 2;
-        features[PRACTICE_LEVEL] += share * level(record);
+        features[PRACTICE_LEVEL] += share * record_level(record);
         features[PRACTICE_LAST] += share * record_last_answer(record);
         features[PRACTICE_SEEN] += share;
         features[PRACTICE_GAP] += share * logf((float)(1 + overall->last - record->last)) / 2;
-        features[PRACTICE_TIME_GAP] += share * time_feature((float)(overall->time - record->time));
+        features[PRACTICE_TIME_GAP] += share * time_feature((float)(now - record->time));
     }
-    features[PRACTICE_OVERALL_LEVEL] = level(overall);
+    features[PRACTICE_OVERALL_LEVEL] = record_level(overall);
     features[PRACTICE_POSITION] = logf((float)(1 + overall->last)) / 2 - 1;
-    features[PRACTICE_PAUSE] = time_feature(overall->pause);
+    features[PRACTICE_PAUSE] = time_feature(timed ? (float)(now - overall->time) : overall->pause);
 }

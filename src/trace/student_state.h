@@ -4,7 +4,7 @@
 #include "trace/vocabulary.h"
 
 enum {
-    RECORD_NOTES = 16,
+    RECORD_NOTES = 33,
     MOST_RECALLED_CONCEPTS = 8, /* a question's further concepts get no record */
 };
 
@@ -29,8 +29,10 @@ typedef struct {
 /* The records that bear on one item. */
 typedef struct {
     int item;
-    int part;      /* see Sample */
-    int next_item; /* the student's likely next one: only a hint, for fetching ahead */
+    int part;                 /* see Sample */
+    int next_item;            /* the student's likely next one: only a hint, for fetching ahead */
+    double now;               /* when it is asked; NaN for a model that does not read the time */
+    const Response *response; /* NULL until the features have been made */
     Record *overall, *question;
     int concept_count;
     const int *concept;
@@ -55,13 +57,18 @@ static inline int record_count(const Record *record) {
     return record->wins + record->fails;
 }
 
+/* The share of right answers, from -2 to 2, drawn towards 0 while they are few. */
+static inline float record_level(const Record *record) {
+    return 2 * (float)(record->wins - record->fails) / (float)(record_count(record) + 2);
+}
+
 /* 1 right, -1 wrong, 0 none yet. */
 static inline float record_last_answer(const Record *record) {
     return (float)((record->streak > 0) - (record->streak < 0));
 }
 
 /* A summary of the records, each figure about 1 in size. Those of a question's concepts are
- * averaged. Gaps run up to the latest response: the time of the next is not known beforehand. */
+ * averaged. Gaps in time run up to `now` or, if that is NaN, up to the latest response. */
 enum {
     PRACTICE_WINS,
     PRACTICE_FAILS,
@@ -72,7 +79,7 @@ enum {
     PRACTICE_TIME_GAP,
     PRACTICE_OVERALL_LEVEL,
     PRACTICE_POSITION,
-    PRACTICE_PAUSE, /* between the last two responses */
+    PRACTICE_PAUSE, /* the last gap: since the latest response, or else before it */
     PRACTICE_FEATURES,
 };
 

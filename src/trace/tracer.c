@@ -1,6 +1,7 @@
 #include "trace/tracer.h"
 
 #include "trace/inference.h"
+#include "trace/live.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,9 @@
 struct Tracer {
     Model model;
     IrtScale scale;
-    Tape scale_memory;
+    Tape scale_memory, live_memory;
+    Names added;               /* the ids that tracer_find_question has added */
+    ARRAY(int) added_question; /* and their numbers */
 };
 
 static void read_scale(Tape *tape, void *context) {
@@ -23,7 +26,7 @@ Tracer *tracer_open(Workspace *workspace, const char *run, const Log *log, Error
         error_memory(error);
         return NULL;
     }
-    tracer->scale_memory.params = &tracer->model.params;
+    tracer->scale_memory.params = tracer->live_memory.params = &tracer->model.params;
     if (model_load(&tracer->model, workspace, run, log, error) &&
         (tape_run(&tracer->scale_memory, read_scale, tracer) || error_memory(error)))
         return tracer;
@@ -35,6 +38,9 @@ void tracer_close(Tracer *tracer) {
     if (!tracer)
         return;
     tape_free(&tracer->scale_memory);
+    tape_free(&tracer->live_memory);
+    names_free(&tracer->added);
+    free(tracer->added_question.items);
     model_free(&tracer->model);
     free(tracer);
 }
@@ -49,11 +55,56 @@ bool tracer_knows(const Tracer *tracer, int question) {
     return vocabulary->item_of.items[question] < vocabulary->known;
 }
 
-int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error) {
+static int add_question(Tracer *tracer, const char *id, const char *const *concepts, int count,
+                        Error *error) {
     Vocabulary *vocabulary = &tracer->model.vocabulary;
-    bool ok = vocabulary_add_question(vocabulary, concepts, count, error) &&
+    bool ok = vocabulary_add_question(vocabulary, id, concepts, count, error) &&
               model_prepare(&tracer->model, error);
     return ok ? (int)vocabulary->item_of.count - 1 : -1;
+}
+
+int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error) {
+    const char **names = calloc(count + 1, sizeof *names);
+    if (!names) {
+        error_format_memory(error);
+        return -1;
+    }
+    for (int i = 0; i < count; i++)
+        names[i] = tracer->model.vocabulary.log->concepts.text[concepts[i]];
+    int question = add_question(tracer, NULL, names, count, error);
+    free((void *)names);
+    return question;
+}
+
+int tracer_find_question(Tracer *tracer, const char *id, const char *const *concepts, int count,
+                         Error *error) {
+    int question = names_find(&tracer->model.vocabulary.log->questions, id), added;
+    if (question >= 0)
+        return question;
+    if ((added = names_find(&tracer->added, id)) >= 0)
+        return tracer->added_question.items[added];
+    if ((question = add_question(tracer, id, concepts, count, error)) < 0)
+        return -1;
+    if (ARRAY_PUSH(tracer->added_question, question) && names_add(&tracer->added, id) >= 0)
+        return question;
+    tracer->added_question.count = tracer->added.count;
+    error_format_memory(error);
+    return -1;
+}
+
+int tracer_find_choice(const Tracer *tracer, const char *choice) {
+    return vocabulary_find_choice(&tracer->model.vocabulary, choice);
+}
+
+bool tracer_advance(Tracer *tracer, LiveStudent *student, const Responses *responses,
+                    Error *error) {
+    return live_add(&tracer->model, &tracer->live_memory, student, responses, error);
+}
+
+bool tracer_chances(Tracer *tracer, LiveStudent *student, const int *questions, int count,
+                    double time, float *p, Error *error) {
+    return live_ask(&tracer->model, &tracer->live_memory, student, questions, count, time, p,
+                    error);
 }
 
 IrtScale tracer_irt_scale(const Tracer *tracer) {

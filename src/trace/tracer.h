@@ -9,7 +9,8 @@
 
 typedef struct Tracer Tracer;
 
-/* Asks for P(correct) on a question, once the first `after` responses are known. */
+/* Asks for P(correct) on a question, once the first `after` responses are known. It is asked at
+ * the time of the history's next response or, if there is none, the usual gap after the last. */
 typedef struct {
     int after, question;
 } Probe;
@@ -58,6 +59,29 @@ bool tracer_knows(const Tracer *tracer, int question);
 /* Adds a question that nobody has answered, given the log's concept numbers. Returns its number
  * for probes and histories, or -1 on failure. */
 int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error);
+
+/* The number of the question with this id: the log's own, or else one that is added once and then
+ * remembered. Only in that case do the names of its concepts count. -1 on failure. */
+int tracer_find_question(Tracer *tracer, const char *id, const char *const *concepts, int count,
+                         Error *error);
+
+/* The number to put in a Response for a choice, whether the log has that choice or not. */
+int tracer_find_choice(const Tracer *tracer, const char *choice);
+
+/* A student whose state is kept, so that one more response or one chance costs the same however
+ * long their history is. It starts as a new student, and belongs with one Tracer. */
+typedef struct LiveStudent LiveStudent;
+
+LiveStudent *live_student_new(Error *error);
+void live_student_free(LiveStudent *student);
+
+/* Takes in their next responses, one or a whole history. After a failure, free the student. */
+bool tracer_advance(Tracer *tracer, LiveStudent *student, const Responses *responses, Error *error);
+
+/* Their chance on each question, were it asked next, at `time` or, if that is NaN, the usual gap
+ * after their last response. It is the chance that `predict` gives such a response. */
+bool tracer_chances(Tracer *tracer, LiveStudent *student, const int *questions, int count,
+                    double time, float *p, Error *error);
 
 IrtScale tracer_irt_scale(const Tracer *tracer);
 

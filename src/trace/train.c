@@ -1,5 +1,6 @@
 /* Leads a run through its epochs: train, validate, keep the best, stop when gains end. */
 #include "base/numeric.h"
+#include "trace/features.h"
 #include "trace/inference.h"
 #include "trace/metrics.h"
 #include "trace/trainer.h"
@@ -59,7 +60,9 @@ static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) 
         inquiries_of(trainer->log, trainer->division.students, everyone, &trainer->storage);
     model_start(model, &settings);
     model->division = trainer->division.fingerprint;
-    if (!arena_ok(&trainer->storage, error) || !checkpoint_read(trainer, checkpoint, error) ||
+    if (!arena_ok(&trainer->storage, error) ||
+        !features_choose_columns(model, trainer->students, counted, error) ||
+        !checkpoint_read(trainer, checkpoint, error) ||
         !vocabulary_learn(&model->vocabulary, trainer->log, trainer->students,
                           run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
         !model_declare(model, error) ||

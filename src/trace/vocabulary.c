@@ -1,5 +1,6 @@
 #include "trace/vocabulary.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Starts the names that stand in for a missing concept. */
@@ -96,31 +97,66 @@ static void sum_counts(Vocabulary *vocabulary) {
     vocabulary->mean = (float)(rights / answers);
 }
 
-static bool has_concepts(const Vocabulary *vocabulary, int item, Numbers concepts) {
-    Numbers own = vocabulary_concepts(vocabulary, item);
-    for (int i = 0; i < concepts.count; i++)
-        if (!numbers_hold(own, vocabulary->concept_of[concepts.at[i]]))
-            return false;
-    return !concepts.count || concepts.count == own.count;
+/* -1 when memory ran out. */
+static int number_concept(Vocabulary *vocabulary, const char *name) {
+    int known = names_find(&vocabulary->concepts, name);
+    int unseen = known < 0 ? names_add(&vocabulary->unseen_concepts, name) : -1;
+    return unseen < 0 ? known : vocabulary->known_concepts + unseen;
 }
 
-bool vocabulary_add_question(Vocabulary *vocabulary, const int *concepts, int count, Error *error) {
-    int item = vocabulary_items(vocabulary);
-    size_t links = vocabulary->concept.count;
+static bool add_link(Vocabulary *vocabulary, int concept) {
+    return concept >= 0 && ARRAY_PUSH(vocabulary->concept, concept);
+}
+
+/* The question's concepts have been linked, from `links` on. They stay only for an unseen one. */
+static bool add_item(Vocabulary *vocabulary, const char *id, size_t links) {
+    int known = id ? names_find(&vocabulary->questions, id) : -1,
+        item = vocabulary_items(vocabulary);
+    int count = (int)(vocabulary->concept.count - links);
+    bool same = known >= 0 && (!count || count == vocabulary_concepts(vocabulary, known).count);
+    for (int i = 0; same && i < count; i++)
+        same = numbers_hold(vocabulary_concepts(vocabulary, known),
+                            vocabulary->concept.items[links + i]);
+    if (same) {
+        vocabulary->concept.count = links;
+        return ARRAY_PUSH(vocabulary->item_of, known);
+    }
+    char nameless[32] = NAMELESS;
+    if (!count && vocabulary->own_concepts)
+        snprintf(nameless, sizeof nameless, NAMELESS NAMELESS "%d", item);
+    return (count || add_link(vocabulary, number_concept(vocabulary, nameless))) &&
+           end_item(vocabulary) && ARRAY_PUSH(vocabulary->item_of, item);
+}
+
+bool vocabulary_add_question(Vocabulary *vocabulary, const char *id, const char *const *concepts,
+                             int count, Error *error) {
+    size_t links = vocabulary->concept.count, items = vocabulary->concept_first.count;
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
-        ok = ARRAY_PUSH(vocabulary->concept, vocabulary->concept_of[concepts[i]]);
-    if (!count) {
-        int shared = names_find(&vocabulary->concepts, NAMELESS);
-        int unseen = vocabulary->known_concepts + vocabulary->log->concepts.count +
-                     (vocabulary->own_concepts ? item : 0);
-        ok = ARRAY_PUSH(vocabulary->concept, shared >= 0 ? shared : unseen);
-    }
-    if (ok && end_item(vocabulary) && ARRAY_PUSH(vocabulary->item_of, item))
+        ok = add_link(vocabulary, number_concept(vocabulary, concepts[i]));
+    if (ok && add_item(vocabulary, id, links))
         return true;
     vocabulary->concept.count = links;
-    vocabulary->concept_first.count = item + 1;
+    vocabulary->concept_first.count = items;
     return error_memory(error);
+}
+
+static int bucket_of(const char *choice) {
+    unsigned sum = 0;
+    for (; *choice; choice++)
+        sum = 31 * sum + (unsigned char)*choice;
+    return (int)(sum % CHOICE_BUCKETS);
+}
+
+int vocabulary_find_choice(const Vocabulary *vocabulary, const char *choice) {
+    int known = names_find(&vocabulary->log->choices, choice);
+    return known >= 0 ? known : vocabulary->log->choices.count + bucket_of(choice);
+}
+
+int vocabulary_choice_bucket(const Vocabulary *vocabulary, int choice) {
+    const Names *choices = &vocabulary->log->choices;
+    return choice < choices->count ? bucket_of(choices->text[choice])
+                                   : (choice - choices->count) % CHOICE_BUCKETS;
 }
 
 bool vocabulary_match(Vocabulary *vocabulary, const Log *log, Error *error) {
@@ -134,25 +170,24 @@ bool vocabulary_match(Vocabulary *vocabulary, const Log *log, Error *error) {
         return false;
     list_members(vocabulary);
     sum_counts(vocabulary);
-    for (int concept = 0; concept < log->concepts.count; concept++) {
-        int known = names_find(&vocabulary->concepts, log->concepts.text[concept]);
-        vocabulary->concept_of[concept] = known >= 0 ? known : vocabulary->known_concepts + concept;
-    }
     bool ok = true;
+    for (int concept = 0; ok && concept < log->concepts.count; concept++)
+        ok = (vocabulary->concept_of[concept] =
+                  number_concept(vocabulary, log->concepts.text[concept])) >= 0;
     for (int question = 0; ok && question < log->questions.count; question++) {
-        int item = names_find(&vocabulary->questions, log->questions.text[question]);
         Numbers concepts = log_concepts(log, question);
-        if (item >= 0 && has_concepts(vocabulary, item, concepts))
-            ok = ARRAY_PUSH(vocabulary->item_of, item) || error_memory(error);
-        else
-            ok = vocabulary_add_question(vocabulary, concepts.at, concepts.count, error);
+        size_t links = vocabulary->concept.count;
+        for (int i = 0; ok && i < concepts.count; i++)
+            ok = add_link(vocabulary, vocabulary->concept_of[concepts.at[i]]);
+        ok = ok && add_item(vocabulary, log->questions.text[question], links);
     }
-    return ok;
+    return ok || error_memory(error);
 }
 
 void vocabulary_free(Vocabulary *vocabulary) {
     names_free(&vocabulary->questions);
     names_free(&vocabulary->concepts);
+    names_free(&vocabulary->unseen_concepts);
     free(vocabulary->concept_first.items);
     free(vocabulary->concept.items);
     free(vocabulary->item_of.items);

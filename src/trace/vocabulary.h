@@ -6,12 +6,13 @@
 #include "base/buffer.h"
 #include "trace/tracer.h"
 
-enum { FREQUENT_ANSWERS = 32 };
+enum { FREQUENT_ANSWERS = 32, CHOICE_BUCKETS = 8 };
 
 typedef struct {
     int known, known_concepts;
     int frequent; /* how many items have FREQUENT_ANSWERS or more */
     Names questions, concepts;
+    Names unseen_concepts; /* numbered from `known_concepts` on */
     int *answers, *rights; /* by known item, from the students whose answers may be counted */
     float mean;            /* their share of right answers */
 
@@ -36,8 +37,15 @@ bool vocabulary_learn(Vocabulary *vocabulary, const Log *log, const Inquiry *stu
  * A log's question is a known one if it has its id, and its concepts or none. */
 bool vocabulary_match(Vocabulary *vocabulary, const Log *log, Error *error);
 
-/* Appends an unseen question with these of the log's concepts to `item_of`. */
-bool vocabulary_add_question(Vocabulary *vocabulary, const int *concepts, int count, Error *error);
+/* Appends a question to `item_of`, matched in the same way. One without an id is unseen. */
+bool vocabulary_add_question(Vocabulary *vocabulary, const char *id, const char *const *concepts,
+                             int count, Error *error);
+
+/* Models know a choice by a bucket that its text falls in; A to H each have their own. A choice
+ * that the log lacks gets a number past the log's, which holds its bucket. */
+int vocabulary_find_choice(const Vocabulary *vocabulary, const char *choice);
+int vocabulary_choice_bucket(const Vocabulary *vocabulary, int choice);
+
 void vocabulary_free(Vocabulary *vocabulary);
 
 /* The trivial prediction: the item's share of right answers, plus one answer at the mean. */

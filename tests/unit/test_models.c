@@ -131,7 +131,6 @@ TEST(probes_agree_with_predictions) {
                 probes[2 * t] = (Probe){t, t % school.questions.count};
                 probes[2 * t + 1] = (Probe){t, history.question[t]};
             }
-            history.count--;
             ask(tracer, (Inquiry){history, probes, 2 * ANSWERS, .p = p});
             for (int t = 0; t < ANSWERS; t++)
                 assert_near(p[2 * t + 1], all.p[school.first[student] + t], 1e-5);
@@ -139,6 +138,45 @@ TEST(probes_agree_with_predictions) {
         tracer_close(tracer);
         predictions_free(&all);
     }
+}
+
+/* The log lacks its last question here, as if that were new to a server. */
+TEST(a_live_student_gets_the_chances_of_predict) {
+    Log fewer = school;
+    fewer.questions = (Names){0};
+    for (int q = 0; q + 1 < school.questions.count; q++)
+        assert_int_equal(names_add(&fewer.questions, school.questions.text[q]), q);
+    int late = fewer.questions.count, *first = school.concept_first + late;
+    const char *concepts[] = {school.concepts.text[school.concept[first[0]]],
+                              school.concepts.text[school.concept[first[1] - 1]]};
+    EACH_RUN {
+        Predictions all;
+        Tracer *tracer = tracer_open(workspace, run->name, &fewer, &error);
+        assert_ok(tracer && predict_split(workspace, run, &school, SPLIT_ALL, &all, NULL, &error),
+                  &error);
+        for (int twice = 0; twice < 2; twice++)
+            assert_int_equal(tracer_find_question(tracer, school.questions.text[late], concepts,
+                                                  first[1] - first[0], &error),
+                             late);
+        LiveStudent *students[] = {live_student_new(&error), live_student_new(&error)};
+        for (size_t t = 0, step; t < ANSWERS; t += step) {
+            step = t == 9 ? 15 : 1;
+            for (int s = 0; s < 2; s++) {
+                Responses next = responses_slice(&school.all, school.first[s] + t, step);
+                float p[2];
+                assert_ok(tracer_chances(tracer, students[s], (int[]){*next.question, late}, 1 + s,
+                                         *next.time, p, &error) &&
+                              tracer_advance(tracer, students[s], &next, &error),
+                          &error);
+                assert_near(p[0], all.p[school.first[s] + t], 1e-5);
+            }
+        }
+        live_student_free(students[0]);
+        live_student_free(students[1]);
+        tracer_close(tracer);
+        predictions_free(&all);
+    }
+    names_free(&fewer.questions);
 }
 
 TEST(an_unseen_question_falls_back_on_its_concepts) {
@@ -261,6 +299,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_models_match_finite_differences),
         cmocka_unit_test(probes_agree_with_predictions),
+        cmocka_unit_test(a_live_student_gets_the_chances_of_predict),
         cmocka_unit_test(an_unseen_question_falls_back_on_its_concepts),
         cmocka_unit_test(irt_terms_add_up_to_the_logit),
         cmocka_unit_test(a_harder_question_moves_beta_and_leaves_theta_alone),

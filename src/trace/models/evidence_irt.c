@@ -3,10 +3,12 @@
  * Theta never sees the question's difficulty, beta never sees the student, and nothing bypasses
  * the IRT head. Untrained, it predicts sigmoid(filtered ability + easiness). */
 #include "base/numeric.h"
+#include "trace/parts/circumstances.h"
 #include "trace/parts/evidence.h"
 #include "trace/parts/layers.h"
 #include "trace/parts/rasch.h"
 
+/* A question's features are its facts, the evidence, and then those of any further columns. */
 enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 
 /* A question's own embedding counts by half once it has this many answers. */
@@ -19,6 +21,7 @@ enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 
 typedef struct {
     Param *facts, *concept_easiness, *filter; /* frozen */
+    Circumstances circumstances;
     float (*cross_fitted)[PARTS][FACTS];
     Param *concepts, *questions, *question_weight, *history_weight;
     Lstm lstm;
@@ -37,10 +40,11 @@ static void declare(Model *model) {
     net->concept_easiness =
         params_add_frozen(params, "easiness", vocabulary->known_concepts + 1, 1);
     net->filter = params_add_frozen(params, "filter", 1, FILTER_CONSTANTS);
+    model->features += circumstances_declare(&net->circumstances, model);
     net->concepts = declare_table(model, "concepts", BY_CONCEPT, n, 0.1f);
     net->questions = declare_table(model, "questions", BY_FREQUENT_QUESTION, n, 0.1f);
     net->question_weight = params_add(params, "question facts", FACTS, n, 0.2f);
-    net->history_weight = params_add(params, "evidence", EVIDENCE_FEATURES, n, 0.15f);
+    net->history_weight = params_add(params, "evidence", model->features - FACTS, n, 0.15f);
     net->outcome = params_add(params, "outcome", OUTCOME_FEATURES, n, 0.3f);
     net->lstm = lstm_declare(params, n, n);
     net->hidden = params_add_layer(params, "hidden", 3 * n, n);
@@ -70,6 +74,7 @@ static bool measure(Model *model, const Sample *sample, Error *error) {
     for (int item = 0; item < vocabulary->known; item++)
         memcpy(param_row(&model->params, net->facts, item), fit.items[item][WHOLE_SAMPLE],
                FACTS * sizeof(float));
+    circumstances_measure(&net->circumstances, model, sample);
     return ability_fit(filter_of(model), vocabulary, sample, fit, error);
 }
 
@@ -89,10 +94,16 @@ static void describe(const Model *model, const Recall *recall, float *features) 
     else
         memcpy(features, facts_of(model, recall->item, recall->part), FACTS * sizeof(float));
     evidence_describe(filter_of(model), recall, features + FACTS);
+    if (model->reads)
+        circumstances_describe(model, recall, features + FEATURES);
 }
 
 static void learn(const Model *model, const Recall *recall, const float *features, bool correct) {
     evidence_learn(filter_of(model), recall, features[FACT_EASINESS], features + FACTS, correct);
+    if (model->reads)
+        circumstances_learn(
+            &((const EvidenceIrt *)model->net)->circumstances, model, recall,
+            (float)correct - sigmoid(features[FACT_EASINESS] + features[FACTS + EVIDENCE_ABILITY]));
 }
 
 /* Leans on the filtered ability, which a right answer always raises. */
@@ -123,17 +134,17 @@ static Encoded read_questions(const Model *model, Tape *tape, const Questions *q
     Tensor *c = embed(tape, net->concepts, lookup_concepts(tape, model, questions, NULL));
     Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
     Tensor *facts = feature_columns(tape, model, questions, 0, FACTS);
-    Tensor *evidence = feature_columns(tape, model, questions, FACTS, EVIDENCE_FEATURES);
+    Tensor *evidence = feature_columns(tape, model, questions, FACTS, model->features - FACTS);
     return (Encoded){
         c, v, op_linear(tape, INPUTS(facts), tape_param(tape, net->question_weight), v, SILU),
         op_linear(tape, INPUTS(evidence), tape_param(tape, net->history_weight), c, SILU)};
 }
 
-static Tensor *outcomes(Tape *tape, const Batch *batch) {
+static Tensor *outcomes(const Model *model, Tape *tape, const Batch *batch) {
     int rows = batch->answered.count;
     float *values = TAPE_NEW(tape, float, (size_t)rows *OUTCOME_FEATURES);
     for (int r = 0; r < rows; r++) {
-        const float *features = batch->answered.features + (size_t)r * FEATURES;
+        const float *features = batch->answered.features + (size_t)r * model->features;
         evidence_outcome(features[FACT_EASINESS], features + FACTS, batch->correct[r],
                          values + r * OUTCOME_FEATURES);
     }
@@ -150,7 +161,8 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     const Questions *asked = batch->asked;
     Encoded now = read_questions(model, tape, &batch->answered);
     Tensor *x = op_dropout(tape, op_add(tape, now.f, now.g), model->dropout);
-    x = op_linear(tape, INPUTS(outcomes(tape, batch)), tape_param(tape, net->outcome), x, SILU);
+    x = op_linear(tape, INPUTS(outcomes(model, tape, batch)), tape_param(tape, net->outcome), x,
+                  SILU);
     Tensor *gates = op_layer(tape, net->lstm.input, LINEAR, x);
     Tensor *h = op_lstm(tape, gates, tape_param(tape, net->lstm.recurrent), &batch->packing);
     h = at_asked(tape, batch, op_dropout(tape, h, model->dropout));
@@ -177,7 +189,8 @@ const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
      (const Setting[]){SETTINGS_OF_DESCENT(64, 0.012, 0.2, 0.15, 0.99), {0}}, true},
     sizeof(EvidenceIrt),
-    .version = 1,
+    .version = 2, /* 1 read no further columns */
+    .reads = READS_ALL,
     .responses_for_full_rate = 72000,
     .declare = declare,
     .measure = measure,

@@ -19,7 +19,8 @@ const ModelKind LFKT = {
     {"lfkt", N_("a key-value memory that forgets (a reconstruction)"),
      (const Setting[]){SETTINGS_OF_MEMORY, {0}}, false},
     sizeof(MemoryNetwork),
-    .version = 1,
+    .version = 2, /* 1 did not read the time of asking */
+    .reads = READS_TIME,
     .own_concepts = true,
     .declare = memory_network_declare,
     .features = FACTORS,

@@ -53,7 +53,8 @@ const ModelKind TCN = {
                        {0}},
      false},
     sizeof(Tcn),
-    .version = 1,
+    .version = 2, /* 1 did not read the time of asking */
+    .reads = READS_TIME,
     .own_concepts = true,
     .declare = declare,
     .features = PRACTICE_FEATURES,

@@ -13,6 +13,7 @@ enum {
     FIRST,                           /* the first such surprise */
     EASE,                            /* of the recent questions */
 };
+_Static_assert(EASE + 1 == EVIDENCE_NOTES, "the header counts the notes");
 
 static float *add_record(float *features, const Record *record, float share) {
     for (int i = 0; i < DECAYS; i++)

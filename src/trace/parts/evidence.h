@@ -5,6 +5,7 @@
 #include "trace/parts/ability.h"
 
 enum { EVIDENCE_ABILITY = 0, EVIDENCE_FEATURES = 40, OUTCOME_FEATURES = 3 };
+enum { EVIDENCE_NOTES = 13 }; /* the first of a record's notes are taken by this and the filter */
 
 /* `filter` holds the constants of the ability filter. */
 void evidence_describe(const float *filter, const Recall *recall,

@@ -1,0 +1,96 @@
+#include "trace/features.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+Questions questions_new(Tape *tape, const Model *model, size_t room) {
+    return (Questions){.item = TAPE_NEW(tape, int, room),
+                       .features = TAPE_NEW(tape, float, room * model->features),
+                       .previous = TAPE_NEW(tape, int, room)};
+}
+
+static void describe(Tape *tape, const Model *model, StudentState *state, bool answered,
+                     Recall *recall, float *features) {
+    if (!student_state_recall(state, &model->vocabulary, answered, recall))
+        longjmp(tape->out_of_memory, 1);
+    if (!(model->reads & READS_TIME))
+        recall->now = NAN;
+    else if (isnan(recall->now))
+        recall->now = state->overall.time + model->usual_gap;
+    model->kind->describe(model, recall, features);
+}
+
+void features_of_probe(Tape *tape, const Model *model, StudentState *state, int question,
+                       double time, float *features) {
+    int item = model->vocabulary.item_of.items[question];
+    Recall recall = {.item = item, .part = WHOLE_SAMPLE, .next_item = item, .now = time};
+    if (model->kind->describe)
+        describe(tape, model, state, false, &recall, features);
+}
+
+void features_of_response(Tape *tape, const Model *model, StudentState *state,
+                          const Responses *history, size_t row, int part, float *features) {
+    if (!model->kind->describe)
+        return;
+    const int *item_of = model->vocabulary.item_of.items, *question = history->question + row;
+    int later = (int)(history->count - row - 1);
+    Response response = responses_row(history, row);
+    Recall recall = {.item = item_of[*question],
+                     .part = part,
+                     .next_item = item_of[question[later > 0]],
+                     .now = response.time};
+    describe(tape, model, state, true, &recall, features);
+    recall.response = &response;
+    if (model->kind->learn)
+        model->kind->learn(model, &recall, features, response.correct);
+    student_state_add(&recall, response.correct, isnan(recall.now) ? response.time : recall.now);
+    student_state_prefetch(state, &model->vocabulary, question + 1, later);
+}
+
+static unsigned columns_of(const Responses *history) {
+    unsigned columns = 0;
+    for (size_t i = 0; i < history->count; i++) {
+        if (history->time && i && history->time[i] > history->time[i - 1])
+            columns |= READS_TIME;
+        if (history->duration && history->duration[i] > 0)
+            columns |= READS_DURATION;
+        if (history->hints && history->hints[i] > 0)
+            columns |= READS_HINTS;
+        if (history->attempts && history->attempts[i] > 1)
+            columns |= READS_ATTEMPTS;
+        if (history->choice && history->choice[i] >= 0)
+            columns |= READS_CHOICE;
+        if (history->score && history->score[i] != (float)history->correct[i])
+            columns |= READS_MARKS;
+    }
+    return columns;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+bool features_choose_columns(Model *model, const Inquiry *students, int count, Error *error) {
+    enum { MOST_GAPS = 8192, MOST_A_STUDENT = 128 }; /* plenty for a median */
+    model->reads = 0;
+    for (int i = 0; model->kind->reads && i < count; i++)
+        model->reads |= model->kind->reads & columns_of(&students[i].history);
+    if (!(model->reads & READS_TIME))
+        return true;
+    float *gaps = calloc(MOST_GAPS, sizeof *gaps);
+    size_t found = 0;
+    if (!gaps)
+        return error_memory(error);
+    for (const Inquiry *student = students; student < students + count; student++) {
+        const double *time = student->history.time;
+        for (size_t i = 1; found < MOST_GAPS && i < MIN(student->history.count, MOST_A_STUDENT);
+             i++)
+            if (time[i] >= time[i - 1])
+                gaps[found++] = (float)MIN(time[i] - time[i - 1], INT32_MAX / 2);
+    }
+    qsort(gaps, found, sizeof *gaps, ascending);
+    model->usual_gap = (int)gaps[found / 2];
+    free(gaps);
+    return true;
+}
