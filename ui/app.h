@@ -39,6 +39,7 @@ const char *app_annotator(const App *app);
  * The user's own ids; NULL where not given. */
 typedef struct {
     const char *dataset, *run, *student, *concept, *question;
+    const char *test;  /* an assessment, for the Class pane */
     const char *text;  /* a question's wording, for the Tag pane */
     const char *model; /* for the Train pane to offer */
 } Target;
