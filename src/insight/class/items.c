@@ -5,13 +5,15 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "data/ease.h"
+#include "insight/class/options.h"
 #include "insight/class/summary.h"
+
+#include <stdlib.h>
 
 static const float TOO_EASY = 0.9f, TOO_HARD = 0.2f;
 
 typedef struct {
-    int last_student; /* plus 1 */
-    double marks;
     /* Over the students who answered something else in the test: x is the mark here, and y the
      * mean mark on the rest. */
     double n, x, y, xx, yy, xy;
@@ -31,9 +33,8 @@ typedef struct {
 
 typedef struct {
     const Log *log;
-    const int *students;
-    int student_count;
-    Item *items;
+    FirstAttempts first;
+    const Ease *ease;
     ItemSums *sums;
     TestSums *tests; /* by assessment plus 1 */
     Attempt *attempts;
@@ -49,21 +50,12 @@ static int first_attempts(Analysis *analysis, int student) {
     int count = 0;
     for (size_t i = log->first[student]; i < log->first[student + 1]; i++) {
         int question = log->question[i];
-        if (analysis->sums[question].last_student == student + 1)
+        if (!first_attempts_take(&analysis->first, student, i))
             continue;
-        analysis->sums[question].last_student = student + 1;
-        double share = log->score ? log->score[i] : (double)log->correct[i];
-        analysis->attempts[count++] = (Attempt){question, share * full_marks(log, question)};
+        double above_mean = responses_score(&log->all, i) - ease_share(analysis->ease[question]);
+        analysis->attempts[count++] = (Attempt){question, above_mean * full_marks(log, question)};
     }
     return count;
-}
-
-static void count_marks(Analysis *analysis, int student) {
-    int count = first_attempts(analysis, student);
-    for (const Attempt *attempt = analysis->attempts; count--; attempt++) {
-        analysis->items[attempt->question].students++;
-        analysis->sums[attempt->question].marks += attempt->mark;
-    }
 }
 
 static TestSums *test_of(const Analysis *analysis, int question) {
@@ -82,9 +74,7 @@ static void add_pair(ItemSums *sums, double x, double y) {
 static void compare_marks(Analysis *analysis, int student) {
     Attempt *end = analysis->attempts + first_attempts(analysis, student);
     for (Attempt *attempt = analysis->attempts; attempt < end; attempt++) {
-        int question = attempt->question;
-        attempt->mark -= analysis->sums[question].marks / analysis->items[question].students;
-        TestSums *test = test_of(analysis, question);
+        TestSums *test = test_of(analysis, attempt->question);
         if (test->last_student != student + 1) {
             test->last_student = student + 1;
             test->sum = test->count = 0;
@@ -106,34 +96,23 @@ static void compare_marks(Analysis *analysis, int student) {
     }
 }
 
-static bool each_student(Analysis *analysis, void (*visit)(Analysis *, int), int done,
-                         Progress *progress, Error *error) {
-    for (int q = 0; q < analysis->log->questions.count; q++)
-        analysis->sums[q].last_student = 0;
-    for (int i = 0; i < analysis->student_count; i++) {
-        visit(analysis, analysis->students[i]);
-        if (i % 1024 == 0 && !progress_update(progress, done + i, error))
-            return false;
-    }
-    return true;
-}
-
 static double correlation(const ItemSums *s) {
     double xx = s->n * s->xx - s->x * s->x, yy = s->n * s->yy - s->y * s->y;
     return s->n > 2 && xx > 1e-9 && yy > 1e-9 ? (s->n * s->xy - s->x * s->y) / sqrt(xx * yy) : NAN;
 }
 
-static void judge_item(Item *item, const ItemSums *sums, double full, const TestSums *test) {
-    double n = item->students;
-    item->facility = item->discrimination = item->difficulty = NAN;
+static void judge_item(Item *item, Ease ease, const ItemSums *sums, const TestSums *test) {
+    double n = item->students = ease.students, facility = ease_share(ease);
+    item->facility = (float)facility;
+    item->lost = (float)((1 - facility) * item->full_marks);
+    item->discrimination = (float)correlation(sums);
+    item->difficulty = NAN;
     if (!item->students)
         return;
-    double facility = sums->marks / n / full;
-    item->facility = (float)facility;
-    item->discrimination = (float)correlation(sums);
     double strength = sums->y / (sums->n + 1) / (test->full_marks / test->answers);
-    double fair = (CLAMP(facility - strength, 0, 1) * n + 0.5) / (n + 1);
-    item->difficulty = (float)log((1 - fair) / fair);
+    item->difficulty =
+        (float)-ease_logit((Ease){ease.students, CLAMP(facility - strength, 0, 1) * n});
+    item->flags = item->likely_key >= 0 ? ITEM_WRONG_KEY : 0;
     if (item->students < FEWEST_FOR_FLAGS)
         return;
     item->flags |= item->facility >= TOO_EASY ? ITEM_TOO_EASY : 0;
@@ -151,10 +130,11 @@ static double alpha(const TestSums *test) {
     return 1 - noise / (test->student_squares / (test->students - 1));
 }
 
-static void conclude(const Analysis *analysis, ItemAnalysis *result) {
+static void conclude(const Analysis *analysis, const int *keys, ItemAnalysis *result) {
     const Log *log = analysis->log;
     for (int q = 0; q < log->questions.count; q++) {
-        judge_item(&result->items[q], &analysis->sums[q], full_marks(log, q), test_of(analysis, q));
+        result->items[q] = (Item){.full_marks = (float)full_marks(log, q), .likely_key = keys[q]};
+        judge_item(&result->items[q], analysis->ease[q], &analysis->sums[q], test_of(analysis, q));
         test_of(analysis, q)->questions += result->items[q].students > 0;
     }
     for (int a = -1; a < log->assessment_count; a++) {
@@ -172,22 +152,40 @@ bool items_analyse(const Log *log, const char *class_name, Arena *arena, ItemAna
                              .tests = ARENA_NEW(arena, Reliability, log->assessment_count + 1)};
     Arena scratch = {0};
     Analysis analysis = {.log = log,
-                         .items = result->items,
+                         .first = first_attempts_start(log, class_name, &scratch),
+                         .ease = ease_count(log, class_name, &scratch),
                          .sums = ARENA_NEW(&scratch, ItemSums, log->questions.count),
                          .tests = ARENA_NEW(&scratch, TestSums, log->assessment_count + 1),
                          .attempts = ARENA_NEW(&scratch, Attempt, log->questions.count)};
-    int *students = NULL, count = 0;
+    const int *keys = keys_check(log, &scratch);
+    int *students, count;
     bool ok = arena_ok(arena, error) &&
               class_members(log, class_name, &scratch, &students, &count, error);
-    analysis.students = students;
-    analysis.student_count = count;
-    progress_begin(progress, _("Analysing questions"), 2 * (int64_t)count);
-    ok = ok && each_student(&analysis, count_marks, 0, progress, error) &&
-         each_student(&analysis, compare_marks, count, progress, error);
+    progress_begin(progress, _("Analysing questions"), log->students.count);
+    for (int s = 0; ok && s < log->students.count; s++) {
+        compare_marks(&analysis, s);
+        ok = s % 1024 || progress_update(progress, s, error);
+    }
     if (ok)
-        conclude(&analysis, result);
+        conclude(&analysis, keys, result);
     arena_free(&scratch);
     return ok;
+}
+
+static int most_urgent_first(const void *left, const void *right, void *items) {
+    int p = *(const int *)left, q = *(const int *)right;
+    const Item *a = (const Item *)items + p, *b = (const Item *)items + q;
+    int wrong_key = (b->likely_key >= 0) - (a->likely_key >= 0);
+    return wrong_key ? wrong_key : a->lost != b->lost ? (a->lost < b->lost ? 1 : -1) : p - q;
+}
+
+int items_plan_lesson(const Log *log, const ItemAnalysis *analysis, int test, int *questions) {
+    int count = 0;
+    for (int q = 0; q < log->questions.count; q++)
+        if (analysis->items[q].students && (test == ALL_TESTS || log->assessment[q] == test))
+            questions[count++] = q;
+    qsort_r(questions, count, sizeof *questions, most_urgent_first, analysis->items);
+    return count;
 }
 
 void item_flags_text(unsigned flags, bool as_ids, Buffer *out) {
@@ -195,7 +193,8 @@ void item_flags_text(unsigned flags, bool as_ids, Buffer *out) {
         const char *id, *words;
     } FLAGS[] = {{"too_easy", N_("too easy")},
                  {"too_hard", N_("too hard")},
-                 {"strong_miss", N_("strong students miss it")}};
+                 {"strong_miss", N_("strong students miss it")},
+                 {"wrong_key", N_("wrong key")}};
     for (int i = 0; i < COUNT_OF(FLAGS); i++) {
         if (!(flags & 1u << i))
             continue;
