@@ -32,7 +32,7 @@ Param *params_add(Params *params, const char *name, int rows, int cols, float sp
 
 Param *params_add_frozen(Params *params, const char *name, int rows, int cols) {
     Param *param = params_add(params, name, rows, cols, 0);
-    param->frozen = true;
+    param->frozen = param->measured = true;
     return param;
 }
 

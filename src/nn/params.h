@@ -16,6 +16,7 @@ typedef struct {
     size_t first_row;   /* counting the rows of every earlier parameter */
     float mean, spread; /* of its starting values */
     bool frozen;        /* gets no gradient */
+    bool measured;      /* and is worked out from the data, never learned */
     int indexed_by;     /* for the model to say what a table's rows stand for; 0 otherwise */
 } Param;
 

@@ -36,6 +36,8 @@ static uint64_t fingerprint_of(const Log *log) {
     hash = hash_bytes(hash, log->concept, log->concept_first[questions] * sizeof *log->concept);
     for (int i = 0; i < log->attribute_count; i++)
         hash = hash_texts(hash, log->attributes[i].value, log->questions.count);
+    if (log->choice || log->duration || log->hints || log->attempts) /* format 1 had none */
+        hash = hash_texts(responses_hash(&log->all, hash), log->choices.text, log->choices.count);
     return hash | 1;
 }
 
@@ -69,12 +71,23 @@ void identities_free(Identities *identities) {
     arena_free(&identities->storage);
 }
 
+static bool fingerprint_then(Workspace *workspace, const Run *run, uint64_t *fingerprint,
+                             Error *error) {
+    Log log = {0};
+    bool ok = log_load_at(workspace, run->dataset, run->dataset_revision, &log, NULL, error);
+    *fingerprint = ok ? fingerprint_of(&log) : 0;
+    log_free(&log);
+    return ok;
+}
+
 bool exported_run_pack(Workspace *workspace, const Identities *identities, const Run *run,
                        ExportedRun *exported, Error *error) {
     *exported = (ExportedRun){.run = *run};
     const Identity *data = identity_of(identities, run->dataset);
     if (data && data->id == run->dataset_id && data->revision == run->dataset_revision)
         exported->fingerprint = data->fingerprint;
+    else if (run->behind && !fingerprint_then(workspace, run, &exported->fingerprint, error))
+        return false;
     return runs_curve(workspace, run->id, &exported->storage, &exported->points,
                       &exported->point_count, error) &&
            runs_get_weights(workspace, run->id, WEIGHTS_BEST, &exported->weights, error);
@@ -86,7 +99,8 @@ static bool same_figure(double a, double b) {
 
 /* Whether the run here is the arriving one itself, or the same job on the same data. */
 static bool stands_for(const Run *here, const Run *arriving) {
-    if (!runs_defined_alike(here, arriving))
+    if (!runs_defined_alike(here, arriving) || strcmp(here->origin, arriving->origin) != 0 ||
+        strcmp(here->frozen, arriving->frozen) != 0)
         return false;
     bool same_data = arriving->dataset_id && here->dataset_id == arriving->dataset_id &&
                      here->dataset_revision == arriving->dataset_revision;

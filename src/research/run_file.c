@@ -43,6 +43,8 @@ static void visit_run(TensorFile *file, ExportedRun *exported, const char **prot
     visit_text(file, "settings", &run->settings, reading);
     visit_text(file, "experiment", &run->experiment, reading);
     visit_text(file, "created", &run->created, reading);
+    visit_text(file, "origin", &run->origin, reading);
+    visit_text(file, "frozen", &run->frozen, reading);
 #define FIELD(name, type, count)                                                                   \
     { #name, type, 1, count, &run->name }
     const NamedTensor fields[] = {
@@ -140,7 +142,8 @@ static bool decode(const Buffer *bytes, ExportedRun *exported, Error *error) {
     TensorFile file = {0};
     const char *protocol = "";
     bool ok = true;
-    exported->run = (Run){.state = RUN_DONE, .note = "", .has_weights = true};
+    exported->run =
+        (Run){.origin = "", .frozen = "", .state = RUN_DONE, .note = "", .has_weights = true};
     if (run_file_1_recognises(bytes->bytes, bytes->size))
         file.damaged = !run_file_1_decode(bytes, exported, &protocol);
     else if ((ok = tensor_file_read(&file, bytes->bytes, bytes->size, KIND, error)))

@@ -52,7 +52,8 @@ bool scored_load(Workspace *workspace, const char *name, bool validation, const 
                            "again to analyse it"),
                          name, run->dataset);
     if (!log || log->dataset != run->dataset_id || log->revision != run->dataset_revision) {
-        if (!log_load(workspace, run->dataset, &scored->loaded, progress, error))
+        if (!log_load_at(workspace, run->dataset, run->dataset_revision, &scored->loaded, progress,
+                         error))
             return false;
         log = &scored->loaded;
     }

@@ -37,4 +37,8 @@ const char RUN_SCHEMA[] =
     "  DELETE FROM pretrained WHERE dataset = old.id; END;"
     "CREATE TRIGGER pretrained_orphaned AFTER DELETE ON datasets BEGIN"
     "  DELETE FROM pretrained WHERE dataset = old.id; END;";
+
+const char RUN_SCHEMA_2[] =
+    "ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE runs ADD COLUMN frozen TEXT NOT NULL DEFAULT '';";
 // clang-format on

@@ -52,8 +52,9 @@ Metrics run_score(const Run *run) {
     " seconds_to_best," METRIC_NAMES("valid") "," METRIC_NAMES("test") "," METRIC_NAMES("baseline")
 #define SELECT_RUNS "SELECT count(*) OVER (), id," DEFINITION "," OUTCOME "," \
     " dataset_id AND NOT EXISTS (SELECT 1 FROM datasets d WHERE d.id = dataset_id" \
-    "   AND d.revision = dataset_revision AND d.name NOT NULL)," \
-    " EXISTS (SELECT 1 FROM run_weights WHERE run = id AND checkpoint = 0) FROM runs "
+    "   AND dataset_revision BETWEEN d.rewritten AND d.revision AND d.name NOT NULL)," \
+    " EXISTS (SELECT 1 FROM run_weights WHERE run = id AND checkpoint = 0), origin, frozen," \
+    " dataset_revision < (SELECT revision FROM datasets d WHERE d.id = dataset_id) FROM runs "
 #define POINT "epoch, train_loss, train_seconds, seconds," METRIC_NAMES("valid")
 // clang-format on
 
@@ -100,6 +101,9 @@ static Run read_run(Query *query, Arena *arena) {
         .baseline = read_metrics(query, 31),
         .stale = query_int(query, 36),
         .has_weights = query_int(query, 37),
+        .origin = arena_text(arena, query_text(query, 38)),
+        .frozen = arena_text(arena, query_text(query, 39)),
+        .behind = !query_int(query, 36) && query_int(query, 40),
     };
 }
 
@@ -147,11 +151,13 @@ bool runs_curve(Workspace *workspace, int64_t run, Arena *arena, CurvePoint **po
 
 static bool insert(Workspace *workspace, Run *run, Error *error) {
     return query_integer(workspace, &run->id, error,
-                         "INSERT INTO runs (" DEFINITION ") VALUES (?,?,?,?,?,?,?,?,?,?,?)"
+                         "INSERT INTO runs (" DEFINITION
+                         ", origin, frozen) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"
                          " RETURNING id",
-                         "ttttttiiiit", run->name, run->dataset, run->model,
+                         "ttttttiiiittt", run->name, run->dataset, run->model,
                          protocol_name(run->protocol), run->settings, run->experiment, run->fold,
-                         run->seed, run->threads, run->exact_epochs, run->created) &&
+                         run->seed, run->threads, run->exact_epochs, run->created,
+                         run->origin ? run->origin : "", run->frozen ? run->frozen : "") &&
            runs_update(workspace, run, error);
 }
 

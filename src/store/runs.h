@@ -28,14 +28,16 @@ typedef struct {
     int64_t id; /* never reused */
     const char *name, *dataset, *model;
     Protocol protocol;
-    const char *settings;   /* every setting of the model: "dim=64 rate=0.003 ..." */
-    const char *experiment; /* "" for none */
-    int fold;               /* 0 to 4, or FOLD_WHOLE_CLASS: fitted on everyone, with no test */
+    const char *settings;        /* every setting of the model: "dim=64 rate=0.003 ..." */
+    const char *experiment;      /* "" for none */
+    const char *origin, *frozen; /* the run that it started from, and the parts kept; "" for none */
+    int fold;                    /* 0 to 4, or FOLD_WHOLE_CLASS: fitted on everyone, with no test */
     int seed, threads;
     int exact_epochs; /* 0: stop early on the validation fold */
 
     int64_t dataset_id, dataset_revision; /* what it was trained on; 0 for an imported run */
-    bool stale;                           /* that dataset has changed since, or is gone */
+    bool stale;                           /* that dataset has been edited since, or is gone */
+    bool behind; /* it has only been added to; the run's figures hold for the earlier rows */
     RunState state;
     const char *note; /* why it failed or stopped, or "" */
     bool has_weights; /* tracer_open will work */

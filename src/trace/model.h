@@ -131,6 +131,11 @@ struct ModelKind {
     IrtScale (*irt_scale)(const Model *model, Tape *tape);
     Tensor *(*item_vectors)(const Model *model, Tape *tape, const Questions *questions);
     Tensor *(*concept_vectors)(const Model *model, Tape *tape, Lookup concepts);
+    /* For a model whose parameters for a concept mean something: their names, ended by NULL, their
+     * values, and the chance that the student with this record on the concept knows it. */
+    const char *const *concept_parameter_names;
+    const float *(*concept_parameters)(const Model *model, int concept);
+    float (*concept_known)(const Model *model, int concept, const Record *record);
     /* One weight for each of vocabulary_members, or NULL. */
     const float *(*attention)(const Model *model, int concept);
 };

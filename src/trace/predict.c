@@ -69,7 +69,15 @@ static bool predict_chosen(Predictions *predictions, const Model *model, Progres
 
 bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split split,
                    Predictions *predictions, Progress *progress, Error *error) {
-    *predictions = (Predictions){.log = run_is_leaky(run) ? &predictions->expanded : log};
+    *predictions = (Predictions){0};
+    if (split != SPLIT_ALL && log->revision != run->dataset_revision &&
+        log_extends(log, run->dataset_id, run->dataset_revision)) {
+        if (!log_load_at(workspace, log->name, run->dataset_revision, &predictions->earlier,
+                         progress, error))
+            return false;
+        log = &predictions->earlier;
+    }
+    predictions->log = run_is_leaky(run) ? &predictions->expanded : log;
     Model model;
     bool ok = model_load(&model, workspace, run->name, log, error) &&
               (!run_is_leaky(run) ||
@@ -83,6 +91,7 @@ bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split s
 }
 
 void predictions_free(Predictions *predictions) {
+    log_free(&predictions->earlier);
     arena_free(&predictions->storage);
     *predictions = (Predictions){0};
 }

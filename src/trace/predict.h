@@ -7,7 +7,7 @@
 typedef enum { SPLIT_TRAIN, SPLIT_VALID, SPLIT_TEST, SPLIT_ALL } Split;
 
 typedef struct {
-    const Log *log; /* the one given or, under the paper protocol, its expansion */
+    const Log *log; /* see predict_split; under the paper protocol, it is expanded */
     int student_count;
     int *students; /* of the split, ascending */
     /* One for each of those students' responses, in that order. Figures leave out each
@@ -17,11 +17,13 @@ typedef struct {
     bool *known;     /* by question: training saw it */
     int *answers;    /* by question: how often the training students answered it */
     float *baseline; /* by question: their share of right answers; the trivial prediction */
-    Log expanded;
+    Log earlier, expanded;
     Arena storage;
 } Predictions;
 
-/* Splits other than SPLIT_ALL are refused for a dataset that is not the run's own. */
+/* Splits other than SPLIT_ALL are refused for a dataset that is not the run's own. If answers
+ * have been added to that since, they cover the rows that the run was scored on, and `log` is not
+ * the one given. */
 bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split split,
                    Predictions *predictions, Progress *progress, Error *error);
 void predictions_free(Predictions *predictions);

@@ -4,6 +4,7 @@
 #include "store/datasets.h"
 #include "trace/metrics.h"
 #include "trace/trainer.h"
+#include "trace/warm_start.h"
 
 #include <sys/resource.h>
 #include <time.h>
@@ -76,10 +77,30 @@ static bool check_memory(const RunRequest *request, const Settings *settings,
     return ok;
 }
 
+static bool choose_settings(Workspace *workspace, const RunRequest *request, Settings *settings,
+                            Arena *arena, Error *error) {
+    if (!request->from)
+        return request->freeze
+                   ? error_usage(error, _("--freeze needs --from, the run to start from"))
+                   : settings_parse(settings, request->model, request->settings, error);
+    Run origin;
+    if (!runs_find(workspace, request->from, arena, &origin, error))
+        return false;
+    if (!origin.has_weights)
+        return error_set(error, _("the run '%s' has no weights yet; let it finish an epoch first"),
+                         origin.name);
+    const char *model = request->model ? request->model : origin.model;
+    const char *text =
+        arena_printf(arena, "%s %s", strcasecmp(model, origin.model) ? "" : origin.settings,
+                     request->settings ? request->settings : "");
+    return arena_ok(arena, error) && settings_parse(settings, model, text, error) &&
+           warm_start_check(settings, &origin, request->freeze ? request->freeze : "", error);
+}
+
 static bool check(Workspace *workspace, const RunRequest *request, Settings *settings, Arena *arena,
                   Dataset *dataset, Error *error) {
     bool taken = false;
-    return settings_parse(settings, request->model, request->settings, error) &&
+    return choose_settings(workspace, request, settings, arena, error) &&
            check_values(request, error) &&
            datasets_find(workspace, request->dataset, arena, dataset, error) &&
            division_check_size(dataset->name, dataset->responses ? dataset->students : 0,
@@ -104,6 +125,18 @@ bool run_check_split(const RunRequest *request, const Log *log, Error *error) {
     Arena arena = {0};
     StudentSplit division;
     bool ok = division_make(&division, log, request->fold, is_leaky(request), &arena, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool run_check_origin(Workspace *workspace, const RunRequest *request, const Log *log,
+                      Error *error) {
+    Arena arena = {0};
+    StudentSplit split;
+    Run run = {.protocol = request->protocol, .origin = request->from, .fold = request->fold};
+    bool ok = !request->from ||
+              (division_make(&split, log, request->fold, is_leaky(request), &arena, error) &&
+               warm_start_check_leak(workspace, &run, log, &split, error));
     arena_free(&arena);
     return ok;
 }
@@ -134,6 +167,8 @@ static bool create(Workspace *workspace, const RunRequest *request, Arena *arena
                  .protocol = request->protocol,
                  .settings = arena_text(arena, buffer_text(&text)),
                  .experiment = arena_text(arena, request->experiment ? request->experiment : ""),
+                 .origin = arena_text(arena, request->from ? request->from : ""),
+                 .frozen = arena_text(arena, request->freeze ? request->freeze : ""),
                  .fold = request->fold,
                  .seed = request->seed,
                  .threads = threads_of(request),

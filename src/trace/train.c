@@ -4,6 +4,7 @@
 #include "trace/inference.h"
 #include "trace/metrics.h"
 #include "trace/trainer.h"
+#include "trace/warm_start.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,22 @@ static bool choose_students(Trainer *trainer, Error *error) {
            descent_choose_students(trainer, students_in_training(trainer), error);
 }
 
+/* A run that resumes has its origin's weights already. */
+static bool load_origin(Trainer *trainer, const Checkpoint *checkpoint, Error *error) {
+    const Run *run = &trainer->run;
+    if (!*run->origin || checkpoint->image.size)
+        return true;
+    Arena *arena = &trainer->storage;
+    Run origin;
+    if (!runs_find(trainer->workspace, run->origin, arena, &origin, error) ||
+        !warm_start_check(&trainer->model.settings, &origin, run->frozen, error) ||
+        !warm_start_check_leak(trainer->workspace, run, trainer->log, &trainer->division, error) ||
+        !model_load(&trainer->origin, trainer->workspace, run->origin, trainer->log, error))
+        return false;
+    warm_start_adopt(&trainer->model, &trainer->origin);
+    return true;
+}
+
 static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
     const Run *run = &trainer->run;
     Model *model = &trainer->model;
@@ -62,7 +79,7 @@ static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) 
     model->division = trainer->division.fingerprint;
     if (!arena_ok(&trainer->storage, error) ||
         !features_choose_columns(model, trainer->students, counted, error) ||
-        !checkpoint_read(trainer, checkpoint, error) ||
+        !checkpoint_read(trainer, checkpoint, error) || !load_origin(trainer, checkpoint, error) ||
         !vocabulary_learn(&model->vocabulary, trainer->log, trainer->students,
                           run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
         !model_declare(model, error) ||
@@ -78,20 +95,32 @@ static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) 
     return trainer->best ? arena_ok(&trainer->storage, error) : error_memory(error);
 }
 
+/* Pre-training starts from the origin's weights, for the sake of the questions that it lacks, and
+ * then they are put back. */
+static bool choose_first_weights(Trainer *trainer, Error *error) {
+    Model *model = &trainer->model;
+    Random random = random_seeded(trainer->run.seed, 0);
+    Sample sample = sample_of(trainer);
+    params_randomise(&model->params, &random);
+    warm_start_copy(model, &trainer->origin);
+    if (!measure(trainer, error) ||
+        (model->kind->pretrain && !model->kind->pretrain(model, &sample, error)) ||
+        !warm_start_freeze(model, trainer->run.frozen, error))
+        return false;
+    warm_start_copy(model, &trainer->origin);
+    model_free(&trainer->origin);
+    return true;
+}
+
 static bool start_or_resume(Trainer *trainer, Checkpoint *checkpoint, Error *error) {
     Model *model = &trainer->model;
-    bool ok = true, resumes = checkpoint->image.size;
-    if (!resumes) {
-        Random random = random_seeded(trainer->run.seed, 0);
-        Sample sample = sample_of(trainer);
-        params_randomise(&model->params, &random);
-        ok = measure(trainer, error) &&
-             (!model->kind->pretrain || model->kind->pretrain(model, &sample, error));
-    }
-    ok = ok && (model->kind->sweep || descent_start(trainer, error)) &&
-         (!resumes || checkpoint_restore(trainer, checkpoint, error));
-    return trainer->ready =
-               ok && (!resumes || measure(trainer, error)) && choose_students(trainer, error);
+    bool resumes = checkpoint->image.size;
+    return trainer->ready = (resumes ? warm_start_freeze(model, trainer->run.frozen, error)
+                                     : choose_first_weights(trainer, error)) &&
+                            (model->kind->sweep || descent_start(trainer, error)) &&
+                            (!resumes || (checkpoint_restore(trainer, checkpoint, error) &&
+                                          measure(trainer, error))) &&
+                            choose_students(trainer, error);
 }
 
 static bool evaluate(Trainer *trainer, float *weights, Split split, Metrics *metrics,
@@ -282,8 +311,12 @@ static bool begin(Trainer *trainer, const Log *log, Error *error) {
 static bool train_claimed(Trainer *trainer, const Log *log, Error *error) {
     Workspace *workspace = trainer->workspace;
     Log loaded = {0}, expanded;
-    bool ok = log || log_load(workspace, trainer->run.dataset, &loaded, trainer->progress, error);
-    log = log ? log : &loaded;
+    const Run *run = &trainer->run;
+    bool earlier = run->behind && run->seconds > 0; /* it goes on with the rows that it began on */
+    bool ok = earlier ? log_load_at(workspace, run->dataset, run->dataset_revision, &loaded,
+                                    trainer->progress, error)
+                      : log || log_load(workspace, run->dataset, &loaded, trainer->progress, error);
+    log = log && !earlier ? log : &loaded;
     trainer->log = run_is_leaky(&trainer->run) ? &expanded : log;
     ok = ok && (trainer->log == log || log_expand(log, &expanded, &trainer->storage, error)) &&
          workspace_begin(workspace, error) &&
@@ -301,6 +334,7 @@ static void trainer_free(Trainer *trainer) {
     adam_free(&trainer->adam);
     pool_free(trainer->pool);
     model_free(&trainer->model);
+    model_free(&trainer->origin);
     free(trainer->best);
     free(trainer->points.items);
     arena_free(&trainer->storage);

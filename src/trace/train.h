@@ -10,6 +10,8 @@ typedef struct {
     const char *model, *settings; /* see settings_parse */
     const char *name;             /* default: the model and the first free number */
     const char *experiment;
+    const char *from;   /* a run whose model, settings and weights it starts from */
+    const char *freeze; /* with `from`: see warm_start_freeze */
     Protocol protocol;
     int fold, seed, threads, exact_epochs;
 } RunRequest;
@@ -22,6 +24,10 @@ bool run_check(Workspace *workspace, const RunRequest *request, Error *error);
 
 /* Checks that the loaded dataset has students for each side of the request's split. */
 bool run_check_split(const RunRequest *request, const Log *log, Error *error);
+
+/* Checks that the run to start from, if any, has not learned from the answers to be held out. */
+bool run_check_origin(Workspace *workspace, const RunRequest *request, const Log *log,
+                      Error *error);
 
 /* Checks the request and stores a queued run. Quick. Its strings come from the arena. */
 bool run_create(Workspace *workspace, const RunRequest *request, Arena *arena, Run *run,

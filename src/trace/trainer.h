@@ -29,6 +29,7 @@ typedef struct {
     StudentSplit division;
     Inquiry *students; /* in the division's order */
     Model model;
+    Model origin; /* of a run that starts from another, until its weights are copied; else zeroed */
     float *best;
 
     Pool *pool;

@@ -195,6 +195,11 @@ void vocabulary_free(Vocabulary *vocabulary) {
     *vocabulary = (Vocabulary){0};
 }
 
+const char *vocabulary_concept_name(const Vocabulary *vocabulary, int concept) {
+    const char *name = vocabulary->concepts.text[concept];
+    return name + (*name == *NAMELESS);
+}
+
 float vocabulary_baseline(const Vocabulary *vocabulary, int item) {
     if (item >= vocabulary->known)
         return vocabulary->mean;

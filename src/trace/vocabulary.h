@@ -48,6 +48,9 @@ int vocabulary_choice_bucket(const Vocabulary *vocabulary, int choice);
 
 void vocabulary_free(Vocabulary *vocabulary);
 
+/* A known concept's name; for a question that is a concept of its own, the question's id. */
+const char *vocabulary_concept_name(const Vocabulary *vocabulary, int concept);
+
 /* The trivial prediction: the item's share of right answers, plus one answer at the mean. */
 float vocabulary_baseline(const Vocabulary *vocabulary, int item);
 

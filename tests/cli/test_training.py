@@ -10,6 +10,7 @@ import subprocess
 
 import numpy as np
 import pytest
+import specimens
 from conftest import PROGRAM
 
 LISTED = subprocess.run([PROGRAM, "models", "--json"], capture_output=True, check=True).stdout
@@ -232,3 +233,151 @@ def test_the_default_is_no_worse_than_irt_on_classes_of_thirty(ktlab):
         )
         gaps.append(default - irt)
     assert np.mean(gaps) <= 0
+
+
+def full_school(changed_from=None):
+    """With every column. From that position on, the test students' responses are other ones; the
+    time changes one response later, as a prediction may use its own."""
+    rng, other, rows = random.Random(2), random.Random(3), []
+
+    def outcome(draw):
+        points = draw.randrange(5)
+        counts = draw.randrange(1, 90), draw.randrange(3), draw.randrange(1, 4)
+        return [points, 4, *counts, draw.choice("ABCD")]
+
+    for i, (student, question, concepts, _, fold) in enumerate(school()):
+        position, own = i % 30 + 1, outcome(rng)
+        time = 1700000000 + 4000 * position + rng.randrange(3000)
+        if changed_from and fold == 0 and position >= changed_from:
+            own, time = outcome(other), time + 86400 * (position > changed_from)
+        rows.append([student, question, concepts, fold, time, *own])
+    return rows
+
+
+FULL = "student question concepts fold time score max_score duration hints attempts choice".split()
+
+
+@pytest.mark.parametrize("model", ["evidence-irt", "lfkt", "tcn"])
+def test_no_prediction_depends_on_any_column_of_its_own_response(ktlab, model):
+    for name, rows in (("before", full_school()), ("after", full_school(15))):
+        load(ktlab, name, rows, FULL)
+        train(ktlab, name, name, model=model)
+    before, after = chances(ktlab, "before"), chances(ktlab, "after")
+    assert min(position for (s, position), p in before.items() if after[s, position] != p) == 16
+
+
+@pytest.mark.parametrize(
+    ("model", "columns"),
+    [
+        ("evidence-irt", ["time", "score", "duration", "hints", "attempts", "choice"]),
+        ("lfkt", ["time"]),
+        ("tcn", ["time"]),
+    ],
+)
+def test_each_column_reaches_the_next_prediction_and_the_time_its_own(ktlab, model, columns):
+    rows = full_school()
+    rows[20][FULL.index("score") :] = [0, 4, 10, 0, 1, "A"]
+    load(ktlab, "d", rows, FULL)
+    train(ktlab, "d", "r", "--set", "rate=0.02", model=model)
+    before = chances(ktlab, "r", "--split", "all")
+    changes = {"score": 1, "duration": 900, "hints": 5, "attempts": 6, "choice": "B"}
+    for column in columns:
+        changed = [list(row) for row in rows[:21]]
+        changed[20][FULL.index(column)] = changes.get(column, rows[20][4] + 31536000)
+        changed.append([*rows[21][:4], max(rows[21][4], changed[20][4] + 1), *rows[21][5:]])
+        load(ktlab, column, changed, FULL)
+        after = chances(ktlab, "r", "--dataset", column)
+        moved = [position for (s, position), p in after.items() if abs(before[s, position] - p) > 2e-6]
+        assert moved[0] == (21 if column == "time" else 22), column
+
+
+def test_added_answers_leave_a_run_and_its_figures_standing(ktlab):
+    rows = [row[:4] for row in school(20)]
+    load(ktlab, "d", rows, COLUMNS[:4])
+    train(ktlab, "d", "r")
+    before = ktlab("predict", "r"), ktlab("slices", "r")
+    more = "student,question,concepts,correct\nnew,q1,a,1\nnew,fresh,d,0\ns1,fresh,d,1\n"
+    ktlab("import", ktlab.write("more.csv", more), "--name", "d", "--append")
+    assert (ktlab("predict", "r"), ktlab("slices", "r")) == before
+    assert ktlab.json("runs")[0]["note"] == "answers added since"
+    assert len(chances(ktlab, "r", "--split", "all")) == len(rows) + 3
+
+
+def weights(ktlab, run):
+    """The tensors of a run's stored model, by name."""
+    query = "SELECT bytes FROM run_weights JOIN runs ON run = id WHERE NOT checkpoint AND name ="
+    image = b"".join(part for (part,) in specimens.sql(ktlab.db, f"{query} '{run}' ORDER BY part"))
+    start = 8 + int.from_bytes(image[:8], "little")
+    header = json.loads(image[8:start])
+    del header["__metadata__"]
+    return {name: image[start:][slice(*entry["data_offsets"])] for name, entry in header.items()}
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS if model not in ("bkt", "irt")])
+def test_a_run_starts_from_another_with_its_rows_matched_by_id(ktlab, model):
+    """The second log numbers the questions and concepts differently, and nothing is learned."""
+    load(ktlab, "old", school(30))
+    load(ktlab, "new", school(30, seed=2))
+    train(ktlab, "old", "old", model=model)
+    still = "--from", "old", "--epochs", 1, "--set", "rate=0.000001"
+    assert ktlab.json("train", "new", "--run", "new", *still)[-1]["from"] == "old"
+    if model != "evidence-irt":  # which measures the questions again
+        wanted = chances(ktlab, "old", "--dataset", "new")
+        assert chances(ktlab, "new", "--split", "all") == pytest.approx(wanted, abs=2e-3)
+    ktlab("train", "new", "--run", "kept", "--from", "old", "--epochs", 1, "--freeze", "embeddings")
+
+
+def test_frozen_parts_stay_and_the_others_learn(ktlab):
+    load(ktlab, "old", school(30))
+    load(ktlab, "new", school(30, seed=2))
+    train(ktlab, "old", "old", model="evidence-irt")
+    ktlab("train", "new", "--run", "new", "--from", "old", "--freeze", "lstm,theta", "--epochs", 1)
+    old, new = weights(ktlab, "old"), weights(ktlab, "new")
+    kept = {name for name in old if old[name] == new[name] and name.endswith(("weight", "bias"))}
+    assert kept == {"lstm input.weight", "lstm input.bias", "theta.weight", "theta.bias"}
+    start = "train", "new", "--from", "old"
+    assert "lstm" in ktlab.fails(*start, "--freeze", "tail", status=2)
+    assert "every part" in ktlab.fails(*start, "--freeze", "network,embeddings", status=2)
+    assert "sizes" in ktlab.fails(*start, "--set", "dim=9", status=2)
+    assert "sizes" in ktlab.fails(*start, "--model", "dkt", status=2)
+    assert "--from" in ktlab.fails("train", "new", "--freeze", "lstm", status=2)
+
+
+def test_a_run_may_not_start_from_one_that_learned_its_test_answers(ktlab):
+    for name, seed in (("d", 1), ("copy", 1), ("other", 2)):
+        load(ktlab, name, school(30, seed=seed))
+    train(ktlab, "d", "first")
+    train(ktlab, "other", "second", "--from", "first", "--fold", 2)
+    train(ktlab, "copy", "same-fold", "--from", "second")
+    for dataset, origin in (("d", "first"), ("copy", "first"), ("d", "second")):
+        refusal = ktlab.fails("train", dataset, "--from", origin, "--fold", 2, status=2)
+        assert "'first' has learned" in refusal
+    assert len(ktlab.json("runs")) == 3
+
+
+def test_bkt_shows_its_parameters_and_the_chance_that_a_concept_is_known(ktlab):
+    rows = school(20)
+    load(ktlab, "d", rows)
+    train(ktlab, "d", "r", "--set", "forgetting=yes", model="bkt")
+    everyone = {row["concept"]: row for row in ktlab.json("run", "concepts", "r")}
+    assert set(everyone) == {"a", "b", "c", "q0", "q4", "q8", "q12", "q16"}
+    b = everyone["b"]
+
+    def known(student):
+        p = b["prior"]
+        for right in (row[3] for row in rows if row[0] == student and row[2] == "b"):
+            if_known = p * (1 - b["slip"] if right else b["slip"])
+            p = if_known / (if_known + (1 - p) * (b["guess"] if right else 1 - b["guess"]))
+            p = p * (1 - b["forget"]) + (1 - p) * b["learn"]
+        return p
+
+    (own,) = (row for row in ktlab.json("run", "concepts", "r", "s3") if row["concept"] == "b")
+    assert own["known"] == pytest.approx(known("s3"), abs=2e-3)
+    assert b["known"] == pytest.approx(np.mean([known(f"s{s}") for s in range(20)]), abs=2e-3)
+    assert "nobody" in ktlab.fails("run", "concepts", "r", "nobody")
+
+
+def test_the_memory_estimate_knows_that_a_small_log_fills_no_large_batch(ktlab):
+    load(ktlab, "d", school(40))
+    sizes = "--set", "dim=1024", "--set", "batch=65536", "--model", "ktm"
+    assert ktlab.json("train", "d", "--epochs", 1, "--threads", 1, *sizes)[-1]["state"] == "done"

@@ -100,6 +100,10 @@ static bool predict(Call *call, Error *error) {
             _("The paper protocol leaks answers; its figures only serve to reproduce papers."));
     if (ok && run.stale && !call_flag(call, "dataset"))
         cli_note(_("The run '%s' was trained on older data."), run.name);
+    if (ok && predictions.earlier.name)
+        cli_note(_("These are the answers that '%s' was scored on; --split all includes those "
+                   "added since."),
+                 run.name);
     PrintedStudents roll = {0};
     ok = ok && make_roll(call, &predictions, &roll, error) &&
          print(call, &predictions, &roll, error);

@@ -11,10 +11,20 @@ static const Column SCORE_COLUMNS[METRIC_COUNT] = METRIC_COLUMNS("");
 
 static const Column BRIEF_COLUMNS[] = {{"run", 0},      {"dataset", 0}, {"model", 0},
                                        {"protocol", 0}, {"state", 0},   {"scored_on", 0}};
-static const Column FURTHER_COLUMNS[] = {
-    {"baseline_log_loss", 4}, {"valid_auc", 4}, {"fold", 0},       {"seed", 0},
-    {"threads", 0},           {"epochs", 0},    {"best_epoch", 0}, {"seconds", 3},
-    {"seconds_to_best", 3},   {"settings", 0},  {"experiment", 0}, {"created", 0}};
+static const Column FURTHER_COLUMNS[] = {{"baseline_log_loss", 4},
+                                         {"valid_auc", 4},
+                                         {"fold", 0},
+                                         {"seed", 0},
+                                         {"threads", 0},
+                                         {"epochs", 0},
+                                         {"best_epoch", 0},
+                                         {"seconds", 3},
+                                         {"seconds_to_best", 3},
+                                         {"settings", 0},
+                                         {"experiment", 0},
+                                         {"created", 0},
+                                         {"from", 0},
+                                         {"frozen", 0}};
 static const Column BASELINE_COLUMN = {"baseline_auc", 4}, NOTE_COLUMN = {"note", 0};
 
 void table_metrics(Table *table, Metrics metrics) {
@@ -40,6 +50,8 @@ static void add_further_cells(Table *table, const Run *run) {
     table_text(table, run->settings);
     table_text(table, run->experiment);
     table_text(table, run->created);
+    table_text(table, run->origin);
+    table_text(table, run->frozen);
 }
 
 static void fill(Table *table, const Run *runs, int count, bool brief) {
@@ -65,9 +77,10 @@ static void fill(Table *table, const Run *runs, int count, bool brief) {
         table_real(table, run->baseline.auc);
         if (!brief)
             add_further_cells(table, run);
-        const char *stale = N_("from older data"); /* scripts look for these words */
-        stale = table->format == TABLE_TEXT ? _(stale) : stale;
-        table_text(table, !*run->note && run->stale ? stale : run->note);
+        /* Scripts look for these words. */
+        const char *age = run->stale ? N_("from older data") : N_("answers added since");
+        age = table->format == TABLE_TEXT ? _(age) : age;
+        table_text(table, !*run->note && (run->stale || run->behind) ? age : run->note);
     }
 }
 

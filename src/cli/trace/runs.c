@@ -1,5 +1,6 @@
 /* Listing, showing and deleting runs. */
 #include "cli/trace/run_table.h"
+#include "trace/concept_table.h"
 
 static bool list(Call *call, Error *error) {
     Arena arena = {0};
@@ -41,6 +42,26 @@ const Verb RUN_SHOW_VERB = {
     "run show first",
     (const Option[]){OPTIONS_TABLE, {0}},
     show,
+};
+
+static bool show_concepts(Call *call, Error *error) {
+    Arena arena = {0};
+    Run run;
+    Table *table = find(call, &arena, &run, error) ? call_table(call, TABLE_TEXT, error) : NULL;
+    const char *student = call->operand_count > 1 ? call->operands[1] : NULL;
+    bool ok =
+        table && run_concept_table(call->workspace, &run, student, table, cli_progress(), error);
+    arena_free(&arena);
+    return ok;
+}
+
+const Verb RUN_CONCEPTS_VERB = {
+    "run concepts",
+    "RUN [STUDENT]",
+    N_("show a bkt run's parameters for each concept, and the chance that it is known"),
+    "run concepts bkt-1 s1",
+    (const Option[]){OPTIONS_TABLE, {0}},
+    show_concepts,
 };
 
 static bool delete_run(Call *call, Error *error) {

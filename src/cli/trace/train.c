@@ -62,6 +62,8 @@ bool cli_read_request(const Call *call, Buffer *settings, RunRequest *request, E
                             .model = call_text(call, "model", NULL),
                             .settings = buffer_text(settings),
                             .name = call_text(call, "run", NULL),
+                            .from = call_text(call, "from", NULL),
+                            .freeze = call_text(call, "freeze", NULL),
 
                             .fold = whole_class ? FOLD_WHOLE_CLASS : 0,
                             .seed = USUAL_SEED};
@@ -84,6 +86,7 @@ static bool train(Call *call, Error *error) {
               cli_join(call->workspace, request.dataset, error) &&
               log_load(call->workspace, request.dataset, &log, cli_progress(), error) &&
               run_check_split(&request, &log, error) &&
+              run_check_origin(call->workspace, &request, &log, error) &&
               run_create(call->workspace, &request, &arena, &run, error);
     if (ok && run_is_leaky(&run))
         cli_note(
@@ -105,6 +108,9 @@ const Verb TRAIN_VERB = {
         {"run", "NAME", N_("the run's name (the model and a number)")},
         {"fold", "K", N_("test on fold K, validate on the next, train on the rest (0)")},
         {"whole-class", NULL, N_("fit on every student, for a teacher; there is no test")},
+        {"from", "RUN", N_("start from this run's weights, with its model and settings")},
+        {"freeze", "PARTS",
+         N_("with --from, keep these as they are: embeddings, network, or layers' names")},
         {"threads", "N", N_("how many threads (the cores, up to 8)")},
         OPTION_JSON,
         {0}},

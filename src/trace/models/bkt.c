@@ -27,6 +27,7 @@ static void declare(Model *model) {
     Bkt *net = model->net;
     net->rates =
         params_add(&model->params, "rates", model->vocabulary.known_concepts + 1, RATES, 0);
+    net->rates->indexed_by = BY_CONCEPT;
     net->forgets = model_setting(model, "forgetting");
 }
 
@@ -35,8 +36,7 @@ static float *rates_of(const Model *model, int concept) {
     return param_row(&model->params, net->rates, MIN(concept, net->rates->rows - 1));
 }
 
-/* ExpectedCounts each concept's observations into first[c + 1] or, with room for them, files them.
- */
+/* Counts each concept's observations or, given room for them, files them. */
 static void file_observations(const Model *model, const Sample *sample, int *last_student) {
     Bkt *net = model->net;
     for (int student = 0; student < sample->count; student++) {
@@ -227,6 +227,14 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     return (Forecast){.logits = feature_columns(tape, model, batch->asked, 0, 1)};
 }
 
+static const float *concept_parameters(const Model *model, int concept) {
+    return rates_of(model, concept);
+}
+
+static float concept_known(const Model *model, int concept, const Record *record) {
+    return mastery_of(rates_of(model, concept), record);
+}
+
 const ModelKind BKT = {
     {"bkt", N_("Bayesian knowledge tracing: known or not, for each concept"),
      (const Setting[]){{"forgetting", SETTING_CHOICE, 0, 0, 1,
@@ -246,4 +254,8 @@ const ModelKind BKT = {
     .describe = describe,
     .learn = learn,
     .forward = forward,
+    .concept_parameter_names =
+        (const char *const[]){"prior", "learn", "forget", "guess", "slip", NULL},
+    .concept_parameters = concept_parameters,
+    .concept_known = concept_known,
 };

@@ -20,6 +20,8 @@ static void declare(Model *model) {
     net->items = params_add(&model->params, "items", model->vocabulary.known, TERMS, 0);
     net->concepts =
         params_add(&model->params, "concepts", model->vocabulary.known_concepts + 1, TERMS, 0);
+    net->items->indexed_by = BY_QUESTION;
+    net->concepts->indexed_by = BY_CONCEPT;
 }
 
 static float *item_terms(const Model *model, int item) {
