@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)LABEL_CELLS == (int)TERM_KINDS, "a cell for each kind of term");
-
 static bool read_taxonomy(LoadedBank *loaded, const char *json, Error *error) {
     loaded->parsed.taxonomy = loaded->taxonomy = taxonomy_parse(json, error);
     return loaded->taxonomy;
@@ -66,14 +64,16 @@ static void remember_memory(LoadedBank *loaded) {
 static int parse(LoadedBank *loaded, const Labels *labels, Error *error) {
     Buffer *key = &loaded->scratch;
     buffer_truncate(key, 0);
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
+    for (int kind = 0; kind < LABEL_CELLS; kind++) {
         buffer_add_text(key, labels->cell[kind]);
         buffer_add(key, "\x1f", 1);
     }
     if (!buffer_ok(key, error))
         return -1;
     int row = names_find(&loaded->parsed_cells, key->bytes);
-    if (row >= 0 || !examples_add_named(&loaded->parsed, NULL, "x", labels->cell, error))
+    const char *cells[TERM_KINDS] = {0};
+    memcpy(cells, labels->cell, sizeof labels->cell);
+    if (row >= 0 || !examples_add_named(&loaded->parsed, NULL, "x", cells, error))
         return row;
     row = names_add(&loaded->parsed_cells, key->bytes);
     if (row < 0) {
@@ -108,7 +108,7 @@ Labels bank_foreign_labels(LoadedBank *loaded, const Taxonomy *taxonomy, const E
     ordered.yes = in_order(example->yes, yes);
     ordered.no = in_order(example->no, no);
     Labels labels;
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
+    for (int kind = 0; kind < LABEL_CELLS; kind++) {
         buffer_truncate(&loaded->scratch, 0);
         if (taxonomy->first[kind] < taxonomy->first[kind + 1])
             example_format(taxonomy, &ordered, kind, &loaded->scratch);

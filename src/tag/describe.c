@@ -50,7 +50,7 @@ static void add_json_ids(const Term *terms, TermList list, Buffer *out) {
 
 static void add_json_probabilities(const Taxonomy *taxonomy, const Tagging *tagging,
                                    bool every_term, Buffer *out) {
-    for (int kind = 0, written = 0; kind < TERM_KINDS && !tagging->empty; kind++) {
+    for (int kind = 0, written = 0; kind < TERM_TOPIC && !tagging->empty; kind++) {
         TermList list = accepted(tagging, kind);
         int first = taxonomy->first[kind];
         int count = every_term ? taxonomy->first[kind + 1] - first : list.count;
@@ -132,7 +132,7 @@ void describe_text(const Tagger *tagger, Tagging *tagging, const char *text, Det
         buffer_printf(out, "  %s\n", _("There is no text to tag."));
         return;
     }
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < TERM_TOPIC; kind++)
         add_text_kind(taxonomy, tagging, kind, detail.every_term, out);
     for (int i = 0; i < tagging->part_count; i++) {
         const TaggedPart *part = &tagging->parts[i];
@@ -162,7 +162,7 @@ void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, De
                     Table *table) {
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
     Buffer cell = {0};
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
+    for (int kind = 0; kind < TERM_TOPIC; kind++) {
         term_list_format(taxonomy, accepted(tagging, kind), &cell);
         table_text(table, buffer_text(&cell));
         buffer_truncate(&cell, 0);

@@ -9,11 +9,18 @@
 
 typedef ARRAY(int) TermArray;
 
+static bool lies_within(const Taxonomy *taxonomy, int term, TermList ancestors) {
+    for (int i = 0; i < ancestors.count; i++)
+        if (taxonomy_within(taxonomy, term, ancestors.terms[i]))
+            return true;
+    return false;
+}
+
 static bool check_terms(const Taxonomy *taxonomy, const Example *example, Error *error) {
     for (int i = 0; i < example->yes.count; i++) {
         int term = example->yes.terms[i];
         const char *id = taxonomy->terms[term].id;
-        if (term_list_has(example->no, term))
+        if (lies_within(taxonomy, term, example->no))
             return error_set(error, _("'%s' is both given and ruled out; keep one"), id);
         for (int k = 0; k < i; k++)
             if (taxonomy_excludes(taxonomy, term, example->yes.terms[k]))
@@ -69,10 +76,10 @@ typedef struct {
     unsigned listed, open;
 } RowTerms;
 
-static bool read_name(const Taxonomy *taxonomy, const char *name, RowTerms *reading,
+static bool read_name(const Taxonomy *taxonomy, TermKind kind, const char *name, RowTerms *reading,
                       unsigned *kinds, Error *error) {
     bool denied = *name == '!';
-    TermList terms = taxonomy_resolve(taxonomy, name + denied);
+    TermList terms = taxonomy_resolve_as(taxonomy, kind, name + denied);
     if (!terms.count)
         return error_set(error,
                          _("unknown label '%s'; correct it, or add it to the taxonomy as a "
@@ -91,7 +98,7 @@ static bool read_cell(const Taxonomy *taxonomy, const char *cell, TermKind kind,
     while (ok && example_next_name(&cell, &name)) {
         open |= !strcmp(name.bytes, "?");
         if (is_name(name.bytes))
-            ok = read_name(taxonomy, name.bytes, reading, &kinds, error);
+            ok = read_name(taxonomy, kind, name.bytes, reading, &kinds, error);
         else
             kinds |= 1u << kind;
     }
@@ -138,7 +145,7 @@ void example_format(const Taxonomy *taxonomy, const Example *example, TermKind k
         return;
     }
     format_terms(taxonomy, example->no, kind, "!", given, out);
-    buffer_add_text(out, given && kind != TERM_VERDICT ? ";?" : "");
+    buffer_add_text(out, given && kind != TERM_VERDICT && kind != TERM_FORM ? ";?" : "");
 }
 
 void examples_free(Examples *examples) {
@@ -154,21 +161,54 @@ int example_verdict(const Taxonomy *taxonomy, const Example *example) {
     return -1;
 }
 
+bool example_ends_at(const Taxonomy *taxonomy, const Example *example, int term) {
+    for (int i = 0; i < example->yes.count; i++)
+        if (example->yes.terms[i] != term && taxonomy_within(taxonomy, example->yes.terms[i], term))
+            return false;
+    return true;
+}
+
 Truth example_truth(const Taxonomy *taxonomy, const Example *example, int term) {
     TermKind kind = taxonomy->terms[term].kind;
     if (kind == TERM_LABEL && example_verdict(taxonomy, example) > VERDICT_AWP)
         return TRUTH_UNKNOWN;
-    if (term_list_has(example->yes, term))
-        return TRUTH_YES;
-    if (example->complete[kind] || term_list_has(example->no, term))
-        return TRUTH_NO;
-    for (int i = 0; i < example->yes.count; i++)
-        if (taxonomy_excludes(taxonomy, term, example->yes.terms[i]))
-            return TRUTH_NO;
-    return TRUTH_UNKNOWN;
+    bool open = false, excluded = false;
+    for (int i = 0; i < example->yes.count; i++) {
+        int given = example->yes.terms[i];
+        if (taxonomy_within(taxonomy, given, term))
+            return TRUTH_YES;
+        open |= taxonomy_within(taxonomy, term, given) && example_ends_at(taxonomy, example, given);
+        excluded |= !example->complete[kind] && taxonomy_excludes(taxonomy, term, given);
+    }
+    bool denied = excluded || (example->complete[kind] && !open);
+    return denied || lies_within(taxonomy, term, example->no) ? TRUTH_NO : TRUTH_UNKNOWN;
 }
 
+static void set_subtree(const Taxonomy *taxonomy, int term, Truth truth, signed char *truths) {
+    memset(truths + term, truth, taxonomy->terms[term].end - term);
+}
+
+/* Each step overrules those before it. */
 void example_truths(const Taxonomy *taxonomy, const Example *example, signed char *truths) {
-    for (int term = 0; term < taxonomy->count; term++)
-        truths[term] = (signed char)example_truth(taxonomy, example, term);
+    const int *first = taxonomy->first;
+    TermList yes = example->yes;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        memset(truths + first[kind], example->complete[kind] ? TRUTH_NO : TRUTH_UNKNOWN,
+               first[kind + 1] - first[kind]);
+    for (int i = 0; i < yes.count; i++) {
+        TermKind kind = taxonomy->terms[yes.terms[i]].kind;
+        if (example->complete[kind] && example_ends_at(taxonomy, example, yes.terms[i]))
+            set_subtree(taxonomy, yes.terms[i], TRUTH_UNKNOWN, truths);
+        for (int term = first[kind]; !example->complete[kind] && term < first[kind + 1]; term++)
+            if (taxonomy_excludes(taxonomy, term, yes.terms[i]))
+                truths[term] = TRUTH_NO;
+    }
+    for (int i = 0; i < example->no.count; i++)
+        set_subtree(taxonomy, example->no.terms[i], TRUTH_NO, truths);
+    for (int i = 0; i < yes.count; i++)
+        for (int term = yes.terms[i]; term >= 0; term = taxonomy->terms[term].parent)
+            truths[term] = TRUTH_YES;
+    if (example_verdict(taxonomy, example) > VERDICT_AWP)
+        memset(truths + first[TERM_LABEL], TRUTH_UNKNOWN,
+               first[TERM_LABEL + 1] - first[TERM_LABEL]);
 }

@@ -37,8 +37,12 @@ void examples_free(Examples *examples);
 
 typedef enum { TRUTH_UNKNOWN = -1, TRUTH_NO, TRUTH_YES } Truth;
 
-/* What the example says of a term, counting what its other terms exclude. Labels are unknown
- * where the verdict is a reason against an AWP. */
+/* Whether the example gives no term below this one. */
+bool example_ends_at(const Taxonomy *taxonomy, const Example *example, int term);
+
+/* What the example says of a term, counting what its other terms exclude. A given term's ancestors
+ * hold too, and if it ends at a branch, the terms below that are unknown. Labels are unknown where
+ * the verdict is a reason against an AWP. */
 Truth example_truth(const Taxonomy *taxonomy, const Example *example, int term);
 
 /* The same for every term at once. */

@@ -124,6 +124,9 @@ static bool decide(const Tagger *tagger, const float *probability, Tagging *tagg
     if (verdict <= VERDICT_AWP)
         tagging->labels =
             accept(tagger, probability, TERM_LABEL, INFINITY, terms + taxonomy->first[TERM_LABEL]);
+    tagging->accepted[TERM_VERDICT] = (TermList){&tagging->verdict, verdict >= 0};
+    tagging->accepted[TERM_CATEGORY] = tagging->categories;
+    tagging->accepted[TERM_LABEL] = tagging->labels;
     return true;
 }
 
@@ -160,7 +163,7 @@ static bool judge_parts(const Tagger *tagger, const Question *question, Tagging 
 }
 
 void tagging_clear(Tagging *tagging) {
-    *tagging = (Tagging){.empty = true, .verdict = -1, .scratch = tagging->scratch};
+    *tagging = (Tagging){.empty = true, .verdict = -1, .form = -1, .scratch = tagging->scratch};
     if (tagging->scratch)
         tagging->scratch->whole = tagging->scratch->deciding = (Pass){0};
 }

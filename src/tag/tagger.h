@@ -21,7 +21,7 @@ void tagger_write(const Tagger *tagger, FILE *stream);
 void tagger_free(Tagger *tagger);
 const Taxonomy *tagger_taxonomy(const Tagger *tagger);
 
-/* The probability from which a term is accepted. */
+/* The probability under which a term is never given. */
 float tagger_threshold(const Tagger *tagger, int term);
 
 typedef struct {
@@ -32,9 +32,15 @@ typedef struct {
 
 /* A result, with the room to compute it. Zeroed, it is ready; reuse it, with any tagger. */
 typedef struct {
-    bool empty;                  /* the text says nothing: no terms, and all probabilities 0 */
-    int verdict;                 /* -1 when empty, or when the taxonomy has no verdicts */
-    TermList categories, labels; /* the accepted ones, best first */
+    bool empty;  /* the text says nothing: no terms, and all probabilities 0 */
+    int verdict; /* -1 when empty, or when the taxonomy has no verdicts */
+    /* By kind, the accepted terms, best first. In a tree these are the deepest: their ancestors
+     * hold too, and are not listed. An empty list means that none fits. */
+    TermList accepted[TERM_KINDS];
+    TermList categories, labels; /* the same as those of `accepted` */
+    TermList topics, points;     /* accepted[TERM_TOPIC] at LEVEL_TOPIC, and below that level */
+    int form;                    /* or -1 */
+    int grade;                   /* in which the best point is usually taught, or 0 */
     const float *probability;    /* by term, calibrated; a label's supposes an AWP */
     const TaggedPart *parts;     /* the sub-questions, if there are two or more */
     int part_count;

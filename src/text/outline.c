@@ -1,8 +1,9 @@
 #include "text/outline.h"
 
+#include "base/numeric.h"
 #include "text/numbers.h"
 
-enum { LONGEST_SOURCE_TAG = 30, LONGEST_UNIT = 4, MOST_OPTIONS = 6 };
+enum { LONGEST_SOURCE_TAG = 30, LONGEST_UNIT = 4 };
 
 static int count_digits(const Glyph *at) {
     int length = 0;
@@ -91,6 +92,33 @@ bool outline_asks(const Glyphs *glyphs, int from, int to) {
     return false;
 }
 
+int outline_answer_marker(const Glyph *at, bool *is_answer) {
+    int open = at->c == '[';
+    int length =
+        glyphs_match(at + open, U"参考答案 正确答案 标准答案 答案 correctanswer answer ans");
+    *is_answer = length > 0;
+    if (!length)
+        length = glyphs_match(at + open,
+                              U"试题分析 解析 分析 详解 解答 点评 点睛 考点 explanation solution");
+    /* Without brackets it starts a sentence, unlike that of "写出答案：" and "find the solution:".
+     */
+    bool capital = at->c - 'A' < 26, apart = is_han(at->c) && (at->spaced || !is_han(at[-1].c));
+    if (!length || at[open + length].c != (open ? ']' : ':') || !(open || capital || apart))
+        return 0;
+    return open + length + 1 + (open && at[length + 2].c == ':');
+}
+
+int outline_answer_start(const Glyphs *glyphs, int from) {
+    enum { LONGEST_MARKER = 13 };
+    bool is_answer;
+    for (int end = from; end < glyphs->count; end++)
+        if (glyphs->at[end].c == ':' || glyphs->at[end].c == ']')
+            for (int i = MAX(from, end - LONGEST_MARKER); i < end; i++)
+                if (outline_answer_marker(glyphs->at + i, &is_answer))
+                    return i;
+    return glyphs->count;
+}
+
 /* "(2)", "2)" or "(b)" for the second sub-question, but not the class 六(2)班. */
 static int part_marker(const Glyph *at, int number) {
     int open = at->c == '(', digits = number < 10 ? 1 : 2;
@@ -151,15 +179,19 @@ static bool is_numeric_option(const Glyphs *glyphs, int from, int to) {
     return number.length && width <= 4 * LONGEST_UNIT;
 }
 
+int outline_option_end(const Glyphs *glyphs, const Section *section, int from, int option,
+                       int marker) {
+    while (from < section->to && outline_option_marker(glyphs->at + from, 'B' + option) != marker)
+        from++;
+    return from;
+}
+
 /* Whether options A, B and so on fill the section from `first`; if so, notes them. */
 static bool read_options(const Glyphs *glyphs, int first, Section *section) {
     int marker = outline_option_marker(glyphs->at + first, 'A');
     int count = 0, numeric = 0;
     for (int from = first + marker; from < section->to && count < MOST_OPTIONS;) {
-        int to = from;
-        count++;
-        while (to < section->to && outline_option_marker(glyphs->at + to, 'A' + count) != marker)
-            to++;
+        int to = outline_option_end(glyphs, section, from, count++, marker);
         if (to == from)
             return false;
         numeric += is_numeric_option(glyphs, from, to) ||
@@ -190,8 +222,10 @@ static void find_options(const Glyphs *glyphs, Section *section) {
     }
 }
 
-void outline_read(const Glyphs *glyphs, Outline *outline) {
-    int from = skip_headings(glyphs);
+void outline_read(const Glyphs *whole, Outline *outline) {
+    int from = skip_headings(whole);
+    const Glyphs *glyphs =
+        &(Glyphs){whole->at, outline_answer_start(whole, from + 1), whole->chinese};
     /* What looked like a heading may have been the first sub-question's "(1)". */
     if (!find_parts(glyphs, from, outline) &&
         (from < 3 || !find_parts(glyphs, from - 3, outline))) {

@@ -1,101 +1,307 @@
+/* Reads the lines, joins them into questions, takes each apart, and then reads the answer key. */
 #include "text/paste.h"
 
 #include "base/i18n.h"
-#include "base/text.h"
-#include "text/outline.h"
+#include "base/names.h"
+#include "base/numeric.h"
+#include "text/paper_line.h"
+#include "text/paper_question.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-/* What decides whether a line starts a question. */
 typedef struct {
-    Span span;
-    bool numbered;  /* "3." */
-    int part;       /* the 2 of "(2)", or 0 */
-    bool follows;   /* an option, an answer, or a word that goes on from the line before */
-    bool asks;      /* something */
-    bool closed;    /* it ends as a question does, or with its options */
-    bool full_stop; /* it ends a sentence */
-} PastedLine;
+    PaperLine line;
+    bool after_gap;
+} PlacedLine;
 
-static bool is_blank(const char *from, const char *to) {
-    while (from < to)
-        if (!is_one_of(text_next(&from), U" \t\r\f\v\u00A0\u3000\uFEFF"))
+/* Where a question stands on the paper. */
+typedef struct {
+    int section; /* from 1; 0 before any heading */
+    int number;  /* as printed, or 0 */
+    const SectionMarks *marks;
+    Span key; /* its entry in the answer key */
+} QuestionPlace;
+
+typedef struct {
+    const char *text;
+    Paper *paper;
+    ARRAY(PlacedLine) lines;
+    ARRAY(QuestionPlace) places; /* by question */
+    size_t key;                  /* the line that heads the answer key, or the count of lines */
+    Arena scratch;
+} PaperReader;
+
+static bool read_lines(PaperReader *reader, int size, Error *error) {
+    const char *text = reader->text;
+    bool after_gap = false, in_key = false;
+    for (int start = 0, end, expected = 1; start < size; start = end + 1) {
+        end = start + (int)strcspn(text + start, "\r\n");
+        Span span = span_trimmed(text, (Span){start, end});
+        end += text[end] == '\r' && text[end + 1] == '\n';
+        Glyphs glyphs;
+        if (span.start == span.end) {
+            after_gap = true;
+            continue;
+        }
+        if (!paper_glyphs(text, span, &reader->scratch, &glyphs, error))
             return false;
+        int from = 0;
+        do {
+            PaperLine line;
+            from = paper_line_read(&glyphs, from, span, expected, &line);
+            expected = line.number ? line.number + 1 : expected;
+            if (!ARRAY_PUSH(reader->lines, (PlacedLine){line, after_gap}))
+                return error_memory(error);
+            in_key |= line.kind == LINE_KEY && expected > 2;
+            reader->key += !in_key;
+            after_gap = false;
+        } while (from < glyphs.count);
+    }
     return true;
 }
 
-static bool describe(const char *text, PastedLine *line, Arena *arena, Error *error) {
-    arena_reset(arena);
-    const char *copy =
-        arena_copy(arena, text + line->span.start, line->span.end - line->span.start);
-    Glyphs glyphs;
-    if (!arena_ok(arena, error) || !glyphs_read(copy, arena, &glyphs, error))
-        return false;
-    const Glyph *first = glyphs.at, *last = first + glyphs.count - 1;
-    bool option = false;
-    for (char32_t letter = 'A'; letter <= 'F'; letter++)
-        option |= outline_option_marker(first, letter) > 1 && first[2].c != letter + 1;
-    if (first->c == '(' && is_digit(first[1].c) && first[2].c == ')' && first[3].c != U'班')
-        line->part = (int)(first[1].c - '0');
-    line->numbered = outline_question_number(&glyphs, first) > 0;
-    line->follows =
-        option || glyphs_match(first, U"() _ 答: 解: 为什么 够 还剩 再 , ; ? (a) (b) (c)");
-    line->asks = outline_asks(&glyphs, 0, glyphs.count);
-    line->closed = option || is_one_of(last->c, U"?)_");
-    line->full_stop = line->closed || is_one_of(last->c, U".;!");
-    return true;
+/* Finds the title, and returns the first line that may be a question. Whatever comes before a
+ * paper's first heading and asks nothing is its cover, numbered instructions included. */
+static size_t skip_cover(PaperReader *reader) {
+    const PlacedLine *lines = reader->lines.items;
+    size_t first = 0;
+    while (first < reader->key && lines[first].line.kind != LINE_HEADING &&
+           (lines[first].line.kind != LINE_WORDING || !lines[first].line.asks))
+        first++;
+    bool headed = first < reader->key && lines[first].line.kind == LINE_HEADING;
+    if (reader->key < 2 || lines->line.kind != LINE_WORDING)
+        return 0;
+    const PaperLine *top = &lines[0].line, *next = &lines[1].line;
+    bool titled = !top->number && !top->part && !top->asks && (!top->full_stop || top->closed) &&
+                  (headed || next->kind == LINE_FURNITURE || next->number == 1);
+    if (titled)
+        reader->paper->title = top->span;
+    bool instructed = false;
+    for (size_t i = 0; headed && i < first; i++) {
+        instructed |= lines[i].line.kind == LINE_FURNITURE;
+        if (lines[i].line.number && !instructed)
+            return titled;
+    }
+    return headed ? first : titled;
 }
 
 /* The question so far. */
 typedef struct {
-    PastedLine last;
-    bool asked, numbered;
-    int first_part, last_part;
-} Open;
+    const PaperLine *last; /* NULL when none is open */
+    bool asked, answered;
+    int number, first_part, last_part;
+} OpenQuestion;
 
-static bool starts_question(const Open *open, const PastedLine *line, bool after_gap) {
+static bool starts_question(const OpenQuestion *open, const PaperLine *line, bool after_gap) {
+    if (!open->last || (line->number && open->number && line->number == open->number + 1))
+        return true;
     if (line->follows)
         return false;
+    if (open->answered) /* an explanation has steps and parts of its own */
+        return open->first_part
+                   ? line->part == open->first_part + 1
+                   : !open->number && !line->part && (after_gap || (line->asks && line->closed));
     if (line->part) /* a list with no stem is one of whole questions */
         return open->first_part || (line->part <= open->last_part && open->asked);
-    if (line->numbered)
-        return after_gap || open->last.full_stop || open->asked;
+    if (line->number)
+        return after_gap || open->last->full_stop || open->asked;
     if (after_gap)
-        return open->asked || !open->last.full_stop;
-    return !open->numbered && open->asked && open->last.full_stop;
+        return open->asked || (!open->last->full_stop && !open->number);
+    return !open->number && open->asked && open->last->full_stop;
 }
 
-bool paste_split(const char *text, Spans *questions, Error *error) {
+static bool join_lines(PaperReader *reader, Error *error) {
+    Paper *paper = reader->paper;
+    OpenQuestion open = {0};
+    const PaperLine *heading = NULL;
+    int sections = 0;
+    for (size_t i = skip_cover(reader); i < reader->key; i++) {
+        const PaperLine *line = &reader->lines.items[i].line;
+        if (line->kind == LINE_HEADING) {
+            sections += !heading || open.last; /* two headings in a row are one section's */
+            heading = line;
+            open = (OpenQuestion){0};
+        }
+        if (line->kind == LINE_HEADING || line->kind == LINE_FURNITURE)
+            continue;
+        if (starts_question(&open, line, reader->lines.items[i].after_gap)) {
+            PastedQuestion question = {.section = heading ? heading->body : (Span){0},
+                                       .text = line->body};
+            QuestionPlace place = {sections,
+                                   line->number ? line->number : line->part,
+                                   heading ? &heading->marks : NULL,
+                                   {0}};
+            if (!ARRAY_PUSH(paper->questions, question) || !ARRAY_PUSH(reader->places, place))
+                return error_memory(error);
+            open = (OpenQuestion){.number = line->number, .first_part = line->part};
+        }
+        paper->questions.items[paper->questions.count - 1].text.end = line->span.end;
+        open.last = line;
+        open.asked |= line->asks;
+        open.answered |= line->answers;
+        open.last_part = line->part ? line->part : open.last_part;
+    }
+    return true;
+}
+
+/* A section's total settles the marks of its one question that has none. */
+static void settle_total(PaperReader *reader, size_t from, size_t to) {
+    const SectionMarks *marks = reader->places.items[from].marks;
+    double left = marks ? marks->total : NAN, *unknown = NULL;
+    for (size_t i = from; i < to; i++) {
+        double *own = &reader->paper->questions.items[i].marks;
+        left -= !isnan(*own) ? *own : unknown ? NAN : 0;
+        unknown = isnan(*own) ? own : unknown;
+    }
+    if (unknown && left > 0)
+        *unknown = left;
+}
+
+static bool read_questions(PaperReader *reader, Error *error) {
+    const QuestionPlace *places = reader->places.items;
+    for (size_t i = 0, first = 0, count = reader->places.count; i < count; i++) {
+        PastedQuestion *question = &reader->paper->questions.items[i];
+        const SectionMarks *marks = places[i].marks;
+        int blanks;
+        if (!paper_question_read(reader->text, question, &blanks, &reader->scratch, error))
+            return false;
+        if (marks && isnan(question->marks))
+            question->marks = blanks && !isnan(marks->each_blank) ? blanks * marks->each_blank
+                                                                  : marks->each_question;
+        if (i + 1 == count || places[i + 1].section != places[i].section) {
+            settle_total(reader, first, i + 1);
+            first = i + 1;
+        }
+    }
+    return true;
+}
+
+typedef enum { BY_NUMBER, BY_SECTION, BY_PLACE } Labelling;
+
+/* Takes the first way of labelling that tells all the questions apart. */
+static bool label_questions(PaperReader *reader, Error *error) {
+    int count = (int)reader->places.count, distinct = -1;
+    for (Labelling way = BY_NUMBER; distinct < count; way++) {
+        Names labels = {0};
+        bool ok = true;
+        for (int i = 0, within = 1; ok && i < count; i++, within++) {
+            const QuestionPlace *place = &reader->places.items[i];
+            char *label = reader->paper->questions.items[i].label;
+            within = i && place->section != place[-1].section ? 1 : within;
+            if (way == BY_SECTION)
+                snprintf(label, PASTED_LABEL_SIZE, "%d-%d", place->section,
+                         place->number ? place->number : within);
+            else
+                snprintf(label, PASTED_LABEL_SIZE, "%d",
+                         way == BY_NUMBER && place->number ? place->number : i + 1);
+            ok = names_add(&labels, label) >= 0;
+        }
+        distinct = labels.count;
+        names_free(&labels);
+        if (!ok)
+            return error_memory(error);
+    }
+    return true;
+}
+
+/* The first question from `next` on that has this number, within `reach` of it; or -1. */
+static int numbered_from(const PaperReader *reader, int next, int number, int reach) {
+    for (int i = next; i < MIN(next + reach, (int)reader->places.count); i++)
+        if (reader->places.items[i].number == number)
+            return i;
+    return -1;
+}
+
+/* The length of a run such as "1-5 BCADB" here, whose letters go to their questions; or 0. */
+static int read_letter_run(PaperReader *reader, const Glyph *at, int base, int *next) {
+    int first = 0, last = 0, length = 0;
+    for (; is_digit(at[length].c) && length < 3 && (!length || !at[length].spaced); length++)
+        first = first * 10 + (int)(at[length].c - '0');
+    int dash = glyphs_match(at + length, U"-- -"), from = length += dash;
+    for (; is_digit(at[length].c) && length < from + 3; length++)
+        last = last * 10 + (int)(at[length].c - '0');
+    length += is_one_of(at[length].c, U".:、");
+    int question = numbered_from(reader, *next, first, 1), count = last - first + 1;
+    if (question < 0 || count < 2 || question + count > (int)reader->places.count)
+        return 0;
+    for (int i = 0; i < count; i++)
+        if (!is_one_of(at[length + i].c, U"ABCDEF√×"))
+            return 0;
+    for (int i = 0; i < count; i++)
+        reader->places.items[question + i].key =
+            (Span){base + at[length + i].start, base + at[length + i].end};
+    *next = question + count;
+    return length + count;
+}
+
+/* An entry runs from its number to the next entry's. Within a line only the very next number
+ * starts one, since answers are numbers too. */
+static bool read_key(PaperReader *reader, Error *error) {
+    enum { MOST_SKIPPED = 30 };
+    Span *open = NULL;
+    int next = 0, sections = 0;
+    for (size_t row = reader->key + 1; row < reader->lines.count; row++) {
+        const PaperLine *line = &reader->lines.items[row].line;
+        Glyphs glyphs;
+        if (!paper_glyphs(reader->text, line->span, &reader->scratch, &glyphs, error))
+            return false;
+        int from = paper_section_number(&glyphs, glyphs.at), base = line->span.start;
+        if (from || line->kind == LINE_HEADING) {
+            open = NULL;
+            for (sections++;
+                 next < (int)reader->places.count && reader->places.items[next].section < sections;)
+                next++;
+        }
+        for (int i = from, number; i < glyphs.count; i++) {
+            const Glyph *at = glyphs.at + i;
+            if (!is_digit(at->c) || !(i == from || at->spaced || is_one_of(at[-1].c, U";ABCDEF√×")))
+                continue;
+            int run = read_letter_run(reader, at, base, &next);
+            int length = run ? 0 : paper_number(&glyphs, at, -1, &number);
+            int question =
+                length ? numbered_from(reader, next, number, i == from ? MOST_SKIPPED : 1) : -1;
+            if (open && i && (run || question >= 0))
+                open->end = base + at->start;
+            if (run) {
+                open = NULL;
+                i += run - 1;
+            } else if (question >= 0) {
+                open = &reader->places.items[question].key;
+                open->start = base + at[length - 1].end;
+                next = question + 1;
+                i += length; /* the answer itself is no number */
+            }
+        }
+        if (open && line->kind != LINE_FURNITURE)
+            open->end = line->span.end;
+    }
+    for (size_t i = 0; i < reader->places.count; i++)
+        if (!paper_answer_read(reader->text, reader->places.items[i].key,
+                               &reader->paper->questions.items[i], &reader->scratch, error))
+            return false;
+    return true;
+}
+
+bool paste_split(const char *text, Paper *paper, Error *error) {
     size_t size = strnlen(text, PASTE_MOST_BYTES + 1);
-    questions->count = 0;
+    paper->title = (Span){0};
+    paper->questions.count = 0;
     if (size > PASTE_MOST_BYTES)
         return error_set(error, _("the paste is larger than %d MB; use 'ktlab tag FILE' instead"),
                          PASTE_MOST_BYTES >> 20);
-    Arena arena = {0};
-    Open open = {0};
-    bool ok = true, after_gap = false;
-    for (int start = 0, end; ok && start < (int)size; start = end + 1) {
-        end = start + (int)strcspn(text + start, "\r\n");
-        PastedLine line = {.span = {start + (int)strspn(text + start, " \t"), end}};
-        end += text[end] == '\r' && text[end + 1] == '\n';
-        if (is_blank(text + start, text + line.span.end)) {
-            after_gap = true;
-            continue;
-        }
-        while (strchr(" \t", text[line.span.end - 1]))
-            line.span.end--;
-        ok = describe(text, &line, &arena, error);
-        if (ok && (!questions->count || starts_question(&open, &line, after_gap))) {
-            ok = ARRAY_PUSH(*questions, line.span) || error_memory(error);
-            open = (Open){.numbered = line.numbered, .first_part = line.part};
-        }
-        if (ok)
-            questions->items[questions->count - 1].end = line.span.end;
-        open.last = line;
-        open.asked |= line.asks;
-        open.last_part = line.part ? line.part : open.last_part;
-        after_gap = false;
-    }
-    arena_free(&arena);
+    PaperReader reader = {.text = text, .paper = paper};
+    bool ok = read_lines(&reader, (int)size, error) && join_lines(&reader, error) &&
+              read_questions(&reader, error) && label_questions(&reader, error) &&
+              read_key(&reader, error);
+    paper->questions.count = ok ? paper->questions.count : 0;
+    free(reader.lines.items);
+    free(reader.places.items);
+    arena_free(&reader.scratch);
     return ok;
+}
+
+void paper_free(Paper *paper) {
+    free(paper->questions.items);
+    *paper = (Paper){0};
 }

@@ -7,7 +7,7 @@
 #include <cJSON.h>
 #include <string.h>
 
-static void check_span(const char *text, Span span) {
+void fuzz_check_span(const char *text, Span span) {
     REQUIRE(0 <= span.start && span.start <= span.end && (size_t)span.end <= strlen(text));
     REQUIRE(text_is_utf8(text + span.start, span.end - span.start));
 }
@@ -16,9 +16,9 @@ static void check_result(const Tagger *tagger, Tagging *tagging, const char *tex
     Highlight highlights[MOST_HIGHLIGHTS];
     int count = tagger_highlights(tagger, tagging, -1, highlights);
     for (int i = 0; i < count; i++)
-        check_span(text, highlights[i].span);
+        fuzz_check_span(text, highlights[i].span);
     for (int i = 0; i < tagging->part_count; i++)
-        check_span(text, tagging->parts[i].span);
+        fuzz_check_span(text, tagging->parts[i].span);
     Buffer out = {0};
     buffer_add_text(&out, "{");
     describe_json(tagger, tagging, text, (Detail){.words = true}, &out);

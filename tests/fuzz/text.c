@@ -9,18 +9,23 @@
 
 static void split(const char *text) {
     Error error;
-    Spans questions = {0};
+    Paper paper = {0};
     int end = 0;
-    if (paste_split(text, &questions, &error)) {
-        for (size_t i = 0; i < questions.count; i++) {
-            Span span = questions.items[i];
-            REQUIRE(end <= span.start && span.start < span.end);
-            REQUIRE(text_is_utf8(text + span.start, span.end - span.start));
-            end = span.end;
+    if (paste_split(text, &paper, &error)) {
+        for (size_t i = 0; i < paper.questions.count; i++) {
+            const PastedQuestion *question = &paper.questions.items[i];
+            Span spans[] = {question->section, question->text, question->stem, question->answer,
+                            question->explanation};
+            for (int k = 0; k < COUNT_OF(spans); k++)
+                fuzz_check_span(text, spans[k]);
+            for (int k = 0; k < question->option_count; k++)
+                fuzz_check_span(text, question->options[k]);
+            REQUIRE(end <= question->text.start);
+            end = question->text.end;
         }
     }
     REQUIRE((size_t)end <= strlen(text));
-    free(questions.items);
+    paper_free(&paper);
 }
 
 static void make_visible(const char *text) {

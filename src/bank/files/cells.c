@@ -19,14 +19,15 @@ void bank_cells_clear(BankCells *cells) {
 
 static void put(BankCells *cells, TermKind kind, const char *mark, const char *name) {
     const Taxonomy *taxonomy = cells->taxonomy;
-    if (taxonomy && taxonomy->first[kind] == taxonomy->first[kind + 1])
+    if (taxonomy && !taxonomy->levels[kind])
         kind = TERM_CATEGORY;
     buffer_printf(&cells->cell[kind], "%s%s;", mark, name);
 }
 
-static bool put_known(BankCells *cells, const char *name) {
+static bool put_known(BankCells *cells, TermKind column, const char *name) {
     const Taxonomy *taxonomy = cells->taxonomy;
-    TermList terms = taxonomy ? taxonomy_resolve(taxonomy, name + (*name == '!')) : (TermList){0};
+    TermList terms =
+        taxonomy ? taxonomy_resolve_as(taxonomy, column, name + (*name == '!')) : (TermList){0};
     if (terms.count)
         put(cells, taxonomy->terms[terms.terms[0]].kind, "", name);
     return terms.count;
@@ -55,7 +56,7 @@ static void put_pieces(BankCells *cells, TermKind column, const char *name) {
     for (const char *rest = name; known && concepts_next(&rest, separators, &piece);) {
         const char *text = buffer_text(&piece);
         if (cells->taxonomy)
-            known = put_known(cells, text);
+            known = put_known(cells, column, text);
         else
             piece.failed |= names_add(cells->names, text + (*text == '!')) < 0;
     }
@@ -79,7 +80,7 @@ void bank_cells_add(BankCells *cells, TermKind column, const char *list) {
     bool bracketed = *list == '[';
     while (example_next_name(&list, &cells->name) && !cells->name.failed) {
         const char *name = bracketed ? bare(&cells->name) : cells->name.bytes;
-        if (!put_known(cells, name) && !put_plain_word(cells, column, name))
+        if (!put_known(cells, column, name) && !put_plain_word(cells, column, name))
             put_pieces(cells, column, name);
     }
 }

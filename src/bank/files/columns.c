@@ -7,13 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char ROLE_NAMES[] = "verdict|categories|labels|text|id|weight";
+static const char ROLE_NAMES[] = "verdict|categories|labels|topics|form|text|id|weight";
 
 /* As word_key gives them. Where a role has one column, an earlier heading beats a later one. */
 static const char *const HEADINGS[BANK_ROLES] = {
     [TERM_VERDICT] = "verdict|awp|isawp|判定|结论|是否awp|是否应用题|是否算术文字题",
     [TERM_CATEGORY] = "categories|category|problemtype|类别|分类|题目类别|问题类型",
     [TERM_LABEL] = "labels|label|tags|tag|knowledgepoints|knowledgepoint|标签|知识点|考点",
+    [TERM_TOPIC] = "topics",
+    [TERM_FORM] = "form",
     [BANK_TEXT] = ("text|questiontext|originaltext|stem|题干|题目内容|试题内容|题目文本|文本|"
                    "question|problem|题目|试题|问题|content|内容"),
     [BANK_ID] = "id|questionid|qid|problemid|题目id|题目编号|试题编号|编号|题号|question",

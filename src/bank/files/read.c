@@ -229,7 +229,7 @@ static bool choose_taxonomy(BankReader *reader, bool own_labels, Taxonomy **taxo
     reader->cells.names = NULL;
     if (ok && names.count && (own_labels || labels_are_own(reader, &names, *taxonomy))) {
         taxonomy_free(*taxonomy);
-        ok = (*taxonomy = taxonomy_flat(&names, error));
+        ok = (*taxonomy = taxonomy_of_paths(&names, error));
         if (ok && reader->file->notes)
             buffer_printf(reader->file->notes,
                           _("The file's own %d labels are used in place of the standard ones.\n"),

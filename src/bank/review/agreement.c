@@ -121,7 +121,7 @@ static void compare_term(LoadedBank *loaded, const LabelPair *pairs, int count, 
 
 static bool compare(LoadedBank *loaded, const LabelPair *pairs, int count, bool by_term,
                     Table *table) {
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         if (!compare_sets(pairs, count, kind, table))
             return false;
     for (int term = 0; by_term && term < loaded->taxonomy->count; term++)

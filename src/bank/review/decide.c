@@ -20,7 +20,7 @@ const Labels *question_shown(const BankQuestion *question) {
 
 Labels question_as_suggested(const BankQuestion *question) {
     Labels labels = question->score.suggested;
-    for (int kind = 0; kind < TERM_KINDS && !labels_empty(&question->current); kind++)
+    for (int kind = 0; kind < LABEL_CELLS && !labels_empty(&question->current); kind++)
         if (!*question->current.cell[kind])
             labels.cell[kind] = "";
     return labels;
@@ -104,7 +104,7 @@ static Labels completed(LoadedBank *loaded, const Choice *choice) {
     if (choice->kind == DECISION_ACCEPT)
         return *question_shown(question);
     Labels labels = choice->labels;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         if (!labels.cell[kind])
             labels.cell[kind] = choice->kind == DECISION_BLIND ? "" : question->current.cell[kind];
     Example verdict = bank_terms(loaded, &(Labels){{labels.cell[TERM_VERDICT], "", ""}});

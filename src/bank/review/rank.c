@@ -29,19 +29,20 @@ bool bank_needs_ranking(const LoadedBank *loaded) {
 
 /* What a model that has not seen a question's labels says of it. */
 typedef struct {
-    float *probability;      /* [questions][terms]; NULL with no base and too little to learn */
-    bool taught[TERM_KINDS]; /* by the base or the bank; other probabilities mean nothing */
+    float *probability;       /* [questions][terms]; NULL with no base and too little to learn */
+    bool taught[LABEL_CELLS]; /* by the base or the bank; other probabilities mean nothing */
 } Estimate;
 
 /* The tagger learns nothing from its own guesses. Counts the rows that teach each kind. */
-static bool gather(LoadedBank *loaded, Examples *examples, int teaching[TERM_KINDS], Error *error) {
+static bool gather(LoadedBank *loaded, Examples *examples, int teaching[LABEL_CELLS],
+                   Error *error) {
     static const Labels NONE = {{"", "", ""}};
     for (int i = 0; i < loaded->bank.info.questions; i++) {
         const BankQuestion *question = bank_question(loaded, i);
         bool own_guess =
             !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
         const Labels *labels = own_guess ? &NONE : &question->current;
-        for (int kind = 0; kind < TERM_KINDS; kind++)
+        for (int kind = 0; kind < LABEL_CELLS; kind++)
             teaching[kind] += *labels->cell[kind] != '\0';
         if (!bank_add_example(loaded, i, labels, examples, error))
             return false;
@@ -101,7 +102,7 @@ static bool estimate_all(LoadedBank *loaded, const Tagger *base, Estimate *estim
     Examples examples = {.taxonomy = taxonomy};
     int teaching[TERM_KINDS] = {0};
     bool ok = gather(loaded, &examples, teaching, error), learns = false;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         learns |= estimate->taught[kind] = teaching[kind] >= FEWEST_TO_LEARN_FROM;
     for (int term = 0; base && term < taxonomy->count; term++)
         estimate->taught[taxonomy->terms[term].kind] |=
@@ -154,7 +155,7 @@ static float error_of(LoadedBank *loaded, const Estimate *estimate, const Labels
         return NAN;
     Example example = bank_terms(loaded, labels);
     double against = 0;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         if (*labels->cell[kind] &&
             kind_applies(estimate, kind, example_verdict(loaded->taxonomy, &example)))
             against += odds_against(loaded->taxonomy, &example, kind, probability);
@@ -166,7 +167,7 @@ static float uncertainty_of(const Taxonomy *taxonomy, const Estimate *estimate,
                             const Labels *labels, int verdict, const float *probability) {
     float sum = 0;
     int kinds = 0;
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
+    for (int kind = 0; kind < LABEL_CELLS; kind++) {
         if (!kind_applies(estimate, kind, verdict) ||
             (!*labels->cell[kind] && !labels_empty(labels)))
             continue;
@@ -193,7 +194,7 @@ static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, 
     if (!tagging_decide(taxonomy, probability, tagging, error))
         return false;
     score->suggested = bank_tagged(loaded, taxonomy, tagging);
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         if (!estimate->taught[kind])
             score->suggested.cell[kind] = "";
     score->error = error_of(loaded, estimate, &question->current, probability);

@@ -13,7 +13,7 @@ static void add_given(Table *table, const char *text) {
 }
 
 static void add_labels(Table *table, const Labels *labels) {
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         add_given(table, labels->cell[kind]);
 }
 
@@ -57,7 +57,7 @@ static void add_opinions(const BankQuestion *question, Table *table) {
         if (decision->undone || !(opinion || *decision->note))
             continue;
         buffer_printf(&text, "%s%s:", text.size ? " | " : "", decision->annotator);
-        for (int kind = 0; opinion && kind < TERM_KINDS; kind++)
+        for (int kind = 0; opinion && kind < LABEL_CELLS; kind++)
             if (*decision->labels.cell[kind])
                 buffer_printf(&text, " %s", decision->labels.cell[kind]);
         if (*decision->note)

@@ -21,7 +21,7 @@ static bool read_labels(const Call *call, const LoadedBank *loaded, Choice *choi
         if (!(given = !labels_empty(&choice->labels)))
             return error_set(error, _("there is no suggestion yet; run `ktlab review rank`"));
     }
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
+    for (int kind = 0; kind < LABEL_CELLS; kind++) {
         choice->labels.cell[kind] = call_text(call, term_kind_key(kind), choice->labels.cell[kind]);
         given |= choice->labels.cell[kind] != NULL;
     }

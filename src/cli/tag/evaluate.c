@@ -21,9 +21,8 @@ static View *choose_view(const Call *call, Error *error) {
 static bool read_examples(const Call *call, Examples *examples, Taxonomy **own, Error *error) {
     Buffer notes = {0};
     BankFile file = call_bank_file(call, &notes);
-    bool ok = taxonomy_is_flat(examples->taxonomy)
-                  ? bank_read_with_taxonomy(&file, true, own, examples, error)
-                  : bank_read(&file, examples, error);
+    bool ok = examples->taxonomy->bare ? bank_read_with_taxonomy(&file, true, own, examples, error)
+                                       : bank_read(&file, examples, error);
     cli_note_lines(&notes);
     return ok;
 }

@@ -20,8 +20,8 @@ struct Editor {
     LoadedBank loaded;
     Example start, suggested;
     bool *ticked; /* by term */
-    Choices choices[TERM_KINDS];
-    Rect parts[TERM_KINDS];
+    Choices choices[LABEL_CELLS];
+    Rect parts[LABEL_CELLS];
     int focus, kinds, longest;
     Error problem;
     Arena storage;
@@ -77,7 +77,7 @@ static void save(App *app, Editor *editor) {
             terms[ticked.yes.count++] = term;
     Labels labels = bank_labels(&editor->loaded, &ticked);
     Labels start = bank_labels(&editor->loaded, &editor->start);
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         if (!editor->choices[kind].touched)
             labels.cell[kind] = start.cell[kind];
     if (bank_ok(&editor->loaded, &editor->problem) &&
@@ -91,7 +91,7 @@ static bool key(App *app, void *self, const Key *pressed) {
     List *list = &editor->choices[editor->focus].list;
     int32_t code = list->filtering ? pressed->code : key_motion(pressed);
     Key move = {.code = code == K_RIGHT ? K_TAB : code == K_LEFT ? K_BACK_TAB : 0};
-    if (pane_focus_key(&editor->focus, editor->parts, TERM_KINDS, move.code ? &move : pressed))
+    if (pane_focus_key(&editor->focus, editor->parts, LABEL_CELLS, move.code ? &move : pressed))
         return true;
     Choices *choices = &editor->choices[editor->focus];
     list = &choices->list;
@@ -125,7 +125,7 @@ static void draw(App *app, void *self, Rect screen) {
         draw_text(note, STYLE_BAD | STYLE_BOLD, editor->problem.message);
     else if (editor->suggested.yes.count)
         draw_text(note, STYLE_DIM, _("* marks the model's suggestion."));
-    for (int kind = 0, left = editor->kinds; kind < TERM_KINDS; kind++) {
+    for (int kind = 0, left = editor->kinds; kind < LABEL_CELLS; kind++) {
         if (!editor->choices[kind].terms)
             continue;
         editor->parts[kind] = rect_cut_left(&area, area.width / left--);
@@ -139,7 +139,7 @@ static void draw(App *app, void *self, Rect screen) {
 
 static void release(void *self) {
     Editor *editor = self;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < LABEL_CELLS; kind++)
         list_free(&editor->choices[kind].list);
     bank_close(&editor->loaded);
     arena_free(&editor->storage);
@@ -182,7 +182,7 @@ static bool prepare(Editor *editor, const Editing *editing, Error *error) {
     editor->ticked = ARENA_NEW(&editor->storage, bool, editor->loaded.taxonomy->count);
     for (int i = 0; editor->ticked && i < editor->start.yes.count; i++)
         editor->ticked[editor->start.yes.terms[i]] = true;
-    for (int kind = 0; editor->ticked && kind < TERM_KINDS; kind++)
+    for (int kind = 0; editor->ticked && kind < LABEL_CELLS; kind++)
         list_terms(editor, kind);
     return arena_ok(&editor->storage, error) && bank_ok(&editor->loaded, error);
 }

@@ -6,9 +6,9 @@ enum { WIDE = 130, INPUT_ROWS = 6, NOTICE_ROWS = 5 };
 
 static Style style_at(void *context, size_t offset) {
     const Tag *tag = context;
-    if (!tag->questions.count)
+    if (!tag->paper.questions.count)
         return STYLE_PLAIN;
-    Span question = tag->questions.items[tag->selected];
+    Span question = tag->paper.questions.items[tag->selected].text;
     int at = (int)offset - question.start;
     if (at < 0 || (int)offset >= question.end)
         return STYLE_DIM;
@@ -22,13 +22,13 @@ static Style style_at(void *context, size_t offset) {
 
 static void lay_out(App *app, Tag *tag, Rect area) {
     Rect *parts = tag->parts;
-    bool several = tag->questions.count > 1, wide = area.width >= WIDE;
+    bool several = tag->paper.questions.count > 1, wide = area.width >= WIDE;
     int rows = MAX(INPUT_ROWS, area.height / 5);
     parts[TAG_INPUT] = rect_cut_top(&area, !several ? rows : wide ? area.height * 2 / 5 : rows - 2);
     parts[TAG_QUESTIONS] =
         !several ? (Rect){0}
         : wide   ? rect_cut_right(&parts[TAG_INPUT], area.width * 3 / 5)
-                 : rect_cut_top(&area, MIN((int)tag->questions.count + 3, area.height * 2 / 5));
+               : rect_cut_top(&area, MIN((int)tag->paper.questions.count + 3, area.height * 2 / 5));
     parts[TAG_RESULT] = rect_cut_left(&area, wide ? area.width * 3 / 8 : area.width * 11 / 20);
     if (!shared_dataset(app))
         parts[TAG_SOLVERS] = (Rect){0};

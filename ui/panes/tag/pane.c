@@ -9,7 +9,7 @@ static const char *no_question(App *app UNUSED, void *self) {
 }
 
 static const char *not_several(App *app UNUSED, void *self) {
-    return ((Tag *)self)->questions.count > 1 ? NULL : _("Paste several questions first.");
+    return ((Tag *)self)->paper.questions.count > 1 ? NULL : _("Paste several questions first.");
 }
 
 static const char *no_text(App *app UNUSED, void *self) {
@@ -126,7 +126,7 @@ static bool ends_a_question(const Input *input) {
 
 static bool input_part_key(App *app, Tag *tag, const Key *key) {
     if (key->code == K_ESCAPE) {
-        tag->focus = tag->questions.count > 1 ? TAG_QUESTIONS : TAG_RESULT;
+        tag->focus = tag->paper.questions.count > 1 ? TAG_QUESTIONS : TAG_RESULT;
         return true;
     }
     if (key->code == K_PASTE && ends_a_question(&tag->input))
@@ -144,7 +144,7 @@ static bool questions_key(App *app, Tag *tag, const Key *key) {
     ListResult result = list_key(&tag->list, key);
     int row = list_row(&tag->list);
     if (row >= 0 && row != tag->selected) {
-        tag->input.cursor = tag->input.first = tag->questions.items[row].start;
+        tag->input.cursor = tag->input.first = tag->paper.questions.items[row].text.start;
         tag_select(app, tag, row);
     }
     if (result == LIST_OPENED && key->code == K_ENTER)
@@ -207,7 +207,7 @@ static void release(void *self) {
     result_free(&tag->result);
     list_free(&tag->list);
     input_free(&tag->input);
-    free(tag->questions.items);
+    paper_free(&tag->paper);
     arena_free(&tag->summary_storage);
     tagging_free(&tag->summary_tagging);
     tagging_free(&tag->tagging);

@@ -16,7 +16,7 @@ static const char *verdict_of(const Taxonomy *taxonomy, const Tagging *tagging) 
 static void summarise(Tag *tag, int row, const char *summary[SUMMARY_COLUMNS]) {
     const Taxonomy *taxonomy = tagger_taxonomy(tag->tagger);
     Arena *storage = &tag->summary_storage;
-    Span span = tag->questions.items[row];
+    Span span = tag->paper.questions.items[row].text;
     const char *text =
         arena_copy(storage, input_text(&tag->input) + span.start, span.end - span.start);
     Tagging *tagging = &tag->summary_tagging;
@@ -35,7 +35,7 @@ static void summarise(Tag *tag, int row, const char *summary[SUMMARY_COLUMNS]) {
 
 static void cell_text(void *context, int row, int column, Buffer *out) {
     Tag *tag = context;
-    Span span = tag->questions.items[row];
+    Span span = tag->paper.questions.items[row].text;
     if (column == COLUMN_NUMBER) {
         buffer_printf(out, "%d", row + 1);
     } else if (column == COLUMN_TEXT) {
@@ -61,7 +61,7 @@ static void list_questions(Tag *tag) {
                                          {N_("question"), 0, false},
                                          {N_("verdict"), 14, false},
                                          {N_("categories"), 20, false}};
-    size_t count = tag->questions.count;
+    size_t count = tag->paper.questions.count;
     arena_reset(&tag->summary_storage);
     tag->summaries = ARENA_NEW(&tag->summary_storage, const char *, count *SUMMARY_COLUMNS + 1);
     list_set(&tag->list, (ListSource){COLUMNS, COUNT_OF(COLUMNS), (int)count, tag, cell_text,
@@ -70,8 +70,8 @@ static void list_questions(Tag *tag) {
 
 int tag_question_at_cursor(const Tag *tag) {
     int at = 0;
-    while (at + 1 < (int)tag->questions.count &&
-           (size_t)tag->questions.items[at + 1].start <= tag->input.cursor)
+    while (at + 1 < (int)tag->paper.questions.count &&
+           (size_t)tag->paper.questions.items[at + 1].text.start <= tag->input.cursor)
         at++;
     return at;
 }
@@ -83,7 +83,7 @@ void tag_highlight(Tag *tag) {
 }
 
 static bool tag_selected(Tag *tag, Error *error) {
-    Span span = tag->questions.items[tag->selected];
+    Span span = tag->paper.questions.items[tag->selected].text;
     buffer_add(&tag->text, input_text(&tag->input) + span.start, span.end - span.start);
     if (!buffer_ok(&tag->text, error) ||
         !tagger_tag(tag->tagger, tag->text.bytes, &tag->tagging, error))
@@ -103,7 +103,7 @@ void tag_select(App *app, Tag *tag, int question) {
     buffer_truncate(&tag->text, 0);
     tag->tagged = false;
     tag->nearest_count = tag->nearest_top = 0;
-    if (tag->tagger && tag->questions.count)
+    if (tag->tagger && tag->paper.questions.count)
         tag->failed = !tag_selected(tag, &tag->failure);
     result_set(&tag->result, tag->tagged ? tag->tagger : NULL, &tag->tagging);
     tag_highlight(tag);
@@ -112,11 +112,11 @@ void tag_select(App *app, Tag *tag, int question) {
 }
 
 void tag_text_changed(App *app, Tag *tag) {
-    tag->failed = !paste_split(input_text(&tag->input), &tag->questions, &tag->failure);
+    tag->failed = !paste_split(input_text(&tag->input), &tag->paper, &tag->failure);
     if (tag->failed)
-        tag->questions.count = 0;
+        tag->paper.questions.count = 0;
     list_questions(tag);
-    if (tag->focus == TAG_QUESTIONS && tag->questions.count < 2)
+    if (tag->focus == TAG_QUESTIONS && tag->paper.questions.count < 2)
         tag->focus = TAG_INPUT;
     tag_select(app, tag, tag_question_at_cursor(tag));
 }

@@ -32,7 +32,7 @@ static void saved(App *app, void *context, const Error *error) {
     free(saving);
 }
 
-static void start(App *app, const Tag *tag, const Span *questions, int count) {
+static void start(App *app, const Tag *tag, const PastedQuestion *questions, int count) {
     Saving *saving = calloc(1, sizeof *saving);
     if (!saving) {
         app_status(app, "%s", _("out of memory"));
@@ -43,19 +43,19 @@ static void start(App *app, const Tag *tag, const Span *questions, int count) {
     saving->count = count;
     for (int i = 0; saving->texts && i < count; i++)
         saving->texts[i] =
-            arena_copy(&saving->storage, input_text(&tag->input) + questions[i].start,
-                       questions[i].end - questions[i].start);
+            arena_copy(&saving->storage, input_text(&tag->input) + questions[i].text.start,
+                       questions[i].text.end - questions[i].text.start);
     task_start(app, (TaskSpec){_("Saving questions"), save, saved, .context = saving});
 }
 
 void tag_save(App *app, void *self) {
     const Tag *tag = self;
-    start(app, tag, &tag->questions.items[tag->selected], 1);
+    start(app, tag, tag->paper.questions.items + tag->selected, 1);
 }
 
 void tag_save_all(App *app, void *self) {
     const Tag *tag = self;
-    start(app, tag, tag->questions.items, (int)tag->questions.count);
+    start(app, tag, tag->paper.questions.items, (int)tag->paper.questions.count);
 }
 
 static bool named(App *app, void *context, const char *name, Error *error) {

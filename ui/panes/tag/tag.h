@@ -28,7 +28,7 @@ typedef struct {
     Load library_supply;
 
     Input input;
-    Spans questions;
+    Paper paper;
     int selected; /* the question at the cursor */
     List list;
     const char **summaries; /* by question and column, made when first shown */
