@@ -114,7 +114,7 @@ def test_a_forgotten_student_is_nowhere_in_the_files(ktlab):
     load(ktlab, SHEET.replace("Quiz", "Later"), "--append")
     assert "--yes" in ktlab.fails("dataset", "forget", "d", "001")
     ktlab("dataset", "forget", "d", "001", "--yes")
-    assert counts(ktlab.json("datasets")[0], "students responses") == (1902, 5704)
+    assert counts(ktlab.json("datasets")[0], "students responses") == (1902, 5705)
     assert not any(b"Zebedee" in path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
 
 

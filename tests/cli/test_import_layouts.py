@@ -8,7 +8,7 @@ EXAMPLES = {  # layout; students, questions, concepts, responses, right
     "native.csv": ("table", 3, 3, 2, 6, 4),
     "long-zh.csv": ("table", 2, 2, 2, 3, 1),
     "log.jsonl": ("table", 2, 2, 2, 3, 2),
-    "sheet.csv": ("sheet", 3, 3, 2, 5, 3),
+    "sheet.csv": ("sheet", 3, 3, 2, 6, 3),
     "sheet-zh.csv": ("sheet", 3, 3, 3, 6, 3),
     "turned-sheet.csv": ("turned-sheet", 3, 2, 2, 5, 3),
     "matrix": ("matrix", 3, 3, 2, 8, 5),
@@ -19,8 +19,8 @@ EXAMPLES = {  # layout; students, questions, concepts, responses, right
     "three-line.csv": ("lines", 2, 2, 2, 7, 4),
     "four-line.csv": ("lines", 2, 2, 2, 4, 2),
     "six-line.txt": ("lines", 2, 2, 2, 5, 3),
-    "moodle.csv": ("moodle", 2, 2, 0, 3, 2),
-    "canvas.csv": ("canvas", 2, 2, 0, 3, 2),
+    "moodle.csv": ("moodle", 2, 2, 0, 4, 2),
+    "canvas.csv": ("canvas", 2, 2, 0, 4, 2),
 }
 
 
@@ -49,7 +49,7 @@ PUBLIC = {
 
 @pytest.mark.parametrize("file", PUBLIC)
 def test_public_file(ktlab, shared, file):
-    [report] = ktlab.json("import", shared / file, "--name", "d")
+    [report] = ktlab.json("import", shared / file, "--name", "d", "--blanks", "skip")
     assert {key: report[key] for key in PUBLIC[file]} == PUBLIC[file]
 
 
@@ -210,7 +210,12 @@ def test_canvas_new_quizzes(ktlab):
         "--maximum",
         "top",
     )
-    assert answers(ktlab) == [("1", "f / 71", 1), ("1", "f / 72", 0), ("2", "f / 72", 1)]
+    assert answers(ktlab, "student, choice, blank, correct") == [
+        ("1", "4", None, 1),
+        ("1", "5", None, 0),
+        ("2", None, 1, 0),
+        ("2", "6", None, 1),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_a_second_header_row_may_hold_concepts_or_parts(ktlab):
 
 def test_choices_are_marked_against_a_row_of_answers(ktlab):
     load(ktlab, '姓名,1,2\n答案,B,AC\nA,b,A\nB,,"A,C"\n')
-    assert answers(ktlab, "student, correct") == [("A", 1), ("A", 0), ("B", 1)]
+    assert answers(ktlab, "choice, correct") == [("B", 1), ("A", 0), ("AC", 1), (None, 0)]
 
 
 def test_a_bank_gives_concepts_and_full_marks_by_question_number(ktlab):
@@ -109,9 +109,8 @@ def test_a_bank_gives_concepts_and_full_marks_by_question_number(ktlab):
         ("学号,姓名,1,2\n1,A,1,0\n1,B,0,0\n", "share the id '1'"),
         ("Name,Q1,Q2\nA,1,0\n,1,1\nB,0,0\n", "line 3: the row names no student"),
         ("Name,Q1,Q2\nA,1,0\nB,1", "cut short"),
-        ("姓名,1题扣分,2题扣分\n满分,5,5\nA,0,4\n", "'2题扣分' seems to hold points lost"),
-        ("失分统计\n姓名,1,2\n满分,5,5\nA,0,4\n", "points lost"),
-        ("姓名,1,2,总分\n满分,5,5,10\nA,-1,,9\n", "points lost"),
+        ("失分统计\n姓名,1,2\nA,0,4\n", "need their full marks"),
+        ("失分统计\n姓名,1,2\n满分,5,5\nA,0,6\n", "6 points are lost out of 5"),
         ("姓名,1,2\nA,1,0\n姓名,3,4\nB,0,0\n", "line 3: a second header names other"),
         ("Name,Q1,Q2\n", "holds no answers"),
         ("Quiz 01/02/2026\nName,Q1,Q2\nA,1,0\n", "--dates day-first"),
@@ -143,7 +142,7 @@ def test_names_alone_identify_students(ktlab):
 
 
 WEEK1 = "Week 1 2026-09-07\nName,Q1,Q2\nTopic,x,y\nA,1,0\nB,0,0\n"
-WEEK2 = "Week 2 2026-09-14\nName,Q1,Q2\nA,1,1\nB,,1\n"
+WEEK2 = "Week 2 2026-09-14\nName,Q1,Q2\nA,1,1\nB,NA,1\n"
 
 
 def test_weeks_scope_their_questions_and_a_copy_adds_nothing(ktlab):
@@ -208,8 +207,8 @@ def workbook(*sheets, merges=""):
 def test_workbook_sheets_dates_and_padded_ids(ktlab):
     log = [["student", "question", "correct", "time"], [(7, 2), "q", 1, (46272.5, 1)]]
     book = workbook(("Cover", [["Results"]]), ("Log", log), ("B", [["姓名", "1"], ["A", 0]]))
-    assert "'Log', one of 3" in load(ktlab, book, file="b.xlsx")["report"]
-    assert answers(ktlab, "student, time") == [("007", 1788782400)]
+    assert "Sheets read: Log, B\n" in load(ktlab, book, file="b.xlsx")["report"]
+    assert answers(ktlab, "student, time") == [("007", 1788782400), ("A", None)]
     load(ktlab, book, "--sheet", "B", file="b.xlsx", name="b")
     assert answers(ktlab, name="b") == [("A", "b B / 1", 0)]
     message = refusal(ktlab, book, "--sheet", "x", name="x", status=2)
@@ -224,8 +223,8 @@ def test_workbook_with_a_cover_a_summary_and_a_sheet_for_each_class(ktlab):
         for group, name in [("1班", "甲"), ("2班", "乙")]
     ]
     book = workbook(("封面", [["成绩"]]), ("汇总", summary), *classes)
-    assert "'1班', one of 4" in load(ktlab, book, "--maximum", "top")["report"]
-    report = load(ktlab, book, "--append", "--sheet", "2班", "--maximum", "4")
+    report = load(ktlab, book, "--maximum", "4")
+    assert "no marks by question: 封面, 汇总" in report["report"]
     assert counts(report, "students questions responses") == (2, 2, 4)
     assert sorted(set(answers(ktlab, "student, class"))) == [("1", "1班"), ("1 (2班)", "2班")]
 

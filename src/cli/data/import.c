@@ -1,10 +1,21 @@
 #include "formats/import/import.h"
 #include "cli/data/verbs.h"
+#include "formats/cells/values.h"
 
 static bool read_marking(const Call *call, ImportOptions *options, Error *error) {
     const char *dates = call_text(call, "dates", NULL);
     if (dates && !(options->dates = date_order_named(dates)))
         return error_usage(error, _("--dates takes day-first or month-first, not '%s'"), dates);
+    const char *blanks = call_text(call, "blanks", "auto"),
+               *cells = call_text(call, "cells", "auto");
+    int blank_rule = word_place(blanks, "auto|zero|skip"),
+        cell_rule = word_place(cells, "auto|gained|lost");
+    if (blank_rule < 0)
+        return error_usage(error, _("--blanks takes auto, zero or skip, not '%s'"), blanks);
+    if (cell_rule < 0)
+        return error_usage(error, _("--cells takes auto, gained or lost, not '%s'"), cells);
+    options->blanks = blank_rule;
+    options->cells = cell_rule;
     return import_set_marking(options, call_text(call, "pass", ""), call_text(call, "maximum", ""),
                               error);
 }
@@ -37,11 +48,13 @@ static bool read_options(const Call *call, Buffer *map, ImportOptions *options, 
 }
 
 static bool print_json(Call *call, const ImportReport *report, Error *error) {
-    static const Column COLUMNS[] = {
-        {"layout", 0}, {"assessment", 0}, {"rows", 0},     {"added", 0},    {"right", 0},
-        {"merged", 0}, {"blank", 0},      {"repeated", 0}, {"replaced", 0}, {"report", 0}};
-    const int64_t counts[] = {report->rows,  report->added,    report->right,   report->merged,
-                              report->blank, report->repeated, report->replaced};
+    static const Column COLUMNS[] = {{"layout", 0},     {"assessment", 0}, {"rows", 0},
+                                     {"added", 0},      {"right", 0},      {"merged", 0},
+                                     {"blank", 0},      {"repeated", 0},   {"replaced", 0},
+                                     {"left_blank", 0}, {"skipped", 0},    {"report", 0}};
+    const int64_t counts[] = {report->rows,     report->added,      report->right,
+                              report->merged,   report->blank,      report->repeated,
+                              report->replaced, report->left_blank, report->skipped};
     Table *table = call_table(call, TABLE_JSON, error);
     if (!table)
         return false;
@@ -64,8 +77,9 @@ static bool print_report(Call *call, ImportReport *report, Error *error) {
     if (!call_flag(call, "preview"))
         return print_dataset(&report->dataset, error);
     putchar('\n');
-    table_output(&report->sample, stdout, TABLE_TEXT);
-    return table_finish(&report->sample, error);
+    Table *shown = report->grid.column_count ? &report->grid : &report->sample;
+    table_output(shown, stdout, TABLE_TEXT);
+    return table_finish(shown, error);
 }
 
 static bool import(Call *call, ImportOptions *options, ImportReport *report, Error *error) {
@@ -109,12 +123,15 @@ const Verb IMPORT_VERB = {
         {"format", "LAYOUT", N_("the layout, instead of recognising it; see ktlab-formats(5)")},
         {"map", "ROLE=COLUMN", N_("say what a column holds, as in student=Pupil,correct=OK")},
         {"encoding", "NAME", N_("of text that is not UTF-8, such as GB18030")},
-        {"sheet", "NAME", N_("the workbook's sheet, by name or number")},
+        {"sheet", "NAME", N_("read only this sheet, by name or number")},
         {"assessment", "NAME", N_("the assessment's name, instead of the sheet's title")},
         {"date", "DATE", N_("the assessment's date")},
         {"dates", "ORDER", N_("day-first or month-first, for dates such as 01/02/2026")},
         {"pass", "PERCENT", N_("the share of the maximum that counts as right (60)")},
         {"maximum", "N", N_("full marks where the file has none; 'top' is the best mark given")},
+        {"blanks", "RULE",
+         N_("an empty cell is: zero, skip (no answer), or auto (zero if it was set)")},
+        {"cells", "KIND", N_("a sheet's numbers are points: gained, lost, or auto")},
         OPTION_YES,
         OPTION_JSON,
         {0}},

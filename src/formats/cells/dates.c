@@ -118,6 +118,9 @@ static bool read_word(const char **text, Parts *parts) {
             return (parts->month = i + 1) && parts->count < MOST_NUMBERS;
     parts->morning |= word_place(word, "am|a") >= 0;
     parts->afternoon |= word_place(word, "pm|p") >= 0;
+    /* A zone such as EST or CEST: the time is kept as it was written. */
+    if (parts->has_clock && size >= 3 && size <= 4 && word[size - 1] == 't')
+        return true;
     if (word_place(word, "t|z|ut|utc|gmt|am|a|pm|p|m|st|nd|rd|th|at|of") >= 0)
         return true;
     return word_place(word, "mon|tue|tues|wed|thu|thur|thurs|fri|sat|sun|monday|tuesday|wednesday|"

@@ -111,9 +111,10 @@ static const char EMPTY[] = "-|--|---|—|——|–";
 static const char LEFT_BLANK[] = "blank|skipped|omitted|not answered|no answer|unanswered|"
                                  "not attempted|未答|未作答|未做|未填|空|空白|漏做";
 static const char NO_ANSWER[] =
-    "/|.|na|n/a|#n/a|<na>|nan|null|none|nil|\\n|ex|requires grading|not yet graded|ungraded|"
-    "unmarked|not marked|pending|not set|无|未评分|需要评分|尚未评分|未批改|未批|待批|待批改|未阅|"
-    "未选|未选做|不做|免做|未評分|需要評分|尚未評分";
+    "/|.|na|n/a|#n/a|<na>|nan|null|none|nil|\\n|ex|not set|无|未选|未选做|不做|免做";
+static const char UNMARKED[] =
+    "requires grading|not yet graded|ungraded|unmarked|not marked|pending|未评分|需要评分|尚未评分|"
+    "未批改|未批|待批|待批改|未阅|未評分|需要評分|尚未評分";
 static const char ABSENT[] =
     "absent|abs|missing|excused|exempt|withdrawn|缺考|缺|缺席|未交|未提交|未考|"
     "未参加|缺交|請假|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名";
@@ -121,6 +122,11 @@ static const char ABSENT[] =
 bool value_says_absent(const char *text) {
     char word[WORD_SIZE];
     return word_place(word_folded(text, word), ABSENT) >= 0;
+}
+
+bool value_says_unmarked(const char *text) {
+    char word[WORD_SIZE];
+    return word_place(word_folded(text, word), UNMARKED) >= 0;
 }
 
 bool mark_parse(const char *text, Mark *mark) {
@@ -157,7 +163,7 @@ bool mark_parse(const char *text, Mark *mark) {
     else if (word_place(word, LEFT_BLANK) >= 0)
         mark->gap = GAP_LEFT_BLANK;
     return mark->kind != MARK_NONE || mark->gap || word_place(word, NO_ANSWER) >= 0 ||
-           word_place(word, ABSENT) >= 0;
+           word_place(word, ABSENT) >= 0 || word_place(word, UNMARKED) >= 0;
 }
 
 /* The options that a cell of letters names, a bit for each; 0 for any other cell. Mixed case or
@@ -174,16 +180,6 @@ static unsigned options_named(const char *text) {
         options |= letter ? 1U << (*at - 'a') : 0;
     }
     return options;
-}
-
-const char *choice_spelled(const char *choice, char word[static WORD_SIZE]) {
-    unsigned options = options_named(choice);
-    char *end = word;
-    for (int i = 0; options >> i; i++)
-        if (options >> i & 1)
-            *end++ = (char)('A' + i);
-    *end = '\0';
-    return options ? word : choice;
 }
 
 /* "T", "true" and "√" are one answer, and so are "0.5" and "0.50". */
@@ -203,6 +199,23 @@ static bool same_answer(const char *choice, const char *key) {
     return (word_place(left, YES) >= 0 && word_place(right, YES) >= 0) ||
            (word_place(left, NO) >= 0 && word_place(right, NO) >= 0 &&
             strlen(left) + strlen(right) > 2); /* F may be an option, and X a spoilt one */
+}
+
+const char *choice_spelled(const char *choice, const char *key, char word[static WORD_SIZE]) {
+    if (!key || same_answer(choice, key))
+        return key ? key : choice;
+    unsigned options = options_named(key) ? options_named(choice) : 0;
+    char *end = word;
+    for (int i = 0; options >> i; i++)
+        if (options >> i & 1)
+            *end++ = (char)((strpbrk(key, "abcdefgh") ? 'a' : 'A') + i);
+    *end = '\0';
+    return options ? word : choice;
+}
+
+bool choice_is_partly_right(const char *choice, const char *key) {
+    unsigned chosen = options_named(choice), wanted = options_named(key);
+    return chosen && chosen != wanted && !(chosen & ~wanted);
 }
 
 Mark mark_of_choice(const char *choice, const char *key) {

@@ -39,6 +39,9 @@ bool value_check(const char *text, Error *error);
 /* Whether the text says that a student did not sit the test. */
 bool value_says_absent(const char *text);
 
+/* Whether it says that the work has yet to be marked. */
+bool value_says_unmarked(const char *text);
+
 /* A number with a decimal point or comma, and perhaps a unit such as "pts". 1,234 is none. */
 bool number_read(const char *text, double *number);
 
@@ -60,8 +63,12 @@ bool mark_read(const char *text, Mark *mark, Error *error);
 /* Right when the choice matches the key. Without a choice, there is no mark. */
 Mark mark_of_choice(const char *choice, const char *key);
 
-/* The choice as it is stored and counted: "b" and "B" are one option, as are "C,A" and "AC". */
-const char *choice_spelled(const char *choice, char word[static WORD_SIZE]);
+/* Whether the choice is some of the key's options, and no others. */
+bool choice_is_partly_right(const char *choice, const char *key);
+
+/* The choice as it is stored and counted, spelled like the key if that is not NULL: under "AC",
+ * "b" is "B" and "C,A" is "AC". */
+const char *choice_spelled(const char *choice, const char *key, char word[static WORD_SIZE]);
 
 /* Whether the points reach the share `pass` of the maximum. Fails when they are above it. */
 bool points_judge(double points, double maximum, double pass, bool *correct, Error *error);

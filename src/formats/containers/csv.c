@@ -133,15 +133,18 @@ static int count_tabs(const char *line) {
 }
 
 /* Tab-separated exports such as DataShop's quote nothing, so a field may start with a quotation
- * mark of its own. That shows in a line that has all its fields, one of which ends unclosed. */
+ * mark of its own. That shows in a line that has all its fields, one of which ends unclosed or goes
+ * on after it has closed. */
 static bool has_plain_quote(const Csv *csv, const char *line) {
     if (csv->separator != '\t' || count_tabs(line) != csv->tabs)
         return false;
-    for (const char *end; (end = strchr(line, '\t')); line = end + 1) {
-        const char *last = end;
-        while (last > line && last[-1] == ' ')
-            last--;
-        if (*line == '"' && (last - line < 2 || last[-1] != '"'))
+    for (const char *end; *line; line = end + (*end != '\0')) {
+        const char *closing = line + 1;
+        end = line + strcspn(line, "\t");
+        while (*line == '"' && closing < end && (*closing != '"' || closing[1] == '"'))
+            closing += 1 + (*closing == '"');
+        if (*line == '"' &&
+            (closing < end ? closing + 1 + strspn(closing + 1, " ") < end : *end != '\0'))
             return true;
     }
     return false;

@@ -6,15 +6,21 @@
 #include <string.h>
 
 static bool find_header(Intake *intake, Columns *columns) {
+    static const Role ROLES[] = {ROLE_STUDENT,    ROLE_NAME,    ROLE_CLASS, ROLE_FOLD,
+                                 ROLE_GIVEN_NAME, ROLE_SURNAME, ROLE_COUNT};
     for (intake->header = 0; intake->header < intake->head_count; intake->header++) {
         const Row *header = &intake->head[intake->header];
-        columns_find(header, NULL, columns, intake->error);
+        if (!companion_columns(intake, header, intake->list_map, ROLES, columns))
+            continue;
+        *intake->error = (Error){0};
         if (!columns_have(columns, ROLE_STUDENT))
             columns->at[ROLE_STUDENT] = columns_named(header, "id|编号");
         if (columns_identify_students(columns) && row_filled(header) > 1)
             return true;
     }
     intake->header = 0;
+    if (*intake->error->message)
+        return false;
     return error_set(intake->error, _("no column holds the students' ids; call that column "
                                       "'student', and the others 'name' and 'class'"));
 }
@@ -25,6 +31,9 @@ bool class_list_read(Intake *intake) {
         return false;
     Catalog *catalog = &intake->catalog;
     int joined = 0;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        intake_use(intake, columns.at[role]);
+    intake_note_unread(intake);
     intake_pass_header(intake);
     for (Row row; intake_next(intake, &row);) {
         const char *id = columns_cell(&columns, &row, ROLE_STUDENT);

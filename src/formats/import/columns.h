@@ -22,6 +22,12 @@ typedef enum {
     ROLE_CHOICE, /* what the student chose, to compare with the key */
     ROLE_KEY,
     ROLE_TEXT,
+    ROLE_DURATION,
+    ROLE_HINTS,
+    ROLE_ATTEMPTS,
+    ROLE_BLANK,  /* 1 where the question was left blank, as the native table says it */
+    ROLE_STRAND, /* the parent of the row's concepts */
+    ROLE_TOTAL,  /* of a student's row */
     ROLE_COUNT,
 } Role;
 
@@ -36,9 +42,14 @@ const char *role_name(Role role);
 /* How usual the header is for the role, from 0; -1 when it does not have that meaning. */
 int role_rank(Role role, const char *header);
 
-/* `map` is "ROLE=COLUMN,..." or NULL. A column is a header or a number from 1; a role with none is
- * left out. Fails, with the other roles found, when the map names what the header lacks. */
-bool columns_find(const Row *header, const char *map, Columns *columns, Error *error);
+/* Gives the roles what the map says, as column_map_find does. columns_guess must follow. */
+bool columns_map(const Row *header, const char *map, Columns *columns, Error *error);
+
+/* Finds the roles that the map left unsaid by their headers. */
+void columns_guess(const Row *header, Columns *columns);
+
+/* The column whose header is the most usual for the role, or -1. */
+int columns_find_role(const Row *header, Role role);
 
 /* The column's role, or ROLE_COUNT. */
 Role columns_role(const Columns *columns, int column);
@@ -59,3 +70,10 @@ static inline const char *columns_cell(const Columns *columns, const Row *row, R
 
 /* The separators that a column of concepts with this header has. */
 const char *columns_separators(const char *header);
+
+/* The seconds in a unit of a column of durations with this header. */
+double columns_duration_unit(const char *header);
+
+/* For RowSource.starts_rows, with a map or NULL: whether the column says whose answer a row is,
+ * or to what. */
+bool columns_start_rows(const void *map, const char *column);

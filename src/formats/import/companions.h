@@ -3,6 +3,14 @@
 
 #include "formats/import/intake.h"
 
+/* Parts the options' map into the intake's three. */
+bool companions_part_map(Intake *intake);
+
+/* A companion's columns for these roles, which end with ROLE_COUNT: as its own map says, else as
+ * the main map does where it names one of its headers, else by their usual names. */
+bool companion_columns(Intake *intake, const Row *header, const char *own_map, const Role *roles,
+                       Columns *columns);
+
 /* Each reads the file that is open in the intake. The first two come before the responses. */
 bool concept_names_read(Intake *intake);
 bool question_bank_read(Intake *intake);

@@ -18,7 +18,7 @@ static bool is_table(const char *name) {
     if (word_place(name, "lectures.csv|coupons.csv|payments.csv") >= 0) /* EdNet's */
         return false;
     return dot && !strchr(".~", *name) && strncasecmp(name, "readme", strlen("readme")) != 0 &&
-           word_place(word_key(dot, word), "csv|tsv|txt|xlsx|jsonl|gz") >= 0;
+           word_place(word_key(dot, word), "csv|tsv|txt|xlsx|xls|jsonl|gz") >= 0;
 }
 
 /* Where the option that this file is the usual value of is, or NULL. */

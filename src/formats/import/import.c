@@ -3,13 +3,14 @@
 #include "formats/import/import.h"
 
 #include "base/i18n.h"
-#include "base/numeric.h"
 #include "base/text.h"
 #include "formats/export/listing.h"
 #include "formats/import/companions.h"
 #include "formats/import/folder.h"
+#include "formats/import/preview.h"
+#include "formats/import/reading.h"
 #include "formats/import/report.h"
-#include "formats/layouts/sheet.h"
+#include "formats/import/sheets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,6 +46,8 @@ static Rows *open_rows(Importer *importer, const char *path, bool responses, Err
                         .sheet = responses ? options->sheet : NULL,
                         .glance = responses && !importer->workspace,
                         .progress = importer->counting_files ? NULL : importer->progress};
+    source.starts_rows = columns_start_rows;
+    source.context = options->map;
     Rows *rows = rows_open(&source, error);
     if (!rows || !rows_are_piped(rows))
         return rows;
@@ -55,130 +58,25 @@ static Rows *open_rows(Importer *importer, const char *path, bool responses, Err
     return NULL;
 }
 
-static void locate(const Intake *intake) {
-    const char *file = rows_name(intake->rows);
-    if (!*intake->error->message || intake->error->kind != ERROR_FAILED || intake->report->question)
-        return;
-    if (intake->line && intake->column && *intake->column)
-        error_locate(intake->error, _("%s, line %lld, column %.80s"), file, (long long)intake->line,
-                     intake->column);
-    else if (intake->line)
-        error_locate(intake->error, _("%s, line %lld"), file, (long long)intake->line);
-    else
-        error_locate(intake->error, "%s", file);
-}
-
-/* Opens the file for `read`, and says where a failure was. */
-static bool read_file(Importer *importer, const char *path, bool (*read)(Intake *),
-                      bool responses) {
-    Intake *intake = &importer->intake;
+static Rows *open_file(Importer *importer, const char *path, bool responses) {
     if (!importer->counting_files)
         progress_begin(importer->progress, _("Reading"), 0);
-    Rows *rows = open_rows(importer, path, responses, intake->error);
-    if (!rows)
-        return false;
-    intake->glancing = responses && !importer->workspace;
-    bool ok =
-        intake_open(intake, rows) && read(intake) && arena_ok(&intake->file_storage, intake->error);
-    if (!rows_ok(rows, intake->error))
-        ok = false;
-    else if (!ok)
-        locate(intake);
-    if (!rows_are_piped(rows))
+    importer->intake.glancing = responses && !importer->workspace;
+    importer->intake.cover = NULL;
+    return importer->intake.rows = open_rows(importer, path, responses, importer->intake.error);
+}
+
+static void close_file(Rows *rows) {
+    if (rows && !rows_are_piped(rows))
         rows_close(rows);
+}
+
+static bool read_companion(Importer *importer, const char *path, bool (*read)(Intake *)) {
+    Intake *intake = &importer->intake;
+    Rows *rows = open_file(importer, path, false);
+    bool ok = rows && reading_check(intake, intake_open(intake, rows) && read(intake));
+    close_file(rows);
     return ok;
-}
-
-static bool keep_texts(ImportReport *report, const char *const *texts, int count, bool sheets) {
-    for (int i = 0; i < count; i++) {
-        const char *copy = arena_text(&report->storage, texts[i]);
-        if (!copy ||
-            !(sheets ? ARRAY_PUSH(report->sheets, copy) : ARRAY_PUSH(report->columns, copy)))
-            return false;
-    }
-    return true;
-}
-
-static const Layout *open_sheet(Intake *intake, int sheet) {
-    *intake->error = (Error){0};
-    buffer_truncate(&intake->notes, 0);
-    rows_choose_sheet_at(intake->rows, MAX(sheet - 1, 0));
-    return intake_open(intake, intake->rows) ? layout_choose(intake) : NULL;
-}
-
-/* A workbook may open with a cover, a roll or a summary. Its first sheet that clearly holds
- * answers is read, or else the first that may. */
-static const Layout *choose_sheet(Intake *intake) {
-    const Layout *layout = layout_choose(intake);
-    int count = intake->options->sheet ? 0 : rows_sheets(intake->rows)->count, fallback = -1;
-    for (int sheet = 1; count > 1; layout = open_sheet(intake, ++sheet)) {
-        if (layout && (layout != &SHEET_LAYOUT || sheet_lists_questions(intake)))
-            break;
-        if (!rows_ok(intake->rows, intake->error))
-            return NULL;
-        if (layout && fallback < 0)
-            fallback = sheet > 1 ? sheet : 0;
-        if (sheet == count)
-            return open_sheet(intake, MAX(fallback, 0));
-    }
-    return layout;
-}
-
-static bool check_dates(Intake *intake) {
-    if (!intake->dates.guessed || intake->dates.order == DATES_MONTH_FIRST)
-        return true;
-    if (intake->dates.order == DATES_DAY_FIRST) {
-        intake->first_pass->dates = DATES_DAY_FIRST;
-        intake->again = true;
-        return false;
-    }
-    intake->line = intake->guessed_line;
-    intake->column = NULL;
-    return error_set(intake->error,
-                     _("in '%s' the day and the month could be either way round; say which comes "
-                       "first with --dates day-first or --dates month-first"),
-                     intake->guessed_date);
-}
-
-static void note_file(Intake *intake) {
-    const Names *sheets = rows_sheets(intake->rows);
-    if (sheets->count > 1)
-        intake_note(intake, _("Sheet read: '%s', one of %d; --sheet chooses another."),
-                    rows_sheet(intake->rows), sheets->count);
-    if (!intake->assessment)
-        return;
-    Buffer date = {0};
-    const Catalog *catalog = &intake->catalog;
-    date_add_text(&date, catalog->assessment_times
-                             .items[names_find(&catalog->assessment_names, intake->assessment)]);
-    if (date.size)
-        intake_note(intake, _("Assessment: '%s', on %s"), intake->assessment, date.bytes);
-    else
-        intake_note(intake, _("Assessment: '%s', without a date"), intake->assessment);
-    intake->notes.failed |= date.failed;
-    buffer_free(&date);
-    intake->report->assessment = arena_text(&intake->report->storage, intake->assessment);
-}
-
-static bool read_responses(Intake *intake) {
-    ImportReport *report = intake->report;
-    const Layout *layout = choose_sheet(intake);
-    const Row *header = &intake->head[intake->header];
-    const Names *sheets = rows_sheets(intake->rows);
-    if (!report->columns.count && intake->head_count &&
-        !(keep_texts(report, header->cell, header->count, false) &&
-          keep_texts(report, sheets->text, sheets->count, true)))
-        return error_memory(intake->error);
-    if (!layout)
-        return false;
-    report->layout = layout->name;
-    intake->file_per_student = layout->file_per_student;
-    if (!layout->read(intake) || !check_dates(intake))
-        return false;
-    note_file(intake);
-    intake->line = 0;
-    return intake->answers || intake->cut || layout->file_per_student ||
-           error_set(intake->error, _("the file holds no answers; check that it has its marks"));
 }
 
 static bool agree_to_replace(Intake *intake, const StagedPart *part) {
@@ -219,9 +117,40 @@ static bool end_part(Importer *importer) {
     return true;
 }
 
-/* A file is one part of the import; so is a run of files that hold one student each. */
-static bool read_part(Importer *importer, const char *path) {
+/* Has the whole import read again, if the sheet proves to be a copy or needs a name of its own. */
+static bool relate_sheet(Importer *importer, int first) {
     Intake *intake = &importer->intake;
+    SheetRelation relation = sheets_relate(intake, first);
+    char key[16];
+    if (relation == SHEET_IS_NEW)
+        return true;
+    if (relation == SHEET_IS_OTHER && importer->first_pass.named_by_sheet) {
+        intake->line = 0;
+        return error_set(intake->error, _("an earlier sheet gives the same students other marks in "
+                                          "this test; choose one with --sheet"));
+    }
+    importer->first_pass.named_by_sheet |= relation == SHEET_IS_OTHER;
+    if (relation == SHEET_IS_COPY &&
+        names_add(&importer->first_pass.copies, file_key(intake->file, key)) < 0)
+        return error_memory(intake->error);
+    intake->again = true;
+    return false;
+}
+
+/* A file or a sheet is one part of the import; so is a run of files that hold one student each. */
+static bool read_part(Importer *importer, const char *path, int first, bool last) {
+    Intake *intake = &importer->intake;
+    char key[16];
+    if (names_find(&importer->first_pass.copies, file_key(++intake->file, key)) >= 0) {
+        intake_note(intake, _("The sheet '%s' is not read, as it repeats earlier sheets."),
+                    rows_sheet(intake->rows));
+        return true;
+    }
+    if (names_find(&importer->first_pass.duplicates, key) >= 0) {
+        intake_note(intake, _("%s adds nothing, as the dataset has it already."),
+                    intake->cover ? rows_sheet(intake->rows) : path);
+        return true;
+    }
     if (!importer->part_open) {
         intake->fingerprint = intake->answers = 0;
         importer->part = (StagedPart){.file = path};
@@ -230,36 +159,49 @@ static bool read_part(Importer *importer, const char *path) {
             return false;
         importer->part_open = true;
     }
-    if (!read_file(importer, path, read_responses, true))
+    if (!reading_check(intake, reading_responses(intake) &&
+                                   (!intake->cover || relate_sheet(importer, first))))
         return false;
     if (intake->file_per_student)
         importer->part.file = ""; /* its name is a student's id */
-    if (!intake->staging ||
-        (intake->file_per_student && intake->file < importer->options.file_count))
+    if (!intake->staging || (intake->file_per_student && !last))
         return true;
     return end_part(importer) && agree_to_replace(intake, &importer->part);
+}
+
+static bool read_file(Importer *importer, const char *path, bool last) {
+    Intake *intake = &importer->intake;
+    Rows *rows = open_file(importer, path, true);
+    SheetList sheets = {0};
+    int first = intake->file + 1;
+    bool ok = rows &&
+              reading_check(intake, intake_open(intake, rows) && sheets_choose(intake, &sheets)) &&
+              (sheets.count || read_part(importer, path, first, last));
+    for (size_t i = 0; ok && i < sheets.count && !intake->cut; i++) {
+        rows_choose_sheet_at(rows, sheets.items[i]);
+        ok = reading_check(intake, intake_open(intake, rows)) &&
+             read_part(importer, path, first, last);
+    }
+    free(sheets.items);
+    close_file(rows);
+    return ok;
 }
 
 static bool read_all(Importer *importer) {
     const ImportOptions *options = &importer->options;
     Intake *intake = &importer->intake;
     bool ok =
-        intake_index_students(intake) && intake_index_concepts(intake) &&
+        companions_part_map(intake) && intake_index_students(intake) &&
+        intake_index_concepts(intake) &&
         (!options->concept_names ||
-         read_file(importer, options->concept_names, concept_names_read, false)) &&
-        (!options->questions || read_file(importer, options->questions, question_bank_read, false));
+         read_companion(importer, options->concept_names, concept_names_read)) &&
+        (!options->questions || read_companion(importer, options->questions, question_bank_read));
     if ((importer->counting_files = options->file_count >= MANY_FILES))
         progress_begin(importer->progress, _("Reading"), options->file_count);
     for (int i = 0; ok && i < options->file_count && !intake->cut; i++) {
-        char key[16];
         if (importer->counting_files && !progress_update(importer->progress, i, intake->error))
             return false;
-        intake->file = i + 1;
-        if (names_find(&importer->first_pass.duplicates, file_key(i + 1, key)) < 0)
-            ok = read_part(importer, options->files[i]);
-        else
-            intake_note(intake, _("%s adds nothing, as the dataset has it already."),
-                        options->files[i]);
+        ok = read_file(importer, options->files[i], i + 1 == options->file_count);
         intake->cut |= !intake->staging && i + 1 >= PREVIEW_FILES;
     }
     importer->first_pass.tops_known |= ok;
@@ -271,29 +213,10 @@ static bool read_all(Importer *importer) {
         return false;
     }
     intake->file++;
+    intake_give_parents(intake);
     return (!options->students || !joins ||
-            read_file(importer, options->students, class_list_read, false)) &&
+            read_companion(importer, options->students, class_list_read)) &&
            arena_ok(&intake->catalog.storage, intake->error) && report_write(intake);
-}
-
-static void free_intake(Intake *intake) {
-    staging_close(intake->staging);
-    catalog_free(&intake->catalog);
-    catalog_free(&intake->bank);
-    names_free(&intake->concept_names.keys);
-    names_free(&intake->concept_spellings.keys);
-    names_free(&intake->names);
-    names_free(&intake->bank_numbers);
-    free(intake->numbered.items);
-    free(intake->concept_names.meanings.items);
-    free(intake->concept_spellings.meanings.items);
-    free(intake->students.items);
-    free(intake->questions.items);
-    free(intake->bearer.items);
-    arena_free(&intake->file_storage);
-    buffer_free(&intake->id);
-    buffer_free(&intake->concept);
-    buffer_free(&intake->notes);
 }
 
 static bool publish(Importer *importer, Error *error) {
@@ -321,22 +244,25 @@ static bool attempt(Importer *importer, ImportReport *report, bool *again, Error
                        error,
                        .bank_key = -1,
                        .bank_maximum = -1,
+                       .bank_strand = -1,
+                       .bank_options = -1,
                        .last_student = -1,
                        .last_order = NAN};
     importer->part_open = false;
-    bool ok = importer->workspace
-                  ? (intake->staging = staging_open(importer->workspace, options->name,
-                                                    options->append, &importer->options.pass,
-                                                    &intake->catalog, importer->progress, error)) &&
-                        read_all(importer) && publish(importer, error)
-                  : read_all(importer) && table_finish(&report->sample, error);
+    bool ok =
+        importer->workspace
+            ? (intake->staging = staging_open(importer->workspace, options->name, options->append,
+                                              &importer->options.pass, &intake->catalog,
+                                              importer->progress, error)) &&
+                  read_all(importer) && publish(importer, error)
+            : read_all(importer) && preview_fill(intake) && table_finish(&report->sample, error);
     if (!importer->workspace)
         report->dataset = (Dataset){.students = intake->catalog.student_ids.count,
                                     .questions = intake->catalog.question_ids.count,
                                     .concepts = intake->catalog.concepts.count,
                                     .responses = report->added};
     *again = intake->again && !intake->error->message[0];
-    free_intake(intake);
+    intake_free(intake);
     return ok;
 }
 
@@ -367,6 +293,7 @@ bool import_run(Workspace *workspace, const ImportOptions *options, ImportReport
     free(importer.first_pass.tops.items);
     names_free(&importer.first_pass.topped);
     names_free(&importer.first_pass.duplicates);
+    names_free(&importer.first_pass.copies);
     arena_free(&importer.storage);
     return ok;
 }

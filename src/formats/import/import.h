@@ -12,6 +12,12 @@ enum { LONGEST_NAME = 200 }; /* of a dataset, in bytes */
 #define MAXIMUM_TOP (-1.0)
 #define USUAL_PASS 0.6
 
+/* What an empty cell is. By default, blanks.h decides. */
+typedef enum { BLANKS_IF_SET, BLANKS_ZERO, BLANKS_SKIP } BlankRule;
+
+/* What a grade sheet's numbers are. By default, its words and signs decide. */
+typedef enum { CELLS_AS_SHOWN, CELLS_GAINED, CELLS_LOST } CellRule;
+
 /* Only `files` and `name` are needed; zero is the default of the rest. */
 typedef struct {
     const char *const *files; /* files or folders; "-" is standard input */
@@ -21,11 +27,14 @@ typedef struct {
     const char *concept_names; /* the names of numbered concepts */
     const char *students;      /* a class list */
     const char *format, *encoding, *sheet;
-    const char *map;               /* "ROLE=COLUMN,ROLE=COLUMN" */
+    const char *map;               /* "ROLE=COLUMN,questions.ROLE=COLUMN,students.ROLE=COLUMN" */
     const char *assessment, *date; /* instead of what the sheet says */
     double pass;                   /* the share of the maximum that is right; 0 is usual */
     double maximum;                /* where the file gives none; MAXIMUM_TOP: the best mark given */
     DateOrder dates;
+    BlankRule blanks;
+    CellRule cells;
+    bool anonymous; /* messages name no student */
     bool append;    /* to the dataset of that name */
     bool confirmed; /* the user has agreed to the report's `question` */
 } ImportOptions;
@@ -37,15 +46,18 @@ typedef struct {
     int64_t rows;           /* read from the files */
     int64_t added, right;   /* responses stored, and the right ones among those read */
     int64_t merged;         /* rows that listed one answer under another concept */
-    int64_t blank;          /* no answer */
-    int64_t repeated;       /* already in the dataset */
-    int64_t corrected;      /* those of them whose marks changed */
-    int64_t replaced;       /* responses of the earlier copy of this assessment */
-    Buffer text;            /* all of that and more in sentences, one a line */
-    const char *question;   /* set with a failure that `confirmed` would get past */
+    int64_t blank;          /* cells that are no answer */
+    int64_t left_blank;     /* responses that were set and left empty */
+    int64_t file_rows, headings, skipped; /* all the rows, and those that hold no answers */
+    int64_t repeated;                     /* already in the dataset */
+    int64_t corrected;                    /* those of them whose marks changed */
+    int64_t replaced;                     /* responses of the earlier copy of this assessment */
+    Buffer text;                          /* all of that and more in sentences, one a line */
+    const char *question;                 /* set with a failure that `confirmed` would get past */
 
     /* For a preview. */
-    Table sample;                /* the first responses, as understood */
+    Table sample; /* the first responses, as understood */
+    Table grid;   /* a grade sheet's first students, with a column for each question */
     ARRAY(const char *) columns; /* the file's header, or its first row */
     int mapped[ROLE_COUNT];      /* each role's place in `columns`, or -1 */
     ARRAY(const char *) sheets;

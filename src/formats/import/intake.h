@@ -4,10 +4,11 @@
 #pragma once
 
 #include "formats/cells/values.h"
+#include "formats/import/checksum.h"
 #include "formats/import/import.h"
 #include "store/staging.h"
 
-enum { HEAD_ROWS = 40, PREVIEW_ROWS = 5000 };
+enum { HEAD_ROWS = 40, PREVIEW_ROWS = 5000, LISTED_ROWS = 10 };
 
 #define SCOPE_SEPARATOR " / " /* between an assessment's name and its question's */
 
@@ -17,6 +18,8 @@ typedef struct {
     ARRAY(const char *) meanings;
 } Aliases;
 
+void aliases_free(Aliases *aliases);
+
 /* What one reading has shown that the next must know from its start. */
 typedef struct {
     DateOrder dates;
@@ -24,7 +27,10 @@ typedef struct {
     Names topped;       /* questions */
     ARRAY(double) tops; /* the best mark given for each */
     bool tops_known;
-    Names duplicates; /* the numbers of the files that add nothing */
+    Names duplicates;    /* the numbers of the files that add nothing */
+    Names copies;        /* and of the sheets that repeat earlier ones */
+    bool named_by_sheet; /* a workbook has several tests under one title */
+    bool samples;        /* a DataShop export may repeat its rows */
 } FirstPass;
 
 /* A student's or question's latest answer, to recognise its repeats. */
@@ -38,8 +44,14 @@ typedef struct {
 typedef struct {
     Latest latest;
     uint64_t hash;
-    bool unpadded; /* this import writes the id without its zeros */
-    int file;      /* the last one that named the student, from 1 */
+    bool unpadded;               /* this import writes the id without its zeros */
+    int file;                    /* the last one that named the student, from 1 */
+    int marked_file, assessment; /* where they last had a mark */
+    uint64_t marks_hash;         /* of their marks in that file */
+    struct {
+        int file, assessment;
+        uint64_t hash;
+    } earlier; /* the same, of a workbook's earlier sheet */
 } IntakeStudent;
 
 typedef struct {
@@ -49,7 +61,21 @@ typedef struct {
     int file;                /* the last one that had a column for it, from 1 */
     bool seen;               /* in this import */
     bool described;          /* an earlier import gave it concepts */
+    bool worded, weighed;    /* this import has given it text, and full marks */
+    enum { KEY_UNSEEN, KEY_GIVEN, KEY_VARIES } key;
+    int marked_file, last_sitting; /* where it last had a mark */
+    int64_t marks;                 /* in that file */
 } IntakeQuestion;
+
+/* A student has marks in an assessment, or outside any (-1). */
+typedef struct {
+    int assessment, student;
+} Sitting;
+
+typedef struct {
+    int assessment, question, student;
+    double maximum, time, order;
+} EmptyCell;
 
 typedef struct {
     const ImportOptions *options;
@@ -62,21 +88,27 @@ typedef struct {
     Catalog catalog, bank;
     bool bank_by_position;      /* it is a Q-matrix without ids */
     int bank_key, bank_maximum; /* its attributes for right answers and full marks, or -1 */
-    Names bank_numbers;         /* its ids as bare numbers: "3" for "Q3" */
-    ARRAY(int) numbered;        /* by those: the bank's question, or -1 for several */
-    Aliases concept_names;      /* each way of writing a concept, or its number: its name */
-    Aliases concept_spellings;  /* by word_spelling: the name that was seen first */
+    int bank_strand, bank_options;
+    Names bank_numbers;        /* its ids as bare numbers: "3" for "Q3" */
+    ARRAY(int) numbered;       /* by those: the bank's question, or -1 for several */
+    Aliases concept_names;     /* each way of writing a concept, or its number: its name */
+    Aliases concept_spellings; /* by word_spelling: the name that was seen first */
+    Aliases concept_parents;   /* by a concept's name: its parent, as the file of names writes it */
     ARRAY(IntakeStudent) students;
     ARRAY(IntakeQuestion) questions;
-    Names names;       /* of students */
-    ARRAY(int) bearer; /* by name: the student who has it, or -1 for several */
+    Names names;                           /* of students */
+    ARRAY(int) bearer;                     /* by name: the student who has it, or -1 for several */
+    bool namesakes;                        /* some student's id ends in their class */
+    const char *map, *bank_map, *list_map; /* the options' map, parted by the file that it is for */
+    bool in_companion[ROLE_COUNT];         /* the map's column may be a companion file's */
 
-    /* The file being read. */
+    /* The file being read. Each of a workbook's sheets counts as a file. */
     Rows *rows;
     int file; /* from 1 */
     Row head[HEAD_ROWS];
     int head_count, header; /* the header's place in `head`, once a layout is chosen */
     int64_t position;       /* rows given so far */
+    int64_t headings;       /* rows that describe the others */
     int64_t line;           /* named in a message, unless 0 */
     const char *column;     /* likewise, unless NULL */
     bool rewound, file_per_student;
@@ -91,15 +123,27 @@ typedef struct {
     const char *number_prefix;
     uint64_t fingerprint;
     int64_t answers;
+    const char *cover; /* the title of a workbook's first sheet; NULL for none */
+    bool *used;        /* by the header's column: the layout reads it */
+    Checksum checksum;
+    ARRAY(Sitting) sittings; /* these four are for blanks.c */
+    ARRAY(EmptyCell) empty;
+    int64_t sheet_marks;
+    bool mostly_empty;
+    int64_t skipped, skipped_lines[LISTED_ROWS];
 
     int last_student;
     double last_order;
-    bool scored;                    /* some marks were points */
-    int64_t skipped, first_skipped; /* rows that hold no answers, and the first one's line */
-    Buffer id, concept, notes;
+    bool scored;           /* some marks were points */
+    int64_t odd_numbers;   /* durations and counts that could not be read */
+    ARRAY(Response) shown; /* for preview.c */
+    Buffer id, concept, scratch, notes;
 } Intake;
 
 /* ---- intake_rows.c ---- */
+
+/* Discards whatever is not published. */
+void intake_free(Intake *intake);
 
 /* Makes `rows` the file being read, and copies its first rows to `head`. */
 bool intake_open(Intake *intake, Rows *rows);
@@ -125,7 +169,18 @@ bool intake_ask(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
 
 /* Adds a sentence to the report, unless it is there. */
 void intake_note(Intake *intake, const char *format, ...) PRINTF_LIKE(2);
+
+/* The same with a list of any length for the sentence's %s, unless it is empty. Frees the list. */
+void intake_note_list(Intake *intake, const char *sentence, Buffer *list);
+
+/* Notes the roles' columns, which are then used. */
 void intake_note_columns(Intake *intake, const Row *header, const Columns *columns);
+
+/* Says that the layout reads this column of the header, unless it is -1. Returns it. */
+int intake_use(Intake *intake, int column);
+
+/* Notes the header's columns that are not used, and the rows that were skipped. */
+void intake_note_unread(Intake *intake);
 
 /* The file's name without its folder, its extensions and a browser's " (2)". */
 const char *intake_file_stem(Intake *intake);
@@ -146,16 +201,21 @@ typedef struct {
 int intake_student(Intake *intake, StudentCells who);
 int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once);
 
+/* A student's name or id as a message may show it. */
+const char *intake_shown(const Intake *intake, const char *text);
+
 /* The next student of a file that has no ids. */
 int intake_numbered_student(Intake *intake);
 
 /* Prepares for the students that the catalog has already. */
 bool intake_index_students(Intake *intake);
 
-/* ---- intake_questions.c ---- */
+/* ---- intake_assessment.c ---- */
 
 /* Says that the file is one assessment, which scopes its questions. `title` may be "". */
 bool intake_assessment(Intake *intake, const char *title);
+
+/* ---- intake_questions.c ---- */
 
 /* The question's index in the catalog. `assessment` is NULL for the file's own, if it is one. */
 int intake_question(Intake *intake, const char *assessment, const char *label);
@@ -185,7 +245,19 @@ bool intake_next_concept(Intake *intake, ConceptList *list);
 
 /* Gives intake->concept to a question of the catalog or the bank. Returns its bit, or 0. */
 uint64_t intake_add_concept(Intake *intake, Catalog *catalog, int question);
+
+/* Each replaces what an earlier import gave the question, unless it is "". A key that differs from
+ * row to row is not the question's. */
 void intake_text(Intake *intake, int question, const char *text);
+void intake_key(Intake *intake, int question, const char *key);
+
+/* Notes a concept's parent, by its number or name. intake_give_parents hands them to the catalog.
+ */
+bool intake_set_parent(Intake *intake, const char *concept, const char *parent);
+void intake_give_parents(Intake *intake);
+
+/* Makes the strand the parent of the question's concepts. */
+void intake_strand(Intake *intake, int question, const char *strand);
 
 /* ---- intake_answers.c ---- */
 
@@ -201,12 +273,20 @@ typedef struct {
     Mark mark;
     Mark verdict;                /* right or wrong, where the file says so beside the points */
     double maximum, time, order; /* NaN where there is none */
+    double duration, hints, attempts;
+    const char *choice; /* what was chosen or written; "" for nothing */
     Repeat repeat;
+    enum {
+        POINTS_DOUBTFUL, /* the cells may be answers */
+        POINTS_CERTAIN,
+        POINTS_TOPPED, /* the best mark given is the full marks */
+    } points;
 } Answer;
 
 Answer answer_blank(void);
 
-/* Takes the answer as listed under the concepts that its question was last given. */
+/* Takes the answer as listed under the concepts that its question was last given, and adds it to
+ * the row of intake->checksum. */
 bool intake_answer(Intake *intake, const Answer *answer);
 
 /* Stores the answers that were set aside for sorting. */

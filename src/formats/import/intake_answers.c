@@ -1,7 +1,9 @@
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "formats/export/listing.h"
+#include "formats/import/blanks.h"
 #include "formats/import/companions.h"
+#include "formats/import/preview.h"
 
 #include <xxhash.h>
 
@@ -23,8 +25,8 @@ bool import_set_marking(ImportOptions *options, const char *pass, const char *ma
 }
 
 Answer answer_blank(void) {
-    Mark none = NO_MARK;
-    return (Answer){-1, -1, none, none, NAN, NAN, NAN, REPEAT_NO};
+    return (Answer){-1,  -1,  NO_MARK, NO_MARK, NAN,       NAN,           NAN,
+                    NAN, NAN, NAN,     "",      REPEAT_NO, POINTS_CERTAIN};
 }
 
 /* The best mark given for the question, which takes a reading of its own to learn. */
@@ -39,32 +41,68 @@ static bool top_mark(Intake *intake, const Answer *answer, double *top) {
     return true;
 }
 
-static bool judge_points(Intake *intake, const Answer *answer, Response *response) {
-    const ImportOptions *options = intake->options;
-    double points = answer->mark.points;
+/* From the cell, the file, the question bank or the options; NaN if none of them says. */
+static double stated_maximum(const Intake *intake, const Answer *answer) {
     double maximum = isnan(answer->mark.maximum) ? answer->maximum : answer->mark.maximum;
     if (isnan(maximum) && intake->bank_maximum >= 0 &&
         !number_read(question_bank_value(intake, answer->question, intake->bank_maximum), &maximum))
         maximum = NAN;
-    if (isnan(maximum) && options->maximum > 0)
-        maximum = options->maximum;
-    if (isnan(maximum) && options->maximum == MAXIMUM_TOP && !top_mark(intake, answer, &maximum))
+    return isnan(maximum) && intake->options->maximum > 0 ? intake->options->maximum : maximum;
+}
+
+static bool no_maximum(Intake *intake, const Answer *answer) {
+    return answer->points == POINTS_DOUBTFUL
+               ? error_set(intake->error,
+                           _("the mark %g has no maximum; add the questions' full marks to the "
+                             "file, or, if the cells are students' answers, their key"),
+                           answer->mark.points)
+               : error_set(intake->error,
+                           _("the mark %g has no maximum; add the full marks to the file, or give "
+                             "--maximum N, or --maximum top for each question's best mark"),
+                           answer->mark.points);
+}
+
+static bool judge_points(Intake *intake, const Answer *answer, double maximum, Response *response) {
+    const ImportOptions *options = intake->options;
+    double points = answer->mark.points;
+    if (isnan(maximum) && (options->maximum == MAXIMUM_TOP || answer->points == POINTS_TOPPED) &&
+        !top_mark(intake, answer, &maximum))
         return false;
     if (isnan(maximum) && (points == 0 || points == 1 || answer->verdict.kind != MARK_NONE)) {
         response->correct = points == 1;
         return true;
     }
     if (isnan(maximum) && (points < 0 || points > 1))
-        return error_set(intake->error,
-                         _("the mark %g has no maximum; add the full marks to the file, or give "
-                           "--maximum N, or --maximum top for each question's best mark"),
-                         points);
+        return no_maximum(intake, answer);
     maximum = isnan(maximum) ? 1 : maximum;
     response->points = points;
     response->maximum = maximum;
     intake->scored |= answer->verdict.kind == MARK_NONE;
     return points_judge(points, maximum, options->pass ? options->pass : USUAL_PASS,
                         &response->correct, intake->error);
+}
+
+/* A tick, a right choice and a blank are all or nothing of the question's full marks. */
+static bool judge(Intake *intake, const Answer *answer, Response *response) {
+    const Mark *mark = &answer->mark, *verdict = &answer->verdict;
+    CatalogQuestion *entry = &intake->catalog.questions.items[answer->question];
+    IntakeQuestion *state = &intake->questions.items[answer->question];
+    double maximum = stated_maximum(intake, answer);
+    response->correct = mark->kind == MARK_RIGHT;
+    if (mark->kind == MARK_POINTS && !judge_points(intake, answer, maximum, response))
+        return false;
+    if (verdict->kind != MARK_NONE)
+        response->correct = verdict->kind == MARK_RIGHT;
+    if (mark->kind != MARK_POINTS) {
+        response->maximum = isnan(maximum) && state->weighed ? entry->full_marks : maximum;
+        response->points = response->maximum * response->correct;
+    }
+    if (response->maximum > (state->weighed ? entry->full_marks : 0)) {
+        entry->changed |= entry->full_marks != response->maximum;
+        entry->full_marks = response->maximum;
+        state->weighed = true;
+    }
+    return true;
 }
 
 /* Whether the row lists an answer that was taken already, under another concept. Without an
@@ -96,7 +134,9 @@ static bool take(void *context, Staged *staged, Error *error) {
         return true;
     }
     report->right += response->correct;
+    report->left_blank += response->blank;
     if (!intake->staging) {
+        preview_add(intake, response);
         if (report->added++ < SAMPLE_ROWS)
             listing_add(&report->sample, &intake->catalog, response->student, response->question,
                         response);
@@ -109,16 +149,19 @@ static bool take(void *context, Staged *staged, Error *error) {
 }
 
 /* A sum, so that the order of rows and columns does not matter. */
-static void add_to_fingerprint(Intake *intake, const Response *response, double order) {
+static void add_to_fingerprint(Intake *intake, const Response *response, double order,
+                               const char *chosen) {
     const IntakeQuestion *question = &intake->questions.items[response->question];
-    double numbers[] = {response->correct, response->time, response->points, response->maximum,
-                        order};
+    double numbers[] = {
+        response->correct,  response->time,  response->points,  response->maximum, order,
+        response->duration, response->hints, response->attempts};
     uint64_t words[COUNT_OF(numbers) + 3] = {intake->students.items[response->student].hash,
                                              question->hash, question->cell};
     for (int i = 0; i < COUNT_OF(numbers); i++)
         if (!isnan(numbers[i]))
             memcpy(&words[i + 3], &numbers[i], sizeof *words);
-    intake->fingerprint += XXH3_64bits(words, sizeof words);
+    uint64_t choice = *chosen ? XXH3_64bits(chosen, strlen(chosen)) : 0;
+    intake->fingerprint += XXH3_64bits_withSeed(words, sizeof words, choice);
     intake->answers++;
 }
 
@@ -142,31 +185,80 @@ static bool route(Intake *intake, Staged *staged) {
                : take(intake, staged, intake->error);
 }
 
+/* The response is NULL for a cell without a mark. */
+static void add_to_row(Intake *intake, const Answer *answer, const Response *response) {
+    RowSum *row = &intake->checksum.row;
+    double maximum = response ? response->maximum : stated_maximum(intake, answer);
+    row->maximum += isnan(maximum) ? 1 : maximum;
+    row->weighted |= !isnan(maximum);
+    row->uncertain |= !response && answer->mark.gap == GAP_NO_ANSWER && answer->maximum != 0;
+    if (!response || response->blank)
+        return;
+    row->marks++;
+    row->right += response->correct;
+    row->points += !isnan(response->points)           ? response->points
+                   : answer->mark.kind == MARK_POINTS ? answer->mark.points
+                                                      : response->correct;
+}
+
+static bool take_gap(Intake *intake, const Answer *answer) {
+    bool known = answer->student >= 0 && answer->question >= 0;
+    if (known && intake->checksum.header)
+        add_to_row(intake, answer, NULL);
+    if (known && answer->mark.gap == GAP_EMPTY && answer->maximum != 0 &&
+        intake->options->blanks != BLANKS_SKIP)
+        return blanks_add(intake, answer);
+    int assessment = known ? intake->catalog.questions.items[answer->question].assessment : -1;
+    const RollEntry *last = intake->catalog.roll.count
+                                ? &intake->catalog.roll.items[intake->catalog.roll.count - 1]
+                                : NULL;
+    if (assessment >= 0 && intake->students.items[answer->student].marked_file != intake->file &&
+        !(last && last->assessment == assessment && last->student == answer->student))
+        catalog_enrol(&intake->catalog, assessment, answer->student);
+    intake->report->blank++;
+    return true;
+}
+
 bool intake_answer(Intake *intake, const Answer *answer) {
-    const Mark *mark = &answer->mark, *verdict = &answer->verdict;
-    if ((mark->kind == MARK_NONE && verdict->kind == MARK_NONE) || answer->maximum == 0) {
-        intake->report->blank++;
-        return true;
-    }
+    bool marked = answer->mark.kind != MARK_NONE || answer->verdict.kind != MARK_NONE;
+    bool blank = !marked && answer->mark.gap == GAP_LEFT_BLANK &&
+                 intake->options->blanks != BLANKS_SKIP && answer->question >= 0 &&
+                 answer->student >= 0;
+    if (!(marked || blank) || answer->maximum == 0 || answer->mark.maximum == 0)
+        return take_gap(intake, answer);
     Staged staged;
     memset(&staged, 0, sizeof staged); /* its padding is written to disk too */
     Response *response = &staged.response;
     *response = RESPONSE_NONE;
+    char word[WORD_SIZE];
+    const char *choice =
+        blank || !*answer->choice
+            ? ""
+            : choice_spelled(answer->choice,
+                             intake->catalog.questions.items[answer->question].answer, word);
     response->student = answer->student;
     response->question = answer->question;
-    response->correct = mark->kind == MARK_RIGHT;
     response->time = isnan(answer->time) ? intake->assessment_time : answer->time;
-    response->points = response->maximum = NAN;
-    if (mark->kind == MARK_POINTS && !judge_points(intake, answer, response))
+    response->choice = *choice ? catalog_choice(&intake->catalog, choice) : -1;
+    response->blank = blank;
+    response->duration = answer->duration;
+    response->hints = answer->hints;
+    response->attempts = answer->attempts;
+    if (!judge(intake, answer, response) || (marked && !blanks_note_mark(intake, answer)))
         return false;
-    if (verdict->kind != MARK_NONE)
-        response->correct = verdict->kind == MARK_RIGHT;
     int assessment = intake->catalog.questions.items[answer->question].assessment;
     if (assessment >= 0) {
         double *first = &intake->catalog.assessment_times.items[assessment];
         *first = fmin(*first, response->time);
     }
-    add_to_fingerprint(intake, response, answer->order);
+    if (marked && intake->cover) {
+        double value = isnan(response->points) ? response->correct : response->points;
+        intake->students.items[answer->student].marks_hash += XXH3_64bits_withSeed(
+            &value, sizeof value, intake->questions.items[answer->question].hash);
+    }
+    if (intake->checksum.header)
+        add_to_row(intake, answer, response);
+    add_to_fingerprint(intake, response, answer->order, choice);
     staged.order = answer->order;
     staged.concepts = intake->questions.items[answer->question].concepts;
     staged.repeat = (int)answer->repeat;

@@ -12,78 +12,6 @@ static uint64_t hash_text(const char *text) {
     return XXH3_64bits(text, strlen(text));
 }
 
-/* Drops what is left at a title's ends once its date is taken out. */
-static const char *tidy_title(Buffer *title) {
-    static const char *const LOOSE[] = {" ",  "-",  "_",    ",",    ":",    "：",
-                                        "，", "()", "（）", "日期", "时间", "Date"};
-    for (int i = 0; i < COUNT_OF(LOOSE); i++) {
-        size_t size = strlen(LOOSE[i]);
-        if (title->size >= size && !strcmp(title->bytes + title->size - size, LOOSE[i])) {
-            buffer_truncate(title, title->size - size);
-            i = -1;
-        }
-    }
-    return buffer_text(title) + strspn(buffer_text(title), " -_,:");
-}
-
-/* The date within the text, or NaN. The rest of the text is added to `rest`. */
-static double take_date(DateReader *reader, const char *text, Buffer *rest) {
-    size_t from, to;
-    double time = date_within(reader, text, &from, &to);
-    buffer_add(rest, text, from);
-    buffer_add_text(rest, text + to);
-    return time;
-}
-
-/* A name that the dataset has for another day gets its date after it. */
-static bool name_assessment(Intake *intake, const char *name, double time) {
-    Catalog *catalog = &intake->catalog;
-    int known = names_find(&catalog->assessment_names, name);
-    Buffer full = {0};
-    buffer_add_text(&full, name);
-    if (!*name || (known >= 0 && fabs(catalog->assessment_times.items[known] - time) > 0)) {
-        buffer_add(&full, " ", *name != '\0');
-        date_add_text(&full, time);
-    }
-    int index = full.failed ? -1 : catalog_assessment(catalog, buffer_text(&full), time);
-    buffer_free(&full);
-    if (index < 0)
-        return error_memory(intake->error);
-    intake->assessment = catalog->assessment_names.text[index];
-    intake->assessment_time = isnan(time) ? catalog->assessment_times.items[index] : time;
-    return true;
-}
-
-bool intake_assessment(Intake *intake, const char *title) {
-    const ImportOptions *options = intake->options;
-    Buffer name = {0}, stem = {0};
-    DateReader of_title = {.order = intake->dates.order}, of_stem = of_title;
-    const char *file = intake_file_stem(intake);
-    double time = take_date(&of_title, title, &name);
-    double stem_time = take_date(&of_stem, file, &stem);
-    bool ok = true;
-    if (options->date) {
-        ok = intake_time(intake, options->date, &time);
-    } else if (isnan(time) ? of_stem.guessed : of_title.guessed) {
-        intake->dates.guessed = true;
-        intake->guessed_date = isnan(time) ? file : title;
-        intake->guessed_line = 0;
-    }
-    time = isnan(time) ? stem_time : time;
-    const char *chosen = options->assessment ? options->assessment : tidy_title(&name);
-    intake->fingerprint += hash_text(chosen); /* a file's own name is no part of what it says */
-    if (!*chosen && rows_sheets(intake->rows)->count > 1 &&
-        strcmp(rows_sheet(intake->rows), "Sheet1") != 0)
-        buffer_printf(&stem, " %s", rows_sheet(intake->rows));
-    if (!*chosen && !*(chosen = tidy_title(&stem)) && isnan(time))
-        chosen = options->name;
-    ok = ok && buffer_ok(&name, intake->error) && buffer_ok(&stem, intake->error) &&
-         arena_ok(&intake->file_storage, intake->error) && name_assessment(intake, chosen, time);
-    buffer_free(&name);
-    buffer_free(&stem);
-    return ok;
-}
-
 static const char *scoped_id(Intake *intake, const char *assessment, const char *label) {
     Buffer *id = &intake->id;
     buffer_truncate(id, 0);
@@ -97,6 +25,8 @@ static const char *scoped_id(Intake *intake, const char *assessment, const char 
 int intake_question(Intake *intake, const char *assessment, const char *label) {
     Catalog *catalog = &intake->catalog;
     bool named = assessment && *assessment;
+    if (!value_check(label, intake->error) || (named && !value_check(assessment, intake->error)))
+        return -1;
     assessment = named ? assessment : intake->assessment;
     const char *id = assessment ? scoped_id(intake, assessment, label) : label;
     int question = id ? catalog_question(catalog, id) : -1;
@@ -222,6 +152,8 @@ bool intake_concepts(Intake *intake, int question, const char *cell, const char 
     uint64_t hash = *cell ? hash_text(cell) : 0;
     if (hash == state->cell)
         return true;
+    if (!value_is_missing(cell) && !value_check(cell, intake->error))
+        return false;
     CatalogQuestion *entry = &intake->catalog.questions.items[question];
     uint64_t bits = 0;
     int before = entry->concept_count;
@@ -248,8 +180,46 @@ bool intake_concepts(Intake *intake, int question, const char *cell, const char 
 
 void intake_text(Intake *intake, int question, const char *text) {
     CatalogQuestion *entry = &intake->catalog.questions.items[question];
-    if (!*text || (entry->text && entry->changed))
+    if (!*text || intake->questions.items[question].worded || value_is_error(text))
         return;
+    intake->questions.items[question].worded = true;
     entry->text = arena_text(&intake->catalog.storage, text);
     entry->changed = true;
+}
+
+void intake_key(Intake *intake, int question, const char *key) {
+    CatalogQuestion *entry = &intake->catalog.questions.items[question];
+    IntakeQuestion *state = &intake->questions.items[question];
+    if (value_is_missing(key) || state->key == KEY_VARIES)
+        return;
+    if (state->key == KEY_GIVEN && entry->answer && !strcmp(entry->answer, key))
+        return;
+    entry->answer = state->key == KEY_GIVEN ? NULL : arena_text(&intake->catalog.storage, key);
+    entry->changed = true;
+    state->key = state->key == KEY_GIVEN ? KEY_VARIES : KEY_GIVEN;
+}
+
+void intake_strand(Intake *intake, int question, const char *strand) {
+    const CatalogQuestion *entry = &intake->catalog.questions.items[question];
+    for (int i = 0; !value_is_missing(strand) && i < entry->concept_count; i++) {
+        const char *known = catalog_strand(&intake->catalog, entry->concepts[i]);
+        if (!known || strcmp(known, strand) != 0)
+            catalog_set_strand(&intake->catalog, entry->concepts[i], strand);
+    }
+}
+
+bool intake_set_parent(Intake *intake, const char *concept, const char *parent) {
+    return alias(intake, &intake->concept_parents, concept, parent);
+}
+
+void intake_give_parents(Intake *intake) {
+    const Aliases *parents = &intake->concept_parents, *names = &intake->concept_names;
+    for (size_t i = 0; i < parents->meanings.count; i++) {
+        int concept = names_find(&intake->catalog.concepts, parents->keys.text[i]);
+        int named = names_find(&names->keys, parents->meanings.items[i]);
+        if (concept >= 0)
+            catalog_set_strand(&intake->catalog, concept,
+                               named < 0 ? parents->meanings.items[i]
+                                         : names->meanings.items[named]);
+    }
 }

@@ -1,6 +1,6 @@
 /* Who is who. An id is text, and names one student unless classes number their students apart. */
 #include "base/i18n.h"
-#include "formats/import/intake.h"
+#include "formats/import/sheets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +9,10 @@
 
 static bool given(const char *text) {
     return text && *text;
+}
+
+const char *intake_shown(const Intake *intake, const char *text) {
+    return intake->options->anonymous ? "***" : text;
 }
 
 static bool differ(const char *stored, const char *text) {
@@ -33,6 +37,7 @@ static bool index_name(Intake *intake, int student, const char *name) {
 }
 
 static bool add_state(Intake *intake, const char *id) {
+    intake->namesakes |= strstr(id, " (") != NULL;
     IntakeStudent state = {.latest.other = -1, .hash = XXH3_64bits(id, strlen(id))};
     return ARRAY_PUSH(intake->students, state) || error_memory(intake->error);
 }
@@ -61,7 +66,7 @@ static bool find_by_name(Intake *intake, const StudentCells *who, int *student) 
     if (index >= 0 && found < 0 && !given(who->id))
         return error_set(intake->error,
                          _("several students have the name '%s'; give this row its student's id"),
-                         who->name);
+                         intake_shown(intake, who->name));
     if (found < 0 || differ(intake->catalog.students.items[found].group, who->group))
         return true;
     const char *id = intake->catalog.student_ids.text[found];
@@ -70,7 +75,7 @@ static bool find_by_name(Intake *intake, const StudentCells *who, int *student) 
         return error_set(intake->error,
                          _("the dataset knows '%s' by name, and this file by an id; leave the ids "
                            "out with --map student="),
-                         who->name);
+                         intake_shown(intake, who->name));
     bool unpadded = earlier || intake->students.items[found].unpadded;
     if (!given(who->id) ||
         (unpadded && !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
@@ -87,7 +92,7 @@ static bool check_digits(Intake *intake, const char *id) {
            error_set(intake->error,
                      _("a spreadsheet has rounded the id '%s'; format the column as text, and save "
                        "it again"),
-                     id);
+                     intake_shown(intake, id));
 }
 
 /* Whether the row is about someone else, in another class, who has the same id or name. */
@@ -97,10 +102,22 @@ static bool is_namesake(const Intake *intake, int student, const StudentCells *w
            (!given(who->id) || differ(known->name, who->name) || (who->once && !known->name));
 }
 
+/* What a namesake is called. NULL when memory ran out. */
+static const char *id_in_class(Intake *intake, const char *id, const char *group) {
+    buffer_truncate(&intake->id, 0);
+    buffer_printf(&intake->id, "%s (%s)", id, group);
+    return intake->id.failed ? NULL : intake->id.bytes;
+}
+
 static int find_or_add(Intake *intake, const StudentCells *who) {
     Catalog *catalog = &intake->catalog;
     const char *id = given(who->id) ? who->id : who->name;
-    int student = intake->last_student;
+    const char *full =
+        intake->namesakes && given(who->group) ? id_in_class(intake, id, who->group) : NULL;
+    int student = full ? names_find(&catalog->student_ids, full) : -1;
+    if (student >= 0)
+        return student;
+    student = intake->last_student;
     if (student < 0 || strcmp(catalog->student_ids.text[student], id) != 0)
         student = names_find(&catalog->student_ids, id);
     if (student < 0 &&
@@ -108,11 +125,8 @@ static int find_or_add(Intake *intake, const StudentCells *who) {
         return -1;
     if (student >= 0 && !is_namesake(intake, student, who))
         return student;
-    if (student >= 0) {
-        buffer_truncate(&intake->id, 0);
-        buffer_printf(&intake->id, "%s (%s)", id, who->group);
-        id = intake->id.failed ? NULL : intake->id.bytes;
-    }
+    if (student >= 0)
+        id = id_in_class(intake, id, who->group);
     student = id ? catalog_student(catalog, id) : -1;
     if (student < 0) {
         error_memory(intake->error);
@@ -136,7 +150,8 @@ static bool set_fold(Intake *intake, int student, const char *text) {
         return error_set(intake->error,
                          _("the student '%s' is in fold %d and in fold %d; give each student one "
                            "fold, or leave the column out with --map fold="),
-                         intake->catalog.student_ids.text[student], entry->fold, (int)fold);
+                         intake_shown(intake, intake->catalog.student_ids.text[student]),
+                         entry->fold, (int)fold);
     entry->fold = (int8_t)fold;
     return true;
 }
@@ -148,16 +163,23 @@ static bool check_identity(Intake *intake, int student, const StudentCells *who)
         return error_set(intake->error,
                          _("the names '%s' and '%s' share the id '%s'; give each student an id of "
                            "their own, or correct a stored name with a class list (--students)"),
-                         name, who->name, id);
+                         intake_shown(intake, name), intake_shown(intake, who->name),
+                         intake_shown(intake, id));
     if (who->once && intake->students.items[student].file == intake->file)
         return error_set(intake->error,
                          _("'%s' has a second row; if these are two students, give them different "
                            "ids or names, and otherwise remove one row"),
-                         id);
+                         intake_shown(intake, id));
     return true;
 }
 
 int intake_student(Intake *intake, StudentCells who) {
+    if (given(who.id) && who.name && value_is_error(who.name)) /* a failed look-up by the id */
+        who.name = "";
+    if (who.group && value_is_error(who.group))
+        who.group = "";
+    if (!value_check(given(who.id) ? who.id : who.name ? who.name : "", intake->error))
+        return -1;
     if (!given(who.id) && !given(who.name)) {
         error_set(intake->error, _("the row names no student; fill that cell in"));
         return -1;
@@ -184,19 +206,12 @@ int intake_student(Intake *intake, StudentCells who) {
     return intake->last_student = student;
 }
 
-/* A workbook may have a sheet for each class: "五(2)班" or "Class 5B". */
-static bool names_a_class(const char *sheet) {
-    const char *ban = strstr(sheet, "班");
-    return (ban && ban > sheet && !ban[strlen("班")] && !strstr(sheet, "全班")) ||
-           (!strncasecmp(sheet, "class ", strlen("class ")) && strpbrk(sheet, "0123456789"));
-}
-
 int intake_row_student(Intake *intake, const Columns *columns, const Row *row, bool once) {
     StudentCells who = {
         columns_cell(columns, row, ROLE_STUDENT), columns_cell(columns, row, ROLE_NAME),
         columns_cell(columns, row, ROLE_CLASS), columns_cell(columns, row, ROLE_FOLD), once};
     const char *sheet = rows_sheet(intake->rows);
-    if (sheet && !columns_have(columns, ROLE_CLASS) && names_a_class(sheet))
+    if (sheet && !columns_have(columns, ROLE_CLASS) && sheet_names_class(sheet))
         who.group = sheet;
     const char *first = columns_cell(columns, row, ROLE_GIVEN_NAME);
     const char *last = columns_cell(columns, row, ROLE_SURNAME);

@@ -1,5 +1,6 @@
 /* A question bank (id, text, concepts, and any other column as an attribute), or a Q-matrix. */
 #include "base/i18n.h"
+#include "formats/import/column_map.h"
 #include "formats/import/companions.h"
 #include "formats/layouts/layout.h"
 
@@ -7,19 +8,31 @@
 
 enum { MOST_ATTRIBUTES = 256 };
 
+/* False when memory ran out. */
+static bool read_concept_name(Intake *intake, const Row *row, int position, int names,
+                              int parents) {
+    char number[16];
+    snprintf(number, sizeof number, "%d", position);
+    bool listed = row_width(row) == 1;
+    const char *name = row_cell(row, listed ? 0 : names), *parent = row_cell(row, parents);
+    size_t size = strlen(name);
+    size -= size > 1 && strchr(",.;", name[size - 1]); /* a list written as a sentence */
+    if (!size)
+        return true;
+    name = arena_copy(&intake->file_storage, name, size);
+    name = name ? intake_name_concept(intake, listed ? number : row->cell[0], name) : NULL;
+    return name && (value_is_missing(parent) || intake_set_parent(intake, name, parent));
+}
+
 bool concept_names_read(Intake *intake) {
-    int position = 0;
-    for (Row row; intake_next(intake, &row);) {
-        char number[16];
-        snprintf(number, sizeof number, "%d", ++position);
-        bool listed = row_width(&row) == 1;
-        const char *name = row.cell[!listed];
-        size_t size = strlen(name);
-        size -= size > 1 && strchr(",.;", name[size - 1]); /* a list written as a sentence */
-        name = arena_copy(&intake->file_storage, name, size);
-        if (!name || (size && !intake_name_concept(intake, listed ? number : row.cell[0], name)))
+    int position = 0,
+        parents = columns_named(intake->head, "parentid|parent|strand|上级知识点|父知识点");
+    int names =
+        columns_named(intake->head, "name|subjectname|conceptname|skillname|名称|知识点名称");
+    names = names > 0 ? names : parents != 1;
+    for (Row row; intake_next(intake, &row);)
+        if (!read_concept_name(intake, &row, ++position, names, parents))
             return error_memory(intake->error);
-    }
     return true;
 }
 
@@ -65,9 +78,15 @@ static bool read_q_matrix(Intake *intake, bool named, bool with_ids) {
     return true;
 }
 
-static bool find_columns(const Row *header, Columns *columns) {
-    Error ignored; /* only a map can fail */
-    columns_find(header, NULL, columns, &ignored);
+static bool find_columns(Intake *intake, const Row *header, Columns *columns) {
+    static const Role ROLES[] = {ROLE_QUESTION, ROLE_CONCEPTS, ROLE_TEXT, ROLE_MAXIMUM,
+                                 ROLE_KEY,      ROLE_STRAND,   ROLE_COUNT};
+    if (!companion_columns(intake, header, intake->bank_map, ROLES, columns))
+        return false;
+    if (!columns_have(columns, ROLE_KEY) && !column_map_has(intake->bank_map, "key"))
+        columns->at[ROLE_KEY] = columns_named(header, "answer|rightanswer");
+    if (!columns_have(columns, ROLE_MAXIMUM) && !column_map_has(intake->bank_map, "maximum"))
+        columns->at[ROLE_MAXIMUM] = columns_named(header, "marks|points|分数");
     int id = columns_named(header, "id|编号|序号|no");
     bool wordy = role_rank(ROLE_TEXT, columns_cell(columns, header, ROLE_QUESTION)) >= 0;
     if (id >= 0 && wordy && !columns_have(columns, ROLE_TEXT)) /* "id,question" */
@@ -129,6 +148,10 @@ static bool read_table(Intake *intake, const Columns *columns) {
     }
     intake->bank_key =
         names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_KEY));
+    intake->bank_strand =
+        names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_STRAND));
+    intake->bank_options = names_find(
+        &intake->bank.attributes, row_cell(header, columns_named(header, "options|choices|选项")));
     intake->bank_maximum =
         names_find(&intake->bank.attributes, columns_cell(columns, header, ROLE_MAXIMUM));
     return true;
@@ -139,19 +162,23 @@ static bool read_any_shape(Intake *intake) {
     if (is_q_matrix(intake, 0, 0))
         return read_q_matrix(intake, false, false);
     for (intake->header = 0; intake->header < intake->head_count; intake->header++) {
-        if (!find_columns(&intake->head[intake->header], &columns))
+        if (!find_columns(intake, &intake->head[intake->header], &columns))
             continue;
+        *intake->error = (Error){0};
         bool matrix = columns.at[ROLE_QUESTION] == 0 && !columns_have(&columns, ROLE_CONCEPTS) &&
                       is_q_matrix(intake, intake->header + 1, 1);
         return matrix ? read_q_matrix(intake, true, true) : read_table(intake, &columns);
     }
     intake->header = 0;
+    if (*intake->bank_map && *intake->error->message)
+        return false;
     if (is_q_matrix(intake, 1, 1) && !is_q_matrix(intake, 1, 0))
         return read_q_matrix(intake, !row_is_binary(intake->head, 1), true);
     if (is_q_matrix(intake, 1, 0))
         return read_q_matrix(intake, true, false);
     return error_set(intake->error,
-                     _("no column holds the questions' ids; call that column 'question'"));
+                     _("no column holds the questions' ids; call that column 'question', or name "
+                       "it with --map questions.question=COLUMN"));
 }
 
 bool question_bank_read(Intake *intake) {

@@ -62,6 +62,29 @@ const char *question_bank_value(const Intake *intake, int question, int attribut
     return value ? value : "";
 }
 
+/* What the file of responses says of a question comes before what the bank says. */
+static void copy_value(Intake *intake, const QuestionValue *value, int to) {
+    Catalog *catalog = &intake->catalog;
+    CatalogQuestion *target = &catalog->questions.items[to];
+    IntakeQuestion state =
+        to < (int)intake->questions.count ? intake->questions.items[to] : (IntakeQuestion){0};
+    double number;
+    if (value->attribute == intake->bank_key) {
+        if (state.key != KEY_GIVEN)
+            target->answer = arena_text(&catalog->storage, value->value);
+    } else if (value->attribute == intake->bank_maximum && number_read(value->value, &number) &&
+               number > 0) {
+        target->full_marks = state.weighed ? target->full_marks : number;
+    } else if (value->attribute == intake->bank_options) {
+        target->options = arena_text(&catalog->storage, value->value);
+    } else if (value->attribute == intake->bank_strand && target->concept_count) {
+        intake_strand(intake, to, value->value);
+    } else {
+        catalog_set_value(catalog, to, intake->bank.attributes.text[value->attribute],
+                          value->value);
+    }
+}
+
 static void copy_question(Intake *intake, int from, int to) {
     const Catalog *bank = &intake->bank;
     Catalog *catalog = &intake->catalog;
@@ -75,7 +98,7 @@ static void copy_question(Intake *intake, int from, int to) {
     for (int i = 0; i < source->concept_count; i++)
         catalog_add_concept(catalog, to, bank->concepts.text[source->concepts[i]]);
     for (const QuestionValue *at = source->values; at; at = at->next)
-        catalog_set_value(catalog, to, bank->attributes.text[at->attribute], at->value);
+        copy_value(intake, at, to);
     if (source->text)
         target->text = arena_text(&catalog->storage, source->text);
     target->changed = true;

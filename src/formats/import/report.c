@@ -32,12 +32,18 @@ bool report_write(Intake *intake) {
     }
     add_count(text, _("Rows merged, as they list one answer under several concepts: %lld"),
               report->merged);
-    add_count(text, _("Blank or absent, and so neither right nor wrong: %lld"), report->blank);
-    if (intake->skipped) {
+    add_count(text, _("Questions left blank, which earn no marks: %lld"), report->left_blank);
+    add_count(text, _("Absent, not set or not marked, and so neither right nor wrong: %lld"),
+              report->blank);
+    add_count(text, _("Durations and counts left out, as they are not numbers: %lld"),
+              intake->odd_numbers);
+    if (report->file_rows && !intake->cut) {
         buffer_printf(text,
-                      _("Rows skipped, as they hold totals, remarks or no marks: %lld, from line "
-                        "%lld"),
-                      (long long)intake->skipped, (long long)intake->first_skipped);
+                      _("Rows in all: %lld, of which %lld were read, %lld are headings and %lld "
+                        "were skipped."),
+                      (long long)report->file_rows,
+                      (long long)(report->file_rows - report->headings - report->skipped),
+                      (long long)report->headings, (long long)report->skipped);
         buffer_add(text, "\n", 1);
     }
     add_count(text, _("Responses not added, as the dataset has them already: %lld"),
@@ -54,6 +60,7 @@ bool report_write(Intake *intake) {
 void import_report_free(ImportReport *report) {
     buffer_free(&report->text);
     table_free(&report->sample);
+    table_free(&report->grid);
     free(report->columns.items);
     free(report->sheets.items);
     arena_free(&report->storage);

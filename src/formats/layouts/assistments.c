@@ -81,6 +81,7 @@ static bool read_assistments(Intake *intake) {
                   columns_named(header, is_of_2015(header)
                                             ? "sequenceid"
                                             : "skillname|skill|listskills|skillid|listskillids"));
+    intake_use(intake, skills.id_column);
     int names = columns_named(header, "skillname|skill|listskills");
     bool named = skills.id_column >= 0 && names >= 0 && table.columns.at[ROLE_CONCEPTS] == names;
     if (named) {

@@ -107,7 +107,9 @@ static bool read_all(Intake *intake, Arena *arena) {
         Sequence sequence = {.concepts = list[marks_line(lines) - 1],
                              .marks = list[marks_line(lines)],
                              .questions = lines > 3 ? list[1] : (Row){0},
-                             .times = list[4]};
+                             .times = list[4],
+                             .durations = list[5],
+                             .escaped = lines == LONGEST_BLOCK};
         if (!arena_ok(arena, intake->error) ||
             !sequence_read(intake,
                            block_student(intake, list, lines, sequence.marks.count, counted),

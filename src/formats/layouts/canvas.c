@@ -1,16 +1,30 @@
 /* Canvas's student analysis report. In classic quizzes a question is two columns: "ID: text" over
- * the answers, and its full marks over the points. In New Quizzes it is five: ItemID, ItemType,
- * its text over the answers, EarnedPoints and Status; and no full marks are given. */
+ * the answers, and its full marks over the points; the counts of right and wrong answers and the
+ * score come last. In New Quizzes it is five: ItemID, ItemType, its text over the answers,
+ * EarnedPoints and Status; and no full marks are given. */
 #include "base/i18n.h"
 #include "formats/layouts/layout.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { CLOSING_COLUMNS = 3 };
 
 typedef struct {
     int answer, question;
     double maximum; /* NaN in New Quizzes */
+    bool worded;    /* somebody's answer is written out; choices that are pictures never are */
+    bool scored;    /* somebody has points */
+    bool counted;   /* some row counts its zero as wrong */
+    bool waiting;   /* some row counts none of its zeros as wrong */
+    bool unmarked;  /* in the row in hand */
 } CanvasQuestion;
+
+typedef struct {
+    ARRAY(CanvasQuestion) questions;
+    Columns columns;
+    int wrong, total;
+} Analysis;
 
 /* A table that went through pandas has "1.0.1" for its second header "1.0". */
 static bool read_full_marks(const char *header, double *maximum) {
@@ -22,11 +36,9 @@ static bool read_full_marks(const char *header, double *maximum) {
 }
 
 /* The size of the id that starts a classic question's header, or 0. */
-static size_t classic_id(const Row *header, int column, double *maximum) {
-    const char *text = header->cell[column];
-    size_t digits = strspn(text, "0123456789");
-    return text[digits] == ':' && read_full_marks(row_cell(header, column + 1), maximum) ? digits
-                                                                                         : 0;
+static size_t classic_id(const char *header) {
+    size_t digits = strspn(header, "0123456789");
+    return header[digits] == ':' ? digits : 0;
 }
 
 static bool is_new_item(const Row *header, int column) {
@@ -37,17 +49,113 @@ static bool is_new_item(const Row *header, int column) {
 static bool starts_at(Intake *intake, int row) {
     const Row *header = &intake->head[row];
     double maximum;
+    int last = -1;
     for (int i = 0; i < header->count; i++)
-        if (classic_id(header, i, &maximum) || is_new_item(header, i))
-            return columns_named(header, "submitted|section|sisid|ncorrect") >= 0;
-    return false;
+        if ((classic_id(header->cell[i]) && read_full_marks(row_cell(header, i + 1), &maximum)) ||
+            is_new_item(header, i))
+            last = i;
+    return last >= 0 && (columns_named(header, "submitted|section|sisid|ncorrect") >= 0 ||
+                         last + 2 + CLOSING_COLUMNS == row_width(header));
+}
+
+static bool find_columns(Intake *intake, Analysis *analysis) {
+    const Row *header = &intake->head[intake->header];
+    for (int i = 0; i < header->count; i++) {
+        CanvasQuestion item = {i, -1, .maximum = NAN};
+        bool is_new = is_new_item(header, i);
+        if (!is_new && !classic_id(header->cell[i]))
+            continue;
+        if (!is_new && !read_full_marks(row_cell(header, i + 1), &item.maximum)) {
+            intake->line = header->line;
+            intake->column = header->cell[i];
+            return error_set(intake->error, _("the next column's header should be this question's "
+                                              "full marks; write them there"));
+        }
+        if (!ARRAY_PUSH(analysis->questions, item))
+            return error_memory(intake->error);
+        for (int j = is_new ? -2 : 0; j <= 1 + is_new; j++)
+            intake_use(intake, i + j);
+    }
+    Row lead = {header->cell, .count = analysis->questions.items->answer};
+    Columns *columns = &analysis->columns;
+    layout_student_columns(intake, &lead, columns);
+    layout_prefer(intake, columns, ROLE_STUDENT, columns_named(&lead, "id|sisid"));
+    if (columns->at[ROLE_STUDENT] == 1 && !columns_have(columns, ROLE_NAME))
+        layout_prefer(intake, columns, ROLE_NAME, 0);
+    intake_note_columns(intake, header, columns);
+    int end = analysis->questions.items[analysis->questions.count - 1].answer + 2;
+    bool closed = end + CLOSING_COLUMNS == row_width(header) && !is_new_item(header, end - 2);
+    analysis->wrong = intake_use(intake, closed ? end + 1 : columns_named(header, "nincorrect"));
+    intake_use(intake, analysis->wrong - 1);
+    analysis->total =
+        layout_total(intake, closed ? end + 2 : columns_named(header, "score|overallscore"));
+    return true;
+}
+
+static double points_of(const Row *row, const CanvasQuestion *item) {
+    double points;
+    return item->maximum != 0 && number_read(row_cell(row, item->answer + 1), &points) ? points
+                                                                                       : NAN;
+}
+
+/* Where columns have been deleted, the counts and the score are of more than is left. */
+static bool is_whole(const Analysis *analysis, const Row *row) {
+    double right, wrong;
+    return !number_read(row_cell(row, analysis->wrong - 1), &right) ||
+           !number_read(row_cell(row, analysis->wrong), &wrong) ||
+           right + wrong <= (double)analysis->questions.count;
+}
+
+/* An essay that waits for its mark has 0 points, but is not counted as wrong. Returns how many of
+ * the row's zeros are such, and sets how many it has. */
+static int count_unmarked(const Analysis *analysis, const Row *row, int *zeros) {
+    double wrong;
+    *zeros = 0;
+    for (size_t i = 0; i < analysis->questions.count; i++)
+        *zeros += points_of(row, &analysis->questions.items[i]) == 0;
+    bool known = is_whole(analysis, row) && number_read(row_cell(row, analysis->wrong), &wrong) &&
+                 wrong >= 0 && wrong < *zeros;
+    return known ? *zeros - (int)wrong : 0;
+}
+
+static void survey(Intake *intake, Analysis *analysis) {
+    intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        int zeros, unmarked = count_unmarked(analysis, &row, &zeros);
+        for (size_t i = 0; i < analysis->questions.count; i++) {
+            CanvasQuestion *item = &analysis->questions.items[i];
+            bool written = *row_cell(&row, item->answer), zero = points_of(&row, item) == 0;
+            item->worded |= written;
+            item->scored |= points_of(&row, item) > 0;
+            item->counted |= written && zero && !unmarked;
+            item->waiting |= written && zero && unmarked == zeros;
+        }
+    }
+    intake_rewind(intake);
+}
+
+/* Where a row does not say which zeros they are, the likeliest questions are taken first. */
+static void find_unmarked(Analysis *analysis, const Row *row) {
+    int zeros, left = count_unmarked(analysis, row, &zeros);
+    for (size_t i = 0; i < analysis->questions.count; i++)
+        analysis->questions.items[i].unmarked = false;
+    for (int doubt = 0; left && doubt < 3; doubt++) {
+        for (size_t i = analysis->questions.count; left && i--;) {
+            CanvasQuestion *item = &analysis->questions.items[i];
+            if (!item->unmarked && points_of(row, item) == 0 && *row_cell(row, item->answer) &&
+                (item->waiting || (doubt && !item->counted && (doubt > 1 || !item->scored)))) {
+                item->unmarked = true;
+                left--;
+            }
+        }
+    }
 }
 
 /* New Quizzes name an item in the rows of the students who were given it. */
 static bool find_question(Intake *intake, const Row *row, CanvasQuestion *item) {
     const Row *header = &intake->head[intake->header];
     const char *text = header->cell[item->answer], *label = row_cell(row, item->answer - 2);
-    size_t digits = classic_id(header, item->answer, &item->maximum);
+    size_t digits = is_new_item(header, item->answer) ? 0 : classic_id(text);
     if (digits) {
         label = arena_copy(&intake->file_storage, text, digits);
         text += digits + 1 + strspn(text + digits + 1, " ");
@@ -59,15 +167,14 @@ static bool find_question(Intake *intake, const Row *row, CanvasQuestion *item) 
     return true;
 }
 
+/* A question that a student was not given has no points, and one left blank has 0. */
 static bool read_item(Intake *intake, const Row *row, CanvasQuestion *item, Answer answer) {
-    const char *points = row_cell(row, item->answer + 1);
-    if (!mark_read(points, &answer.mark, intake->error))
+    const Row *header = &intake->head[intake->header];
+    const char *status = is_new_item(header, item->answer) ? row_cell(row, item->answer + 2) : "";
+    intake->column = header->cell[item->answer];
+    if (!mark_read(row_cell(row, item->answer + 1), &answer.mark, intake->error))
         return false;
-    bool unanswered = !*row_cell(row, item->answer) && !(answer.mark.points > 0);
-    bool unmarked = !strcasecmp(row_cell(row, item->answer + 2), "Waiting") &&
-                    is_new_item(&intake->head[intake->header], item->answer);
-    if (unanswered || unmarked ||
-        answer.mark.kind == MARK_NONE) { /* Canvas gives a blank 0 points */
+    if (item->unmarked || !strcasecmp(status, "Waiting") || answer.mark.kind == MARK_NONE) {
         intake->report->blank++;
         return true;
     }
@@ -75,44 +182,44 @@ static bool read_item(Intake *intake, const Row *row, CanvasQuestion *item, Answ
         return false;
     answer.question = item->question;
     answer.maximum = item->maximum < answer.mark.points ? answer.mark.points : item->maximum;
-    if (isnan(item->maximum)) {
-        Mark status;
-        const char *text = row_cell(row, item->answer + 2);
-        if (mark_parse(text, &status) && status.kind != MARK_POINTS)
-            answer.verdict = status;
-    }
+    answer.choice = row_cell(row, item->answer);
+    Mark verdict;
+    if (!*answer.choice && item->worded && answer.mark.points == 0)
+        answer.mark = (Mark){MARK_NONE, NAN, NAN, GAP_LEFT_BLANK};
+    else if (mark_parse(status, &verdict) && verdict.kind != MARK_POINTS)
+        answer.verdict = verdict;
     return intake_answer(intake, &answer);
 }
 
-static bool read_canvas(Intake *intake) {
-    const Row *header = &intake->head[intake->header];
-    CanvasQuestion *items = ARENA_NEW(&intake->file_storage, CanvasQuestion, header->count);
-    if (!items)
-        return error_memory(intake->error);
-    int count = 0;
-    double maximum;
-    for (int i = 0; i < header->count; i++)
-        if (classic_id(header, i, &maximum) || is_new_item(header, i))
-            items[count++] = (CanvasQuestion){i, -1, NAN};
-    Row lead = {header->cell, .count = items->answer};
-    Columns columns;
-    if (!columns_find(&lead, intake->options->map, &columns, intake->error))
-        return false;
-    layout_prefer(intake, &columns, ROLE_STUDENT, columns_named(&lead, "id|sisid"));
-    columns.at[ROLE_QUESTION] = -1;
-    intake_note_columns(intake, header, &columns);
-    bool ok = intake_assessment(intake, ""), anonymous = !columns_identify_students(&columns);
-    intake_pass_header(intake);
-    for (Row row; ok && intake_next(intake, &row); intake->report->rows++) {
-        Answer answer = answer_blank();
-        ok =
-            intake_check_width(intake, &row, header->count) &&
-            (answer.student = anonymous ? intake_numbered_student(intake)
-                                        : intake_row_student(intake, &columns, &row, false)) >= 0 &&
-            intake_row_time(intake, &columns, &row, &answer.time);
-        for (int i = 0; ok && i < count; i++)
-            ok = read_item(intake, &row, &items[i], answer);
+static bool read_attempt(Intake *intake, Analysis *analysis, const Row *row) {
+    const Columns *columns = &analysis->columns;
+    bool anonymous = !columns_identify_students(columns);
+    if (!anonymous && !layout_names_student(columns, row)) {
+        intake_skip(intake, row);
+        return true;
     }
+    Answer answer = answer_blank();
+    answer.student = anonymous ? intake_numbered_student(intake)
+                               : intake_row_student(intake, columns, row, false);
+    bool ok = answer.student >= 0 && intake_row_time(intake, columns, row, &answer.time);
+    find_unmarked(analysis, row);
+    for (size_t i = 0; ok && i < analysis->questions.count; i++)
+        ok = read_item(intake, row, &analysis->questions.items[i], answer);
+    intake->checksum.row.uncertain |= !is_whole(analysis, row);
+    checksum_row(&intake->checksum, row_cell(row, analysis->total), row);
+    return ok;
+}
+
+static bool read_canvas(Intake *intake) {
+    Analysis analysis = {0};
+    bool ok = find_columns(intake, &analysis) && intake_assessment(intake, "");
+    if (ok)
+        survey(intake, &analysis);
+    intake_pass_header(intake);
+    for (Row row; ok && intake_next(intake, &row); intake->report->rows++)
+        ok = intake_check_width(intake, &row, intake->head[intake->header].count) &&
+             read_attempt(intake, &analysis, &row);
+    free(analysis.questions.items);
     return ok;
 }
 

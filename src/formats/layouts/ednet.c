@@ -13,6 +13,8 @@ static bool read_ednet(Intake *intake) {
     LongTable table = long_table(intake);
     table.student = intake_file_stem(intake);
     table.repeat = REPEAT_NO;
+    table.duration_unit = 0.001;
+    table.plain = true;
     return arena_ok(&intake->file_storage, intake->error) && long_table_read(intake, &table);
 }
 

@@ -18,33 +18,110 @@ GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, 
         return NULL;
     }
     state->file = intake->file;
-    if (ARRAY_PUSH(grid->columns, (GridColumn){column, question, label, NULL, maximum, false}))
+    if (ARRAY_PUSH(grid->columns, (GridColumn){intake_use(intake, column), question, label, NULL,
+                                               maximum, false, -1, -1, -1}))
         return &grid->columns.items[grid->columns.count - 1];
     error_memory(intake->error);
     return NULL;
 }
 
-bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time) {
-    Answer answer = answer_blank();
-    answer.student = student;
-    answer.time = time;
+/* "-2" and "2" are both two points lost. */
+static bool turn_round(Intake *intake, const GridColumn *column, Mark *mark) {
+    if (mark->kind != MARK_POINTS && mark->gap != GAP_EMPTY)
+        return true;
+    if (isnan(column->maximum))
+        return error_set(intake->error, _("the cells hold points lost, so the questions need their "
+                                          "full marks; add a row of them"));
+    double lost = mark->kind == MARK_POINTS ? fabs(mark->points) : 0;
+    if (!isnan(mark->maximum))
+        lost *= column->maximum / mark->maximum;
+    *mark = (Mark){MARK_POINTS, column->maximum - lost, .maximum = NAN};
+    return lost <= column->maximum ||
+           error_set(intake->error, _("%g points are lost out of %g; correct one of them"), lost,
+                     column->maximum);
+}
+
+static bool read_cell(Intake *intake, const Grid *grid, const GridColumn *column, const Row *row,
+                      Answer *answer) {
+    const char *cell = row_cell(row, column->column), *full = row_cell(row, column->maxima);
+    answer->choice = column->key ? cell : row_cell(row, column->choices);
+    if (*full && !number_read(full, &answer->maximum))
+        return error_set(intake->error, _("'%.80s' is not a number; write the full marks"), full);
+    if (*row_cell(row, column->times) &&
+        !intake_time(intake, row_cell(row, column->times), &answer->time))
+        return false;
+    if (column->key) {
+        answer->mark = mark_of_choice(cell, column->key);
+        if (answer->mark.kind == MARK_WRONG && choice_is_partly_right(cell, column->key))
+            intake->checksum.row.slack += isnan(column->maximum) ? 1 : column->maximum;
+        return value_is_missing(cell) || value_check(cell, intake->error);
+    }
+    if (!mark_read(cell, &answer->mark, intake->error))
+        return false;
+    if (column->binary && answer->mark.kind == MARK_POINTS)
+        answer->mark.points *= column->maximum;
+    if (grid->certain && column->choices >= 0 && !*answer->choice && answer->mark.points == 0) {
+        answer->maximum = isnan(answer->mark.maximum) ? answer->maximum : answer->mark.maximum;
+        answer->mark = (Mark){MARK_NONE, NAN, NAN, GAP_LEFT_BLANK};
+    }
+    return !grid->lost || turn_round(intake, column, &answer->mark);
+}
+
+/* A row without a mark is an absent student's, unless its marks are points lost. */
+static bool has_marks(const Grid *grid, const Row *row) {
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        Mark mark;
+        const GridColumn *column = &grid->columns.items[i];
+        const char *cell = row_cell(row, column->column);
+        if (!mark_parse(cell, &mark) || mark.kind != MARK_NONE ||
+            (column->key && !strcmp(cell, column->key)))
+            return true;
+    }
+    return grid->lost && row->count;
+}
+
+bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time,
+                   bool unfinished) {
+    bool present = has_marks(grid, row);
     intake->report->rows++;
     for (size_t i = 0; student >= 0 && i < grid->columns.count; i++) {
         const GridColumn *column = &grid->columns.items[i];
-        const char *cell = row_cell(row, column->column);
-        intake->column = column->label;
+        Answer answer = answer_blank();
+        answer.student = student;
         answer.question = column->question;
+        answer.time = time;
         answer.maximum = column->maximum;
-        if (column->key)
-            answer.mark = mark_of_choice(cell, column->key);
-        else if (!mark_read(cell, &answer.mark, intake->error))
+        answer.points = grid->certain ? POINTS_CERTAIN : POINTS_DOUBTFUL;
+        intake->column = column->label;
+        if (present && !read_cell(intake, grid, column, row, &answer))
             return false;
-        if (column->binary && answer.mark.kind == MARK_POINTS)
-            answer.mark.points *= column->maximum;
+        if (answer.mark.gap == GAP_EMPTY &&
+            (unfinished || grid->separate || (!column->key && *answer.choice)))
+            answer.mark.gap = GAP_NO_ANSWER;
         if (!intake_answer(intake, &answer))
             return false;
     }
+    checksum_row(&intake->checksum, intake->checksum.header ? row_cell(row, grid->total) : "", row);
     return student >= 0;
+}
+
+bool grid_read_submissions(Intake *intake, const Grid *grid, const Columns *columns) {
+    bool ok = true, anonymous = !columns_identify_students(columns);
+    intake_pass_header(intake);
+    for (Row row; ok && intake_next(intake, &row);) {
+        double time;
+        if (!anonymous && !layout_names_student(columns, &row)) {
+            intake_skip(intake, &row);
+            continue;
+        }
+        ok = intake_check_width(intake, &row, intake->head[intake->header].count) &&
+             intake_row_time(intake, columns, &row, &time) &&
+             grid_read_row(intake, grid, &row,
+                           anonymous ? intake_numbered_student(intake)
+                                     : intake_row_student(intake, columns, &row, false),
+                           time, false);
+    }
+    return ok;
 }
 
 const char *grid_title(Intake *intake, int row) {

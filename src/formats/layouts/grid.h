@@ -7,20 +7,30 @@ typedef struct {
     int column;
     int question; /* in the catalog */
     const char *label;
-    const char *key; /* the right choice, where cells hold choices; else NULL */
-    double maximum;  /* NaN when not given */
-    bool binary;     /* 1 is right and 0 is wrong, whatever the question is worth */
+    const char *key;            /* the right choice, where cells hold choices; else NULL */
+    double maximum;             /* NaN when not given */
+    bool binary;                /* 1 is right and 0 is wrong, whatever the question is worth */
+    int choices, maxima, times; /* columns that say more about each mark, or -1 */
 } GridColumn;
 
 typedef struct {
     ARRAY(GridColumn) columns;
+    int total;     /* the column from layout_total */
+    bool lost;     /* cells hold the points lost, and an empty one is full marks */
+    bool certain;  /* a tool wrote the cells, so they are marks and not answers */
+    bool separate; /* the columns are separate pieces of work, and an empty one was not handed in */
 } Grid;
 
 /* Adds a question and returns it, or NULL. It moves when the next is added. */
 GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, double maximum);
 
-/* Takes a student's answer to each question. Fails for a student of -1. */
-bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time);
+/* Takes a student's answer to each question, and checks their total. Fails for a student of -1.
+ * In an `unfinished` row, empty cells have yet to be marked. */
+bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time,
+                   bool unfinished);
+
+/* Reads a tool's rows under intake->header, each of which is one attempt. */
+bool grid_read_submissions(Intake *intake, const Grid *grid, const Columns *columns);
 
 /* The text of the rows above `row` that have a title's few cells; "" for none. */
 const char *grid_title(Intake *intake, int row);

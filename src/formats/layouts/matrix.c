@@ -1,5 +1,5 @@
-/* A plain matrix of 0 and 1: a row for each student and a column for each question, which a first
- * row may name. */
+/* A plain matrix of 0 and 1, or of shares of the marks: a row for each student and a column for
+ * each question, which a first row may name. */
 #include "base/i18n.h"
 #include "formats/layouts/grid.h"
 
@@ -13,7 +13,7 @@ static bool has_header(const Intake *intake) {
     for (int i = 0; i < first->count; i++)
         if (!strcmp(first->cell[i], "-1"))
             return false;
-    return !row_is_binary(first, 0);
+    return !row_holds_shares(first, 0);
 }
 
 /* R writes the students' ids in a first column, and leaves it out of the header. */
@@ -29,7 +29,7 @@ static bool starts_at(Intake *intake, int row) {
         if (role_rank(ROLE_CORRECT, intake->head->cell[i]) >= 0)
             return false;
     for (int i = has_header(intake); i < intake->head_count && i < 3; i++)
-        if (!row_is_binary(&intake->head[i], has_ids(intake)))
+        if (!row_holds_shares(&intake->head[i], has_ids(intake)))
             return false;
     return true;
 }
@@ -47,6 +47,7 @@ static bool read_matrix(Intake *intake) {
              grid_add(intake, &grid, i + ids, label, NAN);
     }
     width += ids;
+    intake_use(intake, 0); /* under R's shorter header, the questions are one to the right */
     if (named)
         intake_pass_header(intake);
     for (Row row; ok && intake_next(intake, &row);)
@@ -59,7 +60,7 @@ static bool read_matrix(Intake *intake) {
                  intake, &grid, &row,
                  ids ? intake_student(intake, (StudentCells){.id = row.cell[0], .once = true})
                      : intake_numbered_student(intake),
-                 NAN);
+                 NAN, false);
     free(grid.columns.items);
     return ok;
 }

@@ -1,57 +1,86 @@
-/* Moodle's quiz grades report: a row for each attempt, and columns such as "Q. 1 /1.00". */
+/* Moodle's quiz grades report: a row for each attempt, and columns such as "Q. 1 /1.00". In every
+ * language, the names, the state and three times come first, then "Grade/9.00", any further grade
+ * items, and the questions, whose slash follows a space. */
 #include "base/i18n.h"
 #include "formats/layouts/grid.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char TIMES[] =
-    "completed|完成于|已完成|完成|完成时间|startedon|started|开始于|开始时间";
+enum { USUAL_LEAD = 6 }; /* the fewest columns before the total in a report left as it came */
 
-/* A numbered header with full marks after a slash. The total, "Grade/9.00", has no number. */
-static const char *question_label(Intake *intake, const char *header, double *maximum) {
-    const char *slash = strrchr(header, '/');
-    if (!slash || strcspn(header, "0123456789") > (size_t)(slash - header))
-        return NULL;
-    const char *label = grid_label(intake, header, false, maximum);
-    return isnan(*maximum) ? NULL : label;
+static const char STARTED[] = "startedon|started|开始于|开始时间|開始於";
+static const char TIMES[] =
+    "completed|完成于|已完成|完成|完成时间|完成於|startedon|started|开始于|开始时间|開始於";
+
+typedef struct {
+    Columns columns;
+    Grid grid;
+    int total, started;
+    bool certainty; /* the marks are certainty-based */
+} Quiz;
+
+/* Moodle parts no thousands, so "1,000" is one. */
+static bool read_number(const char *text, double *number) {
+    char word[WORD_SIZE], *comma = strchr(word_folded(text, word), ',');
+    if (comma)
+        *comma = '.';
+    return number_read(word, number);
 }
 
-/* The total stands before the first question, or before the feedback and regrade columns that do.
- * -1 for none. */
-static int total_column(Intake *intake, const Row *header) {
+/* The slash before the full marks that end a header, or NULL. */
+static const char *find_maximum(const char *header, double *maximum) {
+    const char *slash = strrchr(header, '/');
+    return slash && slash > header && read_number(slash + 1, maximum) ? slash : NULL;
+}
+
+static int total_column(const Row *header) {
     double maximum;
-    int first = 0;
-    while (first < header->count && !question_label(intake, header->cell[first], &maximum))
-        first++;
-    for (int i = first - 1; first < header->count && i >= first - 3; i--)
-        if (strchr(row_cell(header, i), '/'))
-            return i;
+    for (int i = 0; i < header->count; i++) {
+        const char *slash = find_maximum(header->cell[i], &maximum);
+        if (slash)
+            return strcspn(header->cell[i], "0123456789") > (size_t)(slash - header->cell[i]) ? i
+                                                                                              : -1;
+    }
     return -1;
 }
 
-static bool is_responses_report(const Row *header) {
-    return columns_named(header, "response1") >= 0 && columns_named(header, TIMES) >= 0;
+static bool has_clock(const char *text) {
+    const char *colon = strchr(text, ':');
+    return colon && colon > text && isdigit((unsigned char)colon[-1]);
 }
 
-/* In any language, the names, the state and three times come before the total. */
 static bool starts_at(Intake *intake, int row) {
-    int total = total_column(intake, &intake->head[row]);
-    return total >= 6 || is_responses_report(&intake->head[row]) ||
-           (total >= 2 && columns_named(&intake->head[row], TIMES) >= 0);
+    const Row *header = &intake->head[row];
+    int total = total_column(header);
+    if (columns_named(header, TIMES) >= 0)
+        return (total >= 2 && total + 1 < row_width(header)) ||
+               columns_named(header, "response1") >= 0;
+    return total >= USUAL_LEAD && total + 1 < row_width(header) && row + 1 < intake->head_count &&
+           has_clock(row_cell(header + 1, total - 3));
 }
 
-static void find_columns(Intake *intake, Columns *columns) {
+/* In a language whose months are not known, the attempts have no times. */
+static int time_column(const Row *header, const Row *first, const char *names, int place) {
+    double time;
+    int named = columns_named(header, names);
+    bool readable = has_clock(row_cell(first, place)) &&
+                    date_read(&(DateReader){0}, row_cell(first, place), &time, &(Error){0});
+    return named >= 0 ? named : readable ? place : -1;
+}
+
+static void find_columns(Intake *intake, Quiz *quiz) {
     const Row *header = &intake->head[intake->header];
-    int total = total_column(intake, header), time = columns_named(header, TIMES);
+    Columns *columns = &quiz->columns;
     int id = columns_named(header, "emailaddress|电子邮件地址|email|username|用户名|idnumber|学号");
     const Row *first = &intake->head[intake->header + (intake->header + 1 < intake->head_count)];
-    for (int i = 0; id < 0 && i < total; i++)
+    for (int i = 0; id < 0 && i < quiz->total; i++)
         id = strchr(row_cell(first, i), '@') ? i : -1;
-    layout_columns(intake, intake->header, columns);
+    layout_student_columns(intake, &(Row){header->cell, .count = quiz->total}, columns);
     layout_prefer(intake, columns, ROLE_STUDENT, id);
-    layout_prefer(intake, columns, ROLE_TIME, time);
+    layout_prefer(intake, columns, ROLE_TIME, time_column(header, first, TIMES, quiz->total - 2));
+    quiz->started = intake_use(intake, time_column(header, first, STARTED, quiz->total - 3));
     if (!columns_have(columns, ROLE_SURNAME) && !columns_have(columns, ROLE_NAME)) {
         layout_prefer(intake, columns, ROLE_SURNAME, 0);
         layout_prefer(intake, columns, ROLE_GIVEN_NAME, 1);
@@ -59,61 +88,115 @@ static void find_columns(Intake *intake, Columns *columns) {
     intake_note_columns(intake, header, columns);
 }
 
-static bool has_marks(const Grid *grid, const Row *row) {
-    for (size_t i = 0; i < grid->columns.count; i++)
-        if (strpbrk(row_cell(row, grid->columns.items[i].column), "0123456789"))
-            return true;
-    return false;
+static bool find_questions(Intake *intake, Quiz *quiz) {
+    const Row *header = &intake->head[intake->header];
+    bool spaced = false;
+    for (int i = quiz->total + 1; i < header->count; i++)
+        spaced |= word_has(header->cell[i], " /|\n/");
+    for (int i = quiz->total + 1; quiz->total >= 0 && i < header->count; i++) {
+        double maximum;
+        const char *cell = header->cell[i], *slash = find_maximum(cell, &maximum);
+        if (!slash ||
+            (spaced ? !isspace((unsigned char)slash[-1]) : strpbrk(cell, "0123456789") > slash))
+            continue;
+        const char *label = arena_copy(&intake->file_storage, cell, slash - cell - spaced);
+        if (!arena_ok(&intake->file_storage, intake->error) ||
+            !grid_add(intake, &quiz->grid, i, label, maximum))
+            return false;
+    }
+    return quiz->grid.columns.count ||
+           error_set(intake->error,
+                     _("this Moodle report has no mark for each question; download "
+                       "the quiz's grades report, with its marks for each question"));
 }
 
 /* The averages at the end have a label where the surname is, and nothing else before the total. */
-static bool is_average(const Row *row, int total) {
-    for (int i = 1; i < total; i++)
-        if (!value_is_missing(row_cell(row, i)))
-            return false;
-    return true;
+static bool is_attempt(const Quiz *quiz, const Row *row) {
+    bool described = false, marked = false;
+    double number;
+    for (int i = 1; i < quiz->total; i++)
+        described |= !value_is_missing(row_cell(row, i));
+    for (size_t i = 0; !marked && i < quiz->grid.columns.count; i++)
+        marked = read_number(row_cell(row, quiz->grid.columns.items[i].column), &number);
+    return described && marked;
 }
 
-static bool read_attempt(Intake *intake, const Grid *grid, const Columns *columns, const Row *row) {
-    const Row *header = &intake->head[intake->header];
-    double time;
-    if (!intake_row_time(intake, columns, row, &time))
+/* With certainty, a right answer earns 1, 2 or 3 times the maximum, and a wrong one 0, -2 or -6
+ * times. A larger mark that is none of these is left to be refused. */
+static void find_certainty(Intake *intake, Quiz *quiz) {
+    intake_pass_header(intake);
+    for (Row row; intake_next(intake, &row);) {
+        for (size_t i = 0; i < quiz->grid.columns.count; i++) {
+            const GridColumn *column = &quiz->grid.columns.items[i];
+            double points;
+            if (column->maximum > 0 && read_number(row_cell(&row, column->column), &points)) {
+                double times = round(20 * points / column->maximum) / 20;
+                quiz->certainty |= times == 2 || times == 3 || times == -2 || times == -6;
+            }
+        }
+    }
+    intake_rewind(intake);
+    if (quiz->certainty)
+        intake_note(intake, _("The marks are certainty-based, so any mark above 0 is right."));
+}
+
+/* A dash in a finished attempt is a question left blank. Any other word says, in the report's
+ * language, that the answer has yet to be marked. */
+static Mark mark_of_cell(const Quiz *quiz, const Row *row, const GridColumn *column) {
+    Mark mark = NO_MARK;
+    const char *cell = row_cell(row, column->column);
+    if (read_number(cell, &mark.points))
+        mark.kind = !quiz->certainty ? MARK_POINTS : mark.points > 0 ? MARK_RIGHT : MARK_WRONG;
+    else if (!strcmp(cell, "-") && !value_is_missing(row_cell(row, quiz->total)))
+        mark.gap = GAP_LEFT_BLANK;
+    return mark;
+}
+
+static bool read_attempt(Intake *intake, const Quiz *quiz, const Row *row) {
+    Answer answer = answer_blank();
+    if (!intake_row_time(intake, &quiz->columns, row, &answer.time) ||
+        (isnan(answer.time) && columns_have(&quiz->columns, ROLE_TIME) && /* never finished */
+         !intake_time(intake, row_cell(row, quiz->started), &answer.time)) ||
+        (answer.student = intake_row_student(intake, &quiz->columns, row, false)) < 0)
         return false;
-    if (isnan(time) && columns_have(columns, ROLE_TIME) && /* it was never finished */
-        !intake_time(intake,
-                     row_cell(row, columns_named(header, "startedon|started|开始于|开始时间")),
-                     &time))
-        return false;
-    return grid_read_row(intake, grid, row, intake_row_student(intake, columns, row, false), time);
+    for (size_t i = 0; i < quiz->grid.columns.count; i++) {
+        const GridColumn *column = &quiz->grid.columns.items[i];
+        intake->column = column->label;
+        answer.question = column->question;
+        answer.maximum = column->maximum;
+        answer.mark = mark_of_cell(quiz, row, column);
+        if (!intake_answer(intake, &answer))
+            return false;
+    }
+    char total[WORD_SIZE],
+        *comma = strchr(word_folded(row_cell(row, quiz->grid.total), total), ',');
+    if (comma)
+        *comma = '.';
+    checksum_row(&intake->checksum, total, row);
+    return true;
 }
 
 static bool read_moodle(Intake *intake) {
     const Row *header = &intake->head[intake->header];
-    int total = total_column(intake, header);
-    if (total < 0)
-        return error_set(intake->error, _("Moodle's responses report has no mark for each "
-                                          "question; download the quiz's grades report instead"));
-    Columns columns;
-    Grid grid = {0};
-    find_columns(intake, &columns);
-    bool ok = intake_assessment(intake, grid_title(intake, intake->header));
-    for (int i = total + 1; ok && i < header->count; i++) {
-        double maximum;
-        const char *label = question_label(intake, header->cell[i], &maximum);
-        ok = !label || grid_add(intake, &grid, i, label, maximum);
+    Quiz quiz = {.total = total_column(header), .grid.total = -1};
+    intake->line = header->line;
+    bool ok = intake_assessment(intake, grid_title(intake, intake->header)) &&
+              find_questions(intake, &quiz);
+    if (ok) {
+        find_columns(intake, &quiz);
+        find_certainty(intake, &quiz);
+        quiz.grid.total = layout_total(intake, quiz.certainty ? -1 : quiz.total);
+        find_maximum(row_cell(header, quiz.grid.total), &intake->checksum.maximum);
     }
     intake_pass_header(intake);
-    for (Row row; ok && intake_next(intake, &row);) {
-        if (!intake_check_width(intake, &row, header->count)) {
-            ok = false;
-        } else if (is_average(&row, total) || !has_marks(&grid, &row)) {
-            intake->report->rows++;
+    for (Row row; ok && intake_next(intake, &row); intake->report->rows++) {
+        ok = intake_check_width(intake, &row, header->count);
+        if (ok && is_attempt(&quiz, &row))
+            ok = read_attempt(intake, &quiz, &row);
+        else
             intake_skip(intake, &row);
-        } else {
-            ok = read_attempt(intake, &grid, &columns, &row);
-        }
     }
-    free(grid.columns.items);
+    free(quiz.grid.columns.items);
     return ok;
 }
 

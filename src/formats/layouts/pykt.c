@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-enum { LIST_COUNT = 6 };
+enum { LIST_COUNT = 7 };
 
-static const char *const LISTS[LIST_COUNT] = {"questions",  "concepts", "responses",
-                                              "timestamps", "isrepeat", "selectmasks"};
+static const char *const LISTS[LIST_COUNT] = {"questions", "concepts",    "responses", "timestamps",
+                                              "isrepeat",  "selectmasks", "usetimes"};
 
 static bool starts_at(Intake *intake, int row) {
     const Row *header = &intake->head[row];
@@ -37,9 +37,10 @@ static bool read_rows(Intake *intake, Arena *arena) {
     const Row *header = &intake->head[intake->header];
     int at[LIST_COUNT];
     for (int i = 0; i < LIST_COUNT; i++)
-        at[i] = columns_named(header, LISTS[i]);
+        at[i] = intake_use(intake, columns_named(header, LISTS[i]));
     Columns columns;
-    layout_columns(intake, intake->header, &columns);
+    layout_student_columns(intake, header, &columns);
+    intake_note_columns(intake, header, &columns);
     intake_pass_header(intake);
     for (Row row; intake_next(intake, &row); arena_reset(arena)) {
         Row lists[LIST_COUNT];
@@ -50,7 +51,8 @@ static bool read_rows(Intake *intake, Arena *arena) {
             return false;
         int before = intake->last_student;
         int student = intake_row_student(intake, &columns, &row, false);
-        Sequence sequence = {lists[0], lists[1], lists[2], lists[3], lists[4], lists[5]};
+        Sequence sequence = {lists[0], lists[1], lists[2], lists[3],
+                             lists[4], lists[5], lists[6], true};
         if (!sequence_read(intake, student, &sequence, student == before))
             return false;
     }

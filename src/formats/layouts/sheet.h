@@ -1,6 +1,7 @@
 /* A teacher's grade sheet, once its rows and columns have been told apart. */
 #pragma once
 
+#include "formats/layouts/cell_counts.h"
 #include "formats/layouts/grid.h"
 
 typedef enum {
@@ -8,18 +9,12 @@ typedef enum {
     SHEET_CONCEPTS,
     SHEET_KEYS,
     SHEET_TEXTS,
+    SHEET_STRANDS,
     SHEET_LABELS, /* a second row of the header, or the questions' numbers */
     SHEET_DESCRIBING_ROWS,
     SHEET_STUDENT = SHEET_DESCRIBING_ROWS,
     SHEET_ASIDE, /* totals, remarks, the header again */
 } SheetRow;
-
-/* What a column's cells hold in the students' rows. */
-typedef struct {
-    int marks, others;
-    int gains, losses; /* the marks above 0, and below it */
-    int ones, scores;  /* the marks of 1, and those that are neither 0 nor 1 */
-} CellCounts;
 
 typedef struct {
     const Row *header;
@@ -33,8 +28,19 @@ typedef struct {
     bool students_seen; /* and some row was */
 } Sheet;
 
+/* The first cell that says who the row is about; sets whether no other says something else. */
+const char *sheet_identity(const Sheet *sheet, const Row *row, bool *alone);
+SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone);
+bool sheet_repeats_header(const Sheet *sheet, const Row *row);
+
+/* What the row just read is, in one of the lists that stand side by side. */
+SheetRow sheet_next_kind(const Intake *intake, Sheet *sheet, const Row *row, int list);
+
 /* Whether the sheet at intake->header numbers its questions, as a roll or a summary does not. */
 bool sheet_lists_questions(const Intake *intake);
+
+/* Whether its first rows have any marks, or keys for their answers. */
+bool sheet_has_marks(const Intake *intake);
 
 /* Whether the header is of something known not to be a question, such as a rank or a remark. */
 bool sheet_is_other_column(const char *header);
@@ -44,6 +50,26 @@ bool sheet_is_numbered_question(const char *header);
 
 /* Whether the cell labels the row of concepts. */
 bool sheet_labels_concepts(const char *cell);
+
+/* A column that may be a question. */
+typedef struct {
+    const char *label, *section;
+    double maximum;
+    int choices; /* the column of the answers that its marks are for, or -1 */
+    bool numbered, wanted;
+} Candidate;
+
+/* Gives each column of marks the column of answers beside it, which is then no question. */
+void sheet_pair_choices(const Sheet *sheet, Candidate *candidates);
+
+/* Whether the column holds what students wrote, by its label. */
+bool sheet_holds_choices(const char *label);
+
+/* Sets whether the cells hold points lost. Beside points gained, those are only skipped. */
+void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates, Grid *grid);
+
+/* Finds the column of totals among those that are no questions. */
+void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates, Grid *grid);
 
 /* Adds the columns that are questions, and notes the others in the report. */
 bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid);

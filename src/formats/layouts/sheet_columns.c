@@ -12,12 +12,6 @@
 enum { LONGEST_SECTION = 200 }; /* questions that a subtotal may add up */
 enum { FEWEST_BINARY_MARKS = 10 };
 
-typedef struct {
-    const char *label, *section;
-    double maximum;
-    bool numbered, wanted, certain;
-} Candidate;
-
 bool sheet_is_other_column(const char *header) {
     static const char OTHERS[] =
         "no|num|number|index|id|序号|序號|编号|gender|sex|性别|性別|age|年龄|school|学校|年级|year|"
@@ -28,7 +22,7 @@ bool sheet_is_other_column(const char *header) {
         "校次|"
         "attendance|absent|sisloginid|sisuserid|unnamed0|客观题|主观题|客观分|主观分|卷面分|"
         "type|题型|difficulty|难度|duration|timetaken|用时";
-    static const Role TOTALS[] = {ROLE_POINTS, ROLE_MAXIMUM, ROLE_STUDENT, ROLE_CLASS};
+    static const Role TOTALS[] = {ROLE_POINTS, ROLE_MAXIMUM, ROLE_STUDENT, ROLE_CLASS, ROLE_TOTAL};
     char key[WORD_SIZE];
     bool named = word_place(word_key(header, key), OTHERS) >= 0 || !strcmp(header, "%") ||
                  !strcmp(header, "#");
@@ -67,29 +61,6 @@ static bool names_a_topic(const char *label, bool has_maximum) {
            !word_has(number, "total|rank|小计|合计|总分|总计|得分率|正确率|平均分|排名|名次");
 }
 
-/* Quiz tools give a question several columns, and name the one with its points in these ways.
- * Returns the question's label, or NULL for another column. */
-static const char *label_of_points(Intake *intake, const char *header) {
-    const char *suffix = strstr(header, " [Score]");
-    if (suffix)
-        return arena_copy(&intake->file_storage, header, suffix - header);
-    const char *rest = header + (strncmp(header, "Points", 6) ? 0 : 6);
-    if (rest > header && !strncmp(rest, " - ", 3))
-        return rest + 3;
-    return rest > header && *rest && !rest[strspn(rest, "0123456789")] ? rest : NULL;
-}
-
-static void keep_points_columns(Intake *intake, int width, Candidate *candidates) {
-    bool any = false;
-    for (int i = 0; i < width; i++)
-        any |= label_of_points(intake, candidates[i].label) != NULL;
-    for (int i = 0; any && i < width; i++) {
-        const char *label = label_of_points(intake, candidates[i].label);
-        candidates[i].label = label ? label : candidates[i].label;
-        candidates[i].wanted = candidates[i].certain = label != NULL;
-    }
-}
-
 /* A header of two rows: the upper names a section, once or in a merged cell. */
 static void name_candidates(const Sheet *sheet, Candidate *candidates) {
     const Row *lower = &sheet->describing[SHEET_LABELS];
@@ -104,7 +75,7 @@ static void name_candidates(const Sheet *sheet, Candidate *candidates) {
         const char *label = single ? over : points && *section ? section : under;
         section = identity || single ? "" : *over ? over : section;
         candidates[i] =
-            (Candidate){label, label == section ? "" : section, NAN, .wanted = !identity};
+            (Candidate){label, label == section ? "" : section, NAN, -1, .wanted = !identity};
     }
 }
 
@@ -123,21 +94,10 @@ static bool has_bare_maxima(Intake *intake, const Sheet *sheet, const Candidate 
     return !sheet->describing[SHEET_MAXIMA].count;
 }
 
-/* What students wrote is no mark, even where it reads "true" or "1". */
-static bool holds_choices(const char *label) {
-    char word[WORD_SIZE];
-    word_folded(label, word);
-    return word_has(word, "作答|答案|选项|response |right answer") && !word_has(word, "得分|score");
-}
-
 static bool has_concepts(const Sheet *sheet, int column) {
     const char *cell = row_cell(&sheet->describing[SHEET_CONCEPTS], column);
     return !value_is_missing(cell) && strcmp(cell, "/") != 0 && !sheet_is_other_column(cell) &&
            !(sheet_labels_concepts(cell) && sheet_is_other_column(row_cell(sheet->header, column)));
-}
-
-static bool says_points_lost(const char *text) {
-    return word_has(text, "扣分|失分") && !word_has(text, "得分") && !label_is_summary(text, false);
 }
 
 static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidates) {
@@ -146,16 +106,14 @@ static bool read_maxima(Intake *intake, const Sheet *sheet, Candidate *candidate
     for (int i = 0; i < sheet->width; i++) {
         Candidate *at = &candidates[i];
         const char *cell = row_cell(maxima, i);
-        if (at->certain)
-            continue;
         at->label = grid_label(intake, at->label, bare, &at->maximum);
         at->numbered = is_numbered(at->label);
         at->wanted &=
             !sheet_is_other_column(at->label) ||
             names_a_topic(at->label, !isnan(at->maximum) || !value_is_missing(cell)) ||
             (has_concepts(sheet, i) && sheet->tallies[i].marks > sheet->tallies[i].others);
-        at->wanted &= !holds_choices(at->label) || *row_cell(&sheet->describing[SHEET_KEYS], i) ||
-                      intake->bank_key >= 0;
+        at->wanted &= !sheet_holds_choices(at->label) ||
+                      *row_cell(&sheet->describing[SHEET_KEYS], i) || intake->bank_key >= 0;
         if (at->wanted && at->numbered && !value_is_missing(cell) &&
             !number_read(cell + (*cell == '/'), &at->maximum)) {
             intake->line = maxima->line;
@@ -183,18 +141,14 @@ static bool adds_up(const Candidate *candidates, int width, int column, int step
     return count > 1 && fabs(sum - candidates[column].maximum) < 1e-6;
 }
 
-/* Whether a column nearby has the marks: question 1's beside "选择题(1-10)", or "第1题得分" beside
- * the answers under "第1题". */
+/* Whether columns nearby have the marks, as question 1's has beside "选择题(1-10)". */
 static bool is_marked_elsewhere(const Candidate *candidates, int width, int column) {
     const char *label = candidates[column].label;
     char word[WORD_SIZE], first[8], last[2], number[8];
     bool spans =
         sscanf(word_folded(label, word), "%*[^0-9(](%7[0-9]%*[-~]%1[0-9]", first, last) == 2;
-    size_t size = strlen(label);
     for (int i = MAX(column - LONGEST_SECTION, 0); i < MIN(column + LONGEST_SECTION, width); i++) {
         const char *other = candidates[i].label, *digits = strpbrk(other, "0123456789");
-        if (!strncmp(other, label, size) && word_place(other + size, "得分| score| Score") >= 0)
-            return true;
         if (spans && i != column && digits && sscanf(digits, "%7[0-9]", number) &&
             !strcmp(number, first))
             return true;
@@ -209,7 +163,7 @@ static bool is_question(const Sheet *sheet, const Candidate *candidates, int col
     const CellCounts *tally = &sheet->tallies[column];
     if (!at->wanted || !*at->label || is_marked_elsewhere(candidates, sheet->width, column))
         return false;
-    if (at->certain || at->numbered || has_concepts(sheet, column) ||
+    if (at->numbered || has_concepts(sheet, column) ||
         *row_cell(&sheet->describing[SHEET_KEYS], column))
         return true;
     if (!isnan(at->maximum))
@@ -229,16 +183,27 @@ static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at
                             : NULL;
     if (!added)
         return false;
-    const char *key = row_cell(&sheet->describing[SHEET_KEYS], column);
-    key = *key ? key : question_bank_value(intake, added->question, intake->bank_key);
-    const CellCounts *tally = &sheet->tallies[column];
-    double number;
-    if (*key && (tally->others || (isnan(at->maximum) && !number_read(key, &number) &&
-                                   word_place(key, "T|F|√|×|对|错|True|False|TRUE|FALSE") >= 0)))
+    const Row *describing = sheet->describing;
+    const char *own = row_cell(&describing[SHEET_KEYS], column);
+    own = *own ? own : row_cell(&describing[SHEET_KEYS], at->choices);
+    const char *key = *own ? own : question_bank_value(intake, added->question, intake->bank_key);
+    double maximum = at->maximum;
+    if (isnan(maximum) &&
+        !number_read(question_bank_value(intake, added->question, intake->bank_maximum), &maximum))
+        maximum = intake->options->maximum > 0 ? intake->options->maximum : NAN;
+    added->maximum = maximum;
+    added->choices = intake_use(intake, at->choices);
+    if (at->choices < 0 && cells_are_answers(&sheet->tallies[column], key, maximum, !*own))
         added->key = key;
-    intake_text(intake, added->question, row_cell(&sheet->describing[SHEET_TEXTS], column));
-    return intake_concepts(intake, added->question,
-                           row_cell(&sheet->describing[SHEET_CONCEPTS], column), CONCEPTS_TYPED);
+    intake_key(intake, added->question, key);
+    intake_text(intake, added->question, row_cell(&describing[SHEET_TEXTS], column));
+    const char *concepts = row_cell(&describing[SHEET_CONCEPTS], column);
+    if (!intake_concepts(intake, added->question,
+                         *concepts ? concepts : row_cell(&describing[SHEET_CONCEPTS], at->choices),
+                         CONCEPTS_TYPED))
+        return false;
+    intake_strand(intake, added->question, row_cell(&describing[SHEET_STRANDS], column));
+    return true;
 }
 
 /* Sections are part of the names only where the numbers start again in each. */
@@ -255,39 +220,17 @@ static bool labels_repeat(const Candidate *candidates, int width, bool *repeat) 
     return ok;
 }
 
-/* Read as points gained, points lost would turn every answer round. Beside columns of points
- * gained they are only skipped. */
-static bool check_direction(Intake *intake, const Sheet *sheet, Candidate *candidates) {
-    const char *sign = says_points_lost(intake->assessment) ? intake->assessment : NULL;
-    const char *lost = NULL, *negative = NULL;
-    int gains = 0;
-    for (int i = 0; i < sheet->width; i++) {
-        Candidate *at = &candidates[i];
-        if (at->wanted && (says_points_lost(at->label) || says_points_lost(at->section))) {
-            lost = says_points_lost(at->label) ? at->label : at->section;
-            at->wanted = false;
-        } else if (at->wanted && at->numbered) {
-            gains += sheet->tallies[i].gains;
-            negative = sheet->tallies[i].losses ? at->label : negative;
-        }
-    }
-    if (!sign && !gains)
-        sign = lost ? lost : negative;
-    return !sign || error_set(intake->error,
-                              _("'%.80s' seems to hold points lost; write the points gained "
-                                "instead, under a name that says so"),
-                              sign);
-}
-
 /* Where many marks are out of 2 or more and none is above 1, they only say right or wrong. */
 static void find_binary_marks(Intake *intake, const Sheet *sheet, Grid *grid) {
     int marks = 0, scores = 0;
     for (size_t i = 0; i < grid->columns.count; i++) {
         const GridColumn *column = &grid->columns.items[i];
+        if (column->key)
+            continue;
         marks += column->maximum >= 2 ? sheet->tallies[column->column].ones : 0;
         scores += sheet->tallies[column->column].scores;
     }
-    if (scores || marks < FEWEST_BINARY_MARKS)
+    if (scores || grid->lost || marks < FEWEST_BINARY_MARKS)
         return;
     for (size_t i = 0; i < grid->columns.count; i++)
         grid->columns.items[i].binary = grid->columns.items[i].maximum > 0;
@@ -299,28 +242,21 @@ bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid) {
     if (!candidates)
         return error_memory(intake->error);
     name_candidates(sheet, candidates);
-    keep_points_columns(intake, sheet->width, candidates);
+    if (!read_maxima(intake, sheet, candidates))
+        return false;
+    sheet_pair_choices(sheet, candidates);
+    sheet_find_direction(intake, sheet, candidates, grid);
     bool numbered = false, sectioned;
-    bool ok = read_maxima(intake, sheet, candidates) &&
-              check_direction(intake, sheet, candidates) &&
-              (labels_repeat(candidates, sheet->width, &sectioned) || error_memory(intake->error));
+    bool ok = labels_repeat(candidates, sheet->width, &sectioned) || error_memory(intake->error);
     for (int i = 0; i < sheet->width; i++)
         numbered |= candidates[i].wanted && candidates[i].numbered;
-    Buffer others = {0};
-    for (int i = 0; ok && i < sheet->width; i++) {
-        const char *label = candidates[i].label;
+    for (int i = 0; ok && i < sheet->width; i++)
         if (is_question(sheet, candidates, i, numbered))
             ok = add_question(intake, sheet, &candidates[i], i, sectioned, grid);
-        else if (columns_role(&sheet->columns, i) == ROLE_COUNT &&
-                 (*label || sheet->tallies[i].marks))
-            buffer_printf(&others, *label ? "%s%s" : "%s%s#%d", others.size ? ", " : "", label,
-                          i + 1);
+    if (ok) {
+        find_binary_marks(intake, sheet, grid);
+        sheet_find_total(intake, sheet, candidates, grid);
     }
-    find_binary_marks(intake, sheet, grid);
-    if (others.size)
-        intake_note(intake, _("Columns skipped, as they are not questions: %s"), others.bytes);
-    ok = ok && buffer_ok(&others, intake->error);
-    buffer_free(&others);
     if (ok && !grid->columns.count)
         intake->line = sheet->header->line;
     return ok && (grid->columns.count ||

@@ -3,6 +3,7 @@
 #include "formats/import/companions.h"
 #include "formats/layouts/layout.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -28,26 +29,62 @@ LongTable long_table(const Intake *intake) {
     return table;
 }
 
+LongTable long_table_mapped(const Intake *intake) {
+    LongTable table = long_table(intake);
+    for (int role = 0; role < ROLE_COUNT; role++)
+        layout_prefer(intake, &table.columns, role, -1);
+    table.repeat = REPEAT_NO;
+    return table;
+}
+
 /* The row's cell, which a failure is now about. */
 static const char *cell_in_hand(Intake *intake, const Columns *columns, const Row *row, Role role) {
     intake->column = columns_cell(columns, &intake->head[intake->header], role);
     return columns_cell(columns, row, role);
 }
 
-/* The key is in the row, or in the question bank. Without one, the choice is itself a mark. */
-static bool judge_choice(Intake *intake, const Columns *columns, const Row *row, Answer *answer) {
+static bool has_own_marks(const Columns *columns) {
+    return columns_have(columns, ROLE_CORRECT) || columns_have(columns, ROLE_POINTS);
+}
+
+/* A choice is marked against the key in its row or in the question bank, unless the row has a mark.
+ * In a table with neither marks nor keys, the choice is itself a mark. */
+static bool read_choice(Intake *intake, const Columns *columns, const Row *row, Answer *answer) {
     const char *key = columns_cell(columns, row, ROLE_KEY);
     const char *choice = cell_in_hand(intake, columns, row, ROLE_CHOICE);
     key = *key ? key : question_bank_value(intake, answer->question, intake->bank_key);
+    intake_key(intake, answer->question, key);
+    answer->choice = value_is_missing(choice) ? "" : choice;
+    if (has_own_marks(columns)) {
+        if (answer->mark.gap == GAP_EMPTY && answer->verdict.kind == MARK_NONE && *answer->choice)
+            answer->mark = *key ? mark_of_choice(choice, key) : NO_MARK; /* not yet marked */
+        return true;
+    }
     if (*key)
         answer->mark = mark_of_choice(choice, key);
-    return *key ||
-           (intake->bank_key < 0 && !columns_have(columns, ROLE_KEY) &&
+    if (*key || answer->mark.kind == MARK_NONE)
+        return value_is_missing(choice) || value_check(choice, intake->error);
+    answer->choice = "";
+    answer->points = POINTS_DOUBTFUL;
+    return (intake->bank_key < 0 && !columns_have(columns, ROLE_KEY) &&
             mark_parse(choice, &answer->mark)) ||
            error_set(intake->error,
                      _("the right answer to '%s' is not known; name a question bank that has it "
                        "in a column correct_answer, with --questions FILE"),
                      intake->catalog.question_ids.text[answer->question]);
+}
+
+/* A duration or a count. One that cannot be read costs the row nothing but itself. */
+static double read_amount(Intake *intake, const Columns *columns, const Row *row, Role role,
+                          double unit) {
+    const char *text = columns_cell(columns, row, role);
+    double amount;
+    if (value_is_missing(text) || !strcmp(text, "."))
+        return NAN;
+    if (duration_read(text, unit, &amount) && amount >= 0 && amount < FLT_MAX)
+        return amount;
+    intake->odd_numbers++;
+    return NAN;
 }
 
 static bool read_number(Intake *intake, const Columns *columns, const Row *row, Role role,
@@ -80,7 +117,10 @@ static bool read_marks(Intake *intake, const Columns *columns, const Row *row, A
                                                : MARK_NONE;
     else if (verdict->kind == MARK_POINTS && scored)
         verdict->kind = MARK_NONE;
-    return read_number(intake, columns, row, ROLE_MAXIMUM, &answer->maximum);
+    if (scored && judged && answer->mark.kind == MARK_NONE && verdict->gap != GAP_EMPTY)
+        answer->mark.gap = verdict->gap;
+    answer->points = scored ? POINTS_CERTAIN : POINTS_DOUBTFUL;
+    return true;
 }
 
 static bool read_question(Intake *intake, const LongTable *table, const Row *row, int *question) {
@@ -91,7 +131,10 @@ static bool read_question(Intake *intake, const LongTable *table, const Row *row
                     : intake_question_of_concepts(intake, concepts, table->separators);
     if (*question >= 0 && columns_have(columns, ROLE_TEXT))
         intake_text(intake, *question, columns_cell(columns, row, ROLE_TEXT));
-    return *question >= 0 && intake_concepts(intake, *question, concepts, table->separators);
+    if (*question < 0 || !intake_concepts(intake, *question, concepts, table->separators))
+        return false;
+    intake_strand(intake, *question, columns_cell(columns, row, ROLE_STRAND));
+    return true;
 }
 
 /* Concepts may stand for the questions of a whole file, but not for those of a few rows. */
@@ -106,6 +149,17 @@ static bool check_question(Intake *intake, LongTable *table, const Row *row) {
     return error_set(intake->error, _("the row names no question; fill that cell in"));
 }
 
+static bool read_details(Intake *intake, const LongTable *table, const Row *row, Answer *answer) {
+    const Columns *columns = &table->columns;
+    answer->duration = read_amount(intake, columns, row, ROLE_DURATION, table->duration_unit);
+    answer->hints = read_amount(intake, columns, row, ROLE_HINTS, 1);
+    answer->attempts = read_amount(intake, columns, row, ROLE_ATTEMPTS, 1);
+    cell_in_hand(intake, columns, row, ROLE_TIME);
+    return intake_row_time(intake, columns, row, &answer->time) &&
+           read_number(intake, columns, row, ROLE_ORDER, &answer->order) &&
+           read_number(intake, columns, row, ROLE_MAXIMUM, &answer->maximum);
+}
+
 /* A row without a mark still introduces its student or its question. */
 static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     const Columns *columns = &table->columns;
@@ -114,12 +168,17 @@ static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     if (!read_marks(intake, columns, row, &answer))
         return false;
     intake->column = NULL;
+    if (*columns_cell(columns, row, ROLE_BLANK) == '1' && !(answer.mark.points > 0)) {
+        answer.verdict = answer.mark = NO_MARK;
+        answer.mark.gap = GAP_LEFT_BLANK;
+    }
     bool marked = answer.mark.kind != MARK_NONE || answer.verdict.kind != MARK_NONE;
     bool asked =
         *columns_cell(columns, row, ROLE_QUESTION) || *columns_cell(columns, row, ROLE_CONCEPTS);
     if (marked && !check_question(intake, table, row))
         return false;
-    if (marked || *columns_cell(columns, row, ROLE_STUDENT)) {
+    if (marked || table->student || *columns_cell(columns, row, ROLE_STUDENT) ||
+        *columns_cell(columns, row, ROLE_NAME)) {
         answer.student = table->student
                              ? intake_student(intake, (StudentCells){.id = table->student})
                              : intake_row_student(intake, columns, row, false);
@@ -128,26 +187,42 @@ static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     }
     if ((marked || asked) && !read_question(intake, table, row, &answer.question))
         return false;
-    if (marked && columns_have(columns, ROLE_CHOICE) &&
-        !judge_choice(intake, columns, row, &answer))
+    if (answer.question >= 0 &&
+        (columns_have(columns, ROLE_CHOICE) || columns_have(columns, ROLE_KEY)) &&
+        !read_choice(intake, columns, row, &answer))
         return false;
-    cell_in_hand(intake, columns, row, ROLE_TIME);
-    if (marked && !(intake_row_time(intake, columns, row, &answer.time) &&
-                    read_number(intake, columns, row, ROLE_ORDER, &answer.order)))
+    if (answer.mark.gap == GAP_EMPTY && !table->plain)
+        answer.mark.gap = GAP_NO_ANSWER;
+    if ((marked || answer.mark.kind != MARK_NONE || (asked && answer.mark.gap)) &&
+        !read_details(intake, table, row, &answer))
         return false;
+    const char *assessment = columns_cell(columns, row, ROLE_ASSESSMENT);
+    if (!asked && answer.student >= 0 && *assessment) /* as an export lists who was absent */
+        catalog_enrol(&intake->catalog, catalog_assessment(&intake->catalog, assessment, NAN),
+                      answer.student);
     intake->column = NULL;
     return intake_answer(intake, &answer);
 }
 
-/* The header again, a remark or a total. */
+/* The header again, a remark or a total. A mark may be its own header's word, as "Correct" is. */
 static bool is_aside(const Intake *intake, const Columns *columns, const Row *row, int marks) {
     const Row *header = &intake->head[intake->header];
-    const char *mark = row_cell(row, marks), *student = columns_cell(columns, row, ROLE_STUDENT);
-    const char *question = columns_cell(columns, row, ROLE_QUESTION);
-    if (*mark > '9' && !strcmp(mark, row_cell(header, marks)))
+    const char *mark = row_cell(row, marks), *question = columns_cell(columns, row, ROLE_QUESTION);
+    int who = columns->at[columns_have(columns, ROLE_STUDENT) ? ROLE_STUDENT : ROLE_NAME];
+    int what = columns->at[columns_have(columns, ROLE_QUESTION) ? ROLE_QUESTION : ROLE_CONCEPTS];
+    const char *student = row_cell(row, who);
+    if (intake->headings && *mark && *mark == *row_cell(header, marks) &&
+        !strcmp(mark, row_cell(header, marks)) &&
+        !strcmp(row_cell(row, what), row_cell(header, what)) &&
+        !strcmp(student, row_cell(header, who)))
+        return true;
+    if (*student && !strpbrk(student, "0123456789") &&
+        names_find(&intake->catalog.student_ids, student) < 0 &&
+        !layout_names_student(columns, row))
         return true;
     if (*mark && *student && *question)
-        return false;
+        return (*question == 'T' || (unsigned char)*question > '~') &&
+               word_place(question, "Total|TOTAL|总分|合计|总计") >= 0;
     if (!*mark && row_filled(row) == 1)
         return !row->unterminated || row->count == header->count || strchr(row->cell[0], ' ');
     return !*question && !*columns_cell(columns, row, ROLE_CONCEPTS) &&
@@ -169,10 +244,11 @@ bool long_table_read(Intake *intake, LongTable *table) {
     if (columns_have(columns, ROLE_CORRECT) &&
         columns_named(header, "grade") == columns->at[ROLE_POINTS])
         layout_prefer(intake, columns, ROLE_POINTS, -1); /* beside right and wrong, a school year */
-    if (marks != columns->at[ROLE_CHOICE])
-        columns->at[ROLE_CHOICE] = columns->at[ROLE_KEY] = -1;
+    if (!table->duration_unit)
+        table->duration_unit = columns_duration_unit(columns_cell(columns, header, ROLE_DURATION));
     intake_note_columns(intake, header, columns);
-    if ((intake->options->assessment || intake->options->date) && !intake_assessment(intake, ""))
+    if ((table->title || intake->options->assessment || intake->options->date) &&
+        !intake_assessment(intake, table->title ? table->title : ""))
         return false;
     if (has_header(intake, columns, marks))
         intake_pass_header(intake);
@@ -199,6 +275,7 @@ bool long_table_read(Intake *intake, LongTable *table) {
 
 static bool read_table(Intake *intake) {
     LongTable table = long_table(intake);
+    table.plain = true;
     return long_table_read(intake, &table);
 }
 

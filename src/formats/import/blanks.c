@@ -1,0 +1,252 @@
+#include "formats/import/blanks.h"
+
+#include "base/numeric.h"
+
+#include <stdlib.h>
+
+/* The fewest students who show a pattern: a class without a question, unfinished marking, and a
+ * rotated design. They are judgements, set where chance would seldom give the pattern. */
+enum { SMALLEST_CLASS = 2, FEWEST_UNMARKED = 5, FEWEST_ROTATED = 10 };
+enum { MOST_PAIRED = 2048 };  /* questions compared with each other */
+enum { MOST_KEPT = 1 << 20 }; /* empty cells, once they outnumber the marks */
+
+/* A question that has empty cells. The sets have a bit for each of the test's students. */
+typedef struct {
+    const EmptyCell *first, *end;
+    int64_t marks;
+    bool unset;                     /* for all who left it empty */
+    uint64_t *answered, *elsewhere; /* who answered it, and who answered one that excludes it */
+} Gaps;
+
+/* One assessment, or all the questions outside any. */
+typedef struct {
+    Intake *intake;
+    int students, words;
+    int *place;                /* by the catalog's student: among the test's, or -1 */
+    int *group, *size, *count; /* by place: the class; by class: its students, and a tally */
+    ARRAY(Gaps) gaps;
+    Arena storage;
+} Paper;
+
+static int assessment_of(const Intake *intake, int question) {
+    return intake->catalog.questions.items[question].assessment;
+}
+
+bool blanks_note_mark(Intake *intake, const Answer *answer) {
+    IntakeStudent *student = &intake->students.items[answer->student];
+    IntakeQuestion *question = &intake->questions.items[answer->question];
+    Sitting sitting = {assessment_of(intake, answer->question), answer->student};
+    if (student->marked_file != intake->file || student->assessment != sitting.assessment) {
+        if (student->marked_file != intake->file)
+            student->marks_hash = 0;
+        student->marked_file = intake->file;
+        student->assessment = sitting.assessment;
+        if (!ARRAY_PUSH(intake->sittings, sitting))
+            return error_memory(intake->error);
+    }
+    question->marks = question->marked_file == intake->file ? question->marks + 1 : 1;
+    question->marked_file = intake->file;
+    question->last_sitting = (int)intake->sittings.count;
+    intake->sheet_marks++;
+    return true;
+}
+
+static bool leave_blank(Intake *intake, Answer answer) {
+    answer.mark.gap = GAP_LEFT_BLANK;
+    return intake_answer(intake, &answer);
+}
+
+bool blanks_add(Intake *intake, const Answer *answer) {
+    int assessment = assessment_of(intake, answer->question);
+    /* In a log, the row's place may be all that orders it, so it waits only if it must. */
+    if (assessment < 0 && intake->students.items[answer->student].marked_file == intake->file &&
+        intake->questions.items[answer->question].marked_file == intake->file)
+        return leave_blank(intake, *answer);
+    size_t count = intake->empty.count;
+    if (count >= MOST_KEPT && (int64_t)count > intake->sheet_marks &&
+        intake->options->blanks != BLANKS_ZERO) {
+        intake->report->blank++;
+        intake->mostly_empty = true;
+        return true;
+    }
+    return ARRAY_PUSH(intake->empty, (EmptyCell){assessment, answer->question, answer->student,
+                                                 answer->maximum, answer->time, answer->order}) ||
+           error_memory(intake->error);
+}
+
+static int compare_cells(const void *left, const void *right) {
+    const EmptyCell *a = left, *b = right;
+    return a->assessment != b->assessment ? a->assessment - b->assessment
+           : a->question != b->question   ? a->question - b->question
+                                          : a->student - b->student;
+}
+
+static int compare_sittings(const void *left, const void *right) {
+    return ((const Sitting *)left)->assessment - ((const Sitting *)right)->assessment;
+}
+
+static bool seat_students(Paper *paper, const Sitting *first, const Sitting *end) {
+    const Catalog *catalog = &paper->intake->catalog;
+    Names groups = {0};
+    paper->group = ARENA_NEW(&paper->storage, int, end - first + 1);
+    paper->size = ARENA_NEW(&paper->storage, int, end - first + 1);
+    paper->count = ARENA_NEW(&paper->storage, int, end - first + 1);
+    bool ok = !paper->storage.failed;
+    paper->students = 0;
+    for (const Sitting *at = first; ok && at < end; at++) {
+        if (paper->place[at->student] >= 0)
+            continue;
+        const char *name = catalog->students.items[at->student].group;
+        int group = names_add(&groups, name ? name : "");
+        if ((ok = group >= 0))
+            paper->size[paper->group[paper->place[at->student] = paper->students++] = group]++;
+    }
+    paper->words = paper->students / 64 + 1;
+    names_free(&groups);
+    return ok;
+}
+
+static bool find_gaps(Paper *paper, const EmptyCell *first, const EmptyCell *end) {
+    const Intake *intake = paper->intake;
+    paper->gaps.count = 0;
+    for (const EmptyCell *next = first; first < end; first = next) {
+        int64_t empty = 0;
+        for (; next < end && next->question == first->question; next++)
+            empty += paper->place[next->student] >= 0;
+        const IntakeQuestion *state = &intake->questions.items[first->question];
+        Gaps gaps = {first, next, .marks = state->marked_file == intake->file ? state->marks : 0};
+        gaps.unset = !gaps.marks || (gaps.marks == state->last_sitting &&
+                                     empty >= MAX(gaps.marks, FEWEST_UNMARKED));
+        if (gaps.marks > 1 && gaps.marks + empty == paper->students &&
+            paper->gaps.count < MOST_PAIRED) {
+            gaps.answered = ARENA_NEW(&paper->storage, uint64_t, paper->words);
+            gaps.elsewhere = ARENA_NEW(&paper->storage, uint64_t, paper->words);
+        }
+        if (paper->storage.failed || !ARRAY_PUSH(paper->gaps, gaps))
+            return false;
+        for (int s = 0; gaps.answered && s < paper->students; s++)
+            gaps.answered[s / 64] |= (uint64_t)1 << s % 64;
+        for (const EmptyCell *at = first; gaps.answered && at < next; at++) {
+            int s = paper->place[at->student];
+            if (s >= 0)
+                gaps.answered[s / 64] &= ~((uint64_t)1 << s % 64);
+        }
+    }
+    return true;
+}
+
+/* Two questions exclude each other if nobody has both, though by chance somebody would. */
+static void find_exclusions(Paper *paper) {
+    for (size_t i = 0; i < paper->gaps.count; i++) {
+        for (size_t j = 0; paper->gaps.items[i].answered && j < i; j++) {
+            const Gaps *a = &paper->gaps.items[i], *b = &paper->gaps.items[j];
+            bool apart = b->answered && a->marks * b->marks >= paper->students;
+            for (int w = 0; apart && w < paper->words; w++)
+                apart = !(a->answered[w] & b->answered[w]);
+            for (int w = 0; apart && w < paper->words; w++) {
+                a->elsewhere[w] |= b->answered[w];
+                b->elsewhere[w] |= a->answered[w];
+            }
+        }
+    }
+}
+
+static bool is_rotated(Paper *paper, int64_t marks) {
+    int64_t empty = 0;
+    int lacking = 0;
+    for (size_t i = 0; i < paper->gaps.count; i++) {
+        const Gaps *gaps = &paper->gaps.items[i];
+        for (const EmptyCell *at = gaps->first; gaps->marks && at < gaps->end; at++) {
+            int s = paper->place[at->student];
+            empty += s >= 0;
+            lacking += s >= 0 && !paper->count[s]++;
+        }
+    }
+    memset(paper->count, 0, paper->students * sizeof *paper->count);
+    return paper->students >= FEWEST_ROTATED && lacking == paper->students && empty >= marks;
+}
+
+static void tally_classes(Paper *paper, const Gaps *gaps, int step) {
+    for (const EmptyCell *at = gaps->first; at < gaps->end; at++)
+        if (paper->place[at->student] >= 0)
+            paper->count[paper->group[paper->place[at->student]]] += step;
+}
+
+static bool was_set(const Paper *paper, const Gaps *gaps, int s) {
+    int group = paper->group[s];
+    return !gaps->unset && !(gaps->elsewhere && gaps->elsewhere[s / 64] >> s % 64 & 1) &&
+           !(paper->size[group] >= SMALLEST_CLASS && paper->count[group] == paper->size[group]);
+}
+
+static bool settle_paper(Paper *paper, int64_t marks) {
+    Intake *intake = paper->intake;
+    bool rotated = intake->mostly_empty || is_rotated(paper, marks), ok = true;
+    if (!rotated)
+        find_exclusions(paper);
+    for (size_t i = 0; ok && i < paper->gaps.count; i++) {
+        const Gaps *gaps = &paper->gaps.items[i];
+        tally_classes(paper, gaps, 1);
+        for (const EmptyCell *at = gaps->first; ok && at < gaps->end; at++) {
+            int s = paper->place[at->student];
+            Answer answer = answer_blank();
+            answer.student = at->student;
+            answer.question = at->question;
+            answer.maximum = at->maximum;
+            answer.time = at->time;
+            answer.order = at->order;
+            bool set = s >= 0 && (intake->options->blanks == BLANKS_ZERO ||
+                                  (!rotated && was_set(paper, gaps, s)));
+            ok = set ? leave_blank(intake, answer) : intake_answer(intake, &answer);
+        }
+        tally_classes(paper, gaps, -1);
+    }
+    return ok;
+}
+
+/* How many marks the sheet has in each assessment, after those outside any. */
+static int64_t *count_marks(const Intake *intake, Arena *arena) {
+    int64_t *marks = ARENA_NEW(arena, int64_t, intake->catalog.assessment_names.count + 1);
+    for (size_t q = 0; marks && q < intake->questions.count; q++)
+        if (intake->questions.items[q].marked_file == intake->file)
+            marks[assessment_of(intake, (int)q) + 1] += intake->questions.items[q].marks;
+    return marks;
+}
+
+static bool settle_all(Intake *intake, Paper *paper, const int64_t *marks) {
+    const EmptyCell *first = intake->empty.items, *last = first + intake->empty.count, *end;
+    const Sitting *from = intake->sittings.items, *stop = from + intake->sittings.count, *to;
+    for (bool ok = true; first < last; first = end, from = to) {
+        for (end = first; end < last && end->assessment == first->assessment;)
+            end++;
+        while (from < stop && from->assessment < first->assessment)
+            from++;
+        for (to = from; to < stop && to->assessment == first->assessment;)
+            to++;
+        arena_reset(&paper->storage);
+        ok = seat_students(paper, from, to) && find_gaps(paper, first, end);
+        if (!(ok || error_memory(intake->error)) ||
+            !settle_paper(paper, marks[first->assessment + 1]))
+            return false;
+        for (const Sitting *at = from; at < to; at++)
+            paper->place[at->student] = -1;
+    }
+    return true;
+}
+
+bool blanks_settle(Intake *intake) {
+    if (!intake->sittings.count)
+        intake->report->blank += (int64_t)intake->empty.count;
+    if (!intake->empty.count || !intake->sittings.count)
+        return true;
+    Paper paper = {intake, .place = ARENA_NEW(&intake->file_storage, int, intake->students.count)};
+    const int64_t *marks = count_marks(intake, &intake->file_storage);
+    if (!arena_ok(&intake->file_storage, intake->error))
+        return false;
+    memset(paper.place, -1, intake->students.count * sizeof *paper.place);
+    qsort(intake->empty.items, intake->empty.count, sizeof(EmptyCell), compare_cells);
+    qsort(intake->sittings.items, intake->sittings.count, sizeof(Sitting), compare_sittings);
+    bool ok = settle_all(intake, &paper, marks);
+    free(paper.gaps.items);
+    arena_free(&paper.storage);
+    return ok;
+}

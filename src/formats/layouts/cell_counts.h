@@ -1,0 +1,21 @@
+/* What one question's cells hold, which tells marks from answers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    int marks, others;
+    int gains, losses; /* the marks above 0, and below it */
+    int ones, scores;  /* the marks of 1, and those that are neither 0 nor 1 */
+    int numbers;       /* the marks that are plain numbers, and not ticks or shares */
+    double top;        /* the largest of those, without its sign */
+    uint64_t halves;   /* a bit for each of 0, 0.5, 1... that is among them */
+} CellCounts;
+
+void cell_counts_add(CellCounts *counts, const char *cell);
+
+/* Whether a question with this key has students' answers in its cells. It has, unless the cells
+ * cannot be answers of the key's kind, or are numbers that only marks explain. A question bank
+ * gives model answers as a matter of course, so `from_bank` any numbers that can be marks are. */
+bool cells_are_answers(const CellCounts *counts, const char *key, double maximum, bool from_bank);
