@@ -78,12 +78,10 @@ static const char *cannot_leave_demo(App *app, void *unused) {
 const Action GLOBAL_ACTIONS[] = {
     {'?', N_("help"), N_("Show the keys of this pane."), .run = help_show},
     {':', N_("actions"), N_("List every action by name, and run one."), .run = help_list_actions},
-    {'a', N_("analyse"), N_("Fit a model on the whole class, and show who is weak at what."),
-     shared_analyse, shared_cannot_analyse, ACTION_WRITES},
     {'H', N_("hide names"), N_("Hide or show students' names, for projecting."), .run = toggle_names},
     {'D', N_("choose dataset"), N_("Choose the dataset that the panes show."),
      shared_pick_dataset, no_dataset, 0},
-    {'R', N_("choose run"), N_("Choose the run behind mastery and predictions."),
+    {'R', N_("choose run"), N_("Show a research run's forecasts in place of measured mastery."),
      shared_pick_run, no_dataset, 0},
     {'x', N_("cancel work"), N_("Cancel work that is going on in the background."),
      tasks_choose_to_cancel, no_task, 0},

@@ -1,5 +1,6 @@
 #include "ui/derived.h"
 
+#include "app/views.h"
 #include "ui/state.h"
 
 #include <stdlib.h>
@@ -26,7 +27,8 @@ static bool work(void *context, Workspace *workspace, Progress *progress, Error 
     DerivedResult *result = context;
     result->workspace = workspace;
     return (result->type->source != DERIVED_FROM_MODEL ||
-            insight_open(workspace, result->run.name, result->log, &result->insight, error)) &&
+            views_open(workspace, result->log, result->run.name, &result->insight, progress,
+                       error)) &&
            result->type->work(result, progress, error);
 }
 
@@ -83,9 +85,9 @@ static DerivedResult describe(App *app, const DerivedType *type, DerivedResult *
     } else if (basis) {
         wanted.log = basis->log;
         wanted.run = basis->run;
-    } else if (type->source == DERIVED_FROM_MODEL && shared_run(app) && !app->shared.analysing) {
+    } else if (type->source == DERIVED_FROM_MODEL) {
         wanted.log = shared_log(app);
-        wanted.run = *shared_run(app);
+        wanted.run = app->shared.run;
     }
     return wanted;
 }

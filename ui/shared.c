@@ -42,11 +42,8 @@ static bool follow_dataset(App *app, const char *name, Error *error) {
 static bool follow_run(App *app, Error *error) {
     Shared *shared = &app->shared;
     const Run *listed = run_named(shared, shared->chosen_run);
-    Run *usual = NULL, next = {0};
-    if (!listed && shared->dataset.id &&
-        !insight_choose_run(app->workspace, shared->dataset.name, &shared->lists, &usual, error))
-        return false;
-    listed = listed ? listed : usual ? usual : &next;
+    Run next = {0};
+    listed = listed ? listed : &next;
     const Run *now = &shared->run;
     bool same_weights = listed->id == now->id && listed->has_weights == now->has_weights &&
                         listed->best_epoch == now->best_epoch && listed->epochs == now->epochs;
@@ -170,7 +167,7 @@ void shared_pick_run(App *app, void *unused UNUSED) {
     const char **items = ARENA_NEW(&arena, const char *, shared->run_count + 1);
     int count = 0, selected = 0;
     if (items)
-        items[count++] = _("Let ktlab choose");
+        items[count++] = _("Measured mastery, with no run");
     for (int i = shared->run_count - 1; items && i >= 0; i--) {
         const Run *run = &shared->runs[i];
         if (!run_is_trustworthy(run) || strcmp(run->dataset, shared->dataset.name) != 0)
@@ -180,8 +177,8 @@ void shared_pick_run(App *app, void *unused UNUSED) {
                                       _(run_state_name(run->state)));
     }
     if (!arena.failed)
-        dialog_pick(app, _("The run behind mastery and predictions"), items, count, selected,
-                    run_picked, NULL);
+        dialog_pick(app, _("Show a research run's forecasts"), items, count, selected, run_picked,
+                    NULL);
     arena_free(&arena);
 }
 

@@ -32,23 +32,14 @@ const Log *shared_log(App *app);
 const Log *shared_hold(const Log *log);
 void shared_release(const Log *log);
 
-/* The run that teachers' views use, or NULL. Unless one was chosen, it is the dataset's newest
- * that can be trusted. */
+/* The research run whose forecasts the user has asked to see in place of measured mastery; as a
+ * rule, NULL. */
 const Run *shared_run(App *app);
 void shared_choose_run(App *app, const char *name);
 
-/* The teacher's one key, `a`: fits the default model on the whole class, and shows the result.
- * Both suit a row of an action table. */
-void shared_analyse(App *app, void *unused);
-const char *shared_cannot_analyse(App *app, void *unused);
-
-/* Unless the log (or the log and a run) is ready, these draw why not: what to do next, the
- * progress or the failure. They return whether it is ready. */
+/* Unless the log is ready, draws why not: what to do next, the progress or the failure. Returns
+ * whether it is ready. */
 bool shared_draw_until_log(App *app, Rect area);
-bool shared_draw_until_run(App *app, Rect area);
-
-/* While there is no run, Enter analyses. Returns whether it took the key. */
-bool shared_key_until_run(App *app, const Key *key);
 
 /* A number in shared_log, or -1. The choice survives reloading. */
 int shared_student(App *app);

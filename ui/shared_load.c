@@ -1,7 +1,5 @@
-/* Loading the current dataset in a task, and fitting a model for a teacher.
+/* Loading the current dataset in a task.
  * What stops being current is retired, and freed only after the next frame. */
-#include "app/fit.h"
-#include "bank/join.h"
 #include "base/random.h"
 #include "ui/state.h"
 
@@ -141,77 +139,4 @@ bool shared_draw_until_log(App *app, Rect area) {
                            "to look around a simulated school first."));
     draw_loading(&app->shared.loading_log, area);
     return false;
-}
-
-bool shared_draw_until_run(App *app, Rect area) {
-    const Shared *shared = &app->shared;
-    if (shared->analysing)
-        task_draw(shared->analysing, area);
-    else if (shared->dataset.id && !shared->run.id)
-        draw_empty(area, _("These answers have not been analysed yet"),
-                   app_read_only(app) ? _("That cannot be done in a read-only workspace.")
-                                      : _("Press Enter or a. ktlab chooses the model and its "
-                                          "settings, and fits it on the whole class."));
-    else
-        return shared_draw_until_log(app, area);
-    return false;
-}
-
-bool shared_key_until_run(App *app, const Key *key) {
-    if (key->code != K_ENTER || shared_run(app))
-        return false;
-    actions_key(app, &(Key){.code = 'a'});
-    return true;
-}
-
-/* It reads the answers itself unless those in memory are up to date. */
-typedef struct {
-    const char *dataset;
-    const Log *log;
-} StatisticsJob;
-
-static bool analyse(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    const StatisticsJob *analysis = context;
-    Log own = {0};
-    Arena arena = {0};
-    Run run;
-    JoinChanges changes;
-    if (!join_update(workspace, analysis->dataset, &changes, progress, error))
-        return false;
-    const Log *log = changes.predicted || changes.corrected ? NULL : analysis->log;
-    bool ok = (log || log_load(workspace, analysis->dataset, &own, progress, error)) &&
-              insight_fit(workspace, log ? log : &own, &arena, &run, progress, error);
-    arena_free(&arena);
-    log_free(&own);
-    return ok;
-}
-
-static void analysed(App *app, void *context, const Error *error) {
-    const StatisticsJob *analysis = context;
-    if (!error && shared_dataset(app) && !strcmp(analysis->dataset, shared_dataset(app)))
-        shared_choose_run(app, NULL);
-    app_error(app, error);
-    free(context);
-}
-
-/* A current run is no reason: reviewed labels may wait, and if nothing has changed it is kept. */
-const char *shared_cannot_analyse(App *app, void *unused UNUSED) {
-    if (!shared_dataset(app))
-        return _("There is no dataset yet; import a file in the Data pane.");
-    return app->shared.analysing ? _("A class is being analysed now.") : NULL;
-}
-
-void shared_analyse(App *app, void *unused UNUSED) {
-    Shared *shared = &app->shared;
-    StatisticsJob *analysis = malloc(sizeof *analysis);
-    if (!analysis) {
-        app_status(app, "%s", _("out of memory"));
-        return;
-    }
-    bool fresh = shared->log && shared->log->log.revision == shared->dataset.revision;
-    *analysis = (StatisticsJob){shared->dataset.name, fresh ? &shared->log->log : NULL};
-    task_start(app, (TaskSpec){_("Analysing the class"), analyse, analysed, analysis,
-                               &shared->analysing, .log = analysis->log});
-    if (app->pane != PANE_STUDENT && app->pane != PANE_CONCEPTS)
-        app_open(app, PANE_CLASS, NULL);
 }

@@ -48,7 +48,6 @@ typedef struct {
     struct HeldLog *log, *retired_logs;
     Loading loading_log;
     int retries; /* how often the user has asked again for what failed */
-    Task *analysing;
 } Shared;
 
 /* A place on the top bar or the footer that a click turns into a key. */

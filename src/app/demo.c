@@ -1,12 +1,10 @@
 #include "app/demo.h"
-#include "app/fit.h"
 
 #include "app/demo_school.h"
 #include "bank/review/rank.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "formats/import/import.h"
-#include "insight/insight.h"
 #include "trace/train.h"
 
 #include <errno.h>
@@ -18,7 +16,7 @@
 
 enum { BANK_QUESTIONS = 200, MISLABELLED_EVERY = 16 };
 
-/* Beside the whole-class fit, for the Train pane to compare. */
+/* For the Train pane to compare. */
 static const RunRequest RUNS[] = {
     {.name = "demo-bkt", .model = "bkt"},
     {.name = "demo-dkt", .model = "dkt", .settings = "dim=16", .exact_epochs = 25},
@@ -75,13 +73,9 @@ static bool train_run(Workspace *workspace, RunRequest request, Arena *arena, Pr
 
 static bool train_runs(Workspace *workspace, Progress *progress, Error *error) {
     Arena arena = {0};
-    Log log = {0};
-    Run run;
-    bool ok = log_load(workspace, DEMO_DATASET, &log, progress, error) &&
-              insight_fit(workspace, &log, &arena, &run, progress, error);
+    bool ok = true;
     for (int i = 0; ok && i < COUNT_OF(RUNS); i++)
         ok = train_run(workspace, RUNS[i], &arena, progress, error);
-    log_free(&log);
     arena_free(&arena);
     return ok;
 }

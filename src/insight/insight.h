@@ -1,8 +1,11 @@
-/* A trained model joined to a dataset: what every teacher's view starts from.
- * One thread uses an Insight at a time; a job opens its own over the same Log.
- * Views put their results, strings included, in the caller's arena. */
+/* A dataset with its measurement model: what every teacher's view starts from. It depends on the
+ * dataset alone, unless a research run is named, whose forecasts then stand in for the model's.
+ * Views put their results, strings included, in the caller's arena.
+ *
+ * Without a run, threads may share an Insight. With one, a single thread uses it at a time. */
 #pragma once
 
+#include "measure/posterior.h"
 #include "store/runs.h"
 #include "trace/tracer.h"
 
@@ -12,30 +15,45 @@ typedef struct {
     int question_count;
     int *questions; /* most answered first */
     int typical_count;
-    int typical[MOST_TYPICAL]; /* from hard to easy; mastery is the mean chance on these */
+    int typical[MOST_TYPICAL]; /* from hard to easy, at even steps through the answers */
 } ConceptQuestions;
 
 typedef struct {
+    /* It may be swapped for a log with the same questions, such as one with pseudonyms. */
     const Log *log;
-    Tracer *tracer;
-    const char *run;
-    int *answers, *right;       /* by question */
-    float *ease;                /* by question */
+    Calibration calibration;
+    Tracer *tracer;             /* NULL unless a run is named, */
+    const char *run;            /* as is this */
+    int *answers, *right;       /* by question, over the whole dataset */
     ConceptQuestions *concepts; /* by concept */
     Arena storage;
 } Insight;
 
-bool question_tests(const Log *log, int question, int concept);
+/* Fits the model. The log must outlive the Insight. Front ends call app/views.h instead, which
+ * keeps a large dataset's calibration. */
+bool insight_open(const Log *log, Insight *insight, Progress *progress, Error *error);
 
-/* Refuses a run that is leaky or has no weights. Reads every response once.
- * The log must outlive the Insight; the workspace need not. */
-bool insight_open(Workspace *workspace, const char *run, const Log *log, Insight *insight,
-                  Error *error);
+/* The same for a zeroed Insight whose `calibration` has been filled in. The log may then hold only
+ * some of the dataset's students. */
+bool insight_open_calibrated(const Log *log, Insight *insight, Error *error);
+
+/* From now on the views show this run's forecasts. Refuses one that is leaky or has no weights. */
+bool insight_use_run(Workspace *workspace, const char *run, Insight *insight, Error *error);
 
 /* Safe on a zeroed Insight, and after a failed open. */
 void insight_close(Insight *insight);
 
-/* The run to show a teacher for a dataset, or NULL in `*run` when none is trustworthy.
- * A run stays usable after its dataset grows. */
-bool insight_choose_run(Workspace *workspace, const char *dataset, Arena *arena, Run **run,
-                        Error *error);
+bool question_tests(const Log *log, int question, int concept);
+
+/* For a number of answers that a student has given: all of them. */
+enum { ALL_ANSWERS = -1 };
+
+/* Where the student's step that starts with answer `start` ends: see calibration_step_end. */
+int insight_step_end(const Insight *insight, const Responses *history, int start);
+
+/* `after` answers, and the rest of a sitting begun. */
+int insight_moment(const Insight *insight, int student, int after);
+
+/* The student as they stood at that moment. Free the posterior whatever the outcome. */
+bool insight_posterior(const Insight *insight, int student, int after, Posterior *posterior,
+                       Error *error);

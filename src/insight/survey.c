@@ -6,28 +6,17 @@
 
 enum { BATCH_LOAD = 200000 };
 
-bool question_tests(const Log *log, int question, int concept) {
-    for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
-        if (log->concept[k] == concept)
-            return true;
-    return false;
-}
-
-bool sitting_continues(const Log *log, Responses history, int position) {
+/* Whether answer `position` and the one before it belong to one assessment. */
+static bool sitting_continues(const Log *log, Responses history, int position) {
     if (!log->assessment_count || position <= 0 || position >= (int)history.count)
         return false;
     int assessment = log->assessment[history.question[position]];
     return assessment >= 0 && assessment == log->assessment[history.question[position - 1]];
 }
 
-Responses history_until(const Log *log, int student, int after) {
-    Responses history = log_history(log, student);
-    if (after < 0 || after > (int)history.count)
-        return history;
-    while (sitting_continues(log, history, after))
-        after++;
-    history.count = after;
-    return history;
+Responses history_until(const Insight *insight, int student, int after) {
+    return responses_slice(&insight->log->all, insight->log->first[student],
+                           insight_moment(insight, student, after));
 }
 
 void survey_history(Survey *survey, Responses history, int logged) {
@@ -101,8 +90,7 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
             Responses history = direction
                                     ? reorder(insight->log, surveyed, direction, &survey->scratch)
                                     : surveyed->history;
-            inquiries[count++] =
-                (Inquiry){.history = history, .probes = probes, .p = p, .steady = true};
+            inquiries[count++] = (Inquiry){.history = history, .probes = probes, .p = p};
         }
         for (int k = 0; k < reading->count; k++)
             *probes++ = (Probe){reading->after, reading->questions[k]};

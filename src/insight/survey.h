@@ -1,4 +1,5 @@
-/* Gathers requests for mastery, and puts them to the model in one batch. For insight/ alone.
+/* Gathers requests for a named run's forecasts, and puts them to it in one batch. For insight/
+ * alone.
  *
  * The order of answers within an assessment means nothing, but models weigh later answers more.
  * So the model reads each assessment by question id, forwards and backwards, and the two
@@ -29,11 +30,13 @@ typedef struct {
     bool failed;
 } Survey;
 
-/* Whether answer `position` and the one before it belong to one assessment. */
-bool sitting_continues(const Log *log, Responses history, int position);
+/* Whether there is a mastery of the concept to show: a run has none of one that it never saw. */
+static inline bool survey_covers(const Insight *insight, int concept) {
+    return !insight->tracer || tracer_knows_concept(insight->tracer, concept);
+}
 
 /* The student's first `after` answers (or ALL_ANSWERS), and the rest of an assessment begun. */
-Responses history_until(const Log *log, int student, int after);
+Responses history_until(const Insight *insight, int student, int after);
 
 /* Later readings are of this history, which must stay in place until the survey has run. */
 void survey_history(Survey *survey, Responses history, int logged);

@@ -33,6 +33,15 @@ void cell_student(Table *table, const Log *log, int student) {
     table_text(table, log->student_name[student]);
 }
 
+void cell_marks(Table *table, double points, double possible) {
+    const double marks[] = {points, possible};
+    for (int i = 0; i < COUNT_OF(marks); i++)
+        if (marks[i] == (double)(int64_t)marks[i])
+            table_integer(table, (int64_t)marks[i]);
+        else
+            table_real(table, marks[i]);
+}
+
 static void add_mastery(Table *table, const Log *log, int student, const Mastery *cell) {
     cell_name(table, &log->students, student);
     cell_name(table, &log->concepts, cell->concept);
@@ -42,12 +51,19 @@ static void add_mastery(Table *table, const Log *log, int student, const Mastery
     table_real(table, cell->change);
     table_text(table, log->student_name[student]);
     table_text(table, log->student_group[student]);
+    table_real(table, cell->low);
+    table_real(table, cell->high);
+    table_text(table, mastery_level_name(cell->level));
+    cell_marks(table, cell->points, cell->possible);
 }
 
 void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count) {
     static const Column COLUMNS[] = {{"student", 0}, {"concept", 0}, {"mastery", 4}, {"answers", 0},
-                                     {"right", 0},   {"change", 4},  {"name", 0},    {"class", 0}};
-    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+                                     {"right", 0},   {"change", 4},  {"name", 0},    {"class", 0},
+                                     {"low", 4},     {"high", 4},    {"level", 0},   {"points", 2},
+                                     {"possible", 2}};
+    if (!table->column_count)
+        table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (int i = 0; i < count; i++)
         for (size_t k = mastery->first[students[i]]; k < mastery->first[students[i] + 1]; k++)
             add_mastery(table, mastery->log, students[i], &mastery->cells[k]);
@@ -101,10 +117,24 @@ void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassS
         }
 }
 
-void tables_questions(Table *table, const Log *log, const ItemAnalysis *analysis) {
-    static const Column COLUMNS[] = {{"question", 0}, {"assessment", 0},     {"students", 0},
-                                     {"facility", 4}, {"discrimination", 4}, {"difficulty", 4},
-                                     {"flags", 0},    {"concepts", 0},       {"predicted", 0}};
+void tables_questions(Table *table, const Insight *insight, const ItemAnalysis *analysis) {
+    static const Column COLUMNS[] = {{"question", 0},
+                                     {"assessment", 0},
+                                     {"students", 0},
+                                     {"facility", 4},
+                                     {"discrimination", 4},
+                                     {"difficulty", 4},
+                                     {"flags", 0},
+                                     {"concepts", 0},
+                                     {"predicted", 0},
+                                     {"irt_difficulty", 4},
+                                     {"irt_difficulty_se", 4},
+                                     {"irt_discrimination", 4},
+                                     {"irt_discrimination_se", 4},
+                                     {"guessing", 4},
+                                     {"infit", 4},
+                                     {"outfit", 4}};
+    const Log *log = insight->log;
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (int q = 0; q < log->questions.count; q++) {
         const Item *item = &analysis->items[q];
@@ -119,6 +149,14 @@ void tables_questions(Table *table, const Log *log, const ItemAnalysis *analysis
         cell_buffer(table, &flags);
         cell_question_concepts(table, log, q);
         table_integer(table, log->concepts_predicted[q]);
+        const QuestionStatistics *fitted = &insight->calibration.statistics[q];
+        table_real(table, fitted->difficulty);
+        table_real(table, fitted->difficulty_error);
+        table_real(table, fitted->discrimination);
+        table_real(table, fitted->discrimination_error);
+        table_real(table, calibration_question(&insight->calibration, log, q).guessing);
+        table_real(table, fitted->infit);
+        table_real(table, fitted->outfit);
     }
 }
 
@@ -138,7 +176,8 @@ void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analys
 
 void tables_student(Table *table, const Log *log, const StudentMastery *mastery) {
     static const Column COLUMNS[] = {{"concept", 0}, {"mastery", 4}, {"answers", 0}, {"right", 0},
-                                     {"change", 4},  {"level", 0},   {"trend", 0}};
+                                     {"change", 4},  {"level", 0},   {"trend", 0},   {"low", 4},
+                                     {"high", 4},    {"points", 2},  {"possible", 2}};
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (const ConceptProgress *row = mastery->concepts; row < mastery->concepts + mastery->count;
          row++) {
@@ -150,8 +189,11 @@ void tables_student(Table *table, const Log *log, const StudentMastery *mastery)
         table_integer(table, row->now.answers);
         table_integer(table, row->now.right);
         table_real(table, row->now.change);
-        table_text(table, mastery_level_name(mastery_level(row->now.mastery)));
+        table_text(table, mastery_level_name(row->now.level));
         cell_buffer(table, &trend);
+        table_real(table, row->now.low);
+        table_real(table, row->now.high);
+        cell_marks(table, row->now.points, row->now.possible);
     }
 }
 

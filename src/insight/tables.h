@@ -9,12 +9,12 @@
 #include "insight/clusters/map.h"
 #include "insight/clusters/similarity.h"
 
-/* A row for each concept that one of the students has answered. */
+/* A row for each concept that one of the students has answered. Called again, it adds rows. */
 void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count);
 void tables_class_concepts(Table *table, const Log *log, const ClassSummary *summary);
 void tables_class_alerts(Table *table, const Log *log, const ClassSummary *summary);
 void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassSummary *summary);
-void tables_questions(Table *table, const Log *log, const ItemAnalysis *analysis);
+void tables_questions(Table *table, const Insight *insight, const ItemAnalysis *analysis);
 void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analysis);
 void tables_student(Table *table, const Log *log, const StudentMastery *mastery);
 
@@ -30,6 +30,9 @@ void cell_question_concepts(Table *table, const Log *log, int question);
 
 /* Two cells: the id and the name. */
 void cell_student(Table *table, const Log *log, int student);
+
+/* Two cells: the marks won and on offer, without decimals where they are whole. */
+void cell_marks(Table *table, double points, double possible);
 
 /* Frees the buffer. */
 void cell_buffer(Table *table, Buffer *text);

@@ -50,6 +50,11 @@ bool tracer_ask(Tracer *tracer, const Inquiry *inquiries, int count, Progress *p
     return infer_alone(&tracer->model, (Workload){inquiries, count, false, false}, progress, error);
 }
 
+bool tracer_knows_concept(const Tracer *tracer, int concept) {
+    const Vocabulary *vocabulary = &tracer->model.vocabulary;
+    return vocabulary->concept_of[concept] < vocabulary->known_concepts;
+}
+
 bool tracer_knows(const Tracer *tracer, int question) {
     const Vocabulary *vocabulary = &tracer->model.vocabulary;
     return vocabulary->item_of.items[question] < vocabulary->known;

@@ -56,6 +56,9 @@ bool tracer_ask(Tracer *tracer, const Inquiry *inquiries, int count, Progress *p
 /* Whether training saw the question. If not, predictions rest on its concepts alone. */
 bool tracer_knows(const Tracer *tracer, int question);
 
+/* Whether training saw the concept. */
+bool tracer_knows_concept(const Tracer *tracer, int concept);
+
 /* Adds a question that nobody has answered, given the log's concept numbers. Returns its number
  * for probes and histories, or -1 on failure. */
 int tracer_add_question(Tracer *tracer, const int *concepts, int count, Error *error);

@@ -36,7 +36,7 @@ static bool open_student(Insight *insight, int student, Arena *arena, Error *err
     int concept = mastery.concepts[0].now.concept;
     return mastery_timeline(insight, student, concept, arena, &timeline, error) &&
            advice_practise(insight, student, ALL_ANSWERS, &mastery, &advice, error) &&
-           advice_what_if(insight, student, ALL_ANSWERS, concept, -1, &what_if, error) &&
+           advice_what_if(insight, student, ALL_ANSWERS, &concept, 1, -1, &what_if, error) &&
            explain_prediction(insight, student, last, history.question[last], arena, &explanation,
                               error);
 }
@@ -89,12 +89,9 @@ int main(int argc, char **argv) {
     Arena arena = {0};
     Log log = {0};
     Insight insight = {0};
-    Run *run;
     Workspace *workspace = workspace_open(argv[1], true, &error);
-    bool ok = workspace && insight_choose_run(workspace, argv[2], &arena, &run, &error) &&
-              (run || error_set(&error, "the dataset has no run")) &&
-              log_load(workspace, argv[2], &log, NULL, &error) &&
-              insight_open(workspace, run->name, &log, &insight, &error) &&
+    bool ok = workspace && log_load(workspace, argv[2], &log, NULL, &error) &&
+              insight_open(&log, &insight, NULL, &error) &&
               time_students(&insight, &arena, &error) && time_heat_map(&insight, &arena, &error) &&
               time_map(&insight, &arena, &error);
     if (!ok)

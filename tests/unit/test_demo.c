@@ -8,16 +8,12 @@
 
 static void check_class(Workspace *workspace, Arena *arena) {
     Error error;
-    Run *run;
     Log log;
     Insight insight;
     ClassMastery mastery;
     ClassSummary summary;
-    assert_ok(insight_choose_run(workspace, DEMO_DATASET, arena, &run, &error), &error);
-    assert_non_null(run);
-    assert_false(run->stale);
     assert_ok(log_load(workspace, DEMO_DATASET, &log, NULL, &error) &&
-                  insight_open(workspace, run->name, &log, &insight, &error) &&
+                  insight_open(&log, &insight, NULL, &error) &&
                   mastery_of_class(&insight, NULL, arena, &mastery, NULL, &error) &&
                   class_summarise(&mastery, "6B", arena, &summary, &error),
               &error);
@@ -39,7 +35,7 @@ TEST(the_demo_fills_every_pane_once) {
                       runs_list(workspace, &arena, &runs, &run_count, &error) &&
                       banks_list(workspace, &arena, &banks, &bank_count, &error),
                   &error);
-        assert_int_equal(run_count, 4);
+        assert_int_equal(run_count, 3);
         for (int i = 0; i < run_count; i++)
             assert_int_equal(runs[i].state, RUN_DONE);
         assert_int_equal(bank_count, 2);

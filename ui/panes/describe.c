@@ -15,6 +15,25 @@ void add_decimal(Buffer *out, double value) {
         buffer_printf(out, "%.2f", fabs(value) < 0.005 ? 0 : value);
 }
 
+void add_interval(Buffer *out, double low, double high) {
+    if (!isnan(low))
+        buffer_printf(out, "%d-%d", percent(low), percent(high));
+}
+
+void add_marks(Buffer *out, double points, double possible) {
+    buffer_printf(out, "%g/%g", round(10 * points) / 10, round(10 * possible) / 10);
+}
+
+void add_evidence(Buffer *out, const Mastery *cell) {
+    buffer_printf(out, "%d%%", percent(cell->mastery));
+    if (!isnan(cell->low))
+        buffer_printf(out, " (%d-%d)", percent(cell->low), percent(cell->high));
+    buffer_printf(out, " %s, ", _(mastery_level_name(cell->level)));
+    buffer_add_text(out, _("marks"));
+    buffer_add_text(out, " ");
+    add_marks(out, cell->points, cell->possible);
+}
+
 void draw_chance(Rect cell, double chance) {
     draw_printf(rect_cut_right(&cell, 3), STYLE_PLAIN, "%3d", percent(chance));
     chart_bar(cell, style_level(chance), chance);
@@ -91,13 +110,9 @@ const char *why_no_result(App *app, const void *result) {
         return NULL;
     if (!shared_dataset(app))
         return _("There is no dataset yet; import a file in the Data pane.");
-    return shared_run(app) ? _("The results are not ready yet.")
-                           : _("These answers have not been analysed yet; press a.");
+    return _("The results are not ready yet.");
 }
 
 const char *run_caveat(App *app) {
-    const Run *run = shared_run(app);
-    if (run && run->stale)
-        return _("older data; a updates");
-    return run && run->state != RUN_DONE ? _("unfinished model") : "";
+    return shared_run(app) ? _("a run's forecast; R leaves it") : "";
 }

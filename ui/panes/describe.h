@@ -1,6 +1,7 @@
 /* How the teacher's panes word and draw figures, questions and students. */
 #pragma once
 
+#include "insight/mastery.h"
 #include "ui/pane.h"
 
 /* From 0 to 99: a model is never certain. */
@@ -8,6 +9,15 @@ int percent(double chance);
 
 /* Appends nothing for NaN. */
 void add_decimal(Buffer *out, double value);
+
+/* Such as "41-68", and nothing for a forecast, which has no interval. */
+void add_interval(Buffer *out, double low, double high);
+
+/* Such as "7.5/12". */
+void add_marks(Buffer *out, double points, double possible);
+
+/* The mastery with its interval, level and marks. */
+void add_evidence(Buffer *out, const Mastery *cell);
 
 /* A bar with its percentage at the right. */
 void draw_chance(Rect cell, double chance);
@@ -32,5 +42,5 @@ bool log_has_classes(const Log *log);
 /* For an action table: why there is nothing to act on, or NULL once `result` has come. */
 const char *why_no_result(App *app, const void *result);
 
-/* A few words if the current run lags behind the answers or is unfinished; otherwise "". */
+/* A few words while a run's forecasts stand in for measured mastery; otherwise "". */
 const char *run_caveat(App *app);

@@ -1,5 +1,6 @@
 #include "ui/panes/outputs.h"
 
+#include "app/views.h"
 #include "base/outfile.h"
 #include "insight/report/report.h"
 #include "insight/tables.h"
@@ -49,7 +50,7 @@ static bool write_questions(OutputJob *making, Error *error) {
     if (!items_analyse(making->log, making->request.class_name, &making->arena, &analysis,
                        making->progress, error))
         return false;
-    tables_questions(making->table, making->log, &analysis);
+    tables_questions(making->table, &making->insight, &analysis);
     return true;
 }
 
@@ -110,7 +111,7 @@ static bool rename_students(OutputJob *making, Workspace *workspace, Error *erro
         return false;
     if (making->renamed.dataset != log->dataset || making->renamed.revision != log->revision)
         return error_set(error, _("the dataset has just changed; save the file again"));
-    making->log = &making->renamed;
+    making->log = making->insight.log = &making->renamed;
     return pseudonyms_apply(workspace, &making->renamed, &making->request.student, error);
 }
 
@@ -118,10 +119,10 @@ static bool make(OutputJob *making, const OutputOrder *order, Workspace *workspa
                  Error *error) {
     OutputKind kind = order->request.kind;
     making->request = order->request;
-    bool ok = (!pseudonyms || rename_students(making, workspace, error)) &&
-              (kind == OUTPUT_QUESTIONS ||
-               insight_open(workspace, order->run, making->log, &making->insight, error)) &&
-              KINDS[kind].write(making, error);
+    bool ok =
+        views_open(workspace, making->log, order->run, &making->insight, making->progress, error) &&
+        (!pseudonyms || rename_students(making, workspace, error)) &&
+        KINDS[kind].write(making, error);
     insight_close(&making->insight);
     arena_free(&making->arena);
     log_free(&making->renamed);

@@ -45,7 +45,7 @@ static bool show_questions(View *view, Error *error) {
     ItemAnalysis analysis;
     if (!analyse(view, &analysis, error))
         return false;
-    tables_questions(view->table, &view->log, &analysis);
+    tables_questions(view->table, &view->insight, &analysis);
     return true;
 }
 
@@ -70,7 +70,7 @@ static bool groups(Call *call, Error *error) {
 }
 
 static bool questions(Call *call, Error *error) {
-    return view_run_on_log(call, show_questions, error);
+    return view_run(call, NULL, show_questions, error);
 }
 
 static bool reliability(Call *call, Error *error) {
@@ -82,7 +82,7 @@ static const Option WITHOUT_MODEL[] = {OPTION_CLASS, OPTIONS_TABLE, {0}};
 
 const Verb CLASS_SUMMARY_VERB = {
     "class summary",
-    "RUN",
+    "DATASET",
     N_("list a class's concepts, the weakest first"),
     "class summary grade5",
     (const Option[]){OPTION_CLASS, OPTIONS_VIEW, {0}},
@@ -90,19 +90,19 @@ const Verb CLASS_SUMMARY_VERB = {
 };
 
 const Verb CLASS_ALERTS_VERB = {
-    "class alerts",        "RUN",      N_("list the students who are stuck or slipping, and why"),
+    "class alerts",        "DATASET",  N_("list the students who are stuck or slipping, and why"),
     "class alerts grade5", WITH_NAMES, alerts,
 };
 
 const Verb CLASS_GROUPS_VERB = {
-    "class groups",        "RUN",      N_("group the students who need the same concept"),
+    "class groups",        "DATASET",  N_("group the students who need the same concept"),
     "class groups grade5", WITH_NAMES, groups,
 };
 
 const Verb CLASS_QUESTIONS_VERB = {
     "class questions",
     "DATASET",
-    N_("show each question's facility, discrimination and flags"),
+    N_("show each question's facility, difficulty, discrimination, fit and flags"),
     "class questions grade5",
     WITHOUT_MODEL,
     questions,

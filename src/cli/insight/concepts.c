@@ -114,7 +114,7 @@ static bool questions(Call *call, Error *error) {
 
 const Verb CONCEPTS_CLUSTERS_VERB = {
     "concepts clusters",
-    "RUN",
+    "DATASET",
     N_("cluster the concepts or the questions"),
     "concepts clusters grade5 --questions --k 5",
     (const Option[]){OPTION_QUESTIONS, OPTION_K, OPTIONS_VIEW, {0}},
@@ -123,7 +123,7 @@ const Verb CONCEPTS_CLUSTERS_VERB = {
 
 const Verb CONCEPTS_MAP_VERB = {
     "concepts map",
-    "RUN",
+    "DATASET",
     N_("place the concepts or the questions on a two-dimensional map"),
     "concepts map grade5 --questions --output map.csv",
     (const Option[]){OPTION_QUESTIONS,
@@ -136,7 +136,7 @@ const Verb CONCEPTS_MAP_VERB = {
 
 const Verb CONCEPTS_NEIGHBOURS_VERB = {
     "concepts neighbours",
-    "RUN CONCEPT",
+    "DATASET CONCEPT",
     N_("list the concepts or questions nearest to one"),
     "concepts neighbours grade5 Fractions",
     (const Option[]){
@@ -146,7 +146,7 @@ const Verb CONCEPTS_NEIGHBOURS_VERB = {
 
 const Verb CONCEPTS_QUESTIONS_VERB = {
     "concepts questions",
-    "RUN CONCEPT",
+    "DATASET CONCEPT",
     N_("list a concept's questions, with their attention weights"),
     "concepts questions grade5 Fractions",
     (const Option[]){OPTIONS_VIEW, {0}},

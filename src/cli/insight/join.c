@@ -174,7 +174,7 @@ const Verb CONCEPTS_TAG_VERB = {
 
 const Verb CHANCES_VERB = {
     "chances",
-    "RUN [TEXT]",
+    "DATASET [TEXT]",
     N_("show each student's chance of solving a new question"),
     "chances grade5 'A train goes 180 km in 3 hours. How fast is it?'",
     (const Option[]){{"concept", "NAME", N_("a concept of the question, in place of the tagger's")},

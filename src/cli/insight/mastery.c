@@ -1,4 +1,5 @@
 /* The heat map as a table or a workbook, and the printable reports. */
+#include "base/numeric.h"
 #include "cli/insight/view.h"
 #include "insight/report/report.h"
 
@@ -21,18 +22,30 @@ static bool write_workbook(View *view, Error *error) {
                            error);
 }
 
+/* Some students at a time, so that memory does not grow with the table. */
 static bool show_mastery(View *view, Error *error) {
+    enum { MOST_BATCHES = 64, SMALLEST_BATCH = 4096 };
     if (output_is_workbook(view->call))
         return write_workbook(view, error);
-    ClassMastery mastery;
-    int *students, count;
+    int *students, count, done = 0;
     if (!class_members(&view->log, view->class_name, &view->arena, &students, &count, error) ||
-        !mastery_of_class(&view->insight, view->class_name, &view->arena, &mastery, cli_progress(),
-                          error) ||
         !view_output(view, TABLE_CSV, error))
         return false;
-    tables_mastery(view->table, &mastery, students, count);
-    return true;
+    Arena arena = {0};
+    bool ok = true;
+    do {
+        ClassMastery mastery;
+        int batch = MIN(count - done, MAX(SMALLEST_BATCH, count / MOST_BATCHES));
+        arena_reset(&arena);
+        ok = mastery_of_students(&view->insight, students + done, batch, &arena, &mastery, NULL,
+                                 error) &&
+             progress_update(cli_progress(), 0, error);
+        if (ok)
+            tables_mastery(view->table, &mastery, students + done, batch);
+        done += batch;
+    } while (ok && done < count);
+    arena_free(&arena);
+    return ok;
 }
 
 static bool write_report(View *view, Error *error) {
@@ -56,7 +69,7 @@ static bool report(Call *call, Error *error) {
 
 const Verb MASTERY_VERB = {
     "mastery",
-    "RUN",
+    "DATASET",
     N_("print each student's mastery of each concept, or save it as .xlsx"),
     "mastery grade5 --output mastery.xlsx",
     (const Option[]){OPTION_CLASS, OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}},
@@ -65,7 +78,7 @@ const Verb MASTERY_VERB = {
 
 const Verb REPORT_VERB = {
     "report",
-    "RUN",
+    "DATASET",
     N_("write a printable page about a class or a student"),
     "report grade5 --output class.html",
     (const Option[]){{"output", "FILE", N_("the HTML page, or an .xlsx workbook of mastery")},

@@ -44,16 +44,16 @@ static bool show_mastery(View *view, Error *error) {
 static bool show_timeline(View *view, Error *error) {
     static const Column COLUMNS[] = {{"concept", 0},    {"position", 0}, {"question", 0},
                                      {"assessment", 0}, {"time", 0},     {"answers", 0},
-                                     {"right", 0},      {"mastery", 4}};
+                                     {"right", 0},      {"mastery", 4},  {"low", 4},
+                                     {"high", 4},       {"points", 2},   {"possible", 2}};
     int after, *concepts, count;
+    Timeline *timelines;
     if (!choose_concepts(view, &after, &concepts, &count, error) ||
+        !mastery_timelines(&view->insight, view->student, &view->arena, &timelines, error) ||
         !VIEW_TABLE(view, COLUMNS, error))
         return false;
     for (int i = 0; i < count; i++) {
-        Timeline timeline;
-        if (!mastery_timeline(&view->insight, view->student, concepts[i], &view->arena, &timeline,
-                              error))
-            return false;
+        Timeline timeline = timelines[concepts[i]];
         for (const TimelinePoint *point = timeline.points; timeline.count--; point++) {
             Buffer time = {0};
             date_add_text(&time, point->time);
@@ -65,6 +65,9 @@ static bool show_timeline(View *view, Error *error) {
             table_integer(view->table, point->answers);
             table_integer(view->table, point->right);
             table_real(view->table, point->mastery);
+            table_real(view->table, point->low);
+            table_real(view->table, point->high);
+            cell_marks(view->table, point->points, point->possible);
         }
     }
     return true;
@@ -83,47 +86,44 @@ static bool choose_question(View *view, int *after, int *question, Error *error)
     return true;
 }
 
-static void add_term(View *view, int question, const Explanation *explanation, const IrtTerm *term,
-                     const DimensionTies *ties) {
+static void add_term(View *view, int question, float p, const IrtTerm *term) {
     cell_name(view->table, &view->log.questions, question);
-    table_real(view->table, explanation->p);
-    if (ties)
+    table_real(view->table, p);
+    if (term->dimension >= 0)
         table_integer(view->table, term->dimension + 1);
     else
-        table_text(view->table, explanation->term_count ? "bias" : NULL);
+        table_text(view->table, term->kind);
     table_real(view->table, term->alpha);
     table_real(view->table, term->theta);
     table_real(view->table, term->beta);
     table_real(view->table, term->effect);
-    cell_concepts(view->table, &view->log, ties ? ties->concept : NULL, ties ? ties->count : 0);
+    table_text(view->table, term->name);
+    table_text(view->table, term->kind);
 }
 
+/* A run without IRT terms gets one row, for its chance. */
 static bool show_explanation(View *view, Error *error) {
-    static const Column COLUMNS[] = {{"question", 0}, {"p", 4},      {"dimension", 0},
-                                     {"alpha", 4},    {"theta", 4},  {"beta", 4},
-                                     {"effect", 4},   {"tied_to", 0}};
+    static const Column COLUMNS[] = {{"question", 0}, {"p", 4},     {"dimension", 0},
+                                     {"alpha", 4},    {"theta", 4}, {"beta", 4},
+                                     {"effect", 4},   {"name", 0},  {"kind", 0}};
     int after, question;
     Explanation explanation;
-    DimensionTies *ties;
     if (!choose_question(view, &after, &question, error) ||
         !explain_prediction(&view->insight, view->student, after, question, &view->arena,
                             &explanation, error) ||
-        !explain_dimensions(&view->insight, &view->arena, &ties, error) ||
         !VIEW_TABLE(view, COLUMNS, error))
         return false;
     cli_note("%s", explanation.reading);
-    for (int i = 0; i < explanation.term_count; i++) {
-        const IrtTerm *term = &explanation.terms[i];
-        add_term(view, question, &explanation, term, &ties[term->dimension]);
-    }
-    IrtTerm bias = {-1, NAN, NAN, NAN, explanation.term_count ? explanation.bias : NAN};
-    add_term(view, question, &explanation, &bias, NULL);
+    for (int i = 0; i < explanation.term_count; i++)
+        add_term(view, question, explanation.p, &explanation.terms[i]);
+    if (!explanation.term_count)
+        add_term(view, question, explanation.p, &(IrtTerm){NULL, NULL, -1, NAN, NAN, NAN, NAN});
     return true;
 }
 
 static bool show_advice(View *view, Error *error) {
-    static const Column COLUMNS[] = {
-        {"concept", 0}, {"mastery", 4}, {"question", 0}, {"p", 4}, {"text", 0}};
+    static const Column COLUMNS[] = {{"concept", 0}, {"mastery", 4}, {"question", 0}, {"p", 4},
+                                     {"text", 0},    {"low", 4},     {"high", 4}};
     StudentMastery mastery;
     Advice advice;
     int after;
@@ -140,28 +140,34 @@ static bool show_advice(View *view, Error *error) {
         cell_name(view->table, &view->log.questions, practice->question);
         table_real(view->table, practice->p);
         table_text(view->table, view->log.question_text[practice->question]);
+        table_real(view->table, mastery.concepts[i].now.low);
+        table_real(view->table, mastery.concepts[i].now.high);
     }
     return true;
 }
 
 static bool show_what_if(View *view, Error *error) {
-    static const Column COLUMNS[] = {
-        {"concept", 0}, {"mastery", 4}, {"if_right", 4}, {"if_wrong", 4}};
+    static const Column COLUMNS[] = {{"concept", 0},  {"mastery", 4}, {"if_right", 4},
+                                     {"if_wrong", 4}, {"low", 4},     {"high", 4}};
     const char *id = call_text(view->call, "question", NULL);
     int after, *concepts, count, question = -1;
     if ((id && !view_find_question(view, id, &question, error)) ||
         !choose_concepts(view, &after, &concepts, &count, error) ||
         !VIEW_TABLE(view, COLUMNS, error))
         return false;
+    WhatIf *what_ifs = ARENA_NEW(&view->arena, WhatIf, count);
+    if (!arena_ok(&view->arena, error) ||
+        !advice_what_if(&view->insight, view->student, after, concepts, count, question, what_ifs,
+                        error))
+        return false;
     for (int i = 0; i < count; i++) {
-        WhatIf what_if;
-        if (!advice_what_if(&view->insight, view->student, after, concepts[i], question, &what_if,
-                            error))
-            return false;
+        WhatIf what_if = what_ifs[i];
         cell_name(view->table, &view->log.concepts, concepts[i]);
         table_real(view->table, what_if.now);
         table_real(view->table, what_if.if_right);
         table_real(view->table, what_if.if_wrong);
+        table_real(view->table, what_if.low);
+        table_real(view->table, what_if.high);
     }
     return true;
 }
@@ -190,11 +196,11 @@ static bool what_if(Call *call, Error *error) {
 #define OPTION_AFTER {"after", "N", N_("as things stood after the student's first N answers")}
 // clang-format on
 
-static const Option AT_A_MOMENT[] = {OPTION_AFTER, OPTIONS_VIEW, {0}};
+static const Option AT_A_MOMENT[] = {OPTION_AFTER, OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}};
 
 const Verb STUDENT_MASTERY_VERB = {
     "student mastery",
-    "RUN STUDENT",
+    "DATASET STUDENT",
     N_("show a student's mastery and trends, the weakest first"),
     "student mastery grade5 007",
     AT_A_MOMENT,
@@ -203,16 +209,16 @@ const Verb STUDENT_MASTERY_VERB = {
 
 const Verb STUDENT_TIMELINE_VERB = {
     "student timeline",
-    "RUN STUDENT [CONCEPT]",
+    "DATASET STUDENT [CONCEPT]",
     N_("show a student's mastery after each answer or assessment"),
     "student timeline grade5 007 Fractions",
-    (const Option[]){OPTIONS_VIEW, {0}},
+    (const Option[]){OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}},
     timeline,
 };
 
 const Verb STUDENT_EXPLAIN_VERB = {
     "student explain",
-    "RUN STUDENT [QUESTION]",
+    "DATASET STUDENT [QUESTION]",
     N_("explain a prediction by ability, difficulty and discrimination"),
     "student explain grade5 007 q12",
     AT_A_MOMENT,
@@ -221,7 +227,7 @@ const Verb STUDENT_EXPLAIN_VERB = {
 
 const Verb STUDENT_ADVICE_VERB = {
     "student advice",
-    "RUN STUDENT",
+    "DATASET STUDENT",
     N_("suggest what a student should practise next"),
     "student advice grade5 007",
     AT_A_MOMENT,
@@ -230,11 +236,12 @@ const Verb STUDENT_ADVICE_VERB = {
 
 const Verb STUDENT_WHAT_IF_VERB = {
     "student what-if",
-    "RUN STUDENT [CONCEPT]",
+    "DATASET STUDENT [CONCEPT]",
     N_("show mastery if the next answer is right, and if it is wrong"),
     "student what-if grade5 007 Fractions",
     (const Option[]){{"question", "ID", N_("the next question (default: a typical one)")},
                      OPTION_AFTER,
+                     OPTION_PSEUDONYMS,
                      OPTIONS_VIEW,
                      {0}},
     what_if,

@@ -1,78 +1,30 @@
 #include "cli/insight/view.h"
 
+#include "app/views.h"
 #include "bank/join.h"
-#include "store/datasets.h"
 #include "store/pseudonyms.h"
 
-#include <string.h>
-
-/* `*run` is NULL when the name is a dataset's. */
-static bool find_named(View *view, Workspace *workspace, Run **run, Error *error) {
-    const char *name = view->call->operands[0];
-    bool exists;
-    *run = NULL;
-    if (!runs_exists(workspace, name, &exists, error))
-        return false;
-    if (exists) {
-        *run = ARENA_NEW(&view->arena, Run, 1);
-        return arena_ok(&view->arena, error) &&
-               runs_find(workspace, name, &view->arena, *run, error);
-    }
-    return datasets_exists(workspace, name, &exists, error) &&
-           (exists || error_set(error,
-                                _("there is no run or dataset '%s'; 'ktlab runs' and "
-                                  "'ktlab datasets' list them"),
-                                name));
-}
-
-static bool find_student(View *view, const char *wanted, Error *error) {
-    const Log *log = &view->log;
-    view->student = names_find(&log->students, wanted);
-    if (view->student >= 0)
-        return true;
-    for (int s = 0; s < log->students.count; s++) {
-        if (strcmp(log->student_name[s], wanted) != 0)
-            continue;
-        if (view->student >= 0)
-            return error_set(error, _("two students are called '%s'; give an id, '%s' or '%s'"),
-                             wanted, log->students.text[view->student], log->students.text[s]);
-        view->student = s;
-    }
-    return view->student >= 0 ||
-           error_set(error, _("the dataset '%s' has no answers from a student '%s'"), log->name,
-                     wanted);
-}
-
-static bool load_log(View *view, const Run *run, const char *student, Error *error) {
-    Call *call = view->call;
-    const char *dataset = call_text(call, "dataset", run ? run->dataset : call->operands[0]);
-    return log_load(call->workspace, dataset, &view->log, cli_progress(), error) &&
-           (!student || find_student(view, student, error)) &&
-           (!call_flag(call, "pseudonyms") ||
-            pseudonyms_apply(call->workspace, &view->log, &view->student, error));
-}
-
-static bool choose_run(View *view, Run **run, Error *error) {
-    const char *dataset = view->call->operands[0];
-    return insight_choose_run(view->call->workspace, dataset, &view->arena, run, error) &&
-           (*run || error_set(error, _("the dataset '%s' has no model yet; run: ktlab fit %s"),
-                              dataset, dataset));
-}
-
 static bool open_view(View *view, const char *student, bool with_model, Error *error) {
-    Workspace *workspace = call_workspace(view->call, error);
+    Call *call = view->call;
+    Workspace *workspace = call_workspace(call, error);
+    const char *dataset;
     Run *run;
-    if (!workspace || !find_named(view, workspace, &run, error))
+    if (!workspace ||
+        !views_find_source(workspace, call->operands[0], &view->arena, &run, &dataset, error) ||
+        !log_load(workspace, call_text(call, "dataset", dataset), &view->log, cli_progress(),
+                  error) ||
+        (student && !views_find_student(&view->log, student, &view->student, error)) ||
+        (with_model && !views_open(workspace, &view->log, run ? run->name : NULL, &view->insight,
+                                   cli_progress(), error)) ||
+        (call_flag(call, "pseudonyms") &&
+         !pseudonyms_apply(workspace, &view->log, &view->student, error)))
         return false;
     if (!with_model)
-        return load_log(view, run, student, error);
-    if ((!run && !choose_run(view, &run, error)) || !load_log(view, run, student, error) ||
-        !insight_open(workspace, run->name, &view->log, &view->insight, error))
-        return false;
-    if (run->stale && !call_flag(view->call, "dataset"))
-        cli_note(_("The dataset has changed since run '%s' was trained. Every answer counts here; "
-                   "to learn from them too, run: ktlab fit %s"),
-                 run->name, run->dataset);
+        return true;
+    if (run)
+        cli_note(_("These figures are the forecasts of run '%s' (%s). For measured mastery, name "
+                   "the dataset '%s' instead."),
+                 run->name, run->model, view->log.name);
     if (!view->log.concepts.count)
         cli_note(_("The dataset '%s' has no concepts, so there is no mastery to show; import it "
                    "with a concept or a text for each question."),

@@ -5,7 +5,7 @@
 #include "insight/tables.h"
 
 // clang-format off
-#define OPTION_DATASET {"dataset", "DATASET", N_("read this dataset instead of the run's own")}
+#define OPTION_DATASET {"dataset", "DATASET", N_("with a run in place of DATASET, forecast for this dataset")}
 #define OPTION_CLASS {"class", "NAME", N_("only this class or group")}
 #define OPTION_PSEUDONYMS {"pseudonyms", NULL, N_("replace students' names and ids")}
 #define OPTIONS_VIEW OPTION_DATASET, OPTIONS_TABLE
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef bool ViewBody(View *view, Error *error);
 
-/* The first operand names a run, or a dataset whose best run is meant. `student` is an id or a
+/* The first operand names a dataset, or a run whose forecasts are wanted. `student` is an id or a
  * name, or NULL. */
 bool view_run(Call *call, const char *student, ViewBody *body, Error *error);
 

@@ -44,6 +44,37 @@ static int least_likely_first(const void *left, const void *right) {
     return a->p != b->p ? (a->p > b->p ? 1 : -1) : a->student - b->student;
 }
 
+static bool forecast_chances(Insight *insight, const LinkedConcepts *question, Chance *all,
+                             int count, Progress *progress, Error *error) {
+    int added = tracer_add_question(insight->tracer, question->concepts, question->count, error);
+    bool ok = added >= 0;
+    Survey survey = {.insight = insight};
+    for (int i = 0; ok && i < count; i++) {
+        Responses history = log_history(insight->log, all[i].student);
+        survey_history(&survey, history, (int)history.count);
+        survey_chance(&survey, (int)history.count, &added, 1, &all[i].p);
+        ok = survey_pace(&survey, progress, i, error);
+    }
+    ok = ok && survey_run(&survey, error);
+    survey_free(&survey);
+    return ok;
+}
+
+static bool measure_chances(Insight *insight, const LinkedConcepts *linked, Chance *all, int count,
+                            Progress *progress, Error *error) {
+    IrtQuestion question =
+        calibration_new_question(&insight->calibration, linked->concepts, linked->count);
+    Posterior posterior = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        ok = insight_posterior(insight, all[i].student, ALL_ANSWERS, &posterior, error) &&
+             (i % 256 || progress_update(progress, i, error));
+        all[i].p = ok ? posterior_chance(&posterior, &question) : NAN;
+    }
+    posterior_free(&posterior);
+    return ok;
+}
+
 bool chances_of_class(Insight *insight, const LinkedConcepts *question, const char *class_name,
                       Arena *arena, Chance **chances, int *count, Progress *progress,
                       Error *error) {
@@ -51,19 +82,15 @@ bool chances_of_class(Insight *insight, const LinkedConcepts *question, const ch
     if (!class_members(insight->log, class_name, arena, &students, count, error))
         return false;
     Chance *all = *chances = ARENA_NEW(arena, Chance, *count);
-    int added = tracer_add_question(insight->tracer, question->concepts, question->count, error);
-    bool ok = added >= 0 && arena_ok(arena, error);
-    Survey survey = {.insight = insight};
+    if (!arena_ok(arena, error))
+        return false;
+    for (int i = 0; i < *count; i++)
+        all[i] =
+            (Chance){students[i],
+                     answers_on(insight->log, log_history(insight->log, students[i]), question), 0};
     progress_begin(progress, _("Estimating chances"), *count);
-    for (int i = 0; ok && i < *count; i++) {
-        Responses history = log_history(insight->log, students[i]);
-        all[i] = (Chance){students[i], answers_on(insight->log, history, question), 0};
-        survey_history(&survey, history, (int)history.count);
-        survey_chance(&survey, (int)history.count, &added, 1, &all[i].p);
-        ok = survey_pace(&survey, progress, i, error);
-    }
-    ok = ok && survey_run(&survey, error);
-    survey_free(&survey);
+    bool ok = (insight->tracer ? forecast_chances : measure_chances)(insight, question, all, *count,
+                                                                     progress, error);
     if (ok)
         qsort(all, *count, sizeof *all, least_likely_first);
     return ok;

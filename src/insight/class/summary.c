@@ -54,8 +54,8 @@ static void summarise_concepts(const ClassMastery *mastery, ClassSummary *summar
         for (size_t k = first[0]; k < first[1]; k++) {
             const Mastery *cell = &mastery->cells[k];
             rows[cell->concept].students++;
-            rows[cell->concept].weak_students += cell->mastery < MASTERY_WEAK;
-            rows[cell->concept].secure_students += cell->mastery >= MASTERY_SECURE;
+            rows[cell->concept].weak_students += cell->level == LEVEL_WEAK;
+            rows[cell->concept].secure_students += cell->level == LEVEL_SECURE;
             rows[cell->concept].answers += cell->answers;
             sums[cell->concept] += cell->mastery;
         }
@@ -79,7 +79,7 @@ static bool is_slipping(const Mastery *cell) {
 
 static bool is_stuck(const Mastery *cell) {
     return cell->answers >= STUCK_ANSWERS && 3 * cell->right <= cell->answers &&
-           cell->mastery < MASTERY_WEAK && !(cell->change >= PROGRESS);
+           cell->level == LEVEL_WEAK && !(cell->change >= PROGRESS);
 }
 
 /* The answers themselves must bear the model out: no alert without recent mistakes. */
@@ -139,12 +139,12 @@ static int largest_group_first(const void *left, const void *right) {
     return a->count != b->count ? b->count - a->count : a->concept - b->concept;
 }
 
-/* A student's weakest concept among those with a mistake; concept -1 when none is weak. */
+/* A student's weakest concept of those that are weak; concept -1 when none is weak. */
 static Need greatest_need(const ClassMastery *mastery, int student) {
     Need need = {student, -1, MASTERY_WEAK};
     for (size_t k = mastery->first[student]; k < mastery->first[student + 1]; k++) {
         const Mastery *cell = &mastery->cells[k];
-        if (cell->mastery < need.mastery && cell->right < cell->answers)
+        if (cell->mastery < need.mastery && cell->level == LEVEL_WEAK)
             need = (Need){student, cell->concept, cell->mastery};
     }
     return need;

@@ -5,7 +5,7 @@
 
 typedef struct {
     int concept;
-    int students, weak_students; /* who have answered it; of those, below MASTERY_WEAK */
+    int students, weak_students; /* who have answered it; of those, the weak */
     int secure_students;
     int64_t answers;
     float mastery; /* the students' mean */

@@ -91,8 +91,11 @@ void page_begin(Page *page, const char *heading) {
     page_element(page, "title", "%s · %s", heading, insight->log->name);
     page_markup(page, "</head><body>\n");
     page_element(page, "h1", "%s", heading);
-    page_element(page, "p class=note", _("Dataset %s, read by run %s"), insight->log->name,
-                 insight->run);
+    if (insight->run)
+        page_element(page, "p class=note", _("Dataset %s, as forecast by run %s"),
+                     insight->log->name, insight->run);
+    else
+        page_element(page, "p class=note", _("Dataset %s"), insight->log->name);
 }
 
 bool page_end(Page *page, bool ok, Error *error) {

@@ -17,9 +17,9 @@ typedef struct {
 } Candidates;
 
 /* The concept's most answered questions that are still unsolved or, failing that, typical ones. */
-static void request_candidates(Survey *survey, int after, const bool *solved, int concept,
-                               Candidates *found) {
-    const ConceptQuestions *all = &survey->insight->concepts[concept];
+static void find_candidates(const Insight *insight, const bool *solved, int concept,
+                            Candidates *found) {
+    const ConceptQuestions *all = &insight->concepts[concept];
     int count = 0;
     for (int i = 0; i < all->question_count && count < CANDIDATES; i++)
         if (!solved[all->questions[i]])
@@ -28,8 +28,32 @@ static void request_candidates(Survey *survey, int after, const bool *solved, in
         for (; count < all->typical_count; count++)
             found->question[count] = all->typical[count];
     found->count = count;
-    for (int i = 0; i < count; i++)
-        survey_chance(survey, after, &found->question[i], 1, &found->p[i]);
+}
+
+static bool measure_candidates(const Insight *insight, int student, int after, Candidates *all,
+                               int count, Error *error) {
+    Posterior posterior = {0};
+    bool ok = insight_posterior(insight, student, after, &posterior, error);
+    for (Candidates *some = all; ok && some < all + count; some++)
+        for (int i = 0; i < some->count; i++) {
+            IrtQuestion question =
+                calibration_question(&insight->calibration, insight->log, some->question[i]);
+            some->p[i] = posterior_chance(&posterior, &question);
+        }
+    posterior_free(&posterior);
+    return ok;
+}
+
+static bool forecast_candidates(Insight *insight, Responses history, Candidates *all, int count,
+                                Error *error) {
+    Survey survey = {.insight = insight};
+    survey_history(&survey, history, (int)history.count);
+    for (Candidates *some = all; some < all + count; some++)
+        for (int i = 0; i < some->count; i++)
+            survey_chance(&survey, (int)history.count, &some->question[i], 1, &some->p[i]);
+    bool ok = survey_run(&survey, error);
+    survey_free(&survey);
+    return ok;
 }
 
 /* How poor a choice a question is. One that is already advised is the last resort. */
@@ -52,7 +76,7 @@ static void add_practice(Advice *advice, const Mastery *cell, const Candidates *
 
 bool advice_practise(Insight *insight, int student, int after, const StudentMastery *mastery,
                      Advice *advice, Error *error) {
-    Responses history = history_until(insight->log, student, after);
+    Responses history = history_until(insight, student, after);
     bool *solved = calloc(insight->log->questions.count + 1, sizeof *solved);
     if (!solved)
         return error_memory(error);
@@ -60,14 +84,12 @@ bool advice_practise(Insight *insight, int student, int after, const StudentMast
         solved[history.question[i]] |= history.correct[i];
     const ConceptProgress *rows = mastery->concepts;
     Candidates candidates[MOST_PRACTICE] = {0};
-    Survey survey = {.insight = insight};
-    survey_history(&survey, history, (int)history.count);
     int count = 0, most = MIN(mastery->seen, MOST_PRACTICE);
     for (; count < most && rows[count].now.mastery < MASTERY_SECURE; count++)
-        request_candidates(&survey, (int)history.count, solved, rows[count].now.concept,
-                           &candidates[count]);
-    bool ok = survey_run(&survey, error);
-    survey_free(&survey);
+        find_candidates(insight, solved, rows[count].now.concept, &candidates[count]);
+    bool ok = insight->tracer
+                  ? forecast_candidates(insight, history, candidates, count, error)
+                  : measure_candidates(insight, student, after, candidates, count, error);
     free(solved);
     advice->count = 0;
     for (int i = 0; ok && i < count; i++)
@@ -86,15 +108,15 @@ static Responses imagine(Responses history, int question, bool correct, Arena *a
     return history;
 }
 
-bool advice_what_if(Insight *insight, int student, int after, int concept, int question,
-                    WhatIf *what_if, Error *error) {
+static bool forecast_what_if(Insight *insight, int student, int after, int concept, int question,
+                             WhatIf *what_if, Error *error) {
     const ConceptQuestions *questions = &insight->concepts[concept];
-    *what_if = (WhatIf){NAN, NAN, NAN};
-    if (!questions->typical_count)
+    *what_if = (WhatIf){NAN, NAN, NAN, NAN, NAN};
+    if (!questions->typical_count || !survey_covers(insight, concept))
         return true;
     if (question < 0)
         question = questions->typical[questions->typical_count / 2];
-    Responses history = history_until(insight->log, student, after);
+    Responses history = history_until(insight, student, after);
     Arena scratch = {0};
     Responses futures[] = {history, imagine(history, question, true, &scratch),
                            imagine(history, question, false, &scratch)};
@@ -107,5 +129,39 @@ bool advice_what_if(Insight *insight, int student, int after, int concept, int q
     bool ok = arena_ok(&scratch, error) && survey_run(&survey, error);
     survey_free(&survey);
     arena_free(&scratch);
+    return ok;
+}
+
+/* The imagined answer comes straight after the last, and is of that moment's stage. */
+static bool measure_what_if(const Insight *insight, const Posterior *present, Posterior *future,
+                            int concept, int number, WhatIf *what_if) {
+    const Calibration *calibration = &insight->calibration;
+    IrtQuestion question = number < 0 ? calibration_new_question(calibration, &concept, 1)
+                                      : calibration_question(calibration, insight->log, number);
+    question.stages = NULL;
+    ConceptEstimate now = posterior_concept(present, concept);
+    *what_if = (WhatIf){.now = now.mastery, .low = now.low, .high = now.high};
+    for (int right = 0; right < 2; right++) {
+        if (!posterior_copy(future, present) ||
+            !posterior_observe(future, &(Observation){question, (float)right}, 1, false, NAN))
+            return false;
+        *(right ? &what_if->if_right : &what_if->if_wrong) =
+            posterior_concept(future, concept).mastery;
+    }
+    return true;
+}
+
+bool advice_what_if(Insight *insight, int student, int after, const int *concepts, int count,
+                    int question, WhatIf *what_ifs, Error *error) {
+    Posterior present = {0}, future = {0};
+    bool ok = insight_posterior(insight, student, after, &present, error);
+    for (int i = 0; ok && i < count; i++)
+        ok = insight->tracer ? forecast_what_if(insight, student, after, concepts[i], question,
+                                                &what_ifs[i], error)
+                             : measure_what_if(insight, &present, &future, concepts[i], question,
+                                               &what_ifs[i]) ||
+                                   error_memory(error);
+    posterior_free(&present);
+    posterior_free(&future);
     return ok;
 }

@@ -23,8 +23,10 @@ bool advice_practise(Insight *insight, int student, int after, const StudentMast
 /* A concept's mastery, and what it would be after one more answer. */
 typedef struct {
     float now, if_right, if_wrong;
+    float low, high; /* the interval of `now` */
 } WhatIf;
 
-/* `question` is the one answered next, or -1 for a typical one of the concept. */
-bool advice_what_if(Insight *insight, int student, int after, int concept, int question,
-                    WhatIf *what_if, Error *error);
+/* One for each of the concepts. `question` is the one answered next, or -1 for each concept's
+ * usual one. */
+bool advice_what_if(Insight *insight, int student, int after, const int *concepts, int count,
+                    int question, WhatIf *what_ifs, Error *error);

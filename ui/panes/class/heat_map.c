@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "ui/panes/class/class.h"
 
-enum { NARROWEST_CELL = 5, WIDEST_CELL = 16, CELL_WITH_COUNT = 10, LONGEST_LABEL = 24 };
+enum { NARROWEST_CELL = 5, WIDEST_CELL = 16, CELL_WITH_INTERVAL = 10, LONGEST_LABEL = 24 };
 enum { TOTAL_WIDTH = 5, TOTALS_WIDTH = 2 * TOTAL_WIDTH + 1, WIDEST_NAME = 18, WIDEST_CLASS = 8 };
 
 bool heat_map_arrange(Overview *overview, Error *error) {
@@ -75,16 +75,18 @@ static Rect place_of(const HeatMap *heat, int column, int y) {
                   heat->cell_width, 1};
 }
 
-static void draw_cell(Rect place, double level, int answers, Style extra) {
-    Style style = (isnan(level) ? STYLE_DIM : style_heat(level)) | extra;
+static void draw_cell(Rect place, double level, const Mastery *cell, Style extra) {
+    bool early = cell && cell->level == LEVEL_TOO_EARLY;
+    Style style = (isnan(level) ? STYLE_DIM : early ? STYLE_PLAIN : style_heat(level)) | extra;
     draw_fill(place, style, " ");
     Rect inside = rect_inset(place, 1, 0);
     if (isnan(level))
         draw_printf(inside, style, " %s", glyph("·", "."));
-    else if (answers && place.width >= CELL_WITH_COUNT)
-        draw_printf(inside, style, "%2d (%d)", percent(level), answers);
+    else if (cell && !isnan(cell->low) && place.width >= CELL_WITH_INTERVAL)
+        draw_printf(inside, style, "%2d%c%d-%d", percent(level), early ? '?' : ' ',
+                    percent(cell->low), percent(cell->high));
     else
-        draw_printf(inside, style, "%2d", percent(level));
+        draw_printf(inside, style, "%2d%s", percent(level), early ? "?" : "");
     if (extra & STYLE_REVERSE) {
         draw_character(place, 0, 0, style, '[');
         draw_character(place, place.width - 1, 0, style, ']');
@@ -101,11 +103,11 @@ static bool draw_cells(void *context, int row, int column, Rect line) {
     draw_printf(place_of(heat, COLUMN_ANSWERS, line.y),
                 heat->cursor == COLUMN_ANSWERS && selected ? cursor : STYLE_DIM, "%4.0f ",
                 level_at(pane, row, COLUMN_ANSWERS));
-    draw_cell(place_of(heat, COLUMN_OVERALL, line.y), level_at(pane, row, COLUMN_OVERALL), 0,
+    draw_cell(place_of(heat, COLUMN_OVERALL, line.y), level_at(pane, row, COLUMN_OVERALL), NULL,
               heat->cursor == COLUMN_OVERALL ? cursor : 0);
     for (int at = heat->first; at < heat->first + heat->shown; at++) {
         const Mastery *cell = cell_at(pane, row, at);
-        draw_cell(place_of(heat, at, line.y), cell ? cell->mastery : NAN, cell ? cell->answers : 0,
+        draw_cell(place_of(heat, at, line.y), cell ? cell->mastery : NAN, cell,
                   heat->cursor == at ? cursor : 0);
     }
     return true;
@@ -206,13 +208,14 @@ static void draw_header(const ClassPane *pane, Rect area) {
 static void draw_reading(const ClassPane *pane, Rect line) {
     int row = list_row(&pane->lists[VIEW_HEAT_MAP]), column = pane->heat.cursor;
     if (row < 0 || column < 0) {
-        draw_text(line, STYLE_DIM,
-                  _("Mastery is the chance, in 100, of a right answer; n counts answers."));
+        draw_text(
+            line, STYLE_DIM,
+            _("The share of marks to expect, in 100; ? is too early to say; n counts answers."));
         return;
     }
     const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
     const Mastery *cell = cell_at(pane, row, column);
-    Rect name = {line.x, line.y, line.width / 2, line.height};
+    Rect name = {line.x, line.y, line.width / 3, line.height};
     rect_cut_left(
         &line,
         draw_text(name, STYLE_BOLD, log->concepts.text[columns_of(pane)[column].concept]) + 2);
@@ -220,8 +223,10 @@ static void draw_reading(const ClassPane *pane, Rect line) {
         draw_text(line, STYLE_DIM, _("not seen yet"));
         return;
     }
-    draw_span(&line, STYLE_PLAIN, _("%d%%, with %d of %d right"), percent(cell->mastery),
-              cell->right, cell->answers);
+    Buffer evidence = {0};
+    add_evidence(&evidence, cell);
+    draw_span(&line, STYLE_PLAIN, "%s", buffer_text(&evidence));
+    buffer_free(&evidence);
     if (fabsf(cell->change) >= 0.005f)
         draw_span(&line, STYLE_DIM, _(" (%+.0f lately)"), 100 * cell->change);
 }

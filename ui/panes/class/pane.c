@@ -121,7 +121,7 @@ static void lay_out(ClassPane *pane, Rect area) {
 static bool draw_until_ready(App *app, const ClassPane *pane, Rect area) {
     if (pane->view == VIEW_QUESTIONS)
         return shared_draw_until_log(app, area) && derived_draw_until_shown(&pane->items, area);
-    return shared_draw_until_run(app, area) && derived_draw_until_shown(&pane->mastery, area) &&
+    return shared_draw_until_log(app, area) && derived_draw_until_shown(&pane->mastery, area) &&
            derived_draw_until_shown(&pane->overview, area);
 }
 
@@ -163,7 +163,7 @@ static bool key(App *app, void *self, const Key *pressed) {
         return true;
     update(app, pane);
     if (!shown(pane))
-        return shared_key_until_run(app, pressed);
+        return false;
     if (pane->view == VIEW_HEAT_MAP)
         return heat_map_key(pane, pressed);
     List *list = &pane->lists[pane->view];
@@ -233,10 +233,6 @@ static const char *no_view(App *app, void *self) {
     return why_no_result(app, shown(self));
 }
 
-static const char *no_run(App *app, void *self UNUSED) {
-    return why_no_result(app, shared_run(app) ? shared_log(app) : NULL);
-}
-
 static const char *not_in(const ClassPane *pane, int view) {
     if (pane->view == view)
         return why_no_result(pane->app, shown(pane));
@@ -271,11 +267,11 @@ static const Action ACTIONS[] = {
     {'c', N_("class"), N_("Look at one class or group, or at everyone."),
      choose_class, no_log, ACTION_FOOTER},
     {'p', N_("report"), N_("Save a printable HTML report on the class."),
-     save_report, no_run, ACTION_FOOTER | ACTION_WRITES},
+     save_report, no_log, ACTION_FOOTER | ACTION_WRITES},
     {'e', N_("export"), N_("Save this view as a table."),
      export_view, no_view, ACTION_FOOTER | ACTION_WRITES},
     {'w', N_("workbook"), N_("Save the heat map as an Excel workbook."),
-     save_workbook, no_run, ACTION_FOOTER | ACTION_WRITES},
+     save_workbook, no_log, ACTION_FOOTER | ACTION_WRITES},
     {'s', N_("sort by column"), N_("Sort the heat map by the cursor's column; again, to reverse."),
      NULL, no_heat_map, 0},
     {']', N_("more concepts"), N_("Move a screen to the right; [ moves left."),

@@ -15,7 +15,7 @@ static void show_subject(ConceptsPane *pane, Subject subject) {
 }
 
 static void update(App *app, ConceptsPane *pane) {
-    const Log *log = shared_run(app) ? shared_log(app) : NULL;
+    const Log *log = shared_log(app);
     if (log && !log->concepts.count && pane->side->subject == SUBJECT_CONCEPTS)
         show_subject(pane, SUBJECT_QUESTIONS);
     if (log && pane->target.size) {
@@ -70,7 +70,7 @@ static void lay_out(ConceptsPane *pane, Rect area) {
 static void draw(App *app, void *self, Rect area) {
     ConceptsPane *pane = self;
     update(app, pane);
-    if (!shared_draw_until_run(app, area) || !derived_draw_until_shown(&pane->side->measured, area))
+    if (!shared_draw_until_log(app, area) || !derived_draw_until_shown(&pane->side->measured, area))
         return;
     lay_out(pane, area);
     map_view_draw(pane, pane->areas[PART_MAP]);
@@ -102,7 +102,7 @@ static bool key(App *app, void *self, const Key *pressed) {
     ConceptsPane *pane = self;
     update(app, pane);
     if (!pane->side->measured.shown)
-        return shared_key_until_run(app, pressed);
+        return false;
     List *list = &pane->lists[pane->focus];
     if (pane_focus_key(&pane->focus, pane->areas, PART_COUNT, pressed)) {
         list->filtering = false;
@@ -185,7 +185,7 @@ static const char *no_clusters(App *app, void *self) {
 }
 
 static const char *no_other_subject(App *app, void *self UNUSED) {
-    const Log *log = shared_run(app) ? shared_log(app) : NULL;
+    const Log *log = shared_log(app);
     return log && !log->concepts.count ? _("These questions have no concepts.")
                                        : why_no_result(app, log);
 }

@@ -97,7 +97,8 @@ static void imported(App *app, void *context, const Error *error) {
         pane->view = VIEW_OVERVIEW;
         pane->undos.count = 0;
         if (report->added || report->corrected)
-            app_status(app, _("Imported %lld responses into '%s'. Press a to analyse them."),
+            app_status(app,
+                       _("Imported %lld responses into '%s'. The Class pane shows what they say."),
                        (long long)report->added, report->dataset.name);
         else
             dialog_message(app, _("No responses were added"), buffer_text(&report->text));

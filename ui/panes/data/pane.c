@@ -152,8 +152,6 @@ static const Action ACTIONS[] = {
      no_dataset, ACTION_FOOTER},
     {'[', N_("previous view"), N_("Go round the other way."), previous_view, no_dataset, 0},
     {K_ESCAPE, N_("overview"), N_("Go back to the datasets."), show_overview, in_overview, 0},
-    {'a', N_("analyse"), N_("Fit the default model on the whole class, and show the result."),
-     shared_analyse, shared_cannot_analyse, SHOWN_WRITE},
     {'e', N_("export"), N_("Write the dataset as a table, or for pyKT."), edit_export, no_dataset,
      SHOWN_WRITE},
     {K_DELETE, N_("delete dataset"), N_("Delete the dataset, after asking."), edit_delete,

@@ -3,13 +3,22 @@
 #include "ui/panes/student/student.h"
 #include "ui/widgets/chart.h"
 
-enum { CONCEPT_NAME, CONCEPT_MASTERY, CONCEPT_ANSWERS, CONCEPT_TREND, CONCEPT_COLUMNS };
+enum {
+    CONCEPT_NAME,
+    CONCEPT_MASTERY,
+    CONCEPT_INTERVAL,
+    CONCEPT_MARKS,
+    CONCEPT_TREND,
+    CONCEPT_COLUMNS
+};
+enum { ROOM_FOR_TREND = 48 };
 
 static double concept_number(void *context, int row, int column) {
     const Mastery *cell = &profile_of(context)->mastery.concepts[row].now;
-    return column == CONCEPT_MASTERY   ? cell->mastery
-           : column == CONCEPT_ANSWERS ? (double)cell->answers
-                                       : cell->change;
+    return column == CONCEPT_MASTERY    ? cell->mastery
+           : column == CONCEPT_INTERVAL ? cell->low
+           : column == CONCEPT_MARKS    ? cell->points / cell->possible
+                                        : cell->change;
 }
 
 static void concept_text(void *context, int row, int column, Buffer *out) {
@@ -17,8 +26,12 @@ static void concept_text(void *context, int row, int column, Buffer *out) {
     const Mastery *cell = &profile->mastery.concepts[row].now;
     if (column == CONCEPT_NAME)
         buffer_add_text(out, profile->head.log->concepts.text[cell->concept]);
+    else if (column == CONCEPT_MARKS)
+        add_marks(out, cell->points, cell->possible);
     else
-        buffer_printf(out, "%d", cell->answers);
+        add_interval(out, cell->low, cell->high);
+    if (column == CONCEPT_INTERVAL && cell->level == LEVEL_TOO_EARLY)
+        buffer_add_text(out, "?");
 }
 
 /* On a scale of its own, but never so fine that a wobble looks like a change. */
@@ -89,7 +102,8 @@ void knowledge_bind(StudentPane *pane) {
     ListColumn *columns = pane->concept_columns;
     columns[CONCEPT_NAME] = (ListColumn){N_("concept"), 0, false};
     columns[CONCEPT_MASTERY] = (ListColumn){N_("mastery"), 0, true};
-    columns[CONCEPT_ANSWERS] = (ListColumn){N_("n"), 3, true};
+    columns[CONCEPT_INTERVAL] = (ListColumn){N_("likely"), 6, true};
+    columns[CONCEPT_MARKS] = (ListColumn){N_("marks"), 5, true};
     columns[CONCEPT_TREND] = (ListColumn){N_("trend"), TREND_POINTS, true};
     List *concepts = &pane->lists[PART_CONCEPTS];
     concepts->empty = _("These questions have no concepts.");
@@ -101,8 +115,10 @@ void knowledge_bind(StudentPane *pane) {
         const Mastery *cell = &profile->mastery.concepts[row].now;
         if (cell->concept == concept)
             list_select(concepts, row);
-        if (cell->answers > 999)
-            columns[CONCEPT_ANSWERS].width = 5;
+        Buffer marks = {0};
+        add_marks(&marks, cell->points, cell->possible);
+        columns[CONCEPT_MARKS].width = MAX(columns[CONCEPT_MARKS].width, (int)marks.size);
+        buffer_free(&marks);
     }
     if (concepts->cursor < concepts->body.height)
         concepts->top = 0;
@@ -119,7 +135,9 @@ void knowledge_draw_concepts(StudentPane *pane, Rect area) {
     else
         buffer_printf(&title, _("%s, at answer %d of %d"), buffer_text(&name),
                       profile->at.after + 1, answers);
-    pane->concept_columns[CONCEPT_MASTERY].width = area.width / 4;
+    bool roomy = area.width >= ROOM_FOR_TREND;
+    pane->concept_columns[CONCEPT_MASTERY].width = area.width / 5;
+    pane->lists[PART_CONCEPTS].source.column_count = CONCEPT_TREND + roomy;
     list_draw_boxed(&pane->lists[PART_CONCEPTS], area, buffer_text(&title),
                     pane->focus == PART_CONCEPTS);
     buffer_free(&name);
@@ -128,9 +146,9 @@ void knowledge_draw_concepts(StudentPane *pane, Rect area) {
 
 static ChartMark mark_of(const TimelinePoint *point, int index) {
     ChartMark mark = {index + 1, point->mastery, "~", STYLE_WARN | STYLE_BOLD};
-    if (point->right == point->answers || !point->right) {
-        mark.glyph = point->right ? "o" : "x";
-        mark.style = (point->right ? STYLE_GOOD : STYLE_BAD) | STYLE_BOLD;
+    if (point->points >= point->possible || point->points <= 0) {
+        mark.glyph = point->points > 0 ? "o" : "x";
+        mark.style = (point->points > 0 ? STYLE_GOOD : STYLE_BAD) | STYLE_BOLD;
     }
     return mark;
 }

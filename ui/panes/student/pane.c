@@ -1,6 +1,5 @@
 /* The Student pane: its layout, keys and actions. */
 #include "text/readable.h"
-#include "trace/settings.h"
 #include "ui/panes/outputs.h"
 #include "ui/panes/student/student.h"
 
@@ -99,7 +98,7 @@ static void draw_list(StudentPane *pane, int part, const char *title) {
 static void draw(App *app, void *self, Rect area) {
     StudentPane *pane = self;
     update(app, pane);
-    if (!shared_draw_until_run(app, area) || !derived_draw_until_shown(&pane->model, area))
+    if (!shared_draw_until_log(app, area) || !derived_draw_until_shown(&pane->model, area))
         return;
     if (*run_caveat(app))
         draw_right(rect_inset(rect_cut_top(&area, 1), 1, 0), STYLE_WARN, run_caveat(app));
@@ -185,7 +184,7 @@ static bool key(App *app, void *self, const Key *pressed) {
     StudentPane *pane = self;
     update(app, pane);
     if (!pane->model.shown)
-        return shared_key_until_run(app, pressed);
+        return false;
     List *list = &pane->lists[pane->focus];
     /* Hidden or not, the students are one of the parts that Tab reaches. */
     Rect parts[PART_COUNT];
@@ -249,19 +248,6 @@ static void show_wording(App *app, void *self) {
     buffer_free(&wording);
 }
 
-static void toggle_order(App *app UNUSED, void *self) {
-    List *terms = &((StudentPane *)self)->lists[PART_TERMS];
-    list_sort(terms, terms->sorted_by ? -1 : 0, false);
-}
-
-static void train_irt(App *app, void *self UNUSED) {
-    const ModelInfo *model;
-    for (int i = 0; (model = model_info(i)) && !model->has_irt; i++)
-        continue;
-    app_open(app, PANE_TRAIN,
-             &(Target){.dataset = shared_dataset(app), .model = model ? model->name : NULL});
-}
-
 static void offer(App *app, const StudentPane *pane, OutputKind kind) {
     output_offer(app, (OutputRequest){.kind = kind, .student = pane->wanted.student});
 }
@@ -289,13 +275,6 @@ static const char *no_wording(App *app UNUSED, void *self) {
     return *wording_of(self) ? NULL : _("No wording has been imported for this question.");
 }
 
-static const char *no_terms(App *app, void *self) {
-    if (no_student(app, self))
-        return no_student(app, self);
-    bool has_terms = ((const StudentPane *)self)->lists[PART_TERMS].source.rows;
-    return has_terms ? NULL : _("This model has no IRT terms; t trains one that has.");
-}
-
 static void release(void *self) {
     StudentPane *pane = self;
     for (int part = 0; part < PART_COUNT; part++)
@@ -319,14 +298,10 @@ static const Action ACTIONS[] = {
     {'g', N_("question"), N_("Explain any question; Enter on a concept offers its own."),
      choose_question, no_student, ACTION_FOOTER},
     {'w', N_("wording"), N_("Read the whole question."), show_wording, no_wording, 0},
-    {'d', N_("dimensions"), N_("List the dimensions by number, or the most influential first."),
-     toggle_order, no_terms, 0},
     {'p', N_("report"), N_("Save a printable HTML report on the student."),
      save_report, no_student, ACTION_FOOTER | ACTION_WRITES},
     {'e', N_("export"), N_("Save the student's mastery as a table."),
      export_mastery, no_student, ACTION_FOOTER | ACTION_WRITES},
-    {'t', N_("train IRT model"), N_("Train a model that tells ability from difficulty."),
-     train_irt, no_student, ACTION_WRITES},
     {0},
 };
 // clang-format on

@@ -3,8 +3,8 @@
 #include "ui/panes/student/student.h"
 #include "ui/widgets/chart.h"
 
-enum { TERM_DIMENSION, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_TIES, TERM_COLUMNS };
-enum { FIGURE_WIDTH = 5, ROOM_FOR_TIES = 70 };
+enum { TERM_NAME, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_COLUMNS };
+enum { FIGURE_WIDTH = 5, ROOM_FOR_ALPHA_BAR = 50 };
 
 static double term_number(void *context, int row, int column) {
     const IrtTerm *term = &profile_of(context)->explanation.terms[row];
@@ -12,31 +12,22 @@ static double term_number(void *context, int row, int column) {
                       term->effect}[column];
 }
 
-static void add_ties(const Profile *profile, int row, Buffer *out) {
-    const TiesResult *model = (const TiesResult *)profile->head.basis;
-    const DimensionTies *ties = &model->ties[profile->explanation.terms[row].dimension];
-    for (int i = 0; i < ties->count; i++)
-        buffer_printf(out, "%s%s", i ? ", " : "",
-                      profile->head.log->concepts.text[ties->concept[i]]);
-}
-
 static void term_text(void *context, int row, int column, Buffer *out) {
-    if (column == TERM_TIES)
-        add_ties(profile_of(context), row, out);
-    else
-        buffer_printf(out, column == TERM_DIMENSION ? "%.0f" : "%+.3f",
-                      term_number(context, row, column));
+    if (column == TERM_NAME)
+        buffer_add_text(out, profile_of(context)->explanation.terms[row].name);
+    else if (!isnan(term_number(context, row, column)))
+        buffer_printf(out, "%+.2f", term_number(context, row, column));
 }
 
 static Style term_style(void *context, int row, int column) {
     if (column == TERM_GAP || column == TERM_EFFECT)
         return term_number(context, row, column) < 0 ? STYLE_BAD : STYLE_GOOD;
-    return column == TERM_TIES ? STYLE_DIM : STYLE_PLAIN;
+    return STYLE_PLAIN;
 }
 
 /* A bar is full for the largest value of its column. */
 static bool term_draw(void *context, int row, int column, Rect cell) {
-    if (column != TERM_ALPHA && column != TERM_GAP)
+    if ((column != TERM_ALPHA && column != TERM_GAP) || isnan(term_number(context, row, column)))
         return false;
     double value = term_number(context, row, column), largest = 0;
     for (int other = 0; other < profile_of(context)->explanation.term_count; other++)
@@ -52,11 +43,10 @@ static bool term_draw(void *context, int row, int column, Rect cell) {
 }
 
 void prediction_bind(StudentPane *pane) {
-    static const ListColumn COLUMNS[TERM_COLUMNS] = {{N_("dim"), 3, true},
+    static const ListColumn COLUMNS[TERM_COLUMNS] = {{N_("part"), 0, false},
                                                      {N_("alpha"), 0, true},
                                                      {N_("theta-beta"), 0, true},
-                                                     {N_("effect"), 6, true},
-                                                     {N_("most tied to"), 0, false}};
+                                                     {N_("effect"), 6, true}};
     const Profile *profile = profile_of(pane);
     memcpy(pane->term_columns, COLUMNS, sizeof COLUMNS);
     list_set(&pane->lists[PART_TERMS],
@@ -66,54 +56,36 @@ void prediction_bind(StudentPane *pane) {
 }
 
 static void draw_sum(Rect line, const char *label, double effect) {
-    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+.3f", fabs(effect) < 0.0005 ? 0 : effect);
+    draw_printf(rect_cut_right(&line, 6), STYLE_PLAIN, "%+6.2f", fabs(effect) < 0.005 ? 0 : effect);
     draw_text(line, STYLE_DIM, label);
 }
 
-/* With the rows on screen, these add up to the logit. */
+/* The rows that are off the screen, and the sum of all. */
 static void draw_rest(const StudentPane *pane, Rect area) {
     const Explanation *explanation = &profile_of(pane)->explanation;
     const List *list = &pane->lists[PART_TERMS];
     int rest = explanation->term_count;
-    double sum = 0;
+    double sum = 0, shown = 0;
     for (int row = 0; row < rest; row++)
         sum += explanation->terms[row].effect;
     for (int at = list->top; at < MIN(list->count, list->top + list->body.height); at++, rest--)
-        sum -= explanation->terms[list_row_at(list, at)].effect;
+        shown += explanation->terms[list_row_at(list, at)].effect;
     char label[128];
     snprintf(label, sizeof label, _("%d more dimensions"), rest);
-    draw_sum(rect_cut_bottom(&area, 1), _("bias"), explanation->bias);
     if (rest)
-        draw_sum(area, label, sum);
-}
-
-static void draw_ties(const StudentPane *pane, Rect line) {
-    int row = list_row(&pane->lists[PART_TERMS]);
-    Buffer ties = {0};
-    if (row >= 0)
-        add_ties(profile_of(pane), row, &ties);
-    if (ties.size)
-        draw_printf(line, STYLE_DIM, _("dim %d: %s"),
-                    profile_of(pane)->explanation.terms[row].dimension + 1, buffer_text(&ties));
-    buffer_free(&ties);
+        draw_sum(rect_cut_top(&area, 1), label, sum - shown);
+    draw_sum(rect_cut_top(&area, 1), _("log odds"), sum);
 }
 
 static void draw_terms(StudentPane *pane, Rect area) {
     List *list = &pane->lists[PART_TERMS];
-    ListColumn *columns = pane->term_columns;
-    bool roomy = area.width >= ROOM_FOR_TIES;
-    int figures = roomy ? area.width * 3 / 5 : area.width;
-    int bars = figures - (1 + list_column_width(list, TERM_DIMENSION) + 3 +
-                          list_column_width(list, TERM_EFFECT));
-    columns[TERM_ALPHA].width = MAX(1, bars * 2 / 5);
-    columns[TERM_GAP].width = MAX(1, bars - columns[TERM_ALPHA].width);
-    list->source.column_count = TERM_TIES + roomy;
-    Rect ties = rect_cut_bottom(&area, !roomy && area.height > 6);
+    pane->term_columns[TERM_ALPHA].width =
+        area.width >= ROOM_FOR_ALPHA_BAR ? area.width / 6 : FIGURE_WIDTH;
+    pane->term_columns[TERM_GAP].width = area.width * 2 / 7;
     rect_cut_bottom(&area, area.height - (list->source.rows + 3));
     Rect rest = rect_cut_bottom(&area, area.height > 4 ? 2 : 0);
     list_draw(list, area, pane->focus == PART_TERMS);
-    draw_rest(pane, (Rect){rest.x + 1, rest.y, figures - 1, rest.height});
-    draw_ties(pane, rect_inset(ties, 1, 0));
+    draw_rest(pane, rect_inset(rest, 1, 0));
 }
 
 static void draw_outcome(const Profile *profile, Rect line) {
@@ -160,6 +132,4 @@ void prediction_draw(StudentPane *pane, Rect area) {
         draw_paragraph(&area, STYLE_WARN, _("New question: judged by its concepts."), 2);
     if (explanation->term_count)
         draw_terms(pane, area);
-    else
-        draw_paragraph(&area, STYLE_DIM, _("Press t to train a model with IRT bars."), 2);
 }

@@ -1,9 +1,9 @@
 /* What the Student pane computes, off the interface's thread: a history may be very long. */
 #include "ui/panes/student/student.h"
 
-static bool read_model(void *result, Progress *progress UNUSED, Error *error) {
-    TiesResult *model = result;
-    return explain_dimensions(&model->head.insight, &model->head.arena, &model->ties, error);
+/* The Insight is all that is wanted. */
+static bool read_model(void *result UNUSED, Progress *progress UNUSED, Error *error UNUSED) {
+    return true;
 }
 
 /* The one to practise, or else a typical one, or else the student's latest. */
@@ -45,12 +45,12 @@ static bool paint(void *result, Progress *progress UNUSED, Error *error) {
         return false;
     return at->concept < 0 ||
            (mastery_timeline(insight, at->student, at->concept, arena, &profile->timeline, error) &&
-            advice_what_if(insight, at->student, at->after, at->concept, at->question,
+            advice_what_if(insight, at->student, at->after, &at->concept, 1, at->question,
                            &profile->what_if, error));
 }
 
-const DerivedType MODEL_TYPE = {N_("Loading the model"), DERIVED_FROM_MODEL, sizeof(TiesResult),
-                                .work = read_model};
+const DerivedType MODEL_TYPE = {N_("Measuring the class"), DERIVED_FROM_MODEL,
+                                sizeof(DerivedResult), .work = read_model};
 const DerivedType PORTRAIT_TYPE = {N_("Reading the student"),
                                    DERIVED_FROM_BASIS,
                                    sizeof(Profile),

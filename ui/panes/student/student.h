@@ -16,11 +16,6 @@ typedef struct {
     int concept, question; /* -1 in a request: whichever suits */
 } StudentCursor;
 
-typedef struct {
-    DerivedResult head;
-    DimensionTies *ties;
-} TiesResult;
-
 /* All that the pane shows from one StudentCursor. */
 typedef struct {
     DerivedResult head;
@@ -42,7 +37,7 @@ typedef struct {
     int focus;
     List lists[PART_COUNT];
     Rect areas[PART_COUNT];
-    ListColumn student_columns[3], concept_columns[4], term_columns[5], practice_columns[3];
+    ListColumn student_columns[3], concept_columns[5], term_columns[4], practice_columns[3];
     const int *offered; /* the questions in an open dialog; NULL for all */
     int offered_count;  /* 0 once they have gone */
 } StudentPane;

@@ -1,5 +1,6 @@
 #include "ui/panes/tag/solvers.h"
 
+#include "app/views.h"
 #include "bank/bank.h"
 #include "ui/pane.h"
 #include "ui/widgets/chart.h"
@@ -97,7 +98,7 @@ static bool estimate_chances(void *context, Workspace *workspace, Progress *prog
     ChancesJob *estimate = context;
     Insight insight = {0};
     bool ok = arena_ok(&estimate->storage, error) &&
-              insight_open(workspace, estimate->run, estimate->log, &insight, error) &&
+              views_open(workspace, estimate->log, estimate->run, &insight, progress, error) &&
               chances_of_class(&insight, &estimate->concepts, NULL, &estimate->storage,
                                &estimate->chances, &estimate->count, progress, error);
     insight_close(&insight);
@@ -121,7 +122,7 @@ static void start_estimate(App *app, Solvers *solvers, const Log *log, const Run
     if (!estimate)
         return;
     *estimate = (ChancesJob){solvers, shared_hold(log), .concepts = solvers->concepts};
-    estimate->run = arena_text(&estimate->storage, run->name);
+    estimate->run = run ? arena_text(&estimate->storage, run->name) : NULL;
     task_start(app, (TaskSpec){_("Estimating chances"), estimate_chances, estimated, estimate,
                                &solvers->estimating, .view_only = true});
 }
@@ -179,7 +180,7 @@ static void update(App *app, Solvers *solvers) {
         memcmp(now.concepts, solvers->concepts.concepts, now.count * sizeof *now.concepts) != 0)
         forget_estimate(solvers);
     solvers->concepts = now;
-    if (now.count && shared_run(app) && !solvers->estimate && !solvers->estimating)
+    if (now.count && !solvers->estimate && !solvers->estimating)
         start_estimate(app, solvers, log, shared_run(app));
 }
 
@@ -225,7 +226,7 @@ static void draw_unlinked(const Solvers *solvers, Rect area) {
     buffer_free(&text);
 }
 
-void solvers_draw(App *app, Solvers *solvers, Rect area, bool focused) {
+void solvers_draw(App *app UNUSED, Solvers *solvers, Rect area, bool focused) {
     Rect padded = rect_inset(area, 1, 0);
     const char *notice = NULL;
     if (solvers->failed)
@@ -235,8 +236,6 @@ void solvers_draw(App *app, Solvers *solvers, Rect area, bool focused) {
         notice = _("Each student's chance on the question shows here.");
     else if (!solvers->categories.count)
         notice = _("It has no category, so nothing leads to the class's concepts.");
-    else if (solvers->concepts.count && !shared_run(app))
-        notice = _("The class has no model yet. The action \"analyse\" (F9) fits one.");
     else if (!solvers->concepts.count && solvers->concepts.unlinked >= 0)
         draw_unlinked(solvers, padded);
     else if (!solvers->estimate)

@@ -1,0 +1,158 @@
+/* Reading a Posterior: mastery, chances and their terms. */
+#include "measure/parts.h"
+
+/* The standard normal's 90th and 75th percentiles. */
+static const float INTERVAL_80 = 1.2816f, INTERVAL_50 = 0.6745f;
+
+/* A concept now, with what lies above it. */
+typedef struct {
+    Gaussian strand;         /* general ability plus the strand's own term */
+    Gaussian theta;          /* with the class's level */
+    float loading;           /* on general ability */
+    const AbilityPart *part; /* NULL before any answer */
+} ConceptBelief;
+
+static const AbilityPart *find_part(const Posterior *posterior, int index, bool is_strand) {
+    int number = number_map_find(&posterior->part_of, part_key(index, is_strand));
+    return number < 0 ? NULL : &posterior->parts.items[number];
+}
+
+Gaussian posterior_general(const Posterior *posterior) {
+    return posterior->parts.items->belief;
+}
+
+static AbilityPart strand_now(const Posterior *posterior, int strand) {
+    const AbilityPart *general = posterior->parts.items;
+    const AbilityPart *met = strand < 0 ? NULL : find_part(posterior, strand, true);
+    AbilityPart part = *(met ? met : general);
+    if (met)
+        part_catch_up(&part, general);
+    else
+        part.loading = 1;
+    if (!met && strand >= 0)
+        part.belief.variance += posterior->calibration->priors.student[PRIOR_STRAND];
+    return part;
+}
+
+/* Left to itself the filter lets a run of algebra quizzes turn full marks in geometry into "weak",
+ * which no teacher would accept on such evidence. So what other concepts add is squashed into the
+ * 50% interval of the concept's own last answers, and they do not narrow its interval. */
+INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int stage) {
+    const Calibration *calibration = posterior->calibration;
+    const float *priors = calibration->priors.student;
+    AbilityPart above = strand_now(posterior, calibration_concept(calibration, concept)->strand);
+    const AbilityPart *met = find_part(posterior, concept, false);
+    ConceptBelief now = {above.belief, above.belief, above.loading, met};
+    if (met) {
+        AbilityPart part = *met;
+        part_catch_up(&part, &above);
+        float reach = INTERVAL_50 * sqrtf(met->belief.variance);
+        now.theta = met->belief;
+        now.theta.mean += reach * fast_tanh((part.belief.mean - met->belief.mean) / reach);
+        now.theta.variance +=
+            priors[PRIOR_CONCEPT_WEEK] * drift_weeks((float)posterior->weeks - met->weeks);
+        now.loading *= part.loading;
+    } else {
+        now.theta.variance += priors[PRIOR_CONCEPT];
+    }
+    int unused;
+    Gaussian level = met && stage <= met->stage ? met->level
+                                                : calibration_level(calibration, concept, stage,
+                                                                    posterior->class_key, &unused);
+    now.theta.mean += level.mean;
+    now.theta.variance += level.variance;
+    return now;
+}
+
+ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
+    ConceptBelief now = concept_now(posterior, concept, -1);
+    IrtQuestion usual = calibration_new_question(posterior->calibration, &concept, 1);
+    float a = usual.discrimination, floor = usual.guessing, theta = now.theta.mean;
+    float known = a * logistic_flattening(a * a * usual.doubt);
+    float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
+    float margin = INTERVAL_80 * sqrtf(now.theta.variance);
+    ConceptEstimate estimate = {.mastery = floor + (1 - floor) * sigmoid(unknown * theta),
+                                .low = floor + (1 - floor) * sigmoid(known * (theta - margin)),
+                                .high = floor + (1 - floor) * sigmoid(known * (theta + margin)),
+                                .ability = now.theta};
+    estimate.low = MIN(estimate.low, estimate.mastery);
+    estimate.high = MAX(estimate.high, estimate.mastery);
+    if (now.part) {
+        estimate.evidence = now.part->evidence;
+        estimate.information = now.part->information;
+        estimate.residual = now.part->weighted_reading / MAX(now.part->information, 1e-9f) -
+                            posterior_general(posterior).mean;
+    }
+    return estimate;
+}
+
+static ConceptBelief linked_concept(const Posterior *posterior, const IrtQuestion *question,
+                                    int link) {
+    return concept_now(posterior, question->concepts[link],
+                       question->stages ? question->stages[link] : -1);
+}
+
+/* The logit of knowing the answer is alpha * `*gap`. Returns alpha. */
+static float weigh_question(const Posterior *posterior, const IrtQuestion *question, float *gap) {
+    float count = (float)question->concept_count, general = posterior_general(posterior).variance;
+    float sum = 0, loadings = 0, rest = 0, a = question->discrimination;
+    for (int i = 0; i < question->concept_count; i++) {
+        ConceptBelief now = linked_concept(posterior, question, i);
+        float loading = MIN(now.loading, sqrtf(now.theta.variance / general));
+        sum += now.theta.mean;
+        loadings += loading;
+        rest += now.theta.variance - loading * loading * general;
+    }
+    *gap = sum / count - question->difficulty;
+    float variance = (loadings * loadings * general + rest) / (count * count);
+    return a * logistic_flattening(a * a * (variance + question->doubt));
+}
+
+float posterior_chance(const Posterior *posterior, const IrtQuestion *question) {
+    float gap, alpha = weigh_question(posterior, question, &gap);
+    return logistic_evidence(alpha * gap, question->guessing, 0).p;
+}
+
+/* A strand that two of the concepts share has one term. */
+static int add_strand(ChanceTerm *terms, int count, ChanceTerm term) {
+    for (int i = 0; i < count; i++)
+        if (terms[i].kind == TERM_OF_STRAND && terms[i].index == term.index) {
+            terms[i].alpha += term.alpha;
+            return count;
+        }
+    terms[count] = term;
+    return count + 1;
+}
+
+/* The class's level and the question's difficulty are in the concepts' terms or, for a question
+ * without any, in the general one. */
+int posterior_terms(const Posterior *posterior, const IrtQuestion *question, ChanceTerm *terms) {
+    float gap, alpha = weigh_question(posterior, question, &gap);
+    float general = posterior_general(posterior).mean;
+    float each = alpha / (float)question->concept_count;
+    int count = 1;
+    terms[0] = (ChanceTerm){TERM_OF_GENERAL, -1, alpha, .theta = general};
+    for (int i = 0; i < question->concept_count; i++) {
+        int concept = question->concepts[i];
+        int strand = calibration_concept(posterior->calibration, concept)->strand;
+        ConceptBelief now = linked_concept(posterior, question, i);
+        if (strand >= 0)
+            count = add_strand(
+                terms, count,
+                (ChanceTerm){TERM_OF_STRAND, strand, each, .theta = now.strand.mean - general});
+        if (concept == NO_CONCEPT)
+            terms[0] =
+                (ChanceTerm){TERM_OF_GENERAL, -1, alpha, now.theta.mean, question->difficulty, 0};
+        else
+            terms[count++] =
+                (ChanceTerm){TERM_OF_CONCEPT,      concept, each, now.theta.mean - now.strand.mean,
+                             question->difficulty, 0};
+    }
+    if (question->guessing > 0) {
+        float p = logistic_evidence(alpha * gap, question->guessing, 0).p;
+        terms[count++] = (ChanceTerm){TERM_OF_GUESSING, -1, 1, .theta = logit(p) - alpha * gap};
+    }
+    for (ChanceTerm *term = terms; term < terms + count; term++)
+        term->effect = term->alpha * (term->theta - term->beta);
+    return count;
+}

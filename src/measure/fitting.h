@@ -1,0 +1,44 @@
+/* What the files that make a Calibration share. fit.c describes the method. */
+#pragma once
+
+#include "base/pool.h"
+#include "measure/calibration.h"
+
+/* A log likelihood's slope and curvature. */
+typedef struct {
+    double slope, information;
+} Score;
+
+/* What a question's marks say of its easiness: its stages' mean level, less its difficulty. */
+typedef struct {
+    float easiness, information;
+} Reading;
+
+typedef struct {
+    const Log *log;
+    Calibration *calibration;
+    Pool *pool;
+    Reading *readings;                  /* by question */
+    Score *class_scores;                /* like class_levels: the marks' score in that level */
+    int *stage_first, *stage_questions; /* stage s has those from stage_first[s] to the next */
+    int *earlier_level; /* like class_levels: that class's one before on the concept, or -1 */
+    float *stage_mean;  /* by stage: the mean level of the classes that took part */
+    float *stage_doubt; /* by stage: its variance */
+    struct ClassTrack *tracks; /* like class_levels: levels.c's own */
+    Arena scratch;
+} Fitting;
+
+/* stages.c: lays out the Calibration's arrays, with each question's options and each concept's
+ * strand, and takes the first readings and class scores from plain shares of marks. */
+bool stages_lay_out(Fitting *fitting, Error *error);
+
+/* levels.c: splits the readings into levels and difficulties, and refits those two's priors. */
+bool levels_start(Fitting *fitting, Error *error);
+void levels_fit(Fitting *fitting);
+
+/* The mean level of a question's stages. */
+float levels_mean(const Fitting *fitting, const QuestionModel *question);
+
+/* priors.c: the usual values, and one step from the present ones towards the likeliest. */
+Priors priors_usual(void);
+bool priors_improve(const Fitting *fitting, Error *error);

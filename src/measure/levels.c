@@ -1,0 +1,228 @@
+/* Telling a class's progress from its tests' difficulty.
+ *
+ * The marks show only level - difficulty. When everyone takes the same new test, the two are told
+ * apart by the prior alone: eight questions are unlikely all to be far easier than usual. So each
+ * concept's stages are filtered in time order. At a stage, class c's marks give a reading
+ *
+ *     r[c] = m[c] + z + e[c] + b + noise[c]
+ *
+ * where m[c] is the level expected from before, z the error and change that all classes share,
+ * e[c] the class's own, and b the mean easiness of the stage's questions. All are normal with mean
+ * 0, except that z and e[c] now and then jump. A question's difficulty is then what its stages'
+ * levels leave of its own reading, shrunk towards 0. */
+#include "measure/fitting.h"
+#include "measure/logistic.h"
+
+/* From one stage to the next: a little drift, and sometimes a concept is taught again or lost, in
+ * one class or in all. A term has too few stages to fit these. They say that a class moves by 0.1
+ * logits as a rule, and by 1.6 about once in ten tests. */
+static const float SHARED_DRIFT = 0.01f, CLASS_DRIFT = 0.01f;
+static const Jump SHARED_JUMP = {0.05f, 2.5f}, CLASS_JUMP = {0.08f, 2.5f};
+
+/* A variance is fitted beside this many imagined cases with its usual value, so that a small
+ * dataset keeps near that. */
+static const double IMAGINED_QUESTIONS = 12, IMAGINED_CONCEPTS = 6, IMAGINED_CLASSES = 10;
+
+typedef struct ClassTrack {
+    float offset, variance; /* from the concept's shared level: m[c], and the variance of e[c] */
+    float surprise, noise;  /* r[c] - m[c], and the variance of noise[c] */
+    float jump;             /* the variance allowed for one */
+} ClassTrack;
+
+/* MacKay's estimate of a variance: the squares of shrunk effects, over the shares kept of them. */
+typedef struct {
+    double squares, freedom;
+} Spread;
+
+static float spread_variance(Spread spread, double usual, double imagined) {
+    return (float)((spread.squares + imagined * usual) / (MAX(spread.freedom, 0) + imagined));
+}
+
+bool levels_start(Fitting *fitting, Error *error) {
+    const Calibration *calibration = fitting->calibration;
+    fitting->stage_mean = ARENA_NEW(&fitting->scratch, float, calibration->stage_count);
+    fitting->stage_doubt = ARENA_NEW(&fitting->scratch, float, calibration->stage_count);
+    fitting->tracks = ARENA_NEW(&fitting->scratch, ClassTrack, calibration->class_level_count);
+    return arena_ok(&fitting->scratch, error);
+}
+
+float levels_mean(const Fitting *fitting, const QuestionModel *question) {
+    float sum = 0;
+    for (int i = 0; i < question->link_count; i++)
+        sum += fitting->stage_mean[fitting->calibration->link_stage[question->first_link + i]];
+    return sum / (float)question->link_count;
+}
+
+/* The stage's mean level by its questions alone, with the variance of b. A question on n concepts
+ * counts 1 / n, and what is left of its reading goes to each. */
+static Gaussian read_stage(const Fitting *fitting, int stage) {
+    const Calibration *calibration = fitting->calibration;
+    double sum = 0, precision = 1e-6;
+    for (int i = fitting->stage_first[stage]; i < fitting->stage_first[stage + 1]; i++) {
+        const QuestionModel *question = &calibration->questions[fitting->stage_questions[i]];
+        Reading reading = fitting->readings[fitting->stage_questions[i]];
+        double weight = reading.information / (float)question->link_count /
+                        (1 + reading.information * calibration->priors.difficulty);
+        sum += weight * (reading.easiness - levels_mean(fitting, question));
+        precision += weight;
+    }
+    return (Gaussian){fitting->stage_mean[stage] + (float)(sum / precision),
+                      (float)(1 / precision)};
+}
+
+/* The classes' scores give their differences; what they share is in the questions' readings.
+ * Until levels_fit is done with the stage, each class's `level` holds its reading's difference. */
+static void read_classes(const Fitting *fitting, const Stage *stage) {
+    ClassLevel *levels = fitting->calibration->class_levels + stage->first_class;
+    const Score *scores = fitting->class_scores + stage->first_class;
+    double sum = 0, total = 0;
+    for (int c = 0; c < stage->class_count; c++) {
+        double information = MAX(scores[c].information, fabs(scores[c].slope) / 3) + 1e-4;
+        levels[c].level.mean += (float)(scores[c].slope / information);
+        levels[c].level.variance = (float)(1 / information);
+        sum += information * levels[c].level.mean;
+        total += information;
+    }
+    for (int c = 0; c < stage->class_count; c++)
+        levels[c].level.mean -= (float)(sum / total);
+}
+
+/* What the classes' surprises say of z + b. */
+static Score pool_classes(const ClassTrack *tracks, int count) {
+    Score pooled = {0, 0};
+    for (const ClassTrack *track = tracks; track < tracks + count; track++) {
+        double precision = 1 / (track->variance + track->jump + track->noise);
+        pooled.slope += precision * track->surprise;
+        pooled.information += precision;
+    }
+    return pooled;
+}
+
+/* Weighs each class's jump against what the other classes show, and then the shared one. Starting
+ * with the classes' jumps open keeps one class from passing for all. `shared` is the variance of
+ * z + b without a jump. Returns the variance allowed for the shared jump. */
+static float weigh_level_jumps(ClassTrack *tracks, int count, float shared) {
+    enum { ROUNDS = 3 };
+    float jump = count > 1 ? SHARED_JUMP.variance : 0;
+    for (int c = 0; c < count; c++)
+        tracks[c].jump = CLASS_JUMP.chance * CLASS_JUMP.variance;
+    for (int round = 0; round < ROUNDS; round++) {
+        Score all = pool_classes(tracks, count);
+        for (ClassTrack *track = tracks; track < tracks + count; track++) {
+            double own = 1 / (track->variance + track->jump + track->noise);
+            double others = all.information - own + 1 / (shared + jump);
+            float gap = track->surprise - (float)((all.slope - own * track->surprise) / others);
+            float precision = 1 / (track->variance + track->noise + (float)(1 / others));
+            track->jump = CLASS_JUMP.variance *
+                          sigmoid(jump_log_odds(CLASS_JUMP, gap * precision, precision));
+        }
+        all = pool_classes(tracks, count);
+        float kept = 1 / (1 + shared * (float)all.information);
+        if (count > 1)
+            jump =
+                SHARED_JUMP.variance * sigmoid(jump_log_odds(SHARED_JUMP, kept * (float)all.slope,
+                                                             kept * (float)all.information));
+    }
+    return jump;
+}
+
+typedef struct {
+    Spread concepts, classes;
+    Score mean; /* of mean_level */
+} LevelSums;
+
+/* One step of the filter. `shared` is the concept's level with the variance of z, before and after.
+ * A dataset without classes is one class, whose track is `everyone`. */
+static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *shared,
+                         ClassTrack *everyone, LevelSums *sums) {
+    Calibration *calibration = fitting->calibration;
+    Stage *stage = &calibration->stages[s];
+    ClassLevel *levels = calibration->class_levels + stage->first_class;
+    const int *earlier = fitting->earlier_level + stage->first_class;
+    ClassTrack *tracks = stage->class_count ? fitting->tracks + stage->first_class : everyone;
+    int count = MAX(1, stage->class_count);
+    Gaussian reading = read_stage(fitting, s);
+    read_classes(fitting, stage);
+    for (int c = 0; c < stage->class_count; c++)
+        tracks[c] = earlier[c] < 0 ? (ClassTrack){.variance = calibration->priors.class_level}
+                                   : fitting->tracks[earlier[c]];
+    for (int c = 0; c < count; c++) {
+        Gaussian own = stage->class_count ? levels[c].level : (Gaussian){0, 1e-4f};
+        tracks[c].surprise = reading.mean + own.mean - shared->mean - tracks[c].offset;
+        tracks[c].noise = own.variance;
+        tracks[c].variance += first ? 0 : CLASS_DRIFT;
+        tracks[c].jump = 0;
+    }
+    float z = shared->variance, b = reading.variance;
+    if (!first)
+        z += SHARED_DRIFT + weigh_level_jumps(tracks, count, z + SHARED_DRIFT + b);
+    Score pooled = pool_classes(tracks, count);
+    float precision = (float)(pooled.information / (1 + (z + b) * pooled.information));
+    float pull = (float)(pooled.slope / (1 + (z + b) * pooled.information));
+    if (first) {
+        sums->concepts.squares += z * pull * z * pull;
+        sums->concepts.freedom += z * precision;
+        sums->mean.slope += pull;
+        sums->mean.information += precision;
+    }
+    /* What stays unknown of every class's level is b, and before b is known, z. */
+    *shared = (Gaussian){shared->mean + z * pull, b * MAX(1e-4f, 1 - b * precision)};
+    double sum = 0, total = 0;
+    for (int c = 0; c < count; c++) {
+        ClassTrack *track = &tracks[c];
+        float own = track->variance + track->jump, kept = own / (own + track->noise);
+        float change = kept * (track->surprise - (z + b) * pull);
+        if (stage->class_count && earlier[c] < 0) {
+            sums->classes.squares += change * change;
+            sums->classes.freedom += kept * (1 - 1 / (float)count);
+        }
+        track->offset += change;
+        track->variance = kept * track->noise;
+        if (stage->class_count)
+            levels[c].level =
+                (Gaussian){shared->mean + track->offset, shared->variance + track->variance / 2};
+        sum += (shared->mean + track->offset) / track->noise;
+        total += 1 / track->noise;
+    }
+    fitting->stage_mean[s] = (float)(sum / total);
+    stage->level =
+        (Gaussian){fitting->stage_mean[s],
+                   shared->variance + (stage->class_count ? calibration->priors.class_level : 0)};
+    fitting->stage_doubt[s] = shared->variance;
+}
+
+static void fit_difficulties(const Fitting *fitting) {
+    Calibration *calibration = fitting->calibration;
+    float variance = calibration->priors.difficulty;
+    Spread spread = {0, 0};
+    for (int q = 0; q < calibration->question_count; q++) {
+        QuestionModel *question = &calibration->questions[q];
+        Reading reading = fitting->readings[q];
+        if (!calibration->statistics[q].answers)
+            continue;
+        float kept = reading.information * variance / (1 + reading.information * variance);
+        float doubt = fitting->stage_doubt[calibration->link_stage[question->first_link]];
+        question->difficulty = kept * (levels_mean(fitting, question) - reading.easiness);
+        spread.squares += question->difficulty * question->difficulty;
+        spread.freedom += kept * MAX(0, 1 - kept * doubt / variance / (float)question->link_count);
+    }
+    calibration->priors.difficulty =
+        spread_variance(spread, priors_usual().difficulty, IMAGINED_QUESTIONS);
+}
+
+void levels_fit(Fitting *fitting) {
+    Calibration *calibration = fitting->calibration;
+    Priors *priors = &calibration->priors, usual = priors_usual();
+    LevelSums sums = {.mean = {usual.mean_level - priors->mean_level, 1}};
+    for (int k = 0; k <= calibration->concept_count; k++) {
+        const ConceptModel *concept = &calibration->concepts[k];
+        Gaussian shared = {priors->mean_level, priors->level};
+        ClassTrack everyone = {0};
+        for (int i = 0; i < concept->stage_count; i++)
+            filter_stage(fitting, concept->first_stage + i, !i, &shared, &everyone, &sums);
+    }
+    fit_difficulties(fitting);
+    priors->mean_level += (float)(sums.mean.slope / sums.mean.information);
+    priors->level = spread_variance(sums.concepts, usual.level, IMAGINED_CONCEPTS);
+    priors->class_level = spread_variance(sums.classes, usual.class_level, IMAGINED_CLASSES);
+}
