@@ -18,6 +18,12 @@ void table_columns(Table *table, const Column *columns, int count) {
     table->column_count += count;
 }
 
+void table_column_copied(Table *table, const char *key, int decimals) {
+    const char *copy = arena_text(&table->keys, key);
+    table->failed |= !copy;
+    table_columns(table, &(Column){copy ? copy : "", decimals}, 1);
+}
+
 /* A table that has outgrown its workbook will be refused, and need not be kept. */
 static bool is_overfull(const Table *table) {
     return table->format == TABLE_XLSX && table_rows(table) >= XLSX_MOST_ROWS;
@@ -57,12 +63,21 @@ const Cell *table_cell(const Table *table, size_t row, int column) {
     return &table->cells.items[row * table->column_count + column];
 }
 
+static void add_all_decimals(Buffer *out, double number) {
+    if (fabs(number) < 1e15 && number == floor(number))
+        text_add_integer(out, (int64_t)number, 1);
+    else
+        buffer_printf(out, "%.15g", number);
+}
+
 void table_format_cell(const Table *table, size_t row, int column, Buffer *out) {
     const Cell *cell = table_cell(table, row, column);
     if (cell->kind == CELL_TEXT)
         buffer_add_text(out, cell->text);
     else if (cell->kind == CELL_INTEGER)
         text_add_integer(out, cell->integer, 1);
+    else if (cell->kind == CELL_REAL && table->columns[column].decimals == ALL_DECIMALS)
+        add_all_decimals(out, cell->real);
     else if (cell->kind == CELL_REAL)
         text_add_fixed(out, cell->real, table->columns[column].decimals);
 }
@@ -71,6 +86,7 @@ void table_free(Table *table) {
     free(table->columns);
     free(table->cells.items);
     arena_free(&table->storage);
+    arena_free(&table->keys);
     buffer_free(&table->line);
     *table = (Table){0};
 }

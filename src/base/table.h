@@ -16,6 +16,8 @@ typedef enum {
     TABLE_XLSX
 } TableFormat;
 
+enum { ALL_DECIMALS = -1 }; /* as many as the number has */
+
 typedef struct {
     const char *key; /* the CSV header and JSON key; must outlive the table */
     int decimals;    /* of its real numbers */
@@ -35,7 +37,7 @@ typedef struct {
     Column *columns;
     int column_count;
     ARRAY(Cell) cells;
-    Arena storage;
+    Arena storage, keys;
     FILE *out;
     TableFormat format;
     bool to_terminal, header_written;
@@ -45,6 +47,9 @@ typedef struct {
 
 /* Adds columns; all come before the first cell. */
 void table_columns(Table *table, const Column *columns, int count);
+
+/* Adds one whose key is copied. */
+void table_column_copied(Table *table, const char *key, int decimals);
 
 /* Cells are added left to right, and a row ends after the last column.
  * Text is copied. NULL and numbers that are not finite are empty cells. */

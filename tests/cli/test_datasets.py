@@ -62,10 +62,13 @@ def test_export_then_import_gives_the_same_dataset(ktlab, text):
 def test_pykt_export(ktlab):
     load(ktlab, SHEET)
     text = ktlab("dataset", "export", "d", "--format", "pykt")
+    lists = ["0,1", "0,0_1", "1,0", "1788739200000,1788739200000", "1,1"]
     assert text.splitlines()[:2] == [
-        "fold,uid,questions,concepts,responses,timestamps",
-        '0,0,"0,1","0,0_1","1,0","1788739200000,1788739200000"',
+        "fold,uid,questions,concepts,responses,timestamps,selectmasks",
+        "0,0," + ",".join(f'"{items}{",-1" * 198}"' for items in lists),
     ]
+    first = ktlab.csv("dataset", "export", "d", "--format", "pykt-concepts")[0]
+    assert (first["concepts"][:8], first["is_repeat"][:8]) == ("0,0,1,-1", "0,0,1,-1")
     ids = json.loads(ktlab("dataset", "export", "d", "--format", "pykt-ids"))
     assert (ids["uid"], ids["concepts"]) == ({"001": 0, "002": 1}, {"x": 0, "y": 1})
     assert counts(load(ktlab, text, name="again")) == (2, 2, 2, 4, 2)

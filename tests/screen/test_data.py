@@ -65,7 +65,8 @@ def test_giving_a_question_its_concepts(ktlab, workbench):
 
 def test_export_remove_student_and_delete(ktlab, workbench):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("e", "Enter").wait("d.csv").press("Enter")
+    screen = workbench().wait("median").press("e", "Enter").wait("d.xlsx").press("^U")
+    screen.type("d.csv").press("Enter")
     screen.wait("Saved")
     assert (ktlab.folder / "d.csv").read_text() == ktlab("dataset", "export", "d")
     screen.press("]").wait("Responses: 4").act("remove student").wait("Remove '01 甲'")

@@ -11,7 +11,6 @@ enum { FIELD_PATH, FIELD_PSEUDONYMS };
 typedef struct {
     Export export;
     Table table;
-    Arena keys; /* of a copied table */
     char path[PATH_MAX];
     char ending[16]; /* of the suggested name, which a file that is no table must keep */
     TableFormat format;
@@ -30,7 +29,6 @@ static void free_writing(Writing *writing) {
         return;
     shared_release(writing->export.log);
     table_free(&writing->table);
-    arena_free(&writing->keys);
     free(writing);
 }
 
@@ -168,11 +166,7 @@ void dialog_export_table(App *app, const char *suggested_name, const Table *tabl
     Table *copy = &writing->table;
     copy->failed = table->failed;
     for (int i = 0; i < table->column_count; i++)
-        table_columns(copy,
-                      &(Column){arena_text(&writing->keys, table->columns[i].key),
-                                table->columns[i].decimals},
-                      1);
-    copy->failed |= writing->keys.failed;
+        table_column_copied(copy, table->columns[i].key, table->columns[i].decimals);
     for (size_t i = 0; i < table->cells.count; i++) {
         const Cell *cell = &table->cells.items[i];
         if (cell->kind == CELL_INTEGER)

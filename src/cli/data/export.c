@@ -4,9 +4,16 @@
 static bool run(Call *call, Error *error) {
     const Exporter *exporter = exporter_named(call_text(call, "format", EXPORTERS->name), error);
     Workspace *workspace = exporter ? call_workspace(call, error) : NULL;
-    FILE *out = workspace ? call_output(call, error) : NULL;
-    return out && exporter->write(workspace, call->operands[0], call_flag(call, "pseudonyms"), out,
-                                  cli_progress(), error);
+    ExportSource source = {workspace, call->operands[0], call_flag(call, "pseudonyms"),
+                           cli_progress()};
+    if (!workspace)
+        return false;
+    if (exporter->fill) {
+        Table *table = call_table(call, TABLE_CSV, error);
+        return table && exporter->fill(&source, table, error);
+    }
+    FILE *out = call_output_ending(call, outfile_ending(exporter->ending), error);
+    return out && exporter->write(&source, out, error);
 }
 
 const Verb DATASET_EXPORT_VERB = {
@@ -14,9 +21,9 @@ const Verb DATASET_EXPORT_VERB = {
     "DATASET",
     N_("write a dataset as the native table, or for pyKT"),
     "dataset export maths --pseudonyms --output maths.csv",
-    (const Option[]){{"format", "FORMAT", N_("native, questions, pykt or pykt-ids")},
+    (const Option[]){{"format", "FORMAT", N_("native, questions, pykt, pykt-concepts or pykt-ids")},
                      {"pseudonyms", NULL, N_("replace students' names and ids")},
-                     {"output", "FILE", N_("write to a file")},
+                     {"output", "FILE", N_("write to a file: .xlsx, .csv, .jsonl, .md or .tex")},
                      OPTION_FORCE,
                      {0}},
     run,

@@ -5,35 +5,18 @@
 #include "base/text.h"
 #include "formats/cells/number_format.h"
 #include "formats/cells/values.h"
+#include "formats/containers/merges.h"
 #include "formats/containers/workbook.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum {
-    SHEET_COLUMNS = 16384,
-    WIDEST_MERGE = 256,
-    LARGE_SHEET = 1 << 20, /* bytes of XML from which a survey is worth avoiding */
-};
-
-typedef struct {
-    long top, bottom;
-    int left, right;
-} MergedCells;
-
-typedef struct {
-    const char *text;
-    long bottom;
-} Fill;
+enum { LARGE_SHEET = 1 << 20 }; /* bytes of XML from which a survey is worth avoiding */
 
 typedef struct {
     Workbook book;
     Part part;
-    ARRAY(MergedCells) merges; /* by their tops */
-    size_t next_merge;
-    Fill *fills; /* by column */
-    int filled_columns;
-
+    Merges merges;
     bool has_data, calculated; /* some formula has a result other than 0 */
 
     int column;
@@ -63,9 +46,7 @@ static bool start_survey(Part *part, const char *element, const char **attribute
     MergedCells merge;
     const char *rest = read_reference(part_attribute(attributes, "ref"), &merge.left, &merge.top);
     read_reference(rest + (*rest == ':'), &merge.right, &merge.bottom);
-    merge.right = MIN(merge.right, MIN(merge.left + WIDEST_MERGE, SHEET_COLUMNS - 1));
-    return merge.left < 0 || merge.right < merge.left || ARRAY_PUSH(sheet->merges, merge) ||
-           error_memory(&part->rows->error);
+    return merges_add(&sheet->merges, merge) || error_memory(&part->rows->error);
 }
 
 static bool end_survey(Part *part, const char *element) {
@@ -90,50 +71,17 @@ static bool needs_survey(Rows *rows, const Worksheet *sheet, int index, bool *ne
     return ok;
 }
 
-static int compare_merges(const void *left, const void *right) {
-    const MergedCells *a = left, *b = right;
-    return (a->top > b->top) - (a->top < b->top);
-}
-
 /* Finds the sheet's merges, and whether it has any data. */
 static bool survey(Rows *rows, Worksheet *sheet, int index) {
     Part part = {.rows = rows, .context = sheet, .start = start_survey, .end = end_survey};
     bool needed, ok = needs_survey(rows, sheet, index, &needed);
-    sheet->merges.count = 0;
+    sheet->merges.ranges.count = 0;
     sheet->has_data = !needed;
     ok = ok &&
          (!needed || (part_open(&part, sheet->book.zip, sheet->book.sheet_parts.items[index]) &&
                       part_continue(&part)));
     part_close(&part);
-    if (sheet->merges.count)
-        qsort(sheet->merges.items, sheet->merges.count, sizeof(MergedCells), compare_merges);
     return ok;
-}
-
-static bool fill_merges(Rows *rows, Worksheet *sheet) {
-    for (; sheet->next_merge < sheet->merges.count; sheet->next_merge++) {
-        const MergedCells *merge = &sheet->merges.items[sheet->next_merge];
-        if (merge->top > rows->line)
-            break;
-        if (merge->top < rows->line || merge->left >= (int)rows->cells.count)
-            continue;
-        const char *text = arena_text(&sheet->book.storage, rows->cells.items[merge->left]);
-        if (!text)
-            return error_memory(&rows->error);
-        for (int column = merge->left; column <= merge->right; column++)
-            sheet->fills[column] = (Fill){text, merge->bottom};
-        sheet->filled_columns = MAX(sheet->filled_columns, merge->right + 1);
-    }
-    for (int column = 0; column < sheet->filled_columns; column++) {
-        const Fill *fill = &sheet->fills[column];
-        if (!fill->text || fill->bottom < rows->line ||
-            (column < (int)rows->cells.count && *rows->cells.items[column]))
-            continue;
-        if (!rows_put(rows, column, "", 0))
-            return false;
-        rows->cells.items[column] = fill->text;
-    }
-    return true;
 }
 
 static bool start_element(Part *part, const char *element, const char **attributes) {
@@ -207,7 +155,7 @@ static bool end_element(Part *part, const char *element) {
     if (strcmp(element, "row") != 0)
         return true;
     part_pause(part);
-    return fill_merges(part->rows, sheet);
+    return merges_fill(&sheet->merges, part->rows);
 }
 
 static bool open_xlsx(Rows *rows) {
@@ -222,11 +170,9 @@ static bool open_xlsx(Rows *rows) {
             return false;
     rows->sheet = rows->sheets.text[index];
     sheet->format = "";
-    sheet->fills = ARENA_NEW(&sheet->book.storage, Fill, SHEET_COLUMNS);
     sheet->part =
         (Part){.rows = rows, .context = sheet, .start = start_element, .end = end_element};
-    return arena_ok(&sheet->book.storage, &rows->error) &&
-           part_open(&sheet->part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
+    return part_open(&sheet->part, sheet->book.zip, sheet->book.sheet_parts.items[index]);
 }
 
 static bool next_xlsx(Rows *rows) {
@@ -240,7 +186,7 @@ static void close_xlsx(Rows *rows) {
     Worksheet *sheet = rows->state;
     part_close(&sheet->part);
     workbook_free(&sheet->book);
-    free(sheet->merges.items);
+    merges_free(&sheet->merges);
     buffer_free(&sheet->value.text);
 }
 

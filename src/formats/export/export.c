@@ -10,32 +10,20 @@
 #include <math.h>
 #include <string.h>
 
-/* The first four are always written, and the others where the dataset has them. */
-enum {
-    STUDENT,
-    QUESTION,
-    CONCEPTS,
-    CORRECT,
-    TIME,
-    FOLD,
-    NAME,
-    CLASS,
-    POINTS,
-    MAXIMUM,
-    ASSESSMENT,
-    FIELDS
-};
+/* The columns: these, with a response's own fields after them as numbered from FIELD. */
+enum { STUDENT, QUESTION, CONCEPTS, CORRECT, FOLD, NAME, CLASS, ASSESSMENT, KEY, FIELD };
+enum { COLUMN_COUNT = FIELD + RESPONSE_FIELD_COUNT };
 
 typedef struct {
-    Workspace *workspace;
-    Progress *progress;
+    const ExportSource *source;
     Dataset dataset;
     Catalog catalog;
-    Table table;
+    Table *table;
     Buffer cell;
-    bool pseudonyms, has[FIELDS];
+    bool has[COLUMN_COUNT];
+    int columns[COLUMN_COUNT], column_count; /* those that are written, in their order */
     int *rank; /* by student, under pseudonyms: the place of their id */
-    bool *answered, *asked;
+    bool *answered, *asked, *weighed;
 } ExportJob;
 
 static bool survey_response(void *context, const Response *response, Error *error) {
@@ -44,32 +32,37 @@ static bool survey_response(void *context, const Response *response, Error *erro
     if (!responses_locate(&export->catalog, response, &student, &question, error))
         return false;
     export->answered[student] = export->asked[question] = true;
-    export->has[TIME] |= !isnan(response->time);
-    export->has[POINTS] = export->has[MAXIMUM] |= !isnan(response->points);
+    export->weighed[question] |= !isnan(response->maximum);
+    for (int field = 0; field < RESPONSE_FIELD_COUNT; field++)
+        export->has[FIELD + field] |= !isnan(response_get(response, field));
     return true;
 }
 
 static bool survey(ExportJob *export, Error *error) {
+    const ExportSource *source = export->source;
     Catalog *catalog = &export->catalog;
     export->answered = ARENA_NEW(&catalog->storage, bool, catalog->students.count);
     export->asked = ARENA_NEW(&catalog->storage, bool, catalog->questions.count);
+    export->weighed = ARENA_NEW(&catalog->storage, bool, catalog->questions.count);
     for (size_t s = 0; s < catalog->students.count; s++) {
         const CatalogStudent *student = &catalog->students.items[s];
         export->has[FOLD] |= student->fold != FOLD_NONE;
-        export->has[NAME] |= student->name && !export->pseudonyms;
+        export->has[NAME] |= student->name && !source->pseudonyms;
         export->has[CLASS] |= student->group != NULL;
     }
+    for (size_t q = 0; q < catalog->questions.count; q++)
+        export->has[KEY] |= catalog->questions.items[q].answer != NULL;
     export->has[ASSESSMENT] = catalog->assessment_names.count;
-    progress_begin(export->progress, _("Reading"), export->dataset.responses);
+    progress_begin(source->progress, _("Reading"), export->dataset.responses);
     return arena_ok(&catalog->storage, error) &&
-           responses_scan(export->workspace, export->dataset.id, survey_response, export,
-                          export->progress, error);
+           responses_scan(source->workspace, export->dataset.id, survey_response, export,
+                          source->progress, error);
 }
 
 static bool disguise(ExportJob *export, Error *error) {
     Catalog *catalog = &export->catalog;
-    const int *order =
-        pseudonyms_replace(export->workspace, &catalog->student_ids, &catalog->storage, error);
+    const int *order = pseudonyms_replace(export->source->workspace, &catalog->student_ids,
+                                          &catalog->storage, error);
     export->rank = ARENA_NEW(&catalog->storage, int, catalog->students.count);
     if (!order || !arena_ok(&catalog->storage, error))
         return false;
@@ -78,56 +71,93 @@ static bool disguise(ExportJob *export, Error *error) {
     return true;
 }
 
-static void add_number(Buffer *out, double number) {
-    if (!isnan(number))
-        buffer_printf(out, "%.15g", number);
+/* The first four columns are always written, and the others where the dataset has them. */
+static void choose_columns(ExportJob *export) {
+    static const char *const KEYS[FIELD] = {"student", "question", "concepts",   "correct", "fold",
+                                            "name",    "class",    "assessment", "key"};
+    static const int FIRST[] = {STUDENT,
+                                QUESTION,
+                                CONCEPTS,
+                                CORRECT,
+                                FIELD + RESPONSE_FIELD_time,
+                                FOLD,
+                                NAME,
+                                CLASS,
+                                FIELD + RESPONSE_FIELD_points,
+                                FIELD + RESPONSE_FIELD_maximum,
+                                ASSESSMENT,
+                                FIELD + RESPONSE_FIELD_choice,
+                                KEY};
+    bool written[COLUMN_COUNT] = {0};
+    for (int i = 0; i < COUNT_OF(FIRST) + COLUMN_COUNT; i++) {
+        int column = i < COUNT_OF(FIRST) ? FIRST[i] : i - COUNT_OF(FIRST);
+        if (written[column] || (column > CORRECT && !export->has[column]))
+            continue;
+        written[column] = true;
+        export->columns[export->column_count++] = column;
+        table_columns(export->table,
+                      &(Column){column < FIELD ? KEYS[column] : response_field_name(column - FIELD),
+                                ALL_DECIMALS},
+                      1);
+    }
 }
 
-static const char *student_cell(ExportJob *export, int field, int student) {
+static void put_student(ExportJob *export, int column, int student) {
     const CatalogStudent *entry = &export->catalog.students.items[student];
-    if (field == FOLD && entry->fold != FOLD_NONE)
-        text_add_integer(&export->cell, entry->fold, 1);
-    return field == STUDENT
-               ? export->catalog.student_ids.text[export->rank ? export->rank[student] : student]
-           : field == NAME  ? entry->name
-           : field == CLASS ? entry->group
-                            : export->cell.bytes;
+    if (column == FOLD)
+        table_real(export->table, entry->fold == FOLD_NONE ? NAN : entry->fold);
+    else if (column == STUDENT)
+        table_text(
+            export->table,
+            export->catalog.student_ids.text[export->rank ? export->rank[student] : student]);
+    else
+        table_text(export->table, column == NAME ? entry->name : entry->group);
 }
 
-static const char *question_cell(ExportJob *export, int field, int question) {
+static const char *question_cell(ExportJob *export, int column, int question) {
     const Catalog *catalog = &export->catalog;
-    int assessment = catalog->questions.items[question].assessment;
-    if (field == CONCEPTS)
+    buffer_truncate(&export->cell, 0);
+    if (column == CONCEPTS)
         listing_add_concepts(&export->cell, catalog, question);
-    return field == QUESTION                        ? catalog->question_ids.text[question]
-           : field == ASSESSMENT && assessment >= 0 ? catalog->assessment_names.text[assessment]
-                                                    : export->cell.bytes;
+    return column == QUESTION ? catalog->question_ids.text[question]
+           : column == KEY    ? catalog->questions.items[question].answer
+                              : export->cell.bytes;
 }
 
-static const char *response_cell(ExportJob *export, int field, const Response *response) {
-    if (field == CORRECT)
-        return !response ? "NA" : response->correct ? "1" : "0";
-    if (response && field == TIME)
+static void put_field(ExportJob *export, int field, const Response *response) {
+    if (field == RESPONSE_FIELD_time) {
+        buffer_truncate(&export->cell, 0);
         date_add_text(&export->cell, response->time);
-    else if (response)
-        add_number(&export->cell, field == POINTS ? response->points : response->maximum);
-    return export->cell.bytes;
+        table_text(export->table, export->cell.size ? export->cell.bytes : NULL);
+    } else if (field == RESPONSE_FIELD_choice) {
+        const Names *choices = &export->catalog.choices;
+        bool known = response->choice >= 0 && response->choice < choices->count;
+        table_text(export->table, known ? choices->text[response->choice] : NULL);
+    } else {
+        table_real(export->table, response_get(response, field));
+    }
 }
 
 /* Without a response, the row names only a student who was absent or a question left unanswered. */
-static void write_row(ExportJob *export, int student, int question, const Response *response) {
-    for (int field = 0; field < FIELDS; field++) {
-        if (field > CORRECT && !export->has[field])
-            continue;
-        buffer_truncate(&export->cell, 0);
-        const char *text;
-        if (field == STUDENT || field == FOLD || field == NAME || field == CLASS)
-            text = student < 0 ? NULL : student_cell(export, field, student);
-        else if (field == QUESTION || field == CONCEPTS || field == ASSESSMENT)
-            text = question < 0 ? NULL : question_cell(export, field, question);
+static void write_row(ExportJob *export, int student, int question, int assessment,
+                      const Response *response) {
+    if (question >= 0)
+        assessment = export->catalog.questions.items[question].assessment;
+    for (int i = 0; i < export->column_count; i++) {
+        int column = export->columns[i];
+        bool of_student = column == STUDENT || column == FOLD || column == NAME || column == CLASS;
+        if (of_student && student >= 0)
+            put_student(export, column, student);
+        else if ((column == QUESTION || column == CONCEPTS || column == KEY) && question >= 0)
+            table_text(export->table, question_cell(export, column, question));
+        else if (column == ASSESSMENT && assessment >= 0)
+            table_text(export->table, export->catalog.assessment_names.text[assessment]);
+        else if (column == CORRECT && response)
+            table_integer(export->table, response->correct);
+        else if (column >= FIELD && response)
+            put_field(export, column - FIELD, response);
         else
-            text = response_cell(export, field, response);
-        table_text(&export->table, text);
+            table_text(export->table, column == CORRECT ? "NA" : NULL);
     }
 }
 
@@ -136,92 +166,139 @@ static bool write_response(void *context, const Response *response, Error *error
     int student, question;
     if (!responses_locate(&export->catalog, response, &student, &question, error))
         return false;
-    write_row(export, student, question, response);
+    write_row(export, student, question, -1, response);
     return true;
+}
+
+/* Under pseudonyms, an absence would tell who the student is. */
+static void write_absent(ExportJob *export) {
+    const Catalog *catalog = &export->catalog;
+    for (size_t i = 0; i < catalog->roll.count; i++) {
+        const RollEntry *entry = &catalog->roll.items[i];
+        write_row(export, entry->student, -1, entry->assessment, NULL);
+        export->answered[entry->student] = true;
+    }
+    for (int s = 0; s < catalog->student_ids.count; s++)
+        if (!export->answered[s])
+            write_row(export, s, -1, -1, NULL);
 }
 
 static bool write_responses(ExportJob *export, Error *error) {
-    static const char *const KEYS[FIELDS] = {"student", "question", "concepts",  "correct",
-                                             "time",    "fold",     "name",      "class",
-                                             "points",  "maximum",  "assessment"};
+    const ExportSource *source = export->source;
     const Catalog *catalog = &export->catalog;
-    if (!survey(export, error) || (export->pseudonyms && !disguise(export, error)))
+    if (!survey(export, error) || (source->pseudonyms && !disguise(export, error)))
         return false;
-    for (int field = 0; field < FIELDS; field++)
-        if (field <= CORRECT || export->has[field])
-            table_columns(&export->table, &(Column){KEYS[field], 0}, 1);
-    progress_begin(export->progress, _("Writing"), export->dataset.responses);
-    if (export->pseudonyms
-            ? !responses_scan_ranked(export->workspace, export->dataset.id, catalog, export->rank,
-                                     write_response, export, export->progress, error)
-            : !responses_scan(export->workspace, export->dataset.id, write_response, export,
-                              export->progress, error))
+    choose_columns(export);
+    progress_begin(source->progress, _("Writing"), export->dataset.responses);
+    if (source->pseudonyms
+            ? !responses_scan_ranked(source->workspace, export->dataset.id, catalog, export->rank,
+                                     write_response, export, source->progress, error)
+            : !responses_scan(source->workspace, export->dataset.id, write_response, export,
+                              source->progress, error))
         return false;
-    for (int s = 0; !export->pseudonyms && s < catalog->student_ids.count; s++)
-        if (!export->answered[s])
-            write_row(export, s, -1, NULL);
+    if (!source->pseudonyms)
+        write_absent(export);
     for (int q = 0; q < catalog->question_ids.count; q++)
         if (!export->asked[q])
-            write_row(export, -1, q, NULL);
+            write_row(export, -1, q, -1, NULL);
     return true;
 }
 
-static bool write_questions(ExportJob *export, Error *error) {
-    static const Column COLUMNS[] = {{"question", 0}, {"text", 0}, {"concepts", 0}};
-    const Catalog *catalog = &export->catalog;
-    table_columns(&export->table, COLUMNS, COUNT_OF(COLUMNS));
-    for (int a = 0; a < catalog->attributes.count; a++)
-        table_columns(&export->table, &(Column){catalog->attributes.text[a], 0}, 1);
-    for (int q = 0; q < catalog->question_ids.count; q++) {
+enum { BANK_ANSWER, BANK_OPTIONS, BANK_MAXIMUM, BANK_STRAND, BANK_COLUMNS };
+
+/* NULL for nothing. A strand is written only if all the question's concepts have it. */
+static const char *bank_cell(ExportJob *export, int column, int question) {
+    const CatalogQuestion *entry = &export->catalog.questions.items[question];
+    if (column == BANK_MAXIMUM) {
         buffer_truncate(&export->cell, 0);
-        table_text(&export->table, catalog->question_ids.text[q]);
-        table_text(&export->table, catalog->questions.items[q].text);
-        table_text(&export->table, question_cell(export, CONCEPTS, q));
-        for (int a = 0; a < catalog->attributes.count; a++)
-            table_text(&export->table, catalog_value(catalog, q, a));
+        buffer_printf(&export->cell, "%.15g", entry->full_marks);
+        return entry->full_marks ? export->cell.bytes : NULL;
     }
-    return progress_update(export->progress, 0, error);
+    if (column != BANK_STRAND)
+        return column == BANK_ANSWER ? entry->answer : entry->options;
+    const char *first =
+        entry->concept_count ? catalog_strand(&export->catalog, *entry->concepts) : NULL;
+    for (int i = 1; first && i < entry->concept_count; i++) {
+        const char *strand = catalog_strand(&export->catalog, entry->concepts[i]);
+        first = strand && !strcmp(strand, first) ? first : NULL;
+    }
+    return first;
 }
 
-static bool write_csv(ExportJob *export, const char *name, bool (*write)(ExportJob *, Error *),
-                      FILE *out, Error *error) {
-    Workspace *workspace = export->workspace;
+/* Full marks get a column only if the responses do not tell them all. */
+static bool write_questions(ExportJob *export, Error *error) {
+    static const Column COLUMNS[] = {{"question", 0}, {"text", 0}, {"concepts", 0}};
+    static const char *const KEYS[BANK_COLUMNS] = {"correct_answer", "options", "maximum",
+                                                   "strand"};
+    const Catalog *catalog = &export->catalog;
+    Table *table = export->table;
+    bool has[BANK_COLUMNS] = {0}, weighed = false;
+    for (size_t q = 0; q < catalog->questions.count; q++)
+        weighed |= catalog->questions.items[q].full_marks > 0;
+    if (weighed && !survey(export, error))
+        return false;
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int column = 0; column < BANK_COLUMNS; column++) {
+        for (int q = 0; !has[column] && q < catalog->question_ids.count; q++)
+            has[column] =
+                bank_cell(export, column, q) && !(column == BANK_MAXIMUM && export->weighed[q]);
+        if ((has[column] &= names_find(&catalog->attributes, KEYS[column]) < 0))
+            table_columns(table, &(Column){KEYS[column], 0}, 1);
+    }
+    for (int a = 0; a < catalog->attributes.count; a++)
+        table_column_copied(table, catalog->attributes.text[a], 0);
+    for (int q = 0; q < catalog->question_ids.count; q++) {
+        table_text(table, catalog->question_ids.text[q]);
+        table_text(table, catalog->questions.items[q].text);
+        table_text(table, question_cell(export, CONCEPTS, q));
+        for (int column = 0; column < BANK_COLUMNS; column++)
+            if (has[column])
+                table_text(table, bank_cell(export, column, q));
+        for (int a = 0; a < catalog->attributes.count; a++)
+            table_text(table, catalog_value(catalog, q, a));
+    }
+    return progress_update(export->source->progress, 0, error);
+}
+
+static bool fill(const ExportSource *source, bool (*write)(ExportJob *, Error *), Table *table,
+                 Error *error) {
+    Workspace *workspace = source->workspace;
+    ExportJob export = {source, .table = table};
     if (!workspace_begin_read(workspace, error))
         return false;
-    table_output(&export->table, out, TABLE_CSV);
-    bool ok = datasets_find(workspace, name, &export->catalog.storage, &export->dataset, error) &&
-              catalog_load(workspace, export->dataset.id, &export->catalog, error) &&
-              write(export, error) && buffer_ok(&export->cell, error) &&
-              table_finish(&export->table, error);
-    table_free(&export->table);
-    catalog_free(&export->catalog);
-    buffer_free(&export->cell);
+    bool ok = datasets_find(workspace, source->dataset, &export.catalog.storage, &export.dataset,
+                            error) &&
+              catalog_load(workspace, export.dataset.id, &export.catalog, error) &&
+              write(&export, error) && buffer_ok(&export.cell, error);
+    catalog_free(&export.catalog);
+    buffer_free(&export.cell);
     return workspace_end(workspace, ok, error);
 }
 
-static bool export_native(Workspace *workspace, const char *dataset, bool pseudonyms, FILE *out,
-                          Progress *progress, Error *error) {
-    ExportJob export = {workspace, progress, .pseudonyms = pseudonyms};
-    return write_csv(&export, dataset, write_responses, out, error);
+static bool export_native(const ExportSource *source, Table *table, Error *error) {
+    return fill(source, write_responses, table, error);
 }
 
-static bool export_questions(Workspace *workspace, const char *dataset, bool pseudonyms, FILE *out,
-                             Progress *progress, Error *error) {
-    ExportJob export = {workspace, progress, .pseudonyms = pseudonyms};
-    return write_csv(&export, dataset, write_questions, out, error);
+static bool export_questions(const ExportSource *source, Table *table, Error *error) {
+    return fill(source, write_questions, table, error);
 }
 
 const Exporter EXPORTERS[EXPORTER_COUNT] = {
-    {"native", N_("a row for each response"), ".csv", true, export_native},
-    {"questions", N_("the question bank"), "-questions.csv", false, export_questions},
-    {"pykt", N_("pyKT's sequences, with numbers for ids"), "-pykt.csv", true, export_pykt},
-    {"pykt-ids", N_("what those numbers stand for"), "-keyid2idx.json", true, export_pykt_ids},
+    {"native", N_("a row for each response"), ".csv", true, export_native, NULL},
+    {"questions", N_("the question bank"), "-questions.csv", false, export_questions, NULL},
+    {"pykt", N_("pyKT's sequences, with numbers for ids"), "-pykt.csv", true, NULL, export_pykt},
+    {"pykt-concepts", N_("the same, with a step for each concept"), "-pykt-concepts.csv", true,
+     NULL, export_pykt_concepts},
+    {"pykt-ids", N_("what those numbers stand for"), "-keyid2idx.json", true, NULL,
+     export_pykt_ids},
 };
 
 const Exporter *exporter_named(const char *name, Error *error) {
     for (int i = 0; i < EXPORTER_COUNT; i++)
         if (!strcmp(name, EXPORTERS[i].name))
             return &EXPORTERS[i];
-    error_usage(error, _("unknown format '%s'; use native, questions, pykt or pykt-ids"), name);
+    error_usage(error,
+                _("unknown format '%s'; use native, questions, pykt, pykt-concepts or pykt-ids"),
+                name);
     return NULL;
 }

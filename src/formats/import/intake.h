@@ -281,6 +281,7 @@ typedef struct {
         POINTS_CERTAIN,
         POINTS_TOPPED, /* the best mark given is the full marks */
     } points;
+    bool absent; /* from the whole assessment */
 } Answer;
 
 Answer answer_blank(void);

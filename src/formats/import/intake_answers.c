@@ -25,8 +25,8 @@ bool import_set_marking(ImportOptions *options, const char *pass, const char *ma
 }
 
 Answer answer_blank(void) {
-    return (Answer){-1,  -1,  NO_MARK, NO_MARK, NAN,       NAN,           NAN,
-                    NAN, NAN, NAN,     "",      REPEAT_NO, POINTS_CERTAIN};
+    return (Answer){-1,  -1, NO_MARK,   NO_MARK,        NAN,  NAN, NAN, NAN, NAN,
+                    NAN, "", REPEAT_NO, POINTS_CERTAIN, false};
 }
 
 /* The best mark given for the question, which takes a reading of its own to learn. */
@@ -209,11 +209,7 @@ static bool take_gap(Intake *intake, const Answer *answer) {
         intake->options->blanks != BLANKS_SKIP)
         return blanks_add(intake, answer);
     int assessment = known ? intake->catalog.questions.items[answer->question].assessment : -1;
-    const RollEntry *last = intake->catalog.roll.count
-                                ? &intake->catalog.roll.items[intake->catalog.roll.count - 1]
-                                : NULL;
-    if (assessment >= 0 && intake->students.items[answer->student].marked_file != intake->file &&
-        !(last && last->assessment == assessment && last->student == answer->student))
+    if (assessment >= 0 && answer->absent)
         catalog_enrol(&intake->catalog, assessment, answer->student);
     intake->report->blank++;
     return true;

@@ -96,13 +96,11 @@ bool preview_fill(Intake *intake) {
     for (int q = 0; q < questions; q++) {
         const char *id = catalog->question_ids.text[q];
         if (is_shown(intake, q))
-            table_columns(&report->grid,
-                          &(Column){arena_text(&report->storage, id + strnlen(id, scope)), 0}, 1);
+            table_column_copied(&report->grid, id + strnlen(id, scope), 0);
     }
     for (int about = 0; about < ABOUT_COUNT; about++)
         add_about(intake, about, questions);
     for (int s = 0; s < students; s++)
         add_student(intake, s, cells + (size_t)s * questions, questions);
-    return arena_ok(&report->storage, intake->error) && buffer_ok(&intake->id, intake->error) &&
-           table_finish(&report->grid, intake->error);
+    return buffer_ok(&intake->id, intake->error) && table_finish(&report->grid, intake->error);
 }

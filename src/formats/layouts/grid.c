@@ -92,6 +92,7 @@ bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student
         answer.time = time;
         answer.maximum = column->maximum;
         answer.points = grid->certain ? POINTS_CERTAIN : POINTS_DOUBTFUL;
+        answer.absent = !present;
         intake->column = column->label;
         if (present && !read_cell(intake, grid, column, row, &answer))
             return false;

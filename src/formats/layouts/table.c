@@ -196,6 +196,8 @@ static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     if ((marked || answer.mark.kind != MARK_NONE || (asked && answer.mark.gap)) &&
         !read_details(intake, table, row, &answer))
         return false;
+    answer.absent = !marked && (value_says_absent(columns_cell(columns, row, ROLE_POINTS)) ||
+                                value_says_absent(columns_cell(columns, row, ROLE_CORRECT)));
     const char *assessment = columns_cell(columns, row, ROLE_ASSESSMENT);
     if (!asked && answer.student >= 0 && *assessment) /* as an export lists who was absent */
         catalog_enrol(&intake->catalog, catalog_assessment(&intake->catalog, assessment, NAN),

@@ -60,6 +60,7 @@ static bool read_cells(Intake *intake, Turned *turned, const Row *row, const cha
         intake->column = intake_shown(intake, header->cell[i]);
         intake->checksum.row = turned->sums[i];
         answer.choice = keyed ? row_cell(row, i) : "";
+        answer.absent = value_says_absent(row_cell(row, i));
         if (keyed)
             answer.mark = mark_of_choice(answer.choice, key);
         if (!(keyed || mark_read(row_cell(row, i), &answer.mark, intake->error)) ||

@@ -1,6 +1,4 @@
 /* Changing the current dataset. Marks and concepts can be undone; removals ask first. */
-#include "base/outfile.h"
-#include "formats/export/export.h"
 #include "ui/panes/data/data.h"
 
 #include <stdlib.h>
@@ -153,42 +151,4 @@ void edit_delete(App *app, void *self) {
     pane->doomed_student = NULL;
     dialog_confirm(app, start_removal, pane, _("Delete '%s' and its %lld responses?"),
                    pane->current.name, (long long)pane->current.responses);
-}
-
-typedef struct {
-    const Exporter *exporter;
-    char dataset[LONGEST_NAME + 1];
-} ExportRequest;
-
-static bool write_export(const void *context, Workspace *workspace, const Log *log UNUSED,
-                         const Destination *destination, Progress *progress, Error *error) {
-    const ExportRequest *request = context;
-    Outfile file;
-    return outfile_open(&file, destination->path, destination->overwrite, error) &&
-           outfile_close(&file,
-                         request->exporter->write(workspace, request->dataset,
-                                                  destination->pseudonyms, file.stream, progress,
-                                                  error),
-                         error);
-}
-
-static void format_picked(App *app, void *context, int index, const char *item UNUSED) {
-    const DataPane *pane = context;
-    ExportRequest request = {.exporter = &EXPORTERS[index]};
-    char name[2 * LONGEST_NAME];
-    snprintf(request.dataset, sizeof request.dataset, "%s",
-             pane->current.id ? pane->current.name : "");
-    snprintf(name, sizeof name, "%s%s", request.dataset, request.exporter->ending);
-    dialog_export(app, &(Export){_("Export"), name, request.exporter->has_students, &request,
-                                 sizeof request, .write = write_export});
-}
-
-void edit_export(App *app, void *self) {
-    char texts[EXPORTER_COUNT][160];
-    const char *items[EXPORTER_COUNT];
-    for (int i = 0; i < EXPORTER_COUNT; i++) {
-        snprintf(texts[i], sizeof texts[i], "%s\t%s", EXPORTERS[i].name, _(EXPORTERS[i].help));
-        items[i] = texts[i];
-    }
-    dialog_pick(app, _("Export as"), items, EXPORTER_COUNT, 0, format_picked, self);
 }
