@@ -26,7 +26,7 @@ int32_t key_command(const Key *key) {
     static const int32_t TYPED[][2] = {{U'、', '/'}, {U'【', '['}, {U'】', ']'},
                                        {U'「', '['}, {U'」', ']'}, {U'《', '<'},
                                        {U'》', '>'}, {U'。', '.'}, {0x3000, ' '}};
-    if (key->code >= L'！' && key->code <= L'～')
+    if (key->code >= (int32_t)U'！' && key->code <= (int32_t)U'～')
         return key->code - U'！' + '!';
     for (int i = 0; i < COUNT_OF(TYPED); i++)
         if (key->code == TYPED[i][0])
