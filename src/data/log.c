@@ -37,3 +37,14 @@ void log_free(Log *log) {
     arena_free(&log->storage);
     *log = (Log){0};
 }
+
+const char *log_question_label(const Log *log, int question) {
+    static const char JOIN[] = " / ";
+    const char *id = log->questions.text[question];
+    if (log->assessment[question] < 0)
+        return id;
+    const char *test = log->assessments[log->assessment[question]].name;
+    size_t length = strlen(test);
+    bool scoped = !strncmp(id, test, length) && !strncmp(id + length, JOIN, strlen(JOIN));
+    return scoped ? id + length + strlen(JOIN) : id;
+}

@@ -100,6 +100,9 @@ static inline bool log_in_class(const Log *log, int student, const char *class_n
 /* The student's class at that time; at NaN, their class now. */
 const char *log_class_at(const Log *log, int student, double time);
 
+/* A question's id without its assessment's name: "3" for "Week 7 / 3". */
+const char *log_question_label(const Log *log, int question);
+
 /* One student's responses, in time order. */
 static inline Responses log_history(const Log *log, int student) {
     return responses_slice(&log->all, log->first[student],
