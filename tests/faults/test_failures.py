@@ -22,6 +22,10 @@ def import_workbook(ktlab):
     return ["import", "marks.xlsx", "--name", "new"]
 
 
+def import_file(name):
+    return lambda _: ["import", ROOT / "tests" / "cli" / "files" / name, "--name", "new"]
+
+
 def append(ktlab):
     more = specimens.simulate(ktlab, "more.csv", students=30)
     return ["import", more, "--name", "school", "--append"]
@@ -36,6 +40,11 @@ def import_run(ktlab):
 COMMANDS = {
     "import-log": lambda _: ["import", FORMATS / "native.csv", "--name", "new", *COMPANIONS],
     "import-workbook": import_workbook,
+    "import-old-workbook": import_file("formulas.xls"),
+    "import-sheets": import_file("kahoot.xlsx"),
+    "import-form": import_file("microsoft-anonymous.csv"),
+    "import-nested": import_file("neuralcd.json"),
+    "import-blanks": lambda _: ["import", FORMATS / "sheet.csv", "--name", "new"],
     "import-folder": lambda _: ["import", FORMATS / "ednet", "--name", "new"],
     "import-append": append,
     "import-bank": lambda _: ["bank", "import", "bank.tsv", "--name", "b", "--taxonomy=terms.json"],

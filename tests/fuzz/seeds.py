@@ -9,6 +9,7 @@ import specimens
 from conftest import ROOT
 
 FORMATS = ROOT / "examples" / "formats"
+FILES = ROOT / "tests" / "cli" / "files"
 BANK = [
     ("Ann has 3 apples and buys 4. How many has she?", "awp", "basic", "one_step"),
     ("鸡兔同笼，共有35个头，94只脚，鸡和兔各有多少只？", "awp", "鸡兔同笼", "!one_step;?"),
@@ -27,11 +28,18 @@ def layouts(_):
         return b"\0" + b"\f".join((FORMATS / name).read_bytes() if name else b"" for name in names)
 
     yield from (joined(path.name) for path in sorted(FORMATS.glob("*.*")))
+    yield from (b"\0" + path.read_bytes() for path in sorted(FILES.iterdir()) if "xls" not in path.name)
     yield joined("sheet.csv", "questions.csv", "students.csv")
     yield joined("native.csv", "questions.csv", "students.csv")
     yield joined("ednet/u1.csv", "ednet/questions.csv")
     yield joined("matrix/data.txt", "matrix/q.txt", "", "matrix/qnames.txt")
     yield b"\0" + (FORMATS / "long-zh.csv").read_text().encode("gb18030")
+
+
+def unpacked(path):
+    with zipfile.ZipFile(path) as packed:
+        parts = [name for name in packed.namelist() if not name.startswith(("doc", "xl/th"))]
+        return b"".join(part.encode() + b"\0" + packed.read(part) + b"\0" for part in parts)
 
 
 def xlsx(ktlab):
@@ -43,9 +51,12 @@ def xlsx(ktlab):
         sheet.merge_cells("K1:L1")
         book.create_sheet("notes").append([datetime.date(2025, 3, 4), True, "=1+1", "#N/A"])
         book.save(ktlab.folder / "seed.xlsx")
-        with zipfile.ZipFile(ktlab.folder / "seed.xlsx") as packed:
-            parts = [name for name in packed.namelist() if not name.startswith(("doc", "xl/th"))]
-            yield b"".join(part.encode() + b"\0" + packed.read(part) + b"\0" for part in parts)
+        yield unpacked(ktlab.folder / "seed.xlsx")
+    yield from (unpacked(path) for path in sorted(FILES.glob("*.xlsx")) if "class" not in path.name)
+
+
+def xls(_):
+    yield (FILES / "formulas.xls").read_bytes()
 
 
 def runs(ktlab):
@@ -92,6 +103,7 @@ def banks(_):
 SEEDS = {
     "layouts": layouts,
     "xlsx": xlsx,
+    "xls": xls,
     "runs": runs,
     "tagger": tagger,
     "text": text,

@@ -1,5 +1,7 @@
 """The Data pane."""
 
+import re
+
 from cli.datasets import answers, concepts, load
 
 SHEET = "测验 2026-09-07\n学号,姓名,1,2\n知识点,,小数,行程\n满分,,2,5\n01,甲,2,1\n02,乙,0,3\n"
@@ -13,10 +15,13 @@ def choose(screen, file, look=str):
 def test_preview_then_import(ktlab, workbench, look):
     ktlab.write("week.csv", SHEET)
     screen = workbench(*look.options, size=look.size).wait(look("No data yet"))
-    choose(screen, "week.csv", look).wait(look("auto: %s", "学号"), "测验 / 2", "1/5")
+    choose(screen, "week.csv", look).wait(look("The marks as read"), re.compile("01 +甲 +3 +2 +1"))
     screen.wait(look("%d students, %d questions, %d concepts", 2, 2, 2))
     assert ktlab.json("datasets") == []
-    screen.press("Enter").wait(look("What was read"), look("Concepts"), "行程", "50%")
+    screen.press("Enter").wait_gone(look("How it is understood"))
+    screen.wait_until(lambda: "week" in screen.text and look("Overview") not in screen.text)
+    screen.press("1")
+    screen.wait(look("What was read"), look("Concepts"), "行程", "50%")
     assert len(answers(ktlab, name="week")) == 4
     screen.quit()
 
@@ -29,18 +34,32 @@ def test_choosing_an_encoding_updates_the_preview(ktlab, workbench):
 
 def test_mapping_a_column(ktlab, workbench):
     ktlab.write("log.csv", "who,question,correct\nann,q1,1\n")
-    screen = choose(workbench(), "log.csv").wait("no column is")
+    screen = choose(workbench(), "log.csv").wait("no column is", 'field "Student')
+    assert "--map" not in screen.text
     screen.press("Right", "Right").wait("1 students", "ann")
     screen.press("Enter").wait("Imported 1 responses")
     assert answers(ktlab, name="log") == [("ann", "q1", 1)]
 
 
-def test_a_failed_import_returns_to_its_settings_and_a_corrected_sheet_asks(ktlab, workbench):
+def test_a_failed_import_returns_to_its_settings(ktlab, workbench):
     load(ktlab, SHEET, name="week")
+    ktlab.write("week.csv", SHEET)
+    screen = choose(workbench(), "week.csv").press("Right").wait("a new dataset")
+    screen.press("Enter").wait("there is already a dataset", "How it is understood")
+
+
+def test_a_corrected_sheet_goes_into_the_current_dataset_after_asking(ktlab, workbench):
+    load(ktlab, SHEET)
     ktlab.write("week.csv", SHEET.replace("2,1", "2,5"))
-    screen = choose(workbench(), "week.csv").press("Enter").wait("there is already a dataset")
-    screen.press("Right", "Enter").wait("Replace it?").press("y").wait("Imported 4 responses")
-    assert answers(ktlab, "points", "week") == [(2,), (5,), (0,), (3,)]
+    choose(workbench(), "week.csv").press("Enter").wait("Are you sure?").press("y").wait("Imported")
+    assert answers(ktlab, "points") == [(2,), (5,), (0,), (3,)]
+
+
+def test_hidden_names_stay_out_of_the_preview(ktlab, workbench):
+    load(ktlab, SHEET)
+    ktlab.write("week.csv", SHEET.replace("02,乙", "01,乙"))
+    screen = choose(workbench().wait("median").press("H"), "week.csv").wait("the names '***'")
+    assert not re.search("[甲乙]", screen.text)
 
 
 def test_finding_correcting_and_undoing(ktlab, workbench):
@@ -82,7 +101,7 @@ def test_hidden_names_and_read_only(ktlab, workbench):
 
 
 def test_an_error_points_to_its_field(ktlab, workbench):
-    ktlab.write("marks.csv", "Student ID,Name,Q1,Q2\n007,Ann,3,4\n008,Bo,2,5\n")
+    ktlab.write("marks.csv", "Name,Q1,Q2,Total\nA,3,1,4\n")
     screen = workbench().press("i").type("marks.csv").press("Enter")
-    screen.wait("In this form, --maximum is the", "▸ Full marks").type("5").press("Enter")
-    screen.wait("Imported 4 responses").quit()
+    screen.wait("the field", "▸ Full marks").type("5").press("Enter")
+    screen.wait("Imported 2 responses").quit()

@@ -65,6 +65,10 @@ static bool no_maximum(Intake *intake, const Answer *answer) {
 static bool judge_points(Intake *intake, const Answer *answer, double maximum, Response *response) {
     const ImportOptions *options = intake->options;
     double points = answer->mark.points;
+    if (answer->mark.maximum == 100 && answer->maximum > 0) { /* a percentage of the full marks */
+        maximum = answer->maximum;
+        points = points * maximum / 100;
+    }
     if (isnan(maximum) && (options->maximum == MAXIMUM_TOP || answer->points == POINTS_TOPPED) &&
         !top_mark(intake, answer, &maximum))
         return false;

@@ -213,9 +213,10 @@ static bool read_attempt(Intake *intake, Analysis *analysis, const Row *row) {
 static bool read_canvas(Intake *intake) {
     Analysis analysis = {0};
     bool ok = find_columns(intake, &analysis) && intake_assessment(intake, "");
-    if (ok)
+    if (ok) {
         survey(intake, &analysis);
-    intake_pass_header(intake);
+        intake_pass_header(intake);
+    }
     for (Row row; ok && intake_next(intake, &row); intake->report->rows++)
         ok = intake_check_width(intake, &row, intake->head[intake->header].count) &&
              read_attempt(intake, &analysis, &row);

@@ -17,7 +17,7 @@ typedef struct {
     ARRAY(GridColumn) columns;
     int total;     /* the column from layout_total */
     bool lost;     /* cells hold the points lost, and an empty one is full marks */
-    bool certain;  /* a tool wrote the cells, so they are marks and not answers */
+    bool certain;  /* the cells are known to be marks, and not answers */
     bool separate; /* the columns are separate pieces of work, and an empty one was not handed in */
 } Grid;
 

@@ -187,8 +187,8 @@ static bool read_moodle(Intake *intake) {
         find_certainty(intake, &quiz);
         quiz.grid.total = layout_total(intake, quiz.certainty ? -1 : quiz.total);
         find_maximum(row_cell(header, quiz.grid.total), &intake->checksum.maximum);
+        intake_pass_header(intake);
     }
-    intake_pass_header(intake);
     for (Row row; ok && intake_next(intake, &row); intake->report->rows++) {
         ok = intake_check_width(intake, &row, header->count);
         if (ok && is_attempt(&quiz, &row))

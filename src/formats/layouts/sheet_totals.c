@@ -106,6 +106,20 @@ static int likeliest_total(const Sheet *sheet, const Candidate *candidates, cons
     return twice ? -1 : best;
 }
 
+/* Whether most of the first rows' cells add up to their totals, as answers would not. */
+static bool totals_show_marks(const Intake *intake, const Grid *grid) {
+    int agreeing = 0, differing = 0;
+    for (int row = intake->header + 1; row < intake->head_count; row++) {
+        double total, sum = 0, points;
+        for (size_t i = 0; i < grid->columns.count; i++)
+            if (number_read(row_cell(&intake->head[row], grid->columns.items[i].column), &points))
+                sum += points;
+        if (number_read(row_cell(&intake->head[row], grid->total), &total) && total > 0)
+            *(fabs(sum - total) <= 0.5 ? &agreeing : &differing) += 1;
+    }
+    return agreeing > 2 * differing;
+}
+
 void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates, Grid *grid) {
     Checksum *checksum = &intake->checksum;
     bool *unread = ARENA_NEW(&intake->file_storage, bool, sheet->width);
@@ -120,6 +134,7 @@ void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candi
     if (grid->total >= sheet->width)
         grid->total = -1;
     if (grid->total >= 0) {
+        grid->certain = totals_show_marks(intake, grid);
         checksum->header = candidates[grid->total].label;
         checksum->maximum = candidates[grid->total].maximum;
         if (isnan(checksum->maximum))

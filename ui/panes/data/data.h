@@ -3,8 +3,7 @@
 
 #include "data/statistics.h"
 #include "formats/export/listing.h"
-#include "formats/import/import.h"
-#include "ui/pane.h"
+#include "ui/panes/data/import.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/text_view.h"
 
@@ -34,11 +33,13 @@ typedef struct {
 /* The import being set up. It outlasts its dialog, which opens again if the import fails. */
 typedef struct {
     char file[PATH_MAX];
-    Form form;
-    struct ImportJob *preview; /* the latest that ended */
-    Task *previewing, *importing;
+    ImportForm form;
+    Derived preview;
+    Task *importing;
     ResponseList sample;
-    Error failure; /* of the import itself */
+    List grid;
+    bool previewed; /* a preview has been shown */
+    Error failure;  /* of the import itself */
     bool confirmed;
 } Setup;
 
@@ -111,16 +112,3 @@ void edit_export(App *app, void *self);
 /* import_dialog.c */
 void setup_begin(App *app, void *self);
 void setup_free(Setup *setup);
-
-/* import_form.c */
-void setup_fill(DataPane *pane);
-
-/* Offers the preview's columns and sheets as the choices of their fields. */
-void setup_offer(Setup *setup, const ImportReport *preview);
-
-/* The strings come from the arena. */
-bool setup_options(const Setup *setup, Arena *arena, ImportOptions *options, Error *error);
-bool setup_field_is_file(int field);
-
-/* The field that stands for the command-line option which an error's remedy names, or -1. */
-int setup_field_named_in(const char *message, const char **option);
