@@ -1,9 +1,11 @@
 #include "nn/adam.h"
 
 #include "base/numeric.h"
+#include "nn/orthogonal.h"
 
 #include <stdlib.h>
 
+/* Kingma and Ba's usual constants. */
 static const float MEAN_KEPT = 0.9f, VARIANCE_KEPT = 0.999f, EPSILON = 1e-8f;
 
 /* Workers take turns by blocks of rows, so they seldom share a cache line. */
@@ -19,6 +21,11 @@ typedef struct {
 bool adam_init(Adam *adam, Params *params, AdamSettings settings, Error *error) {
     *adam = (Adam){settings, params, .mean = params_new_block(params),
                    .variance = params_new_block(params)};
+    size_t scratch = 0;
+    for (const Param *param = params->items; param < params->items + params->count; param++)
+        scratch += param->orthogonal ? orthogonal_scratch_size(param->rows, param->cols) : 0;
+    if (scratch && !(adam->scratch = memory_large(scratch * sizeof(float))))
+        return error_memory(error);
     if (settings.averaging > 0) {
         adam->average = params_new_block(params);
         adam->averaged_at = calloc(params->rows + 1, sizeof *adam->averaged_at);
@@ -30,6 +37,7 @@ bool adam_init(Adam *adam, Params *params, AdamSettings settings, Error *error) 
 }
 
 void adam_free(Adam *adam) {
+    free(adam->scratch);
     free(adam->mean);
     free(adam->variance);
     free(adam->average);
@@ -74,12 +82,14 @@ static void gather(void *context, int worker, int workers) {
 }
 
 /* Brings a row's average to `step`; the row has not changed since it was last averaged.
- * Early steps keep less, so that the starting weights fade at once. */
+ * Early steps keep less, so that the starting weights fade at once: the average spans about the
+ * last ninth of the steps or, with the noisier orthogonal ones, the last third. */
 INLINE void average_row(Adam *adam, const Param *param, int row, int64_t step) {
     int64_t *reached = &adam->averaged_at[param->first_row + row];
     if (*reached == step)
         return;
-    float kept = MIN(adam->settings.averaging, (float)step / (float)(step + 9));
+    float kept =
+        MIN(adam->settings.averaging, (float)step / (float)(step + (adam->scratch ? 3 : 9)));
     if (step - *reached > 1)
         kept = powf(kept, (float)(step - *reached));
     *reached = step;
@@ -111,7 +121,7 @@ VECTORISED static void update_rows(const AdamStep *step, int worker, int workers
         if (param->rows > CACHED_ROWS && ahead < param->rows &&
             tape->touched[param->first_row + ahead])
             prefetch_row(adam, param, ahead);
-        if (!tape->touched[param->first_row + row])
+        if (param->orthogonal || !tape->touched[param->first_row + row])
             continue;
         tape->touched[param->first_row + row] = 0;
         if (adam->average)
@@ -130,8 +140,50 @@ VECTORISED static void update_rows(const AdamStep *step, int worker, int workers
     }
 }
 
+/* Nesterov momentum, made orthogonal, and scaled so that its values are as large as Adam's usually
+ * are: about a fifth of the rate (Liu et al. 2025). */
+VECTORISED static void update_matrix(const AdamStep *step, const Param *param, float *scratch) {
+    Adam *adam = step->adam;
+    float *value = param_row(adam->params, param, 0), *grad = step->tapes->grads + param->offset;
+    float *mean = adam->mean + param->offset, rate = adam->settings.rate, clipping = step->clipping;
+    int size = param->rows * param->cols;
+    for (int row = 0; adam->average && row < param->rows; row++)
+        average_row(adam, param, row, adam->steps - 1);
+
+    SIMD for (int i = 0; i < size; i++) {
+        mean[i] = MEAN_KEPT * mean[i] + (1 - MEAN_KEPT) * clipping * grad[i];
+        grad[i] = MEAN_KEPT * mean[i] + (1 - MEAN_KEPT) * clipping * grad[i];
+    }
+    orthogonalise(grad, param->rows, param->cols, scratch);
+    float kept = 1 - rate * adam->settings.decay,
+          length = 0.2f * rate * sqrtf((float)MAX(param->rows, param->cols));
+    SIMD for (int i = 0; i < size; i++) {
+        value[i] = kept * value[i] - length * grad[i];
+        grad[i] = 0;
+    }
+    memset(step->tapes->touched + param->first_row, 0, param->rows);
+}
+
+/* Each matrix goes to the worker with the least so far. */
+static void update_matrices(const AdamStep *step, int worker, int workers) {
+    const Params *params = step->adam->params;
+    size_t loads[POOL_MOST_THREADS] = {0}, scratch = 0;
+    for (const Param *param = params->items; param < params->items + params->count; param++) {
+        if (!param->orthogonal || param->frozen)
+            continue;
+        int least = 0;
+        for (int other = 1; other < workers; other++)
+            least = loads[other] < loads[least] ? other : least;
+        loads[least] += param_bytes(param);
+        if (least == worker)
+            update_matrix(step, param, step->adam->scratch + scratch);
+        scratch += orthogonal_scratch_size(param->rows, param->cols);
+    }
+}
+
 static void update(void *context, int worker, int workers) {
     update_rows(context, worker, workers);
+    update_matrices(context, worker, workers);
 }
 
 bool adam_step(Adam *adam, Tape *tapes, Pool *pool) {
@@ -143,6 +195,7 @@ bool adam_step(Adam *adam, Tape *tapes, Pool *pool) {
     if (!isfinite(squares))
         return false;
     double steps = (double)++adam->steps;
+
     step.clipping = (float)MIN(1, adam->settings.clip / sqrt(squares + 1e-30));
     step.step_size = (float)(adam->settings.rate / (1 - pow(MEAN_KEPT, steps)));
     step.variance_scale = (float)(1 / (1 - pow(VARIANCE_KEPT, steps)));

@@ -1,4 +1,5 @@
-/* AdamW with gradient clipping and a running average of the weights.
+/* AdamW with gradient clipping and a running average of the weights. Matrices marked `orthogonal`
+ * take Muon's steps instead.
  * Only rows that got a gradient are visited, so a large embedding table costs what a batch uses. */
 #pragma once
 
@@ -16,6 +17,7 @@ typedef struct {
     Params *params;
     int64_t steps;
     float *mean, *variance, *average; /* mirror the parameters */
+    float *scratch;                   /* for the orthogonal steps; four times the parameters */
     int64_t *averaged_at;             /* by row: the step that `average` has reached */
 } Adam;
 

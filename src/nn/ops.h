@@ -50,6 +50,9 @@ Tensor *op_irt(Tape *tape, Tensor *alpha, Tensor *theta, Tensor *beta, Tensor *w
 double op_logistic_loss(Tape *tape, Tensor *logits, const uint8_t *labels, float scale);
 double op_squared_loss(Tape *tape, Tensor *x, const float *targets, float scale);
 
+/* Adds the sum over the rows of scales[r] * |x[r]|^2 to the tape's loss. */
+void op_ridge_loss(Tape *tape, Tensor *x, const float *scales);
+
 /* Node t attends to the nodes neighbour[first[t]] up to neighbour[first[t + 1]]; at least one. */
 typedef struct {
     int targets; /* the first nodes, for which there is an output */

@@ -17,6 +17,7 @@ typedef struct {
     float mean, spread; /* of its starting values */
     bool frozen;        /* gets no gradient */
     bool measured;      /* and is worked out from the data, never learned */
+    bool orthogonal;    /* a matrix that takes the steps of orthogonal.h, in place of Adam's */
     int indexed_by;     /* for the model to say what a table's rows stand for; 0 otherwise */
 } Param;
 

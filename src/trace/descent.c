@@ -41,20 +41,6 @@ bool descent_start(Trainer *trainer, Error *error) {
     return adam_init(&trainer->adam, &trainer->model.params, adam, error);
 }
 
-bool descent_choose_students(Trainer *trainer, int count, Error *error) {
-    Workload workload = {trainer->students, count, .every_response = true, .training = true};
-    int workers = pool_size(trainer->pool);
-    trainer->batch = MAX(1, descent_batch(&trainer->model, workload_work(&workload)) / workers);
-    double trust =
-        (double)workload_work(&workload) / MAX(1, trainer->model.kind->responses_for_full_rate);
-    trainer->adam.settings.rate =
-        (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
-    batches_free(&trainer->batches);
-    return batches_open(&trainer->batches, &trainer->model, workload, workers,
-                        MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE), error) &&
-           lanes_keep_features(&trainer->batches.lanes, error);
-}
-
 static void learn_batch(Tape *tape, void *context) {
     Step *step = context;
     Trainer *trainer = step->trainer;
@@ -91,6 +77,37 @@ static bool run_batch(Trainer *trainer, bool replay, int *rows, double *loss, Er
         *loss += step.workers[worker].loss;
     }
     return true;
+}
+
+static int lanes_a_worker(const Trainer *trainer) {
+    return MAX(FEWEST_LANES, trainer->batch / STEPS_A_LANE);
+}
+
+/* One pass without learning makes every feature. */
+static bool cut_long_histories(Trainer *trainer, Error *error) {
+    Lanes *lanes = &trainer->batches.lanes;
+    if (!trainer->model.piece || !lanes_need_cutting(lanes, trainer->model.piece))
+        return true;
+    double loss;
+    for (int rows = 1; rows;)
+        if (!run_batch(trainer, true, &rows, &loss, error))
+            return false;
+    return lanes_cut(lanes, trainer->model.piece, lanes_a_worker(trainer), error);
+}
+
+bool descent_choose_students(Trainer *trainer, int count, Error *error) {
+    Workload workload = {trainer->students, count, .every_response = true, .training = true};
+    int workers = pool_size(trainer->pool);
+    trainer->batch = MAX(1, descent_batch(&trainer->model, workload_work(&workload)) / workers);
+    double trust =
+        (double)workload_work(&workload) / MAX(1, trainer->model.kind->responses_for_full_rate);
+    trainer->adam.settings.rate =
+        (float)(settings_get(&trainer->model.settings, "rate") * MIN(1, trust));
+    batches_free(&trainer->batches);
+    return batches_open(&trainer->batches, &trainer->model, workload, workers,
+                        lanes_a_worker(trainer), error) &&
+           lanes_keep_features(&trainer->batches.lanes, error) &&
+           cut_long_histories(trainer, error);
 }
 
 static bool add_point_if_due(Trainer *trainer, Error *error) {

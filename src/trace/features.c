@@ -1,8 +1,9 @@
 #include "trace/features.h"
 
-#include "base/numeric.h"
-
-#include <stdlib.h>
+/* Many logs stamp a response when it is handed in. The gap before it then holds its own duration,
+ * which gives its mark away. So a model is told the gap before the question in hand only if it is a
+ * break, and otherwise that it is the usual one. In seconds; few answers take five minutes. */
+enum { SHORTEST_BREAK = 300, USUAL_GAP = 30 };
 
 Questions questions_new(Tape *tape, const Model *model, size_t room) {
     return (Questions){.item = TAPE_NEW(tape, int, room),
@@ -16,8 +17,8 @@ static void describe(Tape *tape, const Model *model, StudentState *state, bool a
         longjmp(tape->out_of_memory, 1);
     if (!(model->reads & READS_TIME))
         recall->now = NAN;
-    else if (isnan(recall->now))
-        recall->now = state->overall.time + model->usual_gap;
+    else if (!(recall->now - state->overall.time >= SHORTEST_BREAK))
+        recall->now = state->overall.time + USUAL_GAP;
     model->kind->describe(model, recall, features);
 }
 
@@ -42,6 +43,8 @@ void features_of_response(Tape *tape, const Model *model, StudentState *state,
                      .now = response.time};
     describe(tape, model, state, true, &recall, features);
     recall.response = &response;
+    if (model->reads & READS_TIME && !isnan(response.time))
+        recall.now = response.time;
     if (model->kind->learn)
         model->kind->learn(model, &recall, features, response.correct);
     student_state_add(&recall, response.correct, isnan(recall.now) ? response.time : recall.now);
@@ -67,30 +70,8 @@ static unsigned columns_of(const Responses *history) {
     return columns;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-bool features_choose_columns(Model *model, const Inquiry *students, int count, Error *error) {
-    enum { MOST_GAPS = 8192, MOST_A_STUDENT = 128 }; /* plenty for a median */
+void features_choose_columns(Model *model, const Inquiry *students, int count) {
     model->reads = 0;
     for (int i = 0; model->kind->reads && i < count; i++)
         model->reads |= model->kind->reads & columns_of(&students[i].history);
-    if (!(model->reads & READS_TIME))
-        return true;
-    float *gaps = calloc(MOST_GAPS, sizeof *gaps);
-    size_t found = 0;
-    if (!gaps)
-        return error_memory(error);
-    for (const Inquiry *student = students; student < students + count; student++) {
-        const double *time = student->history.time;
-        for (size_t i = 1; found < MOST_GAPS && i < MIN(student->history.count, MOST_A_STUDENT);
-             i++)
-            if (time[i] >= time[i - 1])
-                gaps[found++] = (float)MIN(time[i] - time[i - 1], INT32_MAX / 2);
-    }
-    qsort(gaps, found, sizeof *gaps, ascending);
-    model->usual_gap = (int)gaps[found / 2];
-    free(gaps);
-    return true;
 }

@@ -8,7 +8,7 @@
 /* Room for this many questions and their features; none yet. */
 Questions questions_new(Tape *tape, const Model *model, size_t room);
 
-/* Of the log's question, asked at `time` or, if that is NaN, after the usual gap. */
+/* Of the log's question, asked at `time` or, if that is NaN, straight after the last response. */
 void features_of_probe(Tape *tape, const Model *model, StudentState *state, int question,
                        double time, float *features);
 
@@ -16,5 +16,5 @@ void features_of_probe(Tape *tape, const Model *model, StudentState *state, int 
 void features_of_response(Tape *tape, const Model *model, StudentState *state,
                           const Responses *history, size_t row, int part, float *features);
 
-/* Sets the model's `reads` and `usual_gap` from the students whom it will learn from. */
-bool features_choose_columns(Model *model, const Inquiry *students, int count, Error *error);
+/* Sets the model's `reads` from the students whom it will learn from. */
+void features_choose_columns(Model *model, const Inquiry *students, int count);

@@ -21,16 +21,12 @@ typedef struct {
     bool finished;
 } Worker;
 
-static void hand_over(const ModelKind *kind, const Questions *asked, const Forecast *forecast,
-                      const Origin *origins) {
+static void hand_over(const Forecast *forecast, const Origin *origins) {
     const Tensor *terms[] = {forecast->alpha, forecast->theta, forecast->beta};
     for (int i = 0; i < forecast->logits->rows; i++) {
         const Inquiry *inquiry = origins[i].inquiry;
         size_t index = origins[i].index;
-        float logit = forecast->logits->value[i];
-        if (inquiry->steady && kind->steady)
-            logit = kind->steady(logit, asked->features + (size_t)i * kind->features);
-        inquiry->p[index] = sigmoid(logit);
+        inquiry->p[index] = sigmoid(forecast->logits->value[i]);
         for (int term = 0; inquiry->irt && forecast->alpha && term < 3; term++)
             memcpy(inquiry->irt + (3 * index + term) * terms[term]->cols,
                    tensor_row(terms[term], i), terms[term]->cols * sizeof(float));
@@ -46,7 +42,7 @@ static void predict_batch(Tape *tape, void *context) {
     if (worker->finished)
         return;
     Forecast forecast = batches->model->kind->forward(batches->model, tape, batch);
-    hand_over(batches->model->kind, batch->asked, &forecast, origins);
+    hand_over(&forecast, origins);
     worker->inference->done += batch->work;
 }
 

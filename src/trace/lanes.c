@@ -101,7 +101,42 @@ bool lanes_keep_features(Lanes *lanes, Error *error) {
     return true;
 }
 
+bool lanes_need_cutting(const Lanes *lanes, int piece) {
+    bool long_history = false;
+    for (int i = 0; lanes->kept && i < lanes->workload.count; i++)
+        long_history |= lanes->workload.inquiries[i].history.count > (size_t)piece;
+    return long_history;
+}
+
+bool lanes_cut(Lanes *lanes, int piece, int each, Error *error) {
+    Workload workload = lanes->workload;
+    size_t room = workload.count + lanes->rows / piece;
+    Inquiry *pieces = calloc(room, sizeof *pieces);
+    Kept *kept = calloc(room, sizeof *kept);
+    workload.inquiries = pieces;
+    workload.count = 0;
+    for (int i = 0; pieces && kept && i < lanes->workload.count; i++) {
+        const Responses *history = &lanes->workload.inquiries[i].history;
+        size_t parts = (history->count + piece - 1) / piece;
+        for (size_t part = 0; part < parts; part++, workload.count++) {
+            size_t first = history->count * part / parts, end = history->count * (part + 1) / parts;
+            pieces[workload.count].history = responses_slice(history, first, end - first);
+            kept[workload.count] =
+                (Kept){lanes->kept[i].features + first * lanes->model->features, true};
+        }
+    }
+    Lanes whole = *lanes;
+    bool ok = lanes_open(lanes, whole.model, workload, whole.workers, each, error);
+    lanes->pieces = pieces;
+    lanes->kept = kept;
+    lanes->kept_features = whole.kept_features;
+    whole.kept_features = NULL;
+    lanes_free(&whole);
+    return ok && ((pieces && kept) || error_memory(error));
+}
+
 void lanes_free(Lanes *lanes) {
+    free(lanes->pieces);
     free(lanes->kept);
     free(lanes->kept_features);
     for (int lane = 0; lane < lanes->lane_count; lane++)

@@ -28,6 +28,7 @@ typedef struct {
     int *dealt, *queued; /* inquiries by lane: as first dealt, and in today's order */
     struct Kept *kept;   /* by inquiry, or NULL */
     float *kept_features;
+    Inquiry *pieces; /* after lanes_cut */
 } Lanes;
 
 /* These four do the work of their namesakes in batches.h. */
@@ -40,3 +41,10 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
 /* For a workload of every response that is read many times: works out each response's features
  * only once, unless they would take too much memory. Safe on zeroed Lanes. */
 bool lanes_keep_features(Lanes *lanes, Error *error);
+
+/* Whether features are kept and a history is so long that batches would hold few students. */
+bool lanes_need_cutting(const Lanes *lanes, int piece);
+
+/* Once every feature is kept, deals the histories again in pieces of at most `piece` responses,
+ * into at most `each` lanes a worker. Each piece keeps its features, and starts without a carry. */
+bool lanes_cut(Lanes *lanes, int piece, int each, Error *error);

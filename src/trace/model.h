@@ -33,10 +33,14 @@ typedef struct {
     const ModelKind *kind;
     int version;    /* of the kind when this model was made; see ModelKind.version */
     unsigned reads; /* the READS_ bits of the columns that it was trained with */
-    int usual_gap;  /* with READS_TIME: the median seconds between two responses */
-    int features;   /* of each question; the kind's, unless `declare` adds to them */
-    int window;     /* from `declare`: the responses that it attends over; 0 if it reads lanes */
+
+    int features; /* of each question; the kind's, unless `declare` adds to them */
+    int window;   /* from `declare`: the responses that it attends over; 0 if it reads lanes */
     int attention_maps; /* and how many floats it keeps for each pair of them, in training */
+    /* From `declare`, for a model whose features sum up the distant past: training may cut
+     * histories into pieces this long and shuffle them, so that a batch holds many students. 0 for
+     * never. */
+    int piece;
     Settings settings;
     int dim;
     float dropout;
@@ -102,6 +106,8 @@ struct ModelKind {
     /* For a model that predicts well untrained: with fewer responses than this to learn from, its
      * rate shrinks in proportion. */
     int responses_for_full_rate;
+    /* The least gain in the validation score that renews the patience; 0 for the trainer's own. */
+    double smallest_gain;
 
     /* Declares the parameters, from the settings and the vocabulary's counts. */
     void (*declare)(Model *model);
@@ -122,10 +128,6 @@ struct ModelKind {
 
     /* May add losses of its own to the tape; the log loss is added for it. */
     Forecast (*forward)(const Model *model, Tape *tape, const Batch *batch);
-
-    /* Turns a question's logit into one fit for mastery. A forecast also uses who goes on to
-     * answer: where three right answers end an exercise, a fourth question is a bad sign. */
-    float (*steady)(float logit, const float *features);
 
     /* Optional extras, for a prepared model. */
     IrtScale (*irt_scale)(const Model *model, Tape *tape);

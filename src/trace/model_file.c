@@ -10,7 +10,6 @@ static const char KIND[] = "model";
 void model_write_version(const Model *model, TensorFile *file) {
     tensor_file_add_fact(file, "model_version", "%d", model->version);
     tensor_file_add_fact(file, "reads", "%u", model->reads);
-    tensor_file_add_fact(file, "usual_gap", "%d", model->usual_gap);
 }
 
 static void add_numbers(TensorFile *file, const char *name, const int *numbers, int count) {
@@ -55,8 +54,7 @@ bool model_read_version(Model *model, TensorFile *file, Error *error) {
                            "install a newer ktlab"),
                          model->version, model->kind->info.name, model->kind->version);
     model->reads = (unsigned)tensor_file_integer(file, "reads", 0, READS_ALL);
-    if (model->reads & READS_TIME)
-        model->usual_gap = (int)tensor_file_integer(file, "usual_gap", 0, INT_MAX);
+
     file->damaged |= model->reads & ~model->kind->reads;
     return is_sound(file, error);
 }

@@ -4,7 +4,7 @@
 #include "trace/vocabulary.h"
 
 enum {
-    RECORD_NOTES = 33,
+    RECORD_NOTES = 35,
     MOST_RECALLED_CONCEPTS = 8, /* a question's further concepts get no record */
 };
 

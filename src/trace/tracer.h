@@ -10,7 +10,7 @@
 typedef struct Tracer Tracer;
 
 /* Asks for P(correct) on a question, once the first `after` responses are known. It is asked at
- * the time of the history's next response or, if there is none, the usual gap after the last. */
+ * the time of the history's next response or, if there is none, straight after the last. */
 typedef struct {
     int after, question;
 } Probe;
@@ -22,9 +22,6 @@ typedef struct {
     float *p; /* one for each probe */
     /* NULL, or room for 3 * IrtScale.width values a probe: alpha, then theta, then beta. */
     float *irt;
-    /* Asks what the student knows, not how their next answer will go: see ModelKind.steady.
-     * The IRT terms then no longer add up to `p`. */
-    bool steady;
 } Inquiry;
 
 /* logit = bias + the sum over i of weight[i] * alpha[i] * (theta[i] - beta[i]); weight[i] >= 0. */
@@ -81,7 +78,7 @@ void live_student_free(LiveStudent *student);
 /* Takes in their next responses, one or a whole history. After a failure, free the student. */
 bool tracer_advance(Tracer *tracer, LiveStudent *student, const Responses *responses, Error *error);
 
-/* Their chance on each question, were it asked next, at `time` or, if that is NaN, the usual gap
+/* Their chance on each question, were it asked next, at `time` or, if that is NaN, straight
  * after their last response. It is the chance that `predict` gives such a response. */
 bool tracer_chances(Tracer *tracer, LiveStudent *student, const int *questions, int count,
                     double time, float *p, Error *error);

@@ -77,9 +77,10 @@ static bool build_model(Trainer *trainer, Checkpoint *checkpoint, Error *error) 
         inquiries_of(trainer->log, trainer->division.students, everyone, &trainer->storage);
     model_start(model, &settings);
     model->division = trainer->division.fingerprint;
-    if (!arena_ok(&trainer->storage, error) ||
-        !features_choose_columns(model, trainer->students, counted, error) ||
-        !checkpoint_read(trainer, checkpoint, error) || !load_origin(trainer, checkpoint, error) ||
+    if (!arena_ok(&trainer->storage, error))
+        return false;
+    features_choose_columns(model, trainer->students, counted);
+    if (!checkpoint_read(trainer, checkpoint, error) || !load_origin(trainer, checkpoint, error) ||
         !vocabulary_learn(&model->vocabulary, trainer->log, trainer->students,
                           run->fold == FOLD_WHOLE_CLASS ? everyone : counted, counted, error) ||
         !model_declare(model, error) ||
@@ -162,8 +163,8 @@ static void keep_if_best(Trainer *trainer, const float *weights, Metrics valid) 
     TrainingState *reached = &trainer->reached;
     Workload workload = workload_of(trainer, SPLIT_VALID);
     double score = score_of(valid);
-    double smallest =
-        MAX(SMALLEST_GAIN, SMALLEST_TOTAL_GAIN / (double)(workload_work(&workload) + 1));
+    double smallest = MAX(MAX(SMALLEST_GAIN, trainer->model.kind->smallest_gain),
+                          SMALLEST_TOTAL_GAIN / (double)(workload_work(&workload) + 1));
     if (reached->epochs == 1 || score > reached->gain_score + smallest) {
         reached->gain_epoch = reached->epochs;
         reached->gain_score = score;

@@ -156,8 +156,7 @@ bool warm_start_check_leak(Workspace *workspace, const Run *run, const Log *log,
 }
 
 void warm_start_adopt(Model *model, const Model *origin) {
-    if (!(model->reads & READS_TIME))
-        model->usual_gap = origin->usual_gap;
+
     model->version = origin->version;
     model->reads = origin->reads;
 }

@@ -9,6 +9,7 @@ from peer_environment import run_peer
 TOLERANCE = 2e-5  # ktlab works in single precision, and the reference in double
 ROUNDINGS = 5  # where terms nearly cancel: this many times PyTorch's own single-precision error
 MODELS = ["dkt", "gakt-irt", "dkvmn", "lfkt", "tcn", "ktm", "pebg", "qat"]
+MODELS += ["akt", "simplekt", "sakt"]
 # The graph's loss is drawn at random, so no other program can repeat it.
 EXTRA_SETTINGS = {"gakt-irt": "graph_loss=0"}
 WIDTHS = ["", "dim=21"]  # the default, and one that fills no vector register

@@ -187,7 +187,7 @@ def test_an_interrupted_run_resumes_to_the_same_predictions(ktlab, stop):
     "words, status, message",
     [
         (["train", "nothing"], 1, "no dataset 'nothing'"),
-        (["train", "d", "--model", "akt"], 2, "evidence-irt, gakt-irt"),
+        (["train", "d", "--model", "nothing"], 2, "evidence-irt, gakt-irt"),
         (["train", "d", "--set", "depth=3"], 2, "no setting 'depth'; its settings are dim"),
         (["train", "d", "--set", "dim=1.5"], 2, "a whole number from 2 to 1024"),
         (["train", "d", "--model", "gakt-irt", "--set", "graph=x"], 2, "full, concepts"),

@@ -3,6 +3,7 @@
 #include "gradients.h"
 #include "nn/adam.h"
 #include "nn/kernels.h"
+#include "nn/orthogonal.h"
 #include "testing.h"
 
 #include <stdlib.h>
@@ -121,7 +122,7 @@ static Tensor *apply(Tape *tape, const Trial *trial) {
     return trial->op->apply(tape, in, packing);
 }
 
-/* Both losses, on a fixed mixture of the outputs. */
+/* The losses, on a fixed mixture of the outputs. */
 static void lose(Tape *tape, void *context) {
     static const float MIXTURE[] = {0.9f, -0.6f, 1.3f, 0.4f}, TARGETS[ROWS] = {1, -1, 0.5f};
     static const uint8_t LABELS[ROWS] = {1, 0, 0, 1, 1, 0, 1};
@@ -130,6 +131,7 @@ static void lose(Tape *tape, void *context) {
         op_linear(tape, INPUTS(out), tape_constant(tape, out->cols, 1, MIXTURE), NULL, LINEAR);
     op_logistic_loss(tape, mixed, LABELS, 0.7f);
     op_squared_loss(tape, mixed, TARGETS, 0.3f);
+    op_ridge_loss(tape, out, (const float[ROWS]){0.1f, 0, 0.05f});
 }
 
 TEST(gradients_match_finite_differences) {
@@ -307,6 +309,25 @@ TEST(adam_matches_values_worked_out_by_formula) {
     free(params.values);
 }
 
+/* Two orthogonal rows, one a hundred times as long as the other; and the same as columns. */
+TEST(an_orthogonal_step_keeps_the_directions_and_evens_their_lengths) {
+    static const float ROW[2][3] = {{0.6f, 0.8f, 0}, {0, 0, -1}}, LENGTH[] = {5, 0.05f};
+    for (int turned = 0; turned < 2; turned++) {
+        float matrix[6], scratch[24];
+        for (int i = 0; i < 6; i++)
+            matrix[turned ? i % 3 * 2 + i / 3 : i] = LENGTH[i / 3] * ROW[i / 3][i % 3];
+        assert_true(orthogonal_scratch_size(2, 3) <= COUNT_OF(scratch));
+        orthogonalise(matrix, 2 + turned, 3 - turned, scratch);
+        for (int i = 0; i < 6; i++) {
+            double s = LENGTH[i / 3] / hypot(5, 0.05);
+            for (int round = 0; round < 5; round++)
+                s = 3.4445 * s - 4.7750 * pow(s, 3) + 2.0315 * pow(s, 5);
+            assert_near(s, 0.95, 0.3);
+            assert_near(matrix[turned ? i % 3 * 2 + i / 3 : i], s * ROW[i / 3][i % 3], 1e-4);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_match_finite_differences),
@@ -315,6 +336,7 @@ int main(void) {
         cmocka_unit_test(packed_products_match_plain_ones_at_any_shape),
         cmocka_unit_test(a_layer_larger_than_its_blocks_and_tiles_matches_plain_sums),
         cmocka_unit_test(fast_functions_match_libm),
+        cmocka_unit_test(an_orthogonal_step_keeps_the_directions_and_evens_their_lengths),
         cmocka_unit_test(adam_matches_values_worked_out_by_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,3 +27,19 @@ double op_squared_loss(Tape *tape, Tensor *x, const float *targets, float scale)
     tape->loss += scale * sum;
     return sum;
 }
+
+VECTORISED static double shrink_rows(const Tensor *x, const float *scales) {
+    double sum = 0;
+    for (int r = 0; r < x->rows; r++) {
+        sum += scales[r] * dot(tensor_row(x, r), tensor_row(x, r), x->cols);
+        add_scaled(tensor_grad_row(x, r), 2 * scales[r], tensor_row(x, r), x->cols);
+    }
+    return sum;
+}
+
+void op_ridge_loss(Tape *tape, Tensor *x, const float *scales) {
+    if (x->constant)
+        return;
+    tape_grad(tape, x);
+    tape->loss += shrink_rows(x, scales);
+}

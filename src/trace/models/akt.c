@@ -47,8 +47,10 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind AKT = {
     {"akt", N_("attention that decays with distance, over Rasch embeddings"),
-     (const Setting[]){
-         SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}},
+     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.006, 0.1, 0.1, 0.99),
+                       SETTINGS_OF_ATTENTION(1),
+                       SETTING_PENALTY(300),
+                       {0}},
      false},
     sizeof(Akt),
     .version = 1,

@@ -14,6 +14,10 @@ enum { FEATURES = FACTS + EVIDENCE_FEATURES };
 /* A question's own embedding counts by half once it has this many answers. */
 #define HALF_TRUSTED 300
 
+/* See Model.piece. On the validation folds of logs with few students and long histories, pieces of
+ * 128 responses and of 48 gained alike over whole histories: 0.002 to 0.006 in AUC. */
+enum { PIECE = 128 };
+
 /* The head's weights start with this sum. Alpha starts at a half and tanh flattens, so a slope
  * of nearly 2 makes the untrained logit follow ability plus easiness. */
 #define HEAD_WEIGHT 10.0f
@@ -57,6 +61,11 @@ static void declare(Model *model) {
     net->hardness = params_add(params, "hardness", 1, n, 0.2f);
     net->ability->mean = net->hardness->mean = logf(expm1f(FIRST_SLOPE / HEAD_WEIGHT));
     net->head = irt_head_declare(params, n, HEAD_WEIGHT);
+    if (model->version == 1)
+        return;
+    model->piece = PIECE;
+    for (Param *param = params->items; param < params->items + params->count; param++)
+        param->orthogonal = !param->frozen && !param->indexed_by && param->rows > OUTCOME_FEATURES;
 }
 
 static float *filter_of(const Model *model) {
@@ -106,11 +115,6 @@ static void learn(const Model *model, const Recall *recall, const float *feature
             (float)correct - sigmoid(features[FACT_EASINESS] + features[FACTS + EVIDENCE_ABILITY]));
 }
 
-/* Leans on the filtered ability, which a right answer always raises. */
-static float steady(float logit, const float *features) {
-    return 0.4f * logit + 0.6f * (features[FACTS + EVIDENCE_ABILITY] + features[FACT_EASINESS]);
-}
-
 static Tensor *own_vectors(const Model *model, Tape *tape, const Questions *questions) {
     const EvidenceIrt *net = model->net;
     Lookup items = lookup_items(questions);
@@ -135,6 +139,7 @@ static Encoded read_questions(const Model *model, Tape *tape, const Questions *q
     Tensor *v = op_add(tape, c, own_vectors(model, tape, questions));
     Tensor *facts = feature_columns(tape, model, questions, 0, FACTS);
     Tensor *evidence = feature_columns(tape, model, questions, FACTS, model->features - FACTS);
+
     return (Encoded){
         c, v, op_linear(tape, INPUTS(facts), tape_param(tape, net->question_weight), v, SILU),
         op_linear(tape, INPUTS(evidence), tape_param(tape, net->history_weight), c, SILU)};
@@ -185,19 +190,21 @@ static IrtScale irt_scale(const Model *model, Tape *tape) {
     return irt_head_scale(tape, ((const EvidenceIrt *)model->net)->head);
 }
 
+/* The settings were chosen on the validation folds of the public logs in docs/results.md. */
 const ModelKind EVIDENCE_IRT = {
     {"evidence-irt", N_("cross-fitted question statistics, an LSTM and an IRT head"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.012, 0.2, 0.15, 0.99), {0}}, true},
+     (const Setting[]){SETTINGS_OF_DESCENT(32, 0.03, 0.2, 0.15, 0.99), {0}}, true},
     sizeof(EvidenceIrt),
-    .version = 2, /* 1 read no further columns */
+    .version = 2, /* 1 read no further columns, and learned from whole histories by Adam alone */
     .reads = READS_ALL,
     .responses_for_full_rate = 72000,
+    .smallest_gain = 1e-3, /* on assist09, the ten epochs that this saves would gain 0.001 in AUC */
     .declare = declare,
     .measure = measure,
     .features = FEATURES,
     .describe = describe,
     .learn = learn,
     .forward = forward,
-    .steady = steady,
+
     .irt_scale = irt_scale,
 };

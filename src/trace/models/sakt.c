@@ -42,7 +42,7 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 const ModelKind SAKT = {
     {"sakt", N_("self-attention over concepts and answers"),
      (const Setting[]){
-         SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}},
+         SETTINGS_OF_DESCENT(64, 0.008, 0.2, 0.1, 0.99), SETTINGS_OF_ATTENTION(1), {0}},
      false},
     sizeof(Sakt),
     .version = 1,

@@ -50,8 +50,10 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind SIMPLEKT = {
     {"simplekt", N_("plain attention over Rasch embeddings"),
-     (const Setting[]){
-         SETTINGS_OF_DESCENT(64, 0.003, 0.1, 0.1, 0.99), SETTINGS_OF_ATTENTION(2), {0}},
+     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.006, 0.1, 0.05, 0.99),
+                       SETTINGS_OF_ATTENTION(2),
+                       SETTING_PENALTY(150),
+                       {0}},
      false},
     sizeof(SimpleKt),
     .version = 1,

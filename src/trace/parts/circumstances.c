@@ -3,7 +3,8 @@
  *
  * From the clock, for each of a few time scales T: exp(-gap / T), and the earlier answers and their
  * surprises, each weighted by exp(-its age / T). These are the smooth form of DAS3H's time windows
- * (Choffin et al. 2019). From each other column: its latest value, and a running mean. */
+ * (Choffin et al. 2019). From the pause before a response, and from each other column: the latest
+ * value, and a running mean. */
 #include "trace/parts/circumstances.h"
 
 #include "base/numeric.h"
@@ -14,10 +15,10 @@ enum { SCALES = 3, CLOCK_FEATURES = 1 + 3 * SCALES };
 /* Seconds: a few questions, a lesson, a week. */
 static const float SCALE[SCALES] = {300, 7200, 604800};
 
-enum { DURATION, SLOWNESS, SIGNED_SLOWNESS, HINTS, ATTEMPTS, CHOICE, PART_MARK, SIGNALS };
-static const unsigned COLUMN[SIGNALS] = {READS_DURATION, READS_DURATION, READS_DURATION,
-                                         READS_HINTS,    READS_ATTEMPTS, READS_CHOICE,
-                                         READS_MARKS};
+enum { PAUSE, DURATION, SLOWNESS, SIGNED_SLOWNESS, HINTS, ATTEMPTS, CHOICE, PART_MARK, SIGNALS };
+static const unsigned COLUMN[SIGNALS] = {READS_TIME,     READS_DURATION, READS_DURATION,
+                                         READS_DURATION, READS_HINTS,    READS_ATTEMPTS,
+                                         READS_CHOICE,   READS_MARKS};
 
 /* A record's further notes. */
 enum {
@@ -167,6 +168,8 @@ static void read_signals(const Circumstances *net, const Model *model, const Rec
             3 * item_effect(model, net->choices, recall,
                             vocabulary_choice_bucket(&model->vocabulary, response->choice),
                             record_level(recall->overall));
+    if (model->reads & READS_TIME && recall->overall->last)
+        signals[PAUSE] = (log_of(gap_since(recall->overall, recall)) - 3) / 2;
     signals[HINTS] = log_of(response->hints);
     signals[ATTEMPTS] = log_of(response->attempts - 1);
     if (response->maximum > 0 && !isnan(response->points))

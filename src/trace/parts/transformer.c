@@ -94,11 +94,27 @@ void rasch_embeddings_declare(Model *model, int width) {
     net->answers = params_add(params, "answers", 2, n, 1);
 }
 
+/* Each answer bears its share of its question's penalty, so that an epoch counts that once. */
+static void penalise(const Model *model, Tape *tape, const Questions *questions,
+                     Tensor *difficulty) {
+    float penalty = tape->loss_scale * (float)settings_get(&model->settings, "penalty");
+    float *scales = TAPE_NEW(tape, float, questions->count);
+    for (int r = 0; r < questions->count; r++) {
+        int item = questions->item[r];
+        scales[r] = item < model->vocabulary.known
+                        ? penalty / (float)MAX(1, model->vocabulary.answers[item])
+                        : 0;
+    }
+    op_ridge_loss(tape, difficulty, scales);
+}
+
 /* `response` is the concepts' vector alone. */
 static RaschVectors embed_questions(const Model *model, Tape *tape, const Questions *questions) {
     const RaschEmbeddings *net = model->net;
     Lookup concepts = lookup_concepts(tape, model, questions, NULL);
     RaschVectors vectors = {.difficulty = embed(tape, net->difficulties, lookup_items(questions))};
+    if (tape_learns(tape))
+        penalise(model, tape, questions, vectors.difficulty);
     if (vectors.difficulty->cols < model->dim)
         vectors.difficulty = op_linear(tape, INPUTS(vectors.difficulty),
                                        tape_ones(tape, 1, model->dim), NULL, LINEAR);

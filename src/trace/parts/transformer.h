@@ -11,6 +11,8 @@ enum { MOST_BLOCKS = 4 };
     {"blocks", SETTING_INTEGER, blocks, 1, MOST_BLOCKS, N_("attention blocks in each stack"), NULL}, \
     {"heads", SETTING_INTEGER, 4, 1, 64, N_("attention heads, which share the width"), NULL}, \
     {"window", SETTING_INTEGER, 200, 2, 4096, N_("the most responses that it reads together"), NULL}
+#define SETTING_PENALTY(penalty) \
+    {"penalty", SETTING_REAL, penalty, 0, 1e6, N_("the weight of the squared difficulties in the loss"), NULL}
 // clang-format on
 
 typedef struct {
