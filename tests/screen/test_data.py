@@ -103,5 +103,5 @@ def test_hidden_names_and_read_only(ktlab, workbench):
 def test_an_error_points_to_its_field(ktlab, workbench):
     ktlab.write("marks.csv", "Name,Q1,Q2,Total\nA,3,1,4\n")
     screen = workbench().press("i").type("marks.csv").press("Enter")
-    screen.wait("the field", "▸ Full marks").type("5").press("Enter")
+    screen.wait("the field", "▸ Default marks").type("5").press("Enter")
     screen.wait("Imported 2 responses").quit()

@@ -137,7 +137,7 @@ static void add_marking(Form *form) {
                     COUNT_OF(blanks), 0);
     form_add_choice(form, _("Numbers are"), _("What a grade sheet's cells hold."), cells,
                     COUNT_OF(cells), 0);
-    form_add_text(form, _("Full marks"),
+    form_add_text(form, _("Default marks"),
                   _("Where the file has none: a number, or top for the best mark given."), "");
     form_add_text(form, _("Pass mark %"), _("What counts as right. Usually 60."), "");
 }
