@@ -19,6 +19,7 @@ typedef struct {
 #define OPTION_JSON {"json", NULL, N_("print JSON, one object a line")}
 #define OPTION_FORCE {"force", NULL, N_("replace the output file if it exists")}
 #define OPTION_YES {"yes", NULL, N_("do not ask first")}
+#define OPTION_PSEUDONYMS {"pseudonyms", NULL, N_("replace students' names and ids")}
 #define OPTIONS_TABLE OPTION_JSON, \
     {"as", "FORMAT", N_("print text, csv, json, markdown or latex")}, \
     {"output", "FILE", N_("write to a file: .xlsx, .csv, .jsonl, .md or .tex")}, OPTION_FORCE

@@ -34,6 +34,7 @@ bool statistics_count(const Log *log, Statistics *statistics, Error *error) {
     *statistics = (Statistics){0};
     statistics->questions = ARENA_NEW(storage, Frequency, log->questions.count);
     statistics->concepts = ARENA_NEW(storage, Frequency, log->concepts.count);
+    statistics->tests = ARENA_NEW(storage, TestCount, log->assessment_count);
     size_t *lengths = ARENA_NEW(storage, size_t, log->students.count);
     if (!arena_ok(storage, error))
         return false;
@@ -41,6 +42,10 @@ bool statistics_count(const Log *log, Statistics *statistics, Error *error) {
         add(&statistics->questions[log->question[i]], (Frequency){1, log->correct[i]});
     for (int q = 0; q < log->questions.count; q++) {
         add(&statistics->all, statistics->questions[q]);
+        if (log->assessment[q] >= 0) {
+            statistics->tests[log->assessment[q]].questions++;
+            statistics->tests[log->assessment[q]].answers += statistics->questions[q].answers;
+        }
         for (int i = log->concept_first[q]; i < log->concept_first[q + 1]; i++)
             add(&statistics->concepts[log->concept[i]], statistics->questions[q]);
     }

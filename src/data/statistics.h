@@ -10,7 +10,13 @@ typedef struct {
 } Frequency;
 
 typedef struct {
+    int questions;
+    int64_t answers;
+} TestCount;
+
+typedef struct {
     Frequency all, *questions, *concepts;
+    TestCount *tests;
     int64_t commonest;                /* the most answers that a concept has */
     size_t shortest, median, longest; /* of the students' sequences */
     double lengths[LENGTH_BINS];      /* students, in equal steps of the length's logarithm */

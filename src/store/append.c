@@ -1,12 +1,12 @@
 #include "store/append.h"
 
 #include "base/i18n.h"
-#include "store/changes.h"
+#include "store/edits.h"
 #include "store/forgotten.h"
 #include "store/query.h"
 #include "store/student_index.h"
 
-enum { FIND_STUDENT, FIND_QUESTION, FIND_CHOICE, INSERT_RESPONSE, STATEMENTS };
+enum { FIND_STUDENT, FIND_QUESTION, INSERT_RESPONSE, STATEMENTS };
 
 typedef struct {
     Workspace *workspace;
@@ -54,15 +54,9 @@ static int find(Appender *appender, int statement, const char *text) {
 static bool add_student(Appender *appender, const NewAnswer *answer, int64_t *number,
                         Error *error) {
     Workspace *workspace = appender->workspace;
-    int forgotten;
-    if (!forgotten_find(workspace, appender->dataset, answer->student, answer->name, answer->group,
-                        &forgotten, error))
-        return false;
-    if (forgotten >= 0)
-        return error_set(
-            error, _("the student '%s' was forgotten; 'ktlab dataset readmit' lets them in again"),
-            answer->student);
-    return change_watch(&appender->change, CHANGES_STUDENTS, error) &&
+    return forgotten_refuse(workspace, appender->dataset, answer->student, answer->name,
+                            answer->group, error) &&
+           change_watch(&appender->change, CHANGES_STUDENTS, error) &&
            query_integer(
                workspace, number, error,
                "UPDATE datasets SET students = students + 1, next_student = next_student + 1"
@@ -105,21 +99,17 @@ static bool add_question(Appender *appender, const NewAnswer *answer, int64_t *n
 static bool add_answer(Appender *appender, const NewAnswer *answer, Error *error) {
     int64_t student = find(appender, FIND_STUDENT, answer->student);
     int64_t question = find(appender, FIND_QUESTION, answer->question);
-    bool chose = answer->choice && *answer->choice;
-    int64_t choice = chose ? find(appender, FIND_CHOICE, answer->choice) : -1;
+    int choice = -1;
     if ((student < 0 && !add_student(appender, answer, &student, error)) ||
         (question < 0 && !add_question(appender, answer, &question, error)) ||
-        (chose && choice < 0 &&
-         !query_integer(appender->workspace, &choice, error,
-                        "INSERT INTO choices SELECT ?1, coalesce(max(number) + 1, 0), ?2"
-                        " FROM choices WHERE dataset = ?1 RETURNING number",
-                        "lt", appender->dataset, answer->choice)))
+        (answer->choice && *answer->choice &&
+         !edits_choice(appender->workspace, appender->dataset, answer->choice, &choice, error)))
         return false;
     Response response = answer->response;
     response.id = ++appender->last_id;
     response.student = (int)student;
     response.question = (int)question;
-    response.choice = (int)choice;
+    response.choice = choice;
     return responses_write_row(&appender->statements[INSERT_RESPONSE], &response) &&
            student_index_add(appender->workspace, appender->dataset, response.student, response.id,
                              error);
@@ -129,7 +119,6 @@ static bool add_answers(Appender *appender, const NewAnswer *answers, int count,
     static const char *const SQL[STATEMENTS] = {
         [FIND_STUDENT] = STUDENT_NUMBER_SQL,
         [FIND_QUESTION] = "SELECT number FROM questions WHERE dataset = ? AND id = ?",
-        [FIND_CHOICE] = "SELECT number FROM choices WHERE dataset = ? AND text = ?",
         [INSERT_RESPONSE] = "INSERT INTO responses VALUES (" RESPONSE_SQL_PLACES ")",
     };
     for (int i = 0; i < STATEMENTS; i++)

@@ -39,6 +39,14 @@ int catalog_assessment(Catalog *catalog, const char *name, double time) {
     return index;
 }
 
+const char *catalog_label(const Catalog *catalog, int question) {
+    const char *id = catalog->question_ids.text[question];
+    int assessment = catalog->questions.items[question].assessment;
+    return assessment < 0 ? id
+                          : id + strnlen(id, strlen(catalog->assessment_names.text[assessment]) +
+                                                 strlen(SCOPE_SEPARATOR));
+}
+
 int catalog_choice(Catalog *catalog, const char *text) {
     int index = names_add(&catalog->choices, text);
     return index < 0 ? out_of_memory(catalog) : index;

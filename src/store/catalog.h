@@ -54,6 +54,10 @@ typedef struct {
     Arena storage;
 } Catalog;
 
+/* A question of an assessment has the id "ASSESSMENT / LABEL". */
+#define SCOPE_SEPARATOR " / "
+const char *catalog_label(const Catalog *catalog, int question);
+
 /* Each gives the entry's index, adding it when new; -1 when memory ran out. */
 int catalog_student(Catalog *catalog, const char *id);
 int catalog_question(Catalog *catalog, const char *id);

@@ -82,40 +82,38 @@ bool catalog_load_within(Workspace *workspace, int64_t dataset, const CatalogBou
     /* The values are the dataset, the first student, and the bounds of the three kinds. */
     static const struct {
         const char *sql;
-        int values;
         void (*load)(Catalog *, Query *);
     } PARTS[] = {
         {"SELECT number, name, time FROM assessments WHERE dataset = ?1 AND number < ?5"
          " ORDER BY number",
-         5, load_assessment},
+         load_assessment},
         {"SELECT number, id, name, class, fold FROM students"
          " WHERE dataset = ?1 AND number >= ?2 AND number < ?3 ORDER BY number",
-         3, load_student},
+         load_student},
         {"SELECT number, id, assessment, text, concepts_predicted, answer, options, full_marks"
          " FROM questions WHERE dataset = ?1 AND number < ?4 ORDER BY number",
-         4, load_question},
+         load_question},
         {"SELECT question, concept FROM question_concepts WHERE dataset = ?"
          " ORDER BY question, place",
-         1, load_concept},
+         load_concept},
         {"SELECT question, name, value FROM question_attributes WHERE dataset = ?"
          " ORDER BY question, name",
-         1, load_value},
-        {"SELECT text FROM choices WHERE dataset = ? ORDER BY number", 1, load_choice},
-        {"SELECT concept, strand FROM strands WHERE dataset = ? AND strand <> ''", 1, load_strand},
+         load_value},
+        {"SELECT text FROM choices WHERE dataset = ? ORDER BY number", load_choice},
+        {"SELECT concept, strand FROM strands WHERE dataset = ? AND strand <> ''", load_strand},
         {"SELECT assessment, student FROM rolls WHERE dataset = ?1 AND assessment IN"
          " (SELECT number FROM assessments WHERE dataset = ?1) AND student >= ?2 AND student < ?3",
-         3, load_roll_entry},
+         load_roll_entry},
         {"SELECT student, time, class_before FROM class_moves"
          " WHERE dataset = ?1 AND student >= ?2 AND student < ?3 ORDER BY student, time",
-         3, load_move},
-        {"SELECT next_student, next_question, next_assessment FROM datasets WHERE id = ?", 1,
+         load_move},
+        {"SELECT next_student, next_question, next_assessment FROM datasets WHERE id = ?",
          load_next_numbers},
     };
-    static const char *const TYPES[] = {[1] = "l", [3] = "lii", [4] = "liii", [5] = "liiii"};
     for (int part = 0; part < COUNT_OF(PARTS); part++) {
-        Query query = query_start(workspace, PARTS[part].sql, TYPES[PARTS[part].values], dataset,
-                                  bounds->first_student, bounds->students, bounds->questions,
-                                  bounds->assessments);
+        Query query =
+            query_start(workspace, PARTS[part].sql, "liiii", dataset, bounds->first_student,
+                        bounds->students, bounds->questions, bounds->assessments);
         while (query_row(&query))
             PARTS[part].load(catalog, &query);
         if (!query_finish(&query, error) || !arena_ok(&catalog->storage, error))

@@ -118,7 +118,7 @@ bool change_allowed(Workspace *workspace, int64_t dataset, Error *error) {
 
 bool change_begin(DatasetChange *change, Workspace *workspace, int64_t dataset, const char *kind,
                   int scope, Error *error) {
-    *change = (DatasetChange){workspace, dataset, .student = -1};
+    *change = (DatasetChange){workspace, dataset, .student = -1, .kind = kind};
     if (!workspace_begin(workspace, error))
         return false;
     bool ok = change_allowed(workspace, dataset, error) &&
@@ -140,9 +140,10 @@ static bool record(DatasetChange *change, Error *error) {
         return false;
     if (!written)
         return query_run(workspace, error, "DELETE FROM changes WHERE id = ?", "l", id);
-    return query_run(workspace, error,
-                     "UPDATE changes SET summary = ?, student = nullif(?, -1) WHERE id = ?", "til",
-                     change->summary, change->student, id) &&
+    return query_run(
+               workspace, error,
+               "UPDATE changes SET kind = ?, summary = ?, student = nullif(?, -1) WHERE id = ?",
+               "ttil", change->kind, change->summary, change->student, id) &&
            datasets_changed(workspace, change->dataset, change->appended, error);
 }
 
@@ -253,14 +254,24 @@ static bool undo(Workspace *workspace, const Dataset *dataset, int64_t change, E
            datasets_changed(workspace, dataset->id, false, error);
 }
 
-bool changes_undo(Workspace *workspace, const Dataset *dataset, int64_t change, Progress *progress,
-                  Error *error) {
-    Error ignored; /* what cannot be swept now stays hidden until the next sweep */
-    bool ok = workspace_begin(workspace, error) &&
-              workspace_end(workspace, undo(workspace, dataset, change, error), error);
-    if (ok)
-        datasets_sweep(workspace, progress, &ignored);
-    return ok;
+bool changes_undo(Workspace *workspace, const Dataset *dataset, int64_t change, Error *error) {
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, undo(workspace, dataset, change, error), error);
+}
+
+bool changes_forget(Workspace *workspace, int64_t dataset, Error *error) {
+    Buffer sql = {0};
+    long long id = dataset;
+    for (int t = 0; t < COUNT_OF(TABLES); t++)
+        buffer_printf(
+            &sql,
+            "UPDATE history_%s SET change = (SELECT max(id) FROM changes"
+            "  WHERE dataset = %lld AND id < change AND summary NOT NULL)"
+            " WHERE change IN (SELECT id FROM changes WHERE dataset = %lld AND summary IS NULL);"
+            "DELETE FROM history_%s WHERE change IS NULL;",
+            TABLES[t].name, id, id, TABLES[t].name);
+    buffer_printf(&sql, "DELETE FROM changes WHERE dataset = %lld AND summary IS NULL", id);
+    return run_built(workspace, &sql, error);
 }
 
 bool changes_drop(Workspace *workspace, int64_t dataset, Error *error) {

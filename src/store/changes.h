@@ -32,6 +32,7 @@ typedef struct {
     int student;   /* the number of the only one whom it concerns, or -1 */
     bool appended; /* nothing that the dataset had has changed: see log_extends */
 
+    const char *kind;
     int watched;
     int64_t writes_before;
 } DatasetChange;
@@ -65,9 +66,11 @@ bool changes_list(Workspace *workspace, int64_t dataset, int most, Arena *arena,
                   PastChange **changes, int *count, Error *error);
 
 /* Undoes the change, and refuses if it is not the dataset's latest. Undoing the change that made
- * the dataset deletes it. */
-bool changes_undo(Workspace *workspace, const Dataset *dataset, int64_t change, Progress *progress,
-                  Error *error);
+ * the dataset deletes it. What it hides is left for datasets_sweep. */
+bool changes_undo(Workspace *workspace, const Dataset *dataset, int64_t change, Error *error);
+
+/* After a student is forgotten: folds each change that has lost its summary into the one before. */
+bool changes_forget(Workspace *workspace, int64_t dataset, Error *error);
 
 /* In the caller's transaction, drops the history of a dataset that is being deleted. */
 bool changes_drop(Workspace *workspace, int64_t dataset, Error *error);

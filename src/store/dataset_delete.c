@@ -1,8 +1,10 @@
-/* Deleting datasets and students, a slice at a time so that other writers are never kept long. */
+/* Deleting datasets and hidden imports, a slice at a time so that other writers are never kept
+ * long. */
 #include "base/buffer.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "store/changes.h"
+#include "store/forgotten.h"
 #include "store/query.h"
 #include "store/response_blocks.h"
 
@@ -20,7 +22,7 @@ static bool commit(Workspace *workspace, const char *sql, int64_t first, int64_t
 }
 
 /* With their blocks gone first, the trigger that would drop those can rest. */
-static bool delete_responses(Workspace *workspace, int64_t first, int64_t last, Error *error) {
+bool datasets_delete_responses(Workspace *workspace, int64_t first, int64_t last, Error *error) {
     if (!query_run(workspace, error,
                    "DELETE FROM response_blocks WHERE first BETWEEN " BLOCK_OF("?1") " AND ?2",
                    "ll", first, last))
@@ -32,15 +34,6 @@ static bool delete_responses(Workspace *workspace, int64_t first, int64_t last, 
     return ok;
 }
 
-/* Deleting a row overwrites it, but not the copies that SQLite left when it moved the row between
- * pages. Emptying the table overwrites every page. */
-static bool rewrite_students(Workspace *workspace, Error *error) {
-    return query_script(workspace,
-                        "CREATE TEMP TABLE kept AS SELECT * FROM students; DELETE FROM students;"
-                        "INSERT INTO students SELECT * FROM kept; DROP TABLE kept",
-                        error);
-}
-
 static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) {
     int64_t hidden = 0;
     return query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset) &&
@@ -48,7 +41,8 @@ static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) 
             (query_run(workspace, error, "DELETE FROM students WHERE dataset = ?", "l", dataset) &&
              query_run(workspace, error, "DELETE FROM student_aliases WHERE dataset = ?", "l",
                        dataset) &&
-             changes_drop(workspace, dataset, error) && rewrite_students(workspace, error)));
+             changes_drop(workspace, dataset, error) &&
+             forgotten_rewrite_tables(workspace, error)));
 }
 
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
@@ -61,9 +55,10 @@ static bool sweep_import(Workspace *workspace, int64_t import, Progress *progres
     progress_begin(progress, _("Freeing space"), last - first);
     for (int64_t end = last; end > first; end -= SLICE)
         if (!progress_update(progress, last - end, error) || !workspace_begin(workspace, error) ||
-            !workspace_end(workspace,
-                           delete_responses(workspace, MAX(first + 1, end - SLICE + 1), end, error),
-                           error))
+            !workspace_end(
+                workspace,
+                datasets_delete_responses(workspace, MAX(first + 1, end - SLICE + 1), end, error),
+                error))
             return false;
     return commit(workspace,
                   "DELETE FROM student_index WHERE first >> 32 = ?2"
@@ -159,63 +154,4 @@ bool datasets_delete(Workspace *workspace, const char *name, Progress *progress,
     workspace_release(workspace, CLAIM_DATASET, id);
     /* Once hidden it is deleted; a sweep that is stopped leaves the rest to the next. */
     return ok && (datasets_sweep(workspace, progress, error) || error->kind == ERROR_STOPPED);
-}
-
-static bool remove_student(Workspace *workspace, int64_t dataset, int64_t student,
-                           int64_t *responses, Error *error) {
-    if (!query_run(workspace, error,
-                   "UPDATE imports SET responses = responses -"
-                   " (SELECT count(*) FROM temp.forgotten f WHERE f.id >> 32 = imports.id)"
-                   " WHERE dataset = ?",
-                   "l", dataset) ||
-        !query_run(workspace, error, "DELETE FROM responses WHERE id IN temp.forgotten", ""))
-        return false;
-    *responses = sqlite3_changes64(workspace->db);
-    return query_run(workspace, error, "DELETE FROM students WHERE dataset = ? AND number = ?",
-                     "ll", dataset, student) &&
-           rewrite_students(workspace, error) && datasets_changed(workspace, dataset, false, error);
-}
-
-/* Old copies of the rows stay in the write-ahead log until it is emptied. */
-static bool empty_journal(Workspace *workspace, Error *error) {
-    int64_t busy = 0;
-    if (!query_take_turn(workspace, error))
-        return false;
-    bool ok = query_integer(workspace, &busy, error, "PRAGMA wal_checkpoint(TRUNCATE)", "");
-    query_end_turn(workspace);
-    return ok && (!busy || error_set(error, _("the student is removed, but a copy stays in the "
-                                              "workspace's journal until every program that is "
-                                              "reading the workspace has been closed")));
-}
-
-static bool forget(Workspace *workspace, int64_t dataset, const char *student, int64_t *responses,
-                   Error *error) {
-    int64_t number = -1;
-    if (!query_integer(workspace, &number, error,
-                       "SELECT number FROM students WHERE dataset = ? AND id = ?", "lt", dataset,
-                       student))
-        return false;
-    if (number < 0)
-        return error_set(error, _("the dataset has no student with the id '%s'"), student);
-    /* The scan keeps nobody waiting, and the claim keeps its result true. */
-    return query_script(workspace, "DROP TABLE IF EXISTS temp.forgotten", error) &&
-           query_run(workspace, error,
-                     "CREATE TEMP TABLE forgotten AS"
-                     " SELECT id FROM dataset_responses WHERE dataset = ? AND student = ?",
-                     "ll", dataset, number) &&
-           workspace_begin(workspace, error) &&
-           workspace_end(workspace, remove_student(workspace, dataset, number, responses, error),
-                         error) &&
-           empty_journal(workspace, error);
-}
-
-bool datasets_forget_student(Workspace *workspace, const char *name, const char *student,
-                             int64_t *responses, Progress *progress, Error *error) {
-    int64_t id;
-    if (!datasets_sweep(workspace, progress, error) || !take(workspace, name, &id, error))
-        return false;
-    progress_begin(progress, _("Removing the student"), 0);
-    bool ok = forget(workspace, id, student, responses, error);
-    workspace_release(workspace, CLAIM_DATASET, id);
-    return ok;
 }

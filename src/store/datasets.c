@@ -132,6 +132,10 @@ bool datasets_appended(Workspace *workspace, int64_t dataset, int responses, Err
            note_end(workspace, dataset, error);
 }
 
+bool datasets_create(Workspace *workspace, const char *name, Error *error) {
+    return query_run(workspace, error, "INSERT INTO datasets (name) VALUES (?)", "t", name);
+}
+
 bool datasets_busy(const char *name, Error *error) {
     return error_set(error, _("another job is changing the dataset '%s'; try again when it ends"),
                      name);

@@ -81,6 +81,9 @@ bool datasets_end(Workspace *workspace, const Dataset *dataset, int64_t revision
 bool datasets_changed(Workspace *workspace, int64_t dataset, bool appended, Error *error);
 bool datasets_appended(Workspace *workspace, int64_t dataset, int responses, Error *error);
 
+/* Adds a dataset with nothing in it, in the caller's transaction. A change must follow. */
+bool datasets_create(Workspace *workspace, const char *name, Error *error);
+
 /* Says that another job has claimed the dataset. Always false. */
 bool datasets_busy(const char *name, Error *error);
 
@@ -102,6 +105,5 @@ bool datasets_need_sweep(Workspace *workspace);
 bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *progress,
                             Error *error);
 
-/* Removes a student and their responses, and overwrites the bytes in the file and its journal. */
-bool datasets_forget_student(Workspace *workspace, const char *name, const char *student,
-                             int64_t *responses, Progress *progress, Error *error);
+/* In the caller's transaction, deletes the responses of a hidden import with these ids. */
+bool datasets_delete_responses(Workspace *workspace, int64_t first, int64_t last, Error *error);

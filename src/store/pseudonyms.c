@@ -1,6 +1,7 @@
 #include "store/pseudonyms.h"
 
 #include "data/absences.h"
+#include "data/name_search.h"
 #include "store/query.h"
 
 #include <inttypes.h>
@@ -112,11 +113,137 @@ int *pseudonyms_replace(Workspace *workspace, Names *ids, Arena *arena, Error *e
     return order;
 }
 
+/* The students as titles may name them. */
+typedef struct {
+    Names ids; /* the real ones */
+    const char **names;
+    Names pseudonyms; /* in their own order */
+    const int *order; /* by pseudonym: the student */
+    Arena *arena;
+} Disguises;
+
+static bool copy_names(const Names *from, Names *to) {
+    for (int i = 0; i < from->count; i++)
+        if (names_add(to, from->text[i]) < 0)
+            return false;
+    return true;
+}
+
+static bool make_disguises(Workspace *workspace, Disguises *disguises, Error *error) {
+    return (copy_names(&disguises->ids, &disguises->pseudonyms) || error_memory(error)) &&
+           (disguises->order =
+                pseudonyms_replace(workspace, &disguises->pseudonyms, disguises->arena, error));
+}
+
+/* The same pointer if it names nobody. */
+static const char *disguise_title(const Disguises *disguises, const char *title) {
+    Buffer hidden = {0};
+    for (int p = 0; p < disguises->ids.count && !disguises->arena->failed; p++) {
+        const char *id = disguises->ids.text[disguises->order[p]];
+        const char *names[] = {disguises->names[disguises->order[p]], id};
+        for (int i = 0; title && i < COUNT_OF(names); i++) {
+            buffer_truncate(&hidden, 0);
+            if (names[i] && (strcmp(names[i], id) != 0 || id_is_telling(id)) &&
+                name_may_be_in(title, names[i]) &&
+                name_replace(title, names[i], disguises->pseudonyms.text[p], &hidden))
+                title = arena_text(disguises->arena, buffer_text(&hidden));
+        }
+    }
+    disguises->arena->failed |= hidden.failed;
+    buffer_free(&hidden);
+    return title;
+}
+
+/* Puts the new title at the start of the question's id, where the old one was. */
+static bool add_retitled(Names *ids, const char *id, const char *old_title, const char *title) {
+    Buffer retitled = {0};
+    buffer_printf(&retitled, "%s%s", title, id + strnlen(id, strlen(old_title)));
+    int count = ids->count, index = -1;
+    while (!retitled.failed && (index = names_add(ids, buffer_text(&retitled))) >= 0 &&
+           index < count)
+        buffer_add_text(&retitled, "'"); /* two titles spelt one name in two ways */
+    buffer_free(&retitled);
+    return index == count;
+}
+
+static void replace_names(Names *names, Names replacement) {
+    names_free(names);
+    *names = replacement;
+}
+
+static bool disguise_log_titles(Log *log, const Disguises *disguises) {
+    const char **before = ARENA_NEW(&log->storage, const char *, log->assessment_count);
+    bool any = false, ok = before;
+    for (int a = 0; ok && a < log->assessment_count; a++) {
+        before[a] = log->assessments[a].name;
+        log->assessments[a].name = disguise_title(disguises, before[a]);
+        ok = log->assessments[a].name;
+        any |= log->assessments[a].name != before[a];
+    }
+    Names ids = {0};
+    for (int q = 0; ok && any && q < log->questions.count; q++) {
+        int a = log->assessment[q];
+        ok = add_retitled(&ids, log->questions.text[q], a < 0 ? "" : before[a],
+                          a < 0 ? "" : log->assessments[a].name);
+    }
+    if (any)
+        replace_names(&log->questions, ids);
+    return ok && !log->storage.failed;
+}
+
 bool pseudonyms_apply(Workspace *workspace, Log *log, int *student, Error *error) {
     int followed = student ? *student : -1;
-    const int *order = pseudonyms_replace(workspace, &log->students, &log->storage, error);
-    for (int s = 0; order && student && s < log->students.count; s++)
-        if (order[s] == followed)
+    Disguises disguises = {log->students, log->student_name, .arena = &log->storage};
+    bool ok = make_disguises(workspace, &disguises, error) &&
+              (disguise_log_titles(log, &disguises) || error_memory(error));
+    replace_names(&log->students, disguises.pseudonyms);
+    for (int s = 0; ok && student && s < log->students.count; s++)
+        if (disguises.order[s] == followed)
             *student = s;
-    return order && (renumber(log, order) || error_memory(error));
+    return ok && (renumber(log, disguises.order) || error_memory(error));
+}
+
+static bool disguise_catalog(Catalog *catalog, const Disguises *disguises, const int *rank) {
+    Names titles = {0}, questions = {0}, students = {0};
+    const Names *before = &catalog->assessment_names;
+    bool ok = true;
+    for (int a = 0; ok && a < before->count; a++) {
+        const char *title = disguise_title(disguises, before->text[a]);
+        ok = title && add_retitled(&titles, "", "", title);
+    }
+    for (int q = 0; ok && q < catalog->question_ids.count; q++) {
+        int a = catalog->questions.items[q].assessment;
+        ok = add_retitled(&questions, catalog->question_ids.text[q], a < 0 ? "" : before->text[a],
+                          a < 0 ? "" : titles.text[a]);
+    }
+    for (int s = 0; ok && s < catalog->student_ids.count; s++) {
+        catalog->students.items[s].name = NULL;
+        ok = names_add(&students, disguises->pseudonyms.text[rank[s]]) >= 0;
+    }
+    replace_names(&catalog->assessment_names, titles);
+    replace_names(&catalog->question_ids, questions);
+    replace_names(&catalog->student_ids, students);
+    return ok && !catalog->storage.failed;
+}
+
+static int *rank_catalog(Workspace *workspace, Catalog *catalog, bool disguised, Error *error) {
+    int count = catalog->student_ids.count, *rank = ARENA_NEW(&catalog->storage, int, count);
+    Disguises disguises = {catalog->student_ids, ARENA_NEW(&catalog->storage, const char *, count),
+                           .arena = &catalog->storage};
+    bool ok = arena_ok(&catalog->storage, error) && make_disguises(workspace, &disguises, error);
+    for (int s = 0; ok && s < count; s++) {
+        rank[disguises.order[s]] = s;
+        disguises.names[s] = catalog->students.items[s].name;
+    }
+    ok = ok && (!disguised || disguise_catalog(catalog, &disguises, rank) || error_memory(error));
+    names_free(&disguises.pseudonyms);
+    return ok ? rank : NULL;
+}
+
+int *pseudonyms_catalog(Workspace *workspace, Catalog *catalog, Error *error) {
+    return rank_catalog(workspace, catalog, true, error);
+}
+
+int *pseudonyms_rank(Workspace *workspace, Catalog *catalog, Error *error) {
+    return rank_catalog(workspace, catalog, false, error);
 }

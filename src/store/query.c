@@ -30,7 +30,8 @@ static int bind_value(sqlite3_stmt *statement, int place, char type, va_list *va
 }
 
 static void bind_values(Query *query, const char *types, va_list *values) {
-    for (int i = 0; types[i] && healthy(query); i++)
+    int places = sqlite3_bind_parameter_count(query->statement);
+    for (int i = 0; types[i] && i < places && healthy(query); i++)
         query->code = bind_value(query->statement, i + 1, types[i], values);
 }
 

@@ -2,7 +2,8 @@
  * query_finish needs checking.
  *
  * `types` has a letter for each `?`: i int, l int64_t, d double (NaN is NULL),
- * t text (NULL is NULL), b a pointer and a size_t. Text and blobs are not copied. */
+ * t text (NULL is NULL), b a pointer and a size_t. Text and blobs are not copied.
+ * Values beyond the statement's last `?` are passed over. */
 #pragma once
 
 #include "base/arena.h"

@@ -204,14 +204,3 @@ bool responses_store(Workspace *workspace, int64_t dataset, const Response *resp
         ok = query_finish(&statements[i], error) && ok;
     return ok;
 }
-
-bool responses_put(Workspace *workspace, int64_t dataset, const Response *response, bool removed,
-                   Error *error) {
-    Response stored = *response;
-    stored.question = removed ? -1 : stored.question;
-    return workspace_begin(workspace, error) &&
-           workspace_end(workspace,
-                         responses_store(workspace, dataset, &stored, 1, error) &&
-                             datasets_changed(workspace, dataset, false, error),
-                         error);
-}

@@ -50,7 +50,3 @@ bool responses_write_row(struct Query *statement, const Response *response);
  * with a `question` of -1 removes it. Keeps the imports' counts and the students' index. */
 bool responses_store(Workspace *workspace, int64_t dataset, const Response *responses, size_t count,
                      Error *error);
-
-/* Stores a response's mark, or with `removed` takes the response out. */
-bool responses_put(Workspace *workspace, int64_t dataset, const Response *response, bool removed,
-                   Error *error);

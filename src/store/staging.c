@@ -3,7 +3,7 @@
 #include "base/i18n.h"
 #include "base/job.h"
 #include "base/numeric.h"
-#include "store/overlap.h"
+#include "store/merge.h"
 #include "store/query.h"
 #include "store/response_blocks.h"
 #include "store/student_index.h"
@@ -16,7 +16,6 @@ struct Staging {
     Workspace *workspace;
     const char *name;
     bool append;
-    double *pass;
     Progress *progress;
     int64_t dataset, import;
     int64_t written; /* of this part */
@@ -27,6 +26,12 @@ struct Staging {
     bool writer_busy, releasing;
     ARRAY(Staged) held;
     bool holding;
+
+    Merger merger;
+    MergePart part;       /* the open one */
+    CatalogBounds known;  /* the numbers from which its new entries start */
+    size_t roll_known;    /* likewise, in the catalog's roll */
+    ARRAY(int) last_part; /* by student's number: the last with a row of theirs, from 1 */
 };
 
 static bool name_is_free(Staging *staging, Error *error) {
@@ -41,10 +46,15 @@ static bool name_is_free(Staging *staging, Error *error) {
 /* The claim is taken before the commit, so that no sweep sees the dataset unclaimed. */
 static bool create_hidden(Staging *staging, Error *error) {
     Dataset dataset = {.name = staging->name};
-    bool ok = name_is_free(staging, error) &&
-              query_integer(staging->workspace, &dataset.id, error,
-                            "INSERT INTO datasets DEFAULT VALUES RETURNING id", "") &&
-              datasets_claim(staging->workspace, &dataset, error);
+    if (!name_is_free(staging, error))
+        return false;
+    Query created = query_start(staging->workspace,
+                                "INSERT INTO datasets DEFAULT VALUES RETURNING id, pass", "");
+    if (query_row(&created)) {
+        dataset.id = query_int(&created, 0);
+        staging->merger.old_pass = query_real(&created, 1);
+    }
+    bool ok = query_finish(&created, error) && datasets_claim(staging->workspace, &dataset, error);
     staging->dataset = dataset.id;
     return ok;
 }
@@ -55,10 +65,13 @@ static bool load_existing(Staging *staging, Catalog *catalog, Error *error) {
     if (!datasets_take(workspace, staging->name, &catalog->storage, &dataset, error))
         return false;
     staging->dataset = dataset.id;
-    *staging->pass = *staging->pass ? *staging->pass : dataset.pass;
+    staging->merger.old_pass = dataset.pass;
     return datasets_sweep_claimed(workspace, dataset.id, staging->progress, error) &&
            workspace_begin_read(workspace, error) &&
-           workspace_end(workspace, catalog_load(workspace, dataset.id, catalog, error), error);
+           workspace_end(workspace,
+                         catalog_load(workspace, dataset.id, catalog, error) &&
+                             catalog_load(workspace, dataset.id, &staging->merger.stored, error),
+                         error);
 }
 
 Staging *staging_open(Workspace *workspace, const char *name, bool append, double *pass,
@@ -68,12 +81,16 @@ Staging *staging_open(Workspace *workspace, const char *name, bool append, doubl
         error_memory(error);
         return NULL;
     }
-    *staging = (Staging){workspace, name, append, pass, .progress = progress};
-    if (datasets_sweep(workspace, progress, error) && overlap_prepare(workspace, error) &&
+    *staging = (Staging){workspace, name, append, progress,
+                         .merger = {workspace, .progress = progress, .catalog = catalog}};
+    if (datasets_sweep(workspace, progress, error) &&
         (append ? load_existing(staging, catalog, error)
                 : workspace_begin(workspace, error) &&
-                      workspace_end(workspace, create_hidden(staging, error), error)))
+                      workspace_end(workspace, create_hidden(staging, error), error))) {
+        staging->merger.dataset = staging->dataset;
+        staging->merger.marker.pass = *pass = *pass ? *pass : staging->merger.old_pass;
         return staging;
+    }
     staging_close(staging);
     return NULL;
 }
@@ -81,6 +98,9 @@ Staging *staging_open(Workspace *workspace, const char *name, bool append, doubl
 bool staging_begin_part(Staging *staging, Error *error) {
     Workspace *workspace = staging->workspace;
     staging->written = 0;
+    staging->part = (MergePart){0};
+    staging->known = staging->merger.catalog->next;
+    staging->roll_known = staging->merger.catalog->roll.count;
     staging->index.workspace = workspace;
     staging->index.dataset = staging->dataset;
     return workspace_begin(workspace, error) &&
@@ -201,6 +221,12 @@ static bool write_waiting(Staging *staging, bool background, Error *error) {
 }
 
 bool staging_add(Staging *staging, const Response *response, Error *error) {
+    while ((int)staging->last_part.count <= response->student)
+        if (!ARRAY_PUSH(staging->last_part, 0))
+            return error_memory(error);
+    staging->last_part.items[response->student] = (int)staging->merger.parts.count + 1;
+    staging->part.known_student |= response->student < staging->known.students;
+    staging->part.known_question |= response->question < staging->known.questions;
     return (ARRAY_PUSH(staging->waiting, *response) || error_memory(error)) &&
            (staging->waiting.count < ROWS_A_TRANSACTION ||
             write_waiting(staging, !staging->releasing, error));
@@ -274,47 +300,122 @@ bool staging_release(Staging *staging, StagedVisitor *visit, void *context, Erro
     return watched(staging, query_finish(&sorted, error) && ok, error);
 }
 
-bool staging_end_part(Staging *staging, StagedPart *part, Error *error) {
+static bool has_rows(const Staging *staging, int student) {
+    size_t number = staging->merger.catalog->students.items[student].number;
+    return number < staging->last_part.count &&
+           staging->last_part.items[number] == (int)staging->merger.parts.count + 1;
+}
+
+static bool sight(Merger *merger, int student, int assessment) {
+    const Catalog *catalog = merger->catalog;
+    Sighting sighting = {student, catalog->assessment_times.items[assessment],
+                         catalog->students.items[student].group};
+    return !sighting.group || ARRAY_PUSH(merger->sightings, sighting);
+}
+
+/* Notes the classes that a sheet gives. Its roll keeps only those without marks: the others' marks
+ * show that they were on it. */
+static bool note_sheet(Staging *staging, int assessment) {
+    Catalog *catalog = staging->merger.catalog;
+    bool ok = true;
+    for (int s = 0; ok && s < (int)catalog->students.count; s++)
+        ok = !has_rows(staging, s) || sight(&staging->merger, s, assessment);
+    size_t kept = staging->roll_known;
+    for (size_t i = kept; ok && i < catalog->roll.count; i++) {
+        RollEntry entry = catalog->roll.items[i];
+        if (entry.assessment != assessment || !has_rows(staging, entry.student)) {
+            catalog->roll.items[kept++] = entry;
+            ok = sight(&staging->merger, entry.student, entry.assessment);
+        }
+    }
+    catalog->roll.count = kept;
+    return ok;
+}
+
+/* A copy of a file without ids brings only new students. Within one import, a copy of a sheet
+ * without a title brings a new assessment. */
+static bool end_import(Staging *staging, StagedPart *staged, Error *error) {
+    const MergePart *part = &staging->part;
+    int test = part->assessment < 0
+                   ? -1
+                   : staging->merger.catalog->assessment_numbers.items[part->assessment];
+    int64_t copy = 0;
+    bool ok = query_integer(staging->workspace, &copy, error,
+                            "SELECT 1 FROM imports WHERE dataset = ?1 AND fingerprint = ?2"
+                            " AND responses = ?3 AND (?4 OR (?5 AND NOT published))",
+                            "lllii", staging->dataset, part->fingerprint, part->rows,
+                            !part->known_student, test >= staging->known.assessments) &&
+              query_run(staging->workspace, error,
+                        "UPDATE imports SET responses = ?, fingerprint = ?, test = nullif(?, -1)"
+                        " WHERE id = ?",
+                        "llil", part->rows, part->fingerprint, test, part->import);
+    staged->duplicate = copy && part->rows;
+    return ok;
+}
+
+bool staging_end_part(Staging *staging, StagedPart *staged, Error *error) {
     Workspace *workspace = staging->workspace;
+    Merger *merger = &staging->merger;
+    MergePart *part = &staging->part;
     if (!write_waiting(staging, false, error) || !student_index_flush(&staging->index, error))
         return false;
-    watch(staging);
-    bool ok =
-        overlap_find(workspace, staging->dataset, staging->import, part, staging->progress, error);
-    return watched(staging, ok, error) && workspace_begin(workspace, error) &&
-           workspace_end(workspace,
-                         query_run(workspace, error,
-                                   "UPDATE imports SET file = ?, assessment = ?, responses = ?,"
-                                   " fingerprint = ? WHERE id = ?",
-                                   "ttlll", part->file, part->assessment,
-                                   staging->written - part->repeated, part->fingerprint,
-                                   staging->import),
-                         error);
+    part->import = staging->import;
+    part->rows = staging->written;
+    part->fingerprint = (int64_t)staged->fingerprint;
+    part->file = arena_text(&merger->storage, staged->file);
+    part->assessment = staged->assessment
+                           ? names_find(&merger->catalog->assessment_names, staged->assessment)
+                           : -1;
+    part->named = staged->named;
+    part->new_attempts = staged->new_attempts;
+    if (!part->file || (part->assessment >= 0 && !note_sheet(staging, part->assessment)) ||
+        !ARRAY_PUSH(merger->parts, *part))
+        return error_memory(error);
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, end_import(staging, staged, error), error);
 }
 
-static bool publish(Staging *staging, const Catalog *catalog, const char *report, Error *error) {
-    Workspace *workspace = staging->workspace;
-    int64_t dataset = staging->dataset;
-    return query_run(workspace, error,
-                     "UPDATE imports SET published = 1, report = iif(id = ?, ?, NULL)"
-                     " WHERE dataset = ? AND NOT published",
-                     "ltl", staging->import, report, dataset) &&
-           overlap_settle(workspace, dataset, error) &&
-           (staging->append ? catalog_save(workspace, dataset, catalog, error)
-                            : name_is_free(staging, error)) &&
-           query_run(workspace, error,
-                     "UPDATE datasets SET name = ?2, pass = iif(?3, ?3, pass) WHERE id = ?1", "ltd",
-                     dataset, staging->name, *staging->pass) &&
-           datasets_changed(workspace, dataset, false, error);
+bool staging_merge(Staging *staging, KeyMatcher *matches, MergeReport *report, Error *error) {
+    Merger *merger = &staging->merger;
+    merger->marker.matches = matches;
+    merger->marker.choices = &merger->catalog->choices;
+    merger->report = report;
+    return merge_plan(merger, error);
 }
 
-bool staging_publish(Staging *staging, const Catalog *catalog, const char *report, Arena *arena,
-                     Dataset *dataset, Error *error) {
+static const char *summarise(Merger *merger) {
+    size_t count = merger->parts.count;
+    const char *file = count ? merge_hide_forgotten(merger, merger->parts.items[0].file) : "";
+    if (!file || !*file)
+        return _("Import");
+    return count > 1
+               ? arena_printf(&merger->storage, _("Import of %s and %zu more"), file, count - 1)
+               : arena_printf(&merger->storage, _("Import of %s"), file);
+}
+
+static bool publish(Staging *staging, const char *report, Error *error) {
     Workspace *workspace = staging->workspace;
-    return (staging->append || catalog_save(workspace, staging->dataset, catalog, error)) &&
+    DatasetChange change;
+    if ((!staging->append &&
+         !(name_is_free(staging, error) &&
+           query_run(workspace, error, "UPDATE datasets SET name = ? WHERE id = ?", "tl",
+                     staging->name, staging->dataset))) ||
+        !change_begin(&change, workspace, staging->dataset,
+                      staging->append ? CHANGE_IMPORT : CHANGE_CREATE,
+                      staging->append ? CHANGES_ALL : 0, error))
+        return false;
+    change.summary = summarise(&staging->merger);
+    return change_end(&change, merge_apply(&staging->merger, &change, report, error), error);
+}
+
+bool staging_publish(Staging *staging, const char *report, Arena *arena, Dataset *dataset,
+                     Error *error) {
+    Workspace *workspace = staging->workspace;
+    return (staging->append ||
+            catalog_save(workspace, staging->dataset, staging->merger.catalog, error)) &&
            progress_update(staging->progress, 0, error) && workspace_begin(workspace, error) &&
            workspace_end(workspace,
-                         publish(staging, catalog, report, error) &&
+                         publish(staging, report, error) &&
                              datasets_find(workspace, staging->name, arena, dataset, error),
                          error);
 }
@@ -329,6 +430,8 @@ void staging_close(Staging *staging) {
         datasets_sweep(staging->workspace, NULL, &ignored);
     }
     student_index_free(&staging->index);
+    merge_free(&staging->merger);
+    free(staging->last_part.items);
     free(staging->waiting.items);
     free(staging->writing.items);
     free(staging->held.items);

@@ -154,15 +154,15 @@ def test_weeks_scope_their_questions_and_a_copy_adds_nothing(ktlab):
     assert "--append" in refusal(ktlab, WEEK2)
 
 
-def test_a_corrected_sheet_replaces_its_assessment_after_asking(ktlab):
+def test_a_corrected_sheet_is_merged_after_asking(ktlab):
     load(ktlab, WEEK1)
     load(ktlab, WEEK2, "--append")
     corrected = "Week 1 2026-09-07\nName,Q1,Q3\nTopic,z,y\nA,0,1\nC,1,1\n"
-    assert "Replace it?" in refusal(ktlab, corrected, "--append")
+    assert "A, Week 1 / Q1: 1 becomes 0" in refusal(ktlab, corrected, "--append")
     report = load(ktlab, corrected, "--append", "--yes")
-    assert counts(report, "replaced responses students questions") == (4, 7, 3, 4)
+    assert counts(report, "replaced responses students questions") == (1, 10, 3, 5)
     assert concepts(ktlab)["Week 1 / Q1"] == ["z"]
-    assert query(ktlab, "SELECT count(*) FROM responses") == [(7,)]
+    assert query(ktlab, "SELECT count(*) FROM responses") == [(10,)]
     assert ktlab.csv("dataset", "responses", "d")[0]["question"] == "Week 1 / Q1"
 
 

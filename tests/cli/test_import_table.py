@@ -154,7 +154,7 @@ def test_appending_a_grown_log_adds_only_what_is_new(ktlab):
     grown = TIMED + "s,q,a,0,20\ns,q,a,0,20\ns,q,a,1,30\n"
     assert counts(load(ktlab, grown, "--append"), "repeated added responses") == (1, 2, 4)
     regraded = TIMED + "s,q,a,0,10\n"
-    assert "other marks for 1 stored" in refusal(ktlab, regraded, "--append")
+    assert "s, q: 1 becomes 0" in refusal(ktlab, regraded, "--append")
     load(ktlab, regraded, "--append", "--yes")
     assert answers(ktlab, "time, correct") == [(10, 0), (20, 0), (20, 0), (30, 1)]
 

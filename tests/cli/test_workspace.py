@@ -172,16 +172,22 @@ def test_forgotten_students_leave_no_bytes_behind(ktlab):
         files = b"".join(path.read_bytes() for path in ktlab.folder.glob("workspace.db*"))
         return Counter(re.findall(r"id-\d{4}-x", files.decode("latin-1")))
 
+    def live():
+        """A student's id is in their row, its index, and the history's copies of the row."""
+        tables = ["students", "students", "history_students"]
+        rows = specimens.sql(ktlab.db, " UNION ALL ".join(f"SELECT id FROM {t}" for t in tables))
+        return Counter(id for (id,) in rows)
+
     for _ in range(20):
         names = [f"{id},N{'y' * chance.randrange(90)}\n" for id in chance.sample(ids, 1000)]
         ktlab.write("names.csv", "student,name\n" + "".join(names))
         ktlab("import", "--students", "names.csv", "--name", "school", "--append")
-        ((student, copies),) = stored().most_common(1)
-        if copies > 1:
+        if stray := stored() - live():
             break
-    assert copies > 1
+    student = min(stray)
     ktlab("dataset", "forget", "school", student, "--yes")
-    assert stored() == Counter(set(ids) - {student})
+    assert set(live()) == set(ids) - {student}
+    assert student not in stored()
     ktlab("check")
     ktlab("import", specimens.simulate(ktlab), "--name", "other")
     ktlab("dataset", "delete", "school", "--yes")

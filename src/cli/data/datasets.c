@@ -60,7 +60,8 @@ const Verb DATASET_SHOW_VERB = {
 
 static bool list_responses(Call *call, const Dataset *dataset, Error *error) {
     Search search = {call_text(call, "student", NULL), call_text(call, "question", NULL),
-                     .words = call_text(call, "find", NULL)};
+                     .words = call_text(call, "find", NULL),
+                     .pseudonyms = call_flag(call, "pseudonyms")};
     Table *table = call_table(call, TABLE_CSV, error);
     return table &&
            listing_search(call->workspace, dataset->id, &search, table, cli_progress(), error);
@@ -79,6 +80,7 @@ const Verb DATASET_RESPONSES_VERB = {
         {"student", "ID", N_("only this student's")},
         {"question", "ID", N_("only those to this question")},
         {"find", "WORDS", N_("parts of names, ids, classes or concepts; right; wrong")},
+        OPTION_PSEUDONYMS,
         OPTIONS_TABLE,
         {0}},
     run_responses,

@@ -38,6 +38,7 @@ static bool read_options(const Call *call, Buffer *map, ImportOptions *options, 
         .assessment = call_text(call, "assessment", NULL),
         .date = call_text(call, "date", NULL),
         .append = call_flag(call, "append"),
+        .new_attempts = call_flag(call, "new-attempts"),
         .confirmed = call_flag(call, "yes"),
     };
     if (!options->name)
@@ -52,9 +53,10 @@ static bool print_json(Call *call, const ImportReport *report, Error *error) {
                                      {"added", 0},      {"right", 0},      {"merged", 0},
                                      {"blank", 0},      {"repeated", 0},   {"replaced", 0},
                                      {"left_blank", 0}, {"skipped", 0},    {"report", 0}};
-    const int64_t counts[] = {report->rows,     report->added,      report->right,
-                              report->merged,   report->blank,      report->repeated,
-                              report->replaced, report->left_blank, report->skipped};
+    const int64_t counts[] = {
+        report->rows,   report->added,          report->right,           report->merged,
+        report->blank,  report->merge.repeated, report->merge.corrected, report->left_blank,
+        report->skipped};
     Table *table = call_table(call, TABLE_JSON, error);
     if (!table)
         return false;
@@ -76,21 +78,36 @@ static bool print_report(Call *call, ImportReport *report, Error *error) {
         return false;
     if (!call_flag(call, "preview"))
         return print_dataset(&report->dataset, error);
+    if (report->dataset.id) /* a rehearsal, which has no sample */
+        return true;
     putchar('\n');
     Table *shown = report->grid.column_count ? &report->grid : &report->sample;
     table_output(shown, stdout, TABLE_TEXT);
     return table_finish(shown, error);
 }
 
+/* Prints each whole line on standard error, and returns what follows the last. */
+static const char *note_lines(const char *text) {
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1)
+        cli_note("%.*s", (int)(end - text), text);
+    return text;
+}
+
 static bool import(Call *call, ImportOptions *options, ImportReport *report, Error *error) {
-    if (call_flag(call, "preview"))
+    bool previews = call_flag(call, "preview");
+    options->rehearsal =
+        previews && options->append && call_flag(call, "name") && !call_flag(call, "read-only");
+    if (previews && !options->rehearsal)
         return import_preview(options, report, cli_progress(), error);
     Workspace *workspace = call_workspace(call, error);
     if (!workspace)
         return false;
-    if (import_run(workspace, options, report, cli_progress(), error))
+    options->confirmed |= previews;
+    if (import_run(workspace, options, report, cli_progress(), error)) {
+        note_lines(buffer_text(&report->changed_marks));
         return true;
-    if (!report->question || !call_confirm(call, error, "%s", report->question))
+    }
+    if (!report->question || !call_confirm(call, error, "%s", note_lines(report->question)))
         return false;
     options->confirmed = true;
     import_report_free(report);
@@ -116,6 +133,7 @@ const Verb IMPORT_VERB = {
     (const Option[]){
         {"name", "NAME", N_("the dataset to create, or to add to")},
         {"append", NULL, N_("add to the dataset; what it has already is not added again")},
+        {"new-attempts", NULL, N_("rows without times are new, even if they look stored")},
         {"preview", NULL, N_("show how the file is understood, and store nothing")},
         {"questions", "FILE", N_("a question bank or Q-matrix")},
         {"concept-names", "FILE", N_("the names of numbered concepts")},

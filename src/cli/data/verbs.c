@@ -3,14 +3,38 @@
 #include "base/text.h"
 
 extern const Verb IMPORT_VERB, DATASETS_VERB, DATASET_SHOW_VERB, DATASET_RESPONSES_VERB,
-    DATASET_EXPORT_VERB, DATASET_CORRECT_VERB, DATASET_CONCEPTS_VERB, DATASET_FORGET_VERB,
-    DATASET_DELETE_VERB;
+    DATASET_EXPORT_VERB, DATASET_CORRECT_VERB, DATASET_CONCEPTS_VERB, DATASET_KEY_VERB,
+    DATASET_FULL_MARKS_VERB, DATASET_WORDING_VERB, DATASET_RENAME_CONCEPT_VERB, DATASET_STRAND_VERB,
+    DATASET_ADD_STUDENTS_VERB, DATASET_MERGE_STUDENTS_VERB, DATASET_MOVE_VERB, DATASET_HISTORY_VERB,
+    DATASET_UNDO_VERB, DATASET_FORGET_VERB, DATASET_READMIT_VERB, DATASET_DELETE_VERB,
+    TEST_NEW_VERB, TEST_MARKS_VERB, TEST_RENAME_VERB, TEST_REDATE_VERB, TEST_REMOVE_VERB;
 
-const Verb *const DATA_VERBS[] = {&IMPORT_VERB,           &DATASETS_VERB,
-                                  &DATASET_SHOW_VERB,     &DATASET_RESPONSES_VERB,
-                                  &DATASET_EXPORT_VERB,   &DATASET_CORRECT_VERB,
-                                  &DATASET_CONCEPTS_VERB, &DATASET_FORGET_VERB,
-                                  &DATASET_DELETE_VERB,   NULL};
+const Verb *const DATA_VERBS[] = {&IMPORT_VERB,
+                                  &DATASETS_VERB,
+                                  &DATASET_SHOW_VERB,
+                                  &DATASET_RESPONSES_VERB,
+                                  &DATASET_EXPORT_VERB,
+                                  &DATASET_CORRECT_VERB,
+                                  &DATASET_CONCEPTS_VERB,
+                                  &DATASET_KEY_VERB,
+                                  &DATASET_FULL_MARKS_VERB,
+                                  &DATASET_WORDING_VERB,
+                                  &DATASET_RENAME_CONCEPT_VERB,
+                                  &DATASET_STRAND_VERB,
+                                  &DATASET_ADD_STUDENTS_VERB,
+                                  &DATASET_MERGE_STUDENTS_VERB,
+                                  &DATASET_MOVE_VERB,
+                                  &DATASET_HISTORY_VERB,
+                                  &DATASET_UNDO_VERB,
+                                  &DATASET_FORGET_VERB,
+                                  &DATASET_READMIT_VERB,
+                                  &DATASET_DELETE_VERB,
+                                  &TEST_NEW_VERB,
+                                  &TEST_MARKS_VERB,
+                                  &TEST_RENAME_VERB,
+                                  &TEST_REDATE_VERB,
+                                  &TEST_REMOVE_VERB,
+                                  NULL};
 
 bool with_dataset(Call *call, bool (*act)(Call *, const Dataset *, Error *), Error *error) {
     Arena arena = {0};

@@ -7,7 +7,6 @@
 // clang-format off
 #define OPTION_DATASET {"dataset", "DATASET", N_("with a run in place of DATASET, forecast for this dataset")}
 #define OPTION_CLASS {"class", "NAME", N_("only this class or group")}
-#define OPTION_PSEUDONYMS {"pseudonyms", NULL, N_("replace students' names and ids")}
 #define OPTIONS_VIEW OPTION_DATASET, OPTIONS_TABLE
 // clang-format on
 

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "data/marking.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -226,6 +227,10 @@ Mark mark_of_choice(const char *choice, const char *key) {
     return (Mark){same ? MARK_RIGHT : MARK_WRONG, NAN, .maximum = NAN};
 }
 
+bool choice_matches_key(const char *choice, const char *key) {
+    return mark_of_choice(choice, key).kind == MARK_RIGHT;
+}
+
 bool value_is_error(const char *text) {
     return (*text == '#' || *text == '=') &&
            word_place(text, "#N/A|#REF!|#VALUE!|#DIV/0!|#NAME?|#NUM!|#NULL!|#SPILL!|#CALC!|"
@@ -257,7 +262,7 @@ bool mark_read(const char *text, Mark *mark, Error *error) {
 }
 
 bool points_judge(double points, double maximum, double pass, bool *correct, Error *error) {
-    *correct = points >= pass * maximum - 1e-9;
+    *correct = marking_passes(points, maximum, pass);
     return points <= maximum ||
            error_set(error, _("the mark %g is above the maximum of %g; correct one of them"),
                      points, maximum);

@@ -62,6 +62,7 @@ bool mark_read(const char *text, Mark *mark, Error *error);
 
 /* Right when the choice matches the key. Without a choice, there is no mark. */
 Mark mark_of_choice(const char *choice, const char *key);
+bool choice_matches_key(const char *choice, const char *key);
 
 /* Whether the choice is some of the key's options, and no others. */
 bool choice_is_partly_right(const char *choice, const char *key);

@@ -60,15 +60,8 @@ static bool survey(ExportJob *export, Error *error) {
 }
 
 static bool disguise(ExportJob *export, Error *error) {
-    Catalog *catalog = &export->catalog;
-    const int *order = pseudonyms_replace(export->source->workspace, &catalog->student_ids,
-                                          &catalog->storage, error);
-    export->rank = ARENA_NEW(&catalog->storage, int, catalog->students.count);
-    if (!order || !arena_ok(&catalog->storage, error))
-        return false;
-    for (int place = 0; place < catalog->student_ids.count; place++)
-        export->rank[order[place]] = place;
-    return true;
+    export->rank = pseudonyms_catalog(export->source->workspace, &export->catalog, error);
+    return export->rank;
 }
 
 /* The first four columns are always written, and the others where the dataset has them. */
@@ -107,9 +100,7 @@ static void put_student(ExportJob *export, int column, int student) {
     if (column == FOLD)
         table_real(export->table, entry->fold == FOLD_NONE ? NAN : entry->fold);
     else if (column == STUDENT)
-        table_text(
-            export->table,
-            export->catalog.student_ids.text[export->rank ? export->rank[student] : student]);
+        table_text(export->table, export->catalog.student_ids.text[student]);
     else
         table_text(export->table, column == NAME ? entry->name : entry->group);
 }
@@ -235,7 +226,8 @@ static bool write_questions(ExportJob *export, Error *error) {
     bool has[BANK_COLUMNS] = {0}, weighed = false;
     for (size_t q = 0; q < catalog->questions.count; q++)
         weighed |= catalog->questions.items[q].full_marks > 0;
-    if (weighed && !survey(export, error))
+    if ((weighed && !survey(export, error)) ||
+        (export->source->pseudonyms && !disguise(export, error)))
         return false;
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (int column = 0; column < BANK_COLUMNS; column++) {

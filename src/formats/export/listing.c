@@ -3,16 +3,20 @@
 #include "base/i18n.h"
 #include "formats/cells/dates.h"
 #include "formats/cells/values.h"
+#include "store/pseudonyms.h"
+#include "store/student_index.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WORDS = 20, EXACT_STUDENT = 1u << 30, EXACT_QUESTION = 1u << 29 };
+enum { MOST_WORDS = 20, EXACT_QUESTION = 1u << 29 };
 
 void listing_columns(Table *table) {
     static const Column COLUMNS[] = {{"student", 0},  {"name", 0},    {"question", 0},
                                      {"concepts", 0}, {"correct", 0}, {"points", 0},
-                                     {"time", 0}};
+                                     {"time", 0},     {"choice", 0}};
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
 }
 
@@ -35,6 +39,9 @@ void listing_add(Table *table, const Catalog *catalog, int student, int question
     table_integer(table, response->correct);
     table_text(table, points.bytes);
     table_text(table, time.bytes);
+    table_text(table, response->choice >= 0 && response->choice < catalog->choices.count
+                          ? catalog->choices.text[response->choice]
+                          : NULL);
     table->failed |= concepts.failed || points.failed || time.failed;
     buffer_free(&concepts);
     buffer_free(&points);
@@ -64,7 +71,8 @@ static void mark_word(Searcher *searcher, const char *word, uint32_t bit) {
     for (int s = 0; s < catalog->student_ids.count; s++) {
         const CatalogStudent *student = &catalog->students.items[s];
         bool named = holds(catalog->student_ids.text[s], word) || holds(student->name, word);
-        if ((named && !searcher->search->anonymous) || holds(student->group, word))
+        if ((named && !searcher->search->anonymous && !searcher->search->pseudonyms) ||
+            holds(student->group, word))
             searcher->by_student[s] |= bit;
     }
     for (int q = 0; q < catalog->question_ids.count; q++) {
@@ -90,21 +98,15 @@ static bool mark_conditions(Searcher *searcher, Error *error) {
             return error_usage(error, _("search for %d words at most"), MOST_WORDS);
         mark_word(searcher, word, 1u << count++);
     }
-    int student = search->student ? names_find(&catalog->student_ids, search->student) : 0;
     int question = search->question ? names_find(&catalog->question_ids, search->question) : 0;
-    if (student < 0)
-        return error_set(error, _("the dataset has no student with the id '%s'"), search->student);
     if (question < 0)
         return error_set(error,
                          _("the dataset has no question '%s'; 'ktlab dataset export --format "
                            "questions' lists them"),
                          search->question);
-    if (search->student)
-        searcher->by_student[student] |= EXACT_STUDENT;
     if (search->question)
         searcher->by_question[question] |= EXACT_QUESTION;
-    searcher->wanted |=
-        (search->student ? EXACT_STUDENT : 0) | (search->question ? EXACT_QUESTION : 0);
+    searcher->wanted |= search->question ? EXACT_QUESTION : 0;
     return true;
 }
 
@@ -124,6 +126,43 @@ static bool consider(void *context, const Response *response, Error *error) {
     return !search->most || ARRAY_PUSH(search->responses, *response) || error_memory(error);
 }
 
+static bool list_student(Workspace *workspace, int64_t dataset, int student, Searcher *searcher,
+                         Error *error) {
+    ResponseRows rows = {0};
+    bool ok = student_index_read(workspace, dataset, student, &rows, error);
+    for (size_t i = 0; ok && i < rows.count; i++)
+        ok = consider(searcher, &rows.items[i], error);
+    free(rows.items);
+    return ok;
+}
+
+static bool search_dataset(Workspace *workspace, int64_t dataset, Searcher *searcher,
+                           Progress *progress, Error *error) {
+    const Search *search = searcher->search;
+    Catalog *catalog = &searcher->catalog;
+    CatalogBounds bounds = {INT_MAX, INT_MAX, INT_MAX, 0};
+    int64_t student = -1;
+    if (search->student &&
+        !datasets_need_student(workspace, dataset, search->student, &student, error))
+        return false;
+    if (search->student && !search->pseudonyms) { /* which need every name, to clear the titles */
+        bounds.first_student = (int)student;
+        bounds.students = (int)student + 1;
+    }
+    const int *rank = NULL;
+    if (!catalog_load_within(workspace, dataset, &bounds, catalog, error) ||
+        !mark_conditions(searcher, error) ||
+        ((search->anonymous || search->pseudonyms) &&
+         !(rank = (search->pseudonyms ? pseudonyms_catalog : pseudonyms_rank)(workspace, catalog,
+                                                                              error))))
+        return false;
+    if (search->student)
+        return list_student(workspace, dataset, (int)student, searcher, error);
+    return rank ? responses_scan_ranked(workspace, dataset, catalog, rank, consider, searcher,
+                                        progress, error)
+                : responses_scan(workspace, dataset, consider, searcher, progress, error);
+}
+
 bool listing_search(Workspace *workspace, int64_t dataset, Search *search, Table *table,
                     Progress *progress, Error *error) {
     Searcher searcher = {.search = search, .table = table};
@@ -131,41 +170,7 @@ bool listing_search(Workspace *workspace, int64_t dataset, Search *search, Table
     progress_begin(progress, _("Searching"), 0);
     if (!workspace_begin_read(workspace, error))
         return false;
-    bool ok =
-        catalog_load(workspace, dataset, &searcher.catalog, error) &&
-        mark_conditions(&searcher, error) &&
-        (responses_scan(workspace, dataset, consider, &searcher, progress, error) || search->more);
+    bool ok = search_dataset(workspace, dataset, &searcher, progress, error) || search->more;
     catalog_free(&searcher.catalog);
     return workspace_end(workspace, ok, error) && (!table->failed || error_memory(error));
-}
-
-bool listing_correct(Workspace *workspace, const Dataset *dataset, Response response,
-                     const char *text, Error *error) {
-    Mark mark;
-    if (!mark_read(text, &mark, error))
-        return false;
-    response.maximum = isnan(mark.maximum) ? response.maximum : mark.maximum;
-    bool scored = !isnan(response.maximum);
-    if (mark.kind != MARK_POINTS)
-        mark.points = (mark.kind == MARK_RIGHT) * (scored ? response.maximum : 1);
-    if (!scored && mark.points != 0 && mark.points != 1)
-        return error_set(error, _("this response has no maximum; write 1 or 0, or points as 3/5"));
-    response.points = scored ? mark.points : NAN;
-    return points_judge(mark.points, scored ? response.maximum : 1, dataset->pass,
-                        &response.correct, error) &&
-           responses_put(workspace, dataset->id, &response, mark.kind == MARK_NONE, error);
-}
-
-bool listing_set_concepts(Workspace *workspace, int64_t dataset, const char *question,
-                          const char *list, bool predicted, Error *error) {
-    Names concepts = {0};
-    Buffer concept = {0};
-    while (concepts_next(&list, CONCEPTS_NATIVE, &concept))
-        concept.failed |= names_add(&concepts, concept.bytes) < 0;
-    QuestionConcepts change = {question, concepts.text, concepts.count, predicted};
-    bool ok =
-        buffer_ok(&concept, error) && datasets_set_concepts(workspace, dataset, &change, 1, error);
-    names_free(&concepts);
-    buffer_free(&concept);
-    return ok;
 }

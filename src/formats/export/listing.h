@@ -1,4 +1,4 @@
-/* Responses as people read them: listing some of a dataset's, and correcting one. */
+/* Responses as people read them: listing some of a dataset's. */
 #pragma once
 
 #include "base/table.h"
@@ -13,6 +13,7 @@ enum {
     LISTING_CORRECT,
     LISTING_POINTS,
     LISTING_TIME,
+    LISTING_CHOICE,
     LISTING_COLUMNS,
 };
 
@@ -30,8 +31,9 @@ typedef struct {
     /* Each is somewhere in the student's id, name or class, or the question's id, text or
      * concepts; or is "right" or "wrong". NULL for none. */
     const char *words;
-    bool anonymous; /* students' ids and names are not searched */
-    size_t most;    /* 0 for all */
+    bool anonymous;  /* students' ids and names are not searched, and their order tells nothing */
+    bool pseudonyms; /* likewise, and they are replaced */
+    size_t most;     /* 0 for all */
 
     /* The result. `responses` is kept only under a limit; free its items. */
     ARRAY(Response) responses;
@@ -41,11 +43,3 @@ typedef struct {
 /* Adds the columns, and a row for each match in the order of import. */
 bool listing_search(Workspace *workspace, int64_t dataset, Search *search, Table *table,
                     Progress *progress, Error *error);
-
-/* Gives the response a typed mark, and stores it. A blank or "absent" removes the response. */
-bool listing_correct(Workspace *workspace, const Dataset *dataset, Response response,
-                     const char *mark, Error *error);
-
-/* Replaces a question's concepts with a list as the native table has it. */
-bool listing_set_concepts(Workspace *workspace, int64_t dataset, const char *question,
-                          const char *list, bool predicted, Error *error);

@@ -7,6 +7,7 @@
 #include "formats/export/listing.h"
 #include "formats/import/companions.h"
 #include "formats/import/folder.h"
+#include "formats/import/merging.h"
 #include "formats/import/preview.h"
 #include "formats/import/reading.h"
 #include "formats/import/report.h"
@@ -79,18 +80,6 @@ static bool read_companion(Importer *importer, const char *path, bool (*read)(In
     return ok;
 }
 
-static bool agree_to_replace(Intake *intake, const StagedPart *part) {
-    if (part->replaced)
-        return intake_ask(
-            intake,
-            _("The dataset has the assessment '%s' with %lld responses, and %s "
-              "differs. Replace it? To keep both, give this assessment another name."),
-            part->assessment, (long long)part->replaced, part->file);
-    return !part->corrected ||
-           intake_ask(intake, _("%s has other marks for %lld stored responses. Replace them?"),
-                      part->file, (long long)part->corrected);
-}
-
 static const char *file_key(int file, char key[static 16]) {
     snprintf(key, 16, "%d", file);
     return key;
@@ -98,10 +87,11 @@ static const char *file_key(int file, char key[static 16]) {
 
 static bool end_part(Importer *importer) {
     Intake *intake = &importer->intake;
-    ImportReport *report = intake->report;
     StagedPart *part = &importer->part;
     part->assessment = intake->assessment;
     part->fingerprint = intake->fingerprint;
+    part->named = importer->options.assessment;
+    part->new_attempts = importer->options.new_attempts;
     importer->part_open = false;
     if (!intake_release(intake) || !staging_end_part(intake->staging, part, intake->error))
         return false;
@@ -110,10 +100,6 @@ static bool end_part(Importer *importer) {
         if (names_add(&importer->first_pass.duplicates, file_key(file, key)) < 0)
             return error_memory(intake->error);
     intake->again |= part->duplicate;
-    report->added -= part->repeated;
-    report->repeated += part->repeated;
-    report->corrected += part->corrected;
-    report->replaced += part->replaced;
     return true;
 }
 
@@ -166,7 +152,7 @@ static bool read_part(Importer *importer, const char *path, int first, bool last
         importer->part.file = ""; /* its name is a student's id */
     if (!intake->staging || (intake->file_per_student && !last))
         return true;
-    return end_part(importer) && agree_to_replace(intake, &importer->part);
+    return end_part(importer);
 }
 
 static bool read_file(Importer *importer, const char *path, bool last) {
@@ -216,20 +202,21 @@ static bool read_all(Importer *importer) {
     intake_give_parents(intake);
     return (!options->students || !joins ||
             read_companion(importer, options->students, class_list_read)) &&
-           arena_ok(&intake->catalog.storage, intake->error) && report_write(intake);
+           arena_ok(&intake->catalog.storage, intake->error) &&
+           (!intake->staging || merging_plan(intake)) && report_write(intake);
 }
 
 static bool publish(Importer *importer, Error *error) {
     const ImportOptions *options = &importer->options;
     Intake *intake = &importer->intake;
     ImportReport *report = intake->report;
-    bool changes = report->added || report->corrected || options->questions || options->students;
     if (!report->added && !options->append)
         return error_set(error, _("the files hold no answers; check that they have their marks"));
-    return changes ? staging_publish(intake->staging, &intake->catalog, buffer_text(&report->text),
-                                     &report->storage, &report->dataset, error)
-                   : datasets_find(importer->workspace, options->name, &report->storage,
-                                   &report->dataset, error);
+    if (!report->merge.changes || options->rehearsal)
+        return datasets_find(importer->workspace, options->name, &report->storage, &report->dataset,
+                             error);
+    return merging_agreed(intake) && staging_publish(intake->staging, buffer_text(&report->text),
+                                                     &report->storage, &report->dataset, error);
 }
 
 static bool attempt(Importer *importer, ImportReport *report, bool *again, Error *error) {
@@ -266,7 +253,7 @@ static bool attempt(Importer *importer, ImportReport *report, bool *again, Error
     return ok;
 }
 
-static bool check_name(const char *name, Error *error) {
+bool import_check_name(const char *name, Error *error) {
     Buffer visible = {0};
     text_add_visible(&visible, name);
     bool plain = *name && strlen(name) <= LONGEST_NAME && !strcmp(name, buffer_text(&visible));
@@ -280,7 +267,7 @@ bool import_run(Workspace *workspace, const ImportOptions *options, ImportReport
                 Progress *progress, Error *error) {
     Importer importer = {workspace, *options, progress, .first_pass.dates = options->dates};
     *report = (ImportReport){0};
-    bool ok = false, again = (!workspace || check_name(options->name, error)) &&
+    bool ok = false, again = (!workspace || import_check_name(options->name, error)) &&
                              folders_expand(&importer.options, &importer.storage, error);
     while (again) {
         *error = (Error){0};

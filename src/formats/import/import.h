@@ -5,7 +5,7 @@
 #include "base/table.h"
 #include "formats/cells/dates.h"
 #include "formats/import/columns.h"
-#include "store/datasets.h"
+#include "store/staging.h"
 
 enum { LONGEST_NAME = 200 }; /* of a dataset, in bytes */
 
@@ -34,9 +34,11 @@ typedef struct {
     DateOrder dates;
     BlankRule blanks;
     CellRule cells;
-    bool anonymous; /* messages name no student */
-    bool append;    /* to the dataset of that name */
-    bool confirmed; /* the user has agreed to the report's `question` */
+    bool anonymous;    /* messages name no student */
+    bool append;       /* to the dataset of that name */
+    bool new_attempts; /* rows without times are all new, however like the stored ones */
+    bool rehearsal;    /* the report says what would change, and nothing is stored */
+    bool confirmed;    /* the user has agreed to the report's `question` */
 } ImportOptions;
 
 typedef struct {
@@ -49,9 +51,8 @@ typedef struct {
     int64_t blank;          /* cells that are no answer */
     int64_t left_blank;     /* responses that were set and left empty */
     int64_t file_rows, headings, skipped; /* all the rows, and those that hold no answers */
-    int64_t repeated;                     /* already in the dataset */
-    int64_t corrected;                    /* those of them whose marks changed */
-    int64_t replaced;                     /* responses of the earlier copy of this assessment */
+    MergeReport merge;                    /* with what the dataset had */
+    Buffer changed_marks;                 /* the first of those, one a line */
     Buffer text;                          /* all of that and more in sentences, one a line */
     const char *question;                 /* set with a failure that `confirmed` would get past */
 
@@ -67,6 +68,9 @@ typedef struct {
 /* Sets `pass` from a percentage, and `maximum` from a number or "top". "" leaves the default. */
 bool import_set_marking(ImportOptions *options, const char *pass, const char *maximum,
                         Error *error);
+
+/* Refuses a name that no dataset may have. */
+bool import_check_name(const char *name, Error *error);
 
 /* The names that `format` takes; NULL after the last. */
 const char *import_layout_name(int index);

@@ -10,8 +10,6 @@
 
 enum { HEAD_ROWS = 40, PREVIEW_ROWS = 5000, LISTED_ROWS = 10 };
 
-#define SCOPE_SEPARATOR " / " /* between an assessment's name and its question's */
-
 /* Texts that stand for other texts. */
 typedef struct {
     Names keys;

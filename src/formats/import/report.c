@@ -21,7 +21,8 @@ bool report_write(Intake *intake) {
                           : _("Layout: %s. Its %lld rows hold %lld responses, of which "
                               "%lld are right."),
                       report->layout, (long long)report->rows,
-                      (long long)report->added + report->repeated, (long long)report->right);
+                      (long long)report->added + report->merge.repeated + report->merge.forgotten,
+                      (long long)report->right);
         buffer_add(text, "\n", 1);
     }
     buffer_add_text(text, buffer_text(&intake->notes));
@@ -47,9 +48,8 @@ bool report_write(Intake *intake) {
         buffer_add(text, "\n", 1);
     }
     add_count(text, _("Responses not added, as the dataset has them already: %lld"),
-              report->repeated);
-    add_count(text, _("Stored marks that the file corrected: %lld"), report->corrected);
-    add_count(text, _("Responses of the earlier copy that were replaced: %lld"), report->replaced);
+              report->merge.repeated);
+    buffer_add_text(text, buffer_text(&report->merge.notes));
     int bare = 0;
     for (size_t q = 0; q < intake->catalog.questions.count; q++)
         bare += !intake->catalog.questions.items[q].concept_count;
@@ -59,6 +59,8 @@ bool report_write(Intake *intake) {
 
 void import_report_free(ImportReport *report) {
     buffer_free(&report->text);
+    buffer_free(&report->changed_marks);
+    merge_report_free(&report->merge);
     table_free(&report->sample);
     table_free(&report->grid);
     free(report->columns.items);

@@ -1,15 +1,24 @@
 /* The Data pane's state, and what its files call in each other. */
 #pragma once
 
+#include "app/edits.h"
 #include "data/statistics.h"
 #include "formats/export/listing.h"
+#include "ui/derived.h"
 #include "ui/panes/data/import.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/text_view.h"
 
 #include <limits.h>
 
-typedef enum { VIEW_OVERVIEW, VIEW_RESPONSES, VIEW_QUESTIONS, VIEW_COUNT } DataView;
+typedef enum {
+    VIEW_OVERVIEW,
+    VIEW_RESPONSES,
+    VIEW_QUESTIONS,
+    VIEW_TESTS,
+    VIEW_STUDENTS,
+    VIEW_COUNT
+} DataView;
 enum { PART_DATASETS, PART_REPORT, PART_CONCEPTS, PART_COUNT };
 
 typedef struct DataPane DataPane;
@@ -22,13 +31,20 @@ typedef struct {
     int shown[LISTING_COLUMNS]; /* the table's column for each of the list's */
 } ResponseList;
 
-/* How things stood before a change: a response, or else a question's concepts. */
+/* What the open prompt or question is about. */
 typedef struct {
     int64_t dataset;
-    Response response;
-    const char *question, *concepts;
-    bool predicted;
-} Undo;
+    const char *subject; /* a question, test or concept */
+    TextEdit *edit;
+    int student; /* their stored number, or -1 */
+    int64_t response, change;
+    const char **ids; /* of the students being picked from */
+    Arena storage;
+} OpenEdit;
+
+typedef struct {
+    int64_t dataset, change;
+} OwnChange;
 
 /* The import being set up. It outlasts its dialog, which opens again if the import fails. */
 typedef struct {
@@ -56,22 +72,20 @@ struct DataPane {
     Rect parts[PART_COUNT];
     int focus;
 
-    const Log *log; /* held; what `statistics` are of */
-    Statistics statistics;
-    Task *counting;
-    List concept_list, question_list;
-    ListColumn question_columns[5];
+    const Log *log;        /* what `statistics` are of */
+    Statistics statistics; /* of `counts` */
+    Derived counts;
+    List concept_list, question_list, test_list, student_list;
+    ListColumn question_columns[7];
+    int question_shown[7]; /* what each of those columns is */
 
     Input words;
     bool typing;
-    struct Found *found;
-    Task *searching;
+    Derived found;
     ResponseList responses;
 
-    Undo editing;               /* what the open prompt will change */
-    const char *doomed_student; /* whom the open question is about removing */
-    ARRAY(Undo) undos;
-    Arena undo_texts;
+    OpenEdit editing;
+    ARRAY(OwnChange) own_changes; /* made here, so u undoes them without asking */
 
     Setup setup;
 };
@@ -87,6 +101,9 @@ void overview_free(DataPane *pane);
 void questions_show(DataPane *pane);
 void questions_add_concepts(const Log *log, int question, Buffer *out);
 
+/* rosters.c: the lists of tests and of students. */
+void rosters_show(DataPane *pane);
+
 /* response_list.c. The table must stay until the next is shown. */
 void response_list_show(ResponseList *view, DataPane *pane, const Table *table);
 const char *response_list_text(const ResponseList *view, int row, int column);
@@ -101,13 +118,42 @@ void responses_free(DataPane *pane);
 const Response *responses_selected(const DataPane *pane);
 const char *responses_selected_text(const DataPane *pane, int listing_column);
 
-/* edits.c: actions. */
-void edit_mark(App *app, void *self);
-void edit_concepts(App *app, void *self);
-void edit_undo(App *app, void *self);
-void edit_forget(App *app, void *self);
-void edit_delete(App *app, void *self);
+/* edits.c. After an edit, shows and remembers what was done. Returns `ok`. */
+bool edits_report(App *app, DataPane *pane, bool ok, const EditResult *done);
+
+/* Frees the room of what a killed import, or an undone one, has left. */
+void edits_sweep(App *app);
+
+/* Undoes the last change that was made here, unless someone else has made one since. */
+bool edits_undo_own(App *app, DataPane *pane, EditResult *done, Error *error);
+
+/* Starts `editing` afresh, and checks that its dataset is still the current one. */
+void edits_open(DataPane *pane, const char *subject);
+bool edits_still_current(const DataPane *pane, Error *error);
+
+/* Actions, in edits.c, student_edits.c, test_form.c and exporting.c. */
+void ask_mark(App *app, void *self);
+void ask_new_mark(App *app, void *self);
+void ask_concepts(App *app, void *self);
+void ask_key(App *app, void *self);
+void ask_full_marks(App *app, void *self);
+void ask_wording(App *app, void *self);
+void ask_concept_name(App *app, void *self);
+void ask_strand(App *app, void *self);
+void ask_test_name(App *app, void *self);
+void ask_test_date(App *app, void *self);
+void ask_remove_test(App *app, void *self);
+void ask_undo(App *app, void *self);
+void ask_class(App *app, void *self);
+void ask_merge(App *app, void *self);
+void ask_forget(App *app, void *self);
+void ask_delete(App *app, void *self);
+void ask_new_test(App *app, void *self);
+void ask_marks(App *app, void *self);
 void edit_export(App *app, void *self);
+
+/* grid.c: typing the marks of a test. */
+void grid_open(App *app, DataPane *pane, const char *dataset, const char *test);
 
 /* import_dialog.c */
 void setup_begin(App *app, void *self);

@@ -158,17 +158,18 @@ static void replace(App *app, void *context) {
 static void show_result(App *app, DataPane *pane, const ImportReport *report) {
     shared_choose_dataset(app, report->dataset.name);
     pane->view = VIEW_OVERVIEW;
-    pane->undos.count = 0;
-    if (!report->added && !report->corrected) {
+    pane->own_changes.count = 0;
+    if (!report->added && !report->merge.corrected) {
         dialog_message(app, _("No responses were added"), buffer_text(&report->text));
         return;
     }
     if (report->assessment)
         app_open(app, PANE_CLASS,
                  &(Target){.dataset = report->dataset.name, .test = report->assessment});
-    if (report->corrected)
+    if (report->merge.corrected)
         app_status(app, _("Imported %lld responses into '%s', and changed %lld."),
-                   (long long)report->added, report->dataset.name, (long long)report->corrected);
+                   (long long)report->added, report->dataset.name,
+                   (long long)report->merge.corrected);
     else
         app_status(app, _("Imported %lld responses into '%s'."), (long long)report->added,
                    report->dataset.name);

@@ -53,8 +53,11 @@ static double concept_number(void *context, int row, int column) {
 
 static void concept_text(void *context, int row, int column, Buffer *out) {
     double number = concept_number(context, row, column);
-    if (column == CONCEPT_NAME)
-        buffer_add_text(out, ((DataPane *)context)->log->concepts.text[row]);
+    const Log *log = ((DataPane *)context)->log;
+    if (column == CONCEPT_NAME && log->strand[row] >= 0)
+        buffer_printf(out, "%s (%s)", log->concepts.text[row], log->strands.text[log->strand[row]]);
+    else if (column == CONCEPT_NAME)
+        buffer_add_text(out, log->concepts.text[row]);
     else if (column != CONCEPT_BAR && !isnan(number))
         buffer_printf(out, column == CONCEPT_RIGHT ? "%.0f%%" : "%.0f", number);
 }
@@ -67,15 +70,30 @@ static bool draw_concept_bar(void *context, int row, int column, Rect cell) {
     return column == CONCEPT_BAR;
 }
 
-/* Takes over the statistics, which are of `log`. */
-static void show_statistics(DataPane *pane, const Log *log, Statistics statistics) {
+typedef struct {
+    DerivedResult head;
+    Statistics statistics;
+} Counts;
+
+static bool count(void *result, Progress *progress UNUSED, Error *error) {
+    Counts *counts = result;
+    return statistics_count(counts->head.log, &counts->statistics, error);
+}
+
+static void release_counts(void *result) {
+    arena_free(&((Counts *)result)->statistics.storage);
+}
+
+void overview_count(App *app, DataPane *pane) {
+    static const DerivedType COUNTS = {N_("Counting"), DERIVED_FROM_LOG, sizeof(Counts),
+                                       .work = count, .release = release_counts};
     static const ListColumn COLUMNS[] = {
         {N_("concept"), 0, false}, {"", 8, true}, {N_("answers"), 7, true}, {N_("right"), 5, true}};
-    shared_hold(log);
-    shared_release(pane->log);
-    arena_free(&pane->statistics.storage);
-    pane->log = log;
-    pane->statistics = statistics;
+    if (!derived_update(app, &pane->counts, &COUNTS, NULL, NULL))
+        return;
+    const Counts *counts = pane->counts.shown;
+    const Log *log = pane->log = counts ? counts->head.log : NULL;
+    pane->statistics = counts ? counts->statistics : (Statistics){0};
     list_set(&pane->concept_list,
              (ListSource){COLUMNS, COUNT_OF(COLUMNS), log ? log->concepts.count : 0, pane,
                           concept_text, concept_number, .draw = draw_concept_bar});
@@ -84,41 +102,7 @@ static void show_statistics(DataPane *pane, const Log *log, Statistics statistic
     pane->concept_list.cursor = 0;
     pane->concept_list.empty = log ? _("None yet; give them in the Questions view.") : "";
     questions_show(pane);
-}
-
-typedef struct {
-    DataPane *pane;
-    const Log *log;
-    Statistics statistics;
-} Counting;
-
-static bool count(void *context, Workspace *workspace UNUSED, Progress *progress UNUSED,
-                  Error *error) {
-    Counting *counting = context;
-    return statistics_count(counting->log, &counting->statistics, error);
-}
-
-static void counted(App *app, void *context, const Error *error) {
-    Counting *counting = context;
-    if (error)
-        arena_free(&counting->statistics.storage);
-    else
-        show_statistics(counting->pane, counting->log, counting->statistics);
-    app_error(app, error);
-    free(counting);
-}
-
-void overview_count(App *app, DataPane *pane) {
-    const Log *log = shared_log(app);
-    task_abandon(&pane->counting);
-    if (!log || (pane->log && pane->log->dataset != log->dataset))
-        show_statistics(pane, NULL, (Statistics){0});
-    Counting *counting = log && log != pane->log ? calloc(1, sizeof *counting) : NULL;
-    if (!counting)
-        return;
-    *counting = (Counting){.pane = pane, .log = log};
-    task_start(app, (TaskSpec){_("Counting"), count, counted, counting, &pane->counting, log,
-                               .view_only = true});
+    rosters_show(pane);
 }
 
 static void draw_lengths(const Statistics *statistics, Rect area) {
@@ -164,8 +148,9 @@ bool overview_key(App *app, DataPane *pane, const Key *key) {
 }
 
 void overview_free(DataPane *pane) {
-    shared_release(pane->log);
-    arena_free(&pane->statistics.storage);
+    derived_free(&pane->counts);
+    list_free(&pane->test_list);
+    list_free(&pane->student_list);
     arena_free(&pane->listed);
     list_free(&pane->dataset_list);
     list_free(&pane->concept_list);

@@ -4,7 +4,15 @@
 #include "ui/panes/data/data.h"
 #include "ui/panes/describe.h"
 
-enum { QUESTION_ID, QUESTION_CONCEPTS, QUESTION_ANSWERS, QUESTION_RIGHT, QUESTION_TEXT };
+enum {
+    QUESTION_ID,
+    QUESTION_CONCEPTS,
+    QUESTION_ANSWERS,
+    QUESTION_RIGHT,
+    QUESTION_KEY,
+    QUESTION_MARKS,
+    QUESTION_TEXT
+};
 
 void questions_add_concepts(const Log *log, int question, Buffer *out) {
     for (int i = log->concept_first[question]; i < log->concept_first[question + 1]; i++)
@@ -12,41 +20,60 @@ void questions_add_concepts(const Log *log, int question, Buffer *out) {
 }
 
 static double number(void *context, int row, int column) {
-    Frequency count = ((DataPane *)context)->statistics.questions[row];
+    const DataPane *pane = context;
+    Frequency count = pane->statistics.questions[row];
+    column = pane->question_shown[column];
+    if (column == QUESTION_MARKS)
+        return pane->log->full_marks[row] > 0 ? pane->log->full_marks[row] : NAN;
     return column == QUESTION_RIGHT ? 100.0 * (double)count.right / (double)count.answers
                                     : (double)count.answers;
 }
 
-static void text(void *context, int row, int column, Buffer *out) {
-    const Log *log = ((DataPane *)context)->log;
+static void text(void *context, int row, int place, Buffer *out) {
+    const DataPane *pane = context;
+    const Log *log = pane->log;
+    int column = pane->question_shown[place];
     if (column == QUESTION_ID) {
         buffer_add_text(out, log->questions.text[row]);
     } else if (column == QUESTION_TEXT) {
         readable_add(out, log->question_text[row]);
+    } else if (column == QUESTION_KEY) {
+        buffer_add_text(out, log->question_answer[row]);
     } else if (column == QUESTION_CONCEPTS) {
         questions_add_concepts(log, row, out);
         if (log->concepts_predicted[row])
             buffer_printf(out, " %s", _("(predicted)"));
-    } else if (!isnan(number(context, row, column))) {
-        buffer_printf(out, column == QUESTION_RIGHT ? "%.0f%%" : "%.0f",
-                      number(context, row, column));
+    } else if (!isnan(number(context, row, place))) {
+        buffer_printf(out,
+                      column == QUESTION_RIGHT   ? "%.0f%%"
+                      : column == QUESTION_MARKS ? "%g"
+                                                 : "%.0f",
+                      number(context, row, place));
     }
 }
 
 void questions_show(DataPane *pane) {
     enum { WIDEST_ID = 32 };
-    static const ListColumn COLUMNS[] = {{N_("question"), 0, false},
-                                         {N_("concepts"), 0, false},
-                                         {N_("answers"), 7, true},
-                                         {N_("right"), 5, true},
+    static const ListColumn COLUMNS[] = {{N_("question"), 0, false}, {N_("concepts"), 0, false},
+                                         {N_("answers"), 7, true},   {N_("right"), 5, true},
+                                         {N_("key"), 4, false},      {N_("out of"), 6, true},
                                          {N_("text"), 0, false}};
     int count = pane->log ? pane->log->questions.count : 0;
-    bool worded = false;
-    for (int q = 0; q < count; q++)
-        worded |= *pane->log->question_text[q];
-    ListColumn *columns = memcpy(pane->question_columns, COLUMNS, sizeof COLUMNS);
-    if (worded) /* the wording needs the room more than short ids do */
+    bool wanted[COUNT_OF(COLUMNS)] = {true, true, true,
+                                      true, [QUESTION_MARKS] = count && pane->log->full_marks};
+    for (int q = 0; q < count; q++) {
+        wanted[QUESTION_TEXT] |= *pane->log->question_text[q] != '\0';
+        wanted[QUESTION_KEY] |= *pane->log->question_answer[q] != '\0';
+    }
+    ListColumn *columns = pane->question_columns;
+    int shown = 0;
+    for (int column = 0; column < COUNT_OF(COLUMNS); column++) {
+        columns[shown] = COLUMNS[column];
+        pane->question_shown[shown] = column;
+        shown += wanted[column];
+    }
+    if (wanted[QUESTION_TEXT]) /* the wording needs the room more than short ids do */
         columns[QUESTION_ID].width = width_of_texts(pane->log->questions.text, count, 1, WIDEST_ID);
-    list_set(&pane->question_list, (ListSource){columns, COUNT_OF(COLUMNS) - !worded, count, pane,
-                                                text, .number = number});
+    list_set(&pane->question_list,
+             (ListSource){columns, shown, count, pane, text, .number = number});
 }

@@ -52,7 +52,7 @@ static bool draw_question(void *context, int row, int column, Rect cell) {
 void response_list_show(ResponseList *view, DataPane *pane, const Table *table) {
     static const char *const TITLES[LISTING_COLUMNS] = {
         N_("id"),   N_("student"), N_("question"), N_("concepts"),
-        N_("mark"), N_("points"),  N_("time")};
+        N_("mark"), N_("points"),  N_("time"),     N_("chosen")};
     int count = 0, rows = (int)table_rows(table);
     view->pane = pane;
     view->table = table;

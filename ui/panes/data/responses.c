@@ -5,60 +5,54 @@
 
 enum { MOST_LISTED = 20000 };
 
-typedef struct Found {
-    DataPane *pane;
-    int64_t dataset;
+typedef struct {
+    int64_t dataset, anonymous; /* the subject */
+    int64_t revision;
+    char words[LONGEST_LINE_INPUT + 8 - LONGEST_LINE_INPUT % 8];
+} SearchRequest;
+
+typedef struct {
+    DerivedResult head;
     Search search;
     Table table;
-    char words[LONGEST_LINE_INPUT + 1];
 } Found;
 
-static void free_found(Found *found) {
-    if (!found)
-        return;
+static bool search(void *result, Progress *progress, Error *error) {
+    Found *found = result;
+    const SearchRequest *request = found->head.request;
+    found->search =
+        (Search){.words = request->words, .anonymous = request->anonymous, .most = MOST_LISTED};
+    return listing_search(found->head.workspace, request->dataset, &found->search, &found->table,
+                          progress, error);
+}
+
+static void release_found(void *result) {
+    Found *found = result;
     table_free(&found->table);
     free(found->search.responses.items);
-    free(found);
-}
-
-static void show(DataPane *pane, Found *found) {
-    response_list_show(&pane->responses, pane, &found->table);
-    pane->responses.list.empty = _("No response matches; Esc clears the search.");
-    free_found(pane->found);
-    pane->found = found;
-}
-
-static bool search(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Found *found = context;
-    return listing_search(workspace, found->dataset, &found->search, &found->table, progress,
-                          error);
-}
-
-static void searched(App *app, void *context, const Error *error) {
-    Found *found = context;
-    if (error)
-        free_found(found);
-    else
-        show(found->pane, found);
-    app_error(app, error);
 }
 
 void responses_search(App *app, DataPane *pane) {
-    Found *found = calloc(1, sizeof *found);
-    if (!found) {
-        app_status(app, "%s", _("out of memory"));
+    static const DerivedType SEARCH = {N_("Searching"),
+                                       DERIVED_FROM_WORKSPACE,
+                                       sizeof(Found),
+                                       sizeof(SearchRequest),
+                                       search,
+                                       .subject_size = offsetof(SearchRequest, revision),
+                                       .release = release_found};
+    static const Table NOTHING;
+    SearchRequest request = {pane->current.id, shared_names_hidden(app), pane->current.revision,
+                             ""};
+    snprintf(request.words, sizeof request.words, "%s", input_text(&pane->words));
+    if (!derived_update(app, &pane->found, &SEARCH, NULL, &request))
         return;
-    }
-    found->pane = pane;
-    found->dataset = pane->current.id;
-    snprintf(found->words, sizeof found->words, "%s", input_text(&pane->words));
-    found->search =
-        (Search){.words = found->words, .anonymous = shared_names_hidden(app), .most = MOST_LISTED};
-    task_start(app, (TaskSpec){_("Searching"), search, searched, found, &pane->searching,
-                               .view_only = true});
+    const Found *found = pane->found.shown;
+    response_list_show(&pane->responses, pane, found ? &found->table : &NOTHING);
+    pane->responses.list.empty = _("No response matches; Esc clears the search.");
 }
 
 void responses_draw(App *app, DataPane *pane, Rect area) {
+    const Found *found = pane->found.shown;
     Rect line = rect_inset(rect_cut_top(&area, 1), 1, 0);
     draw_span(&line, pane->typing ? STYLE_ACCENT : STYLE_DIM, "/ ");
     pane->words.placeholder = _("find by student, class, question or concept, and right or wrong");
@@ -67,13 +61,11 @@ void responses_draw(App *app, DataPane *pane, Rect area) {
         app_hints(app, _("Enter keep  Esc clear"));
     char title[128];
     snprintf(title, sizeof title,
-             pane->found && pane->found->search.more ? _("The first %d; / finds the others")
-                                                     : _("Responses: %d"),
+             found && found->search.more ? _("The first %d; / finds the others")
+                                         : _("Responses: %d"),
              pane->responses.list.count);
-    if (pane->found)
+    if (derived_draw_until_shown(&pane->found, area))
         list_draw_boxed(&pane->responses.list, area, title, !pane->typing);
-    else if (pane->searching)
-        task_draw(pane->searching, area);
 }
 
 bool responses_key(App *app, DataPane *pane, const Key *key) {
@@ -95,8 +87,9 @@ bool responses_key(App *app, DataPane *pane, const Key *key) {
 }
 
 const Response *responses_selected(const DataPane *pane) {
-    int row = pane->found ? list_row(&pane->responses.list) : -1;
-    return row < 0 ? NULL : &pane->found->search.responses.items[row];
+    const Found *found = pane->found.shown;
+    int row = found ? list_row(&pane->responses.list) : -1;
+    return row < 0 ? NULL : &found->search.responses.items[row];
 }
 
 const char *responses_selected_text(const DataPane *pane, int listing_column) {
@@ -104,11 +97,10 @@ const char *responses_selected_text(const DataPane *pane, int listing_column) {
 }
 
 void responses_free(DataPane *pane) {
-    task_abandon(&pane->searching);
+    derived_free(&pane->found);
     list_free(&pane->responses.list);
     input_free(&pane->words);
-    free_found(pane->found);
     pane->responses.list = (List){0};
     pane->words = (Input){0};
-    pane->found = NULL;
+    pane->found = (Derived){0};
 }
