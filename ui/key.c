@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Over a slow link, the bytes of one arrow key may arrive 30 ms apart. */
-static const double LONE_ESCAPE_SECONDS = 0.05, SEQUENCE_SECONDS = 0.5, PASTE_SECONDS = 2;
+static const double LONE_ESCAPE_SECONDS = 0.075, SEQUENCE_SECONDS = 0.5, PASTE_SECONDS = 2;
 
 enum { PASTE_START = 200, PASTE_END = 201, OLD_MOUSE_LENGTH = 6, OLD_MOUSE_OFFSET = 32 };
 

@@ -1,6 +1,7 @@
 """The Data pane."""
 
 import re
+import time
 
 from cli.datasets import answers, concepts, load
 
@@ -105,3 +106,11 @@ def test_an_error_points_to_its_field(ktlab, workbench):
     screen = workbench().press("i").type("marks.csv").press("Enter")
     screen.wait("the field", "▸ Default marks").type("5").press("Enter")
     screen.wait("Imported 2 responses").quit()
+
+
+def test_an_arrow_key_may_arrive_slowly(ktlab, workbench):
+    load(ktlab, SHEET)
+    ktlab.write("week.csv", SHEET)
+    screen = choose(workbench(), "week.csv").wait("The marks as read").send("\x1b")
+    time.sleep(0.03)
+    screen.send("[C").wait("a new dataset")

@@ -61,9 +61,9 @@ void checksum_row(Checksum *checksum, const char *total, const Row *cells) {
     checksum->row = (RowSum){0};
 }
 
-/* One slip is allowed beside a right sum, two from eight rows on, and then one row in ten. */
+/* One slip is allowed beside two right sums, two from eight rows on, and then one row in ten. */
 static int64_t most_slips(int64_t rows) {
-    return rows < 2 ? 0 : rows < 8 ? 1 : MAX(2, rows / 10);
+    return rows < 3 ? 0 : rows < 8 ? 1 : MAX(2, rows / 10);
 }
 
 bool checksum_judge(const Checksum *checksum, Buffer *slips, int64_t *line, Error *error) {

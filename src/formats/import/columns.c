@@ -19,7 +19,7 @@ static const struct {
          "student|itestid|user|learner|pupil|sid|uuid|rollno|rollnumber|admissionno|"
          "candidatenumber|idnumber|username|用户名|账号|emailaddress|email|"
          "studentemail|电子邮件地址|邮箱|座号|座號|座位号|examinee|personid|person|"
-         "studentidnumber|zipgradeid|externalid|subjectid|rownames"},
+         "studentidnumber|zipgradeid|externalid|subjectid"},
     [ROLE_QUESTION] =
         {"question",
          "questionid|problemid|itemid|exerciseid|题号|題號|题目id|题目编号|试题编号|试题id|"

@@ -82,6 +82,9 @@ static bool find_columns(Intake *intake, Analysis *analysis) {
     layout_prefer(intake, columns, ROLE_STUDENT, columns_named(&lead, "id|sisid"));
     if (columns->at[ROLE_STUDENT] == 1 && !columns_have(columns, ROLE_NAME))
         layout_prefer(intake, columns, ROLE_NAME, 0);
+    if (!columns_have(columns, ROLE_TIME) && intake->header + 1 < intake->head_count &&
+        strstr(row_cell(header + 1, lead.count - 2), " UTC")) /* before the attempt's number */
+        layout_prefer(intake, columns, ROLE_TIME, lead.count - 2);
     intake_note_columns(intake, header, columns);
     int end = analysis->questions.items[analysis->questions.count - 1].answer + 2;
     bool closed = end + CLOSING_COLUMNS == row_width(header) && !is_new_item(header, end - 2);

@@ -94,12 +94,16 @@ static bool map_columns(const Intake *intake, const Row *header, Columns *column
     if (columns_map(header, intake->map, columns, error))
         return true;
     bool elsewhere = false;
+    int lacking = -1;
     for (int role = 0; role < ROLE_COUNT; role++) {
-        if (columns->at[role] == MAP_NOT_FOUND && !intake->in_companion[role])
-            return false;
-        elsewhere |= columns->at[role] == MAP_NOT_FOUND;
+        elsewhere |= columns->at[role] == MAP_NOT_FOUND && intake->in_companion[role];
+        lacking =
+            columns->at[role] == MAP_NOT_FOUND && !intake->in_companion[role] ? role : lacking;
     }
-    return elsewhere && error->kind != ERROR_USAGE;
+    return elsewhere && error->kind != ERROR_USAGE &&
+           (lacking < 0 ||
+            error_set(error, _("none of the files has the column that --map names for '%s'"),
+                      role_name(lacking)));
 }
 
 bool layout_columns(const Intake *intake, int row, Columns *columns) {
@@ -128,13 +132,16 @@ void layout_student_columns(const Intake *intake, const Row *lead, Columns *colu
 bool layout_names_student(const Columns *columns, const Row *row) {
     static const Role NAMING[] = {ROLE_STUDENT, ROLE_NAME, ROLE_GIVEN_NAME, ROLE_SURNAME};
     const char *first = NULL;
+    bool several = false;
     for (int i = 0; i < COUNT_OF(NAMING); i++) {
         const char *cell = columns_cell(columns, row, NAMING[i]);
-        if (*cell && first && strcmp(cell, first) != 0)
-            return true;
-        first = *cell ? cell : first;
+        if (word_place(cell, "Total|Average|合计|平均分") >= 0) /* the numbering may run on */
+            return false;
+        several |= *cell && first && strcmp(cell, first) != 0;
+        first = *cell && !first ? cell : first;
     }
-    return first && !label_is_summary(first, true);
+    return several || (first && strcmp(first, "-") != 0 && !label_is_summary(first, true) &&
+                       (row_filled(row) > 1 || row->unterminated));
 }
 
 int layout_total(Intake *intake, int column) {

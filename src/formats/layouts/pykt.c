@@ -43,6 +43,11 @@ static bool read_rows(Intake *intake, Arena *arena) {
     intake_note_columns(intake, header, &columns);
     intake_pass_header(intake);
     for (Row row; intake_next(intake, &row); arena_reset(arena)) {
+        if (!strpbrk(row_cell(&row, at[2]), "0123456789") &&
+            !layout_names_student(&columns, &row)) {
+            intake_skip(intake, &row);
+            continue;
+        }
         Row lists[LIST_COUNT];
         for (int i = 0; i < LIST_COUNT; i++)
             if (!split_list(row_cell(&row, at[i]), arena, &lists[i]))

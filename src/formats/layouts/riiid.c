@@ -68,7 +68,8 @@ static bool read_riiid(Intake *intake) {
     intake_pass_header(intake);
     bool ok = true;
     for (Row row; ok && intake_next(intake, &row); intake->report->rows++) {
-        if (word_place(row_cell(&row, bundles.type), "1|True|true") >= 0)
+        if (word_place(row_cell(&row, bundles.type), "1|True|true") >= 0 ||
+            (row_filled(&row) == 1 && !row.unterminated))
             intake_skip(intake, &row);
         else
             ok =

@@ -31,10 +31,13 @@ static bool find_columns(const Intake *intake, int row, Columns *columns) {
         columns->at[ROLE_NAME] = columns->at[ROLE_STUDENT];
         columns->at[ROLE_STUDENT] = -1;
     }
-    /* The corner may be blank, or be split as in "姓名\题号". */
+    /* The corner may be blank, be split as in "姓名\题号", or be what R and pandas call a blank
+     * one. */
     bool corner =
-        word_has(header->cell[0], "姓名|学生") || (!*header->cell[0] && row_filled(header) > 1 &&
-                                                   row_filled(header) == row_width(header) - 1);
+        word_place(header->cell[0], "rownames|row.names|rowname|X|...1|Unnamed: 0") >= 0 ||
+        word_has(header->cell[0], "姓名|学生") ||
+        (!*header->cell[0] && row_filled(header) > 1 &&
+         row_filled(header) == row_width(header) - 1);
     if (!columns_identify_students(columns) && corner)
         layout_prefer(intake, columns, ROLE_NAME, 0);
     return ok && columns_identify_students(columns) && !columns_have(&all, ROLE_QUESTION) &&
@@ -251,6 +254,19 @@ bool sheet_has_marks(const Intake *intake) {
     return false;
 }
 
+/* The sheet that Google Forms keeps up to date starts with a time, and has scores such as "2 / 3".
+ */
+static bool is_linked_to_form(const Intake *intake) {
+    const Row *first = &intake->head[intake->head_count - 1];
+    bool scored = false;
+    for (int i = 1; i <= 3; i++) {
+        Mark mark;
+        scored |= strstr(row_cell(first, i), " / ") && mark_parse(first->cell[i], &mark) &&
+                  role_rank(ROLE_TOTAL, row_cell(&intake->head[intake->header], i)) >= 0;
+    }
+    return scored && strchr(first->cell[0], ':');
+}
+
 static bool read_sheet(Intake *intake) {
     Sheet sheet = {.header = &intake->head[intake->header]};
     find_columns(intake, intake->header, &sheet.columns);
@@ -258,6 +274,7 @@ static bool read_sheet(Intake *intake) {
     for (int i = 0; i < intake->head_count && i <= intake->header + 1; i++)
         if (i >= intake->header || rows_are_ragged(intake->rows) || row_filled(sheet.header) == 1)
             sheet.width = MAX(sheet.width, intake->head[i].count);
+    sheet.holds_answers = is_linked_to_form(intake);
     find_lists(&sheet);
     sheet.tallies = ARENA_NEW(&intake->file_storage, CellCounts, sheet.width);
     Grid grid = {.total = -1};

@@ -52,13 +52,14 @@ bool sheet_labels_concepts(const char *cell) {
            word_place(key, "strand|domain|contentarea|unit") >= 0;
 }
 
-/* "2. Mean" and "Q3 Percent (2 pts)" are questions about statistics, and "Q1 Total" is none. */
+/* "2. Mean" and "3: Total cost (2 pts)" are questions, and "Q1 Total" is none. */
 static bool names_a_topic(const char *label, bool has_maximum) {
     char word[WORD_SIZE];
     word_folded(label, word);
     const char *number = word + strspn(word, "question .") + (strncmp(word, "第", 3) ? 0 : 3);
     return *number >= '0' && *number <= '9' && (has_maximum || word_has(number, ".|:|、")) &&
-           !word_has(number, "total|rank|小计|合计|总分|总计|得分率|正确率|平均分|排名|名次");
+           !word_has(number, "小计|合计|总分|总计|得分率|正确率|平均分|排名|名次") &&
+           !(word_has(number, "total|rank") && label_is_summary(number, true));
 }
 
 /* A header of two rows: the upper names a section, once or in a merged cell. */
@@ -193,7 +194,16 @@ static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at
         maximum = intake->options->maximum > 0 ? intake->options->maximum : NAN;
     added->maximum = maximum;
     added->choices = intake_use(intake, at->choices);
-    if (at->choices < 0 && cells_are_answers(&sheet->tallies[column], key, maximum, !*own))
+    if (sheet->holds_answers && !*key) {
+        intake->line = sheet->header->line;
+        intake->column = label;
+        return error_set(
+            intake->error,
+            _("this sheet of a form holds answers, and not marks; download the responses "
+              "from the form itself as CSV, or add a row with the key"));
+    }
+    if (sheet->holds_answers ||
+        (at->choices < 0 && cells_are_answers(&sheet->tallies[column], key, maximum, !*own)))
         added->key = key;
     intake_key(intake, added->question, key);
     intake_text(intake, added->question, row_cell(&describing[SHEET_TEXTS], column));
@@ -251,11 +261,16 @@ bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid) {
     for (int i = 0; i < sheet->width; i++)
         numbered |= candidates[i].wanted && candidates[i].numbered;
     for (int i = 0; ok && i < sheet->width; i++)
-        if (is_question(sheet, candidates, i, numbered))
+        if (is_question(sheet, candidates, i, numbered) ||
+            (candidates[i].wanted &&
+             names_find(&intake->bank.question_ids, candidates[i].label) >= 0))
             ok = add_question(intake, sheet, &candidates[i], i, sectioned, grid);
     if (ok) {
-        find_binary_marks(intake, sheet, grid);
         sheet_find_total(intake, sheet, candidates, grid);
+        find_binary_marks(intake, sheet, grid);
+        if (grid->lost)
+            intake_note(intake,
+                        _("The cells are read as points lost, and an empty one as full marks."));
     }
     if (ok && !grid->columns.count)
         intake->line = sheet->header->line;

@@ -5,6 +5,8 @@
 
 enum { FURTHEST_PARTNER = 200 }; /* columns between a question's answers and its marks */
 
+enum { FEWEST_LOST_ROWS = 4 }; /* whose totals show points lost; two may by chance */
+
 /* What students wrote is no mark, even where it reads "true" or "1". */
 bool sheet_holds_choices(const char *label) {
     char word[WORD_SIZE];
@@ -77,9 +79,6 @@ void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candida
     for (int i = 0; i < sheet->width; i++)
         if (is_lost_column(&candidates[i]) && (gains || !candidates[i].numbered))
             candidates[i].wanted = false;
-    if (grid->lost)
-        intake_note(intake,
-                    _("The cells are read as points lost, and an empty one as full marks."));
 }
 
 static bool is_read(const Sheet *sheet, const Grid *grid, int column) {
@@ -106,18 +105,22 @@ static int likeliest_total(const Sheet *sheet, const Candidate *candidates, cons
     return twice ? -1 : best;
 }
 
-/* Whether most of the first rows' cells add up to their totals, as answers would not. */
-static bool totals_show_marks(const Intake *intake, const Grid *grid) {
+/* Whether most of the first rows' cells, as points gained or `lost`, come to their totals. */
+static bool totals_agree(const Intake *intake, const Grid *grid, bool lost) {
     int agreeing = 0, differing = 0;
     for (int row = intake->header + 1; row < intake->head_count; row++) {
-        double total, sum = 0, points;
-        for (size_t i = 0; i < grid->columns.count; i++)
-            if (number_read(row_cell(&intake->head[row], grid->columns.items[i].column), &points))
+        double total, sum = 0, full = 0, points;
+        for (size_t i = 0; i < grid->columns.count; i++) {
+            const GridColumn *column = &grid->columns.items[i];
+            full += column->maximum;
+            if (number_read(row_cell(&intake->head[row], column->column), &points))
                 sum += points;
-        if (number_read(row_cell(&intake->head[row], grid->total), &total) && total > 0)
-            *(fabs(sum - total) <= 0.5 ? &agreeing : &differing) += 1;
+        }
+        bool telling = sum != full && 2 * sum != full; /* not the full marks, nor right both ways */
+        if (telling && number_read(row_cell(&intake->head[row], grid->total), &total) && total > 0)
+            *(fabs((lost ? full - sum : sum) - total) <= 0.5 ? &agreeing : &differing) += 1;
     }
-    return agreeing > 2 * differing;
+    return agreeing >= (lost ? FEWEST_LOST_ROWS : 1) + 5 * differing;
 }
 
 void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates, Grid *grid) {
@@ -134,7 +137,8 @@ void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candi
     if (grid->total >= sheet->width)
         grid->total = -1;
     if (grid->total >= 0) {
-        grid->certain = totals_show_marks(intake, grid);
+        grid->certain = totals_agree(intake, grid, false);
+        grid->lost |= !intake->options->cells && !grid->certain && totals_agree(intake, grid, true);
         checksum->header = candidates[grid->total].label;
         checksum->maximum = candidates[grid->total].maximum;
         if (isnan(checksum->maximum))

@@ -31,7 +31,8 @@ static bool find_columns(const Intake *intake, int row, Columns *columns) {
 static bool starts_at(Intake *intake, int row) {
     const Row *header = &intake->head[row];
     Columns columns;
-    if (!find_columns(intake, row, &columns) || columns.at[ROLE_QUESTION] != 0 ||
+    if (!find_columns(intake, row, &columns) || !columns_have(&columns, ROLE_QUESTION) ||
+        (columns.at[ROLE_QUESTION] && columns_identify_students(&columns)) ||
         columns_have(&columns, ROLE_CORRECT) || columns_have(&columns, ROLE_POINTS) ||
         row + 1 >= intake->head_count)
         return false;
@@ -76,12 +77,14 @@ static bool read_question(Intake *intake, Turned *turned, const Row *row) {
     const char *full = columns_cell(columns, row, ROLE_MAXIMUM),
                *key = columns_cell(columns, row, ROLE_KEY);
     Answer answer = answer_blank();
-    const char *label = grid_label(intake, row->cell[0], false, &answer.maximum);
+    const char *label =
+        grid_label(intake, columns_cell(columns, row, ROLE_QUESTION), false, &answer.maximum);
     if (!*label)
         return error_set(intake->error, _("the row names no question; fill that cell in"));
     if (*full && !number_read(full, &answer.maximum))
         return error_set(intake->error, _("'%.80s' is not a number; write the full marks"), full);
-    const GridColumn *added = grid_add(intake, &turned->grid, 0, label, NAN);
+    const GridColumn *added =
+        grid_add(intake, &turned->grid, columns->at[ROLE_QUESTION], label, NAN);
     if (!added || !intake_check_width(intake, row, intake->head[intake->header].count) ||
         !intake_concepts(intake, added->question, columns_cell(columns, row, ROLE_CONCEPTS),
                          CONCEPTS_TYPED))
@@ -100,7 +103,7 @@ static void check_totals(Intake *intake, const Turned *turned) {
     if (!number_read(columns_cell(&turned->columns, &turned->totals, ROLE_MAXIMUM),
                      &intake->checksum.maximum))
         intake->checksum.maximum = NAN;
-    intake->checksum.header = row_cell(&turned->totals, 0);
+    intake->checksum.header = columns_cell(&turned->columns, &turned->totals, ROLE_QUESTION);
     for (int i = 0; i < turned->totals.count && i < intake->head[intake->header].count; i++) {
         intake->checksum.row = turned->sums[i];
         checksum_row(&intake->checksum, turned->totals.cell[i], &turned->totals);
@@ -124,10 +127,13 @@ static bool read_turned(Intake *intake) {
     }
     intake->checksum.header = "";
     for (Row row; ok && intake_next(intake, &row);) {
-        bool total = role_rank(ROLE_TOTAL, row.cell[0]) >= 0;
+        const char *label = columns_cell(&turned.columns, &row, ROLE_QUESTION);
+        label = *label ? label : row.cell[0];
+        bool total = role_rank(ROLE_TOTAL, label) >= 0;
         if (total && !column_map_has(intake->map, role_name(ROLE_TOTAL)))
             ok = intake_keep_row(intake, &row, &turned.totals);
-        if (total || label_is_summary(row.cell[0], false))
+        if (total || label_is_summary(label, false) ||
+            (row_filled(&row) == 1 && !row.unterminated && !sheet_is_numbered_question(label)))
             intake_skip(intake, &row);
         else
             ok = read_question(intake, &turned, &row);

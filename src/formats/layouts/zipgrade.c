@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DAY = 86400 };
 enum { CHOICE, KEY, POINTS, VERDICT, SERIES };
 
 typedef struct {
@@ -45,7 +46,7 @@ static bool read_bubbles(Intake *intake, const Scans *scans, const Row *row, int
     const char *version = row_cell(row, scans->version), *quiz = row_cell(row, scans->quiz);
     const char *key = row_cell(row, at[KEY]), *verdict = row_cell(row, at[VERDICT]);
     char label[64];
-    bool first_version = !*version || word_place(version, "1|A|a") >= 0;
+    bool first_version = !*version || word_place(version, "1|1.0|A|a") >= 0;
     snprintf(label, sizeof label, first_version ? "Q%d" : "Q%d (%.20s)", number, version);
     intake->column = row_cell(&intake->head[intake->header], at[at[POINTS] < 0 ? CHOICE : POINTS]);
     answer.choice = row_cell(row, at[CHOICE]);
@@ -58,8 +59,10 @@ static bool read_bubbles(Intake *intake, const Scans *scans, const Row *row, int
         intake->report->blank++;
         return true;
     }
-    if ((answer.question =
-             intake_question(intake, strcmp(quiz, scans->first_quiz) ? quiz : NULL, label)) < 0)
+    if ((answer.question = intake_question(
+             intake,
+             !intake->options->assessment && strcmp(quiz, scans->first_quiz) != 0 ? quiz : NULL,
+             label)) < 0)
         return false;
     intake_key(intake, answer.question, key);
     if (at[CHOICE] >= 0 && !*answer.choice && !(answer.mark.points > 0))
@@ -106,17 +109,24 @@ static bool find_columns(Intake *intake, Scans *scans) {
     scans->total = layout_total(intake, columns_find_role(header, ROLE_TOTAL));
     const Row *first = header + (intake->header + 1 < intake->head_count);
     scans->first_quiz = row_cell(first, scans->quiz);
-    const char *title =
-        arena_printf(&intake->file_storage, "%s %.*s", scans->first_quiz,
-                     (int)strcspn(row_cell(first, columns_named(header, "quizcreated")), " "),
-                     row_cell(first, intake_use(intake, columns_named(header, "quizcreated"))));
-    return arena_ok(&intake->file_storage, intake->error) && intake_assessment(intake, title);
+    int created = intake_use(intake, columns_named(header, "quizcreated"));
+    double time;
+    Buffer title = {0};
+    buffer_printf(&title, "%s ", scans->first_quiz);
+    intake->line = first->line;
+    bool ok = intake_time(intake, row_cell(first, created), &time);
+    if (ok)
+        date_add_text(&title, floor(time / DAY) * DAY);
+    ok = ok && buffer_ok(&title, intake->error) && intake_assessment(intake, title.bytes);
+    buffer_free(&title);
+    return ok;
 }
 
 static bool read_zipgrade(Intake *intake) {
     Scans scans = {0};
     bool ok = find_columns(intake, &scans);
-    intake_pass_header(intake);
+    if (ok)
+        intake_pass_header(intake);
     for (Row row; ok && intake_next(intake, &row); intake->report->rows++)
         ok = intake_check_width(intake, &row, intake->head[intake->header].count) &&
              read_paper(intake, &scans, &row);
