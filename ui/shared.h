@@ -48,5 +48,8 @@ void shared_choose_student(App *app, int student);
 /* While names are hidden, no pane shows a student's name or id. */
 bool shared_names_hidden(const App *app);
 
-/* Appends the student's name, or a stand-in while names are hidden. */
+/* By student of a shared log: the name, followed by the id where others have that name too. */
+const char *const *shared_student_labels(const Log *log);
+
+/* Appends the student's label, or a stand-in while names are hidden. */
 void shared_add_student_name(const App *app, const Log *log, int student, Buffer *out);

@@ -10,6 +10,7 @@ typedef struct HeldLog {
     int holders;
     const char *name;
     int *stand_ins; /* by student: the number that shows while names are hidden */
+    const char **labels;
     struct HeldLog *next_retired;
 } HeldLog;
 
@@ -54,6 +55,32 @@ void shared_drop_log(App *app) {
     app_announce(app, CHANGED_DATASET | CHANGED_RUN | CHANGED_STUDENT);
 }
 
+static bool label_students(HeldLog *held, Error *error) {
+    Log *log = &held->log;
+    int students = log->students.count;
+    Names names = {0};
+    int *bearers = ARENA_NEW(&log->storage, int, students);
+    held->labels = ARENA_NEW(&log->storage, const char *, students);
+    bool ok = !log->storage.failed;
+    for (int s = 0; ok && s < students; s++) {
+        int name = names_add(&names, log->student_name[s]);
+        if ((ok = name >= 0))
+            bearers[name]++;
+    }
+    for (int s = 0; ok && s < students; s++) {
+        const char *name = log->student_name[s];
+        held->labels[s] = bearers[names_find(&names, name)] == 1
+                              ? name
+                              : arena_printf(&log->storage, "%s %s", name, log->students.text[s]);
+    }
+    names_free(&names);
+    return ok ? arena_ok(&log->storage, error) : error_memory(error);
+}
+
+const char *const *shared_student_labels(const Log *log) {
+    return ((const HeldLog *)log)->labels;
+}
+
 static bool load_log(void *context, Workspace *workspace, Progress *progress, Error *error) {
     HeldLog *held = context;
     if (!log_load(workspace, held->name, &held->log, progress, error))
@@ -66,7 +93,7 @@ static bool load_log(void *context, Workspace *workspace, Progress *progress, Er
         held->stand_ins[s] = s;
     Random random = random_seeded((uint64_t)(clock_seconds() * 1e9), 0);
     random_shuffle(&random, held->stand_ins, students);
-    return true;
+    return label_students(held, error);
 }
 
 static void log_loaded(App *app, void *context, const Error *error) {
@@ -114,7 +141,7 @@ const Log *shared_log(App *app) {
 /* Stand-ins are numbered out of order, since a place in the class list gives a student away. */
 void shared_add_student_name(const App *app, const Log *log, int student, Buffer *out) {
     if (!app->shared.names_hidden) {
-        buffer_add_text(out, log->student_name[student]);
+        buffer_add_text(out, shared_student_labels(log)[student]);
         return;
     }
     const HeldLog *held = (const HeldLog *)log;

@@ -1,6 +1,8 @@
 #include "insight/tables.h"
 
+#include "formats/cells/dates.h"
 #include "formats/cells/values.h"
+#include "insight/class/curves.h"
 
 void cell_name(Table *table, const Names *names, int number) {
     table_text(table, number < 0 ? NULL : names->text[number]);
@@ -26,6 +28,16 @@ void cell_concepts(Table *table, const Log *log, const int *concepts, int count)
 void cell_question_concepts(Table *table, const Log *log, int question) {
     const int *first = log->concept_first + question;
     cell_concepts(table, log, log->concept + first[0], first[1] - first[0]);
+}
+
+void cell_date(Table *table, double time) {
+    if (!time_is_date(time)) {
+        table_text(table, NULL);
+        return;
+    }
+    Buffer text = {0};
+    date_add_text(&text, time);
+    cell_buffer(table, &text);
 }
 
 void cell_student(Table *table, const Log *log, int student) {
@@ -81,40 +93,6 @@ void tables_class_concepts(Table *table, const Log *log, const ClassSummary *sum
         table_integer(table, row->weak_students);
         table_integer(table, row->answers);
     }
-}
-
-void tables_class_alerts(Table *table, const Log *log, const ClassSummary *summary) {
-    static const Column COLUMNS[] = {{"student", 0}, {"name", 0},   {"concept", 0}, {"alert", 0},
-                                     {"mastery", 4}, {"change", 4}, {"answers", 0}, {"reason", 0}};
-    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
-    for (const Alert *alert = summary->alerts; alert < summary->alerts + summary->alert_count;
-         alert++) {
-        Buffer reason = {0};
-        alert_reason(alert, &reason);
-        cell_student(table, log, alert->student);
-        cell_name(table, &log->concepts, alert->cell->concept);
-        table_text(table, alert_kind_name(alert->kind));
-        table_real(table, alert->cell->mastery);
-        table_real(table, alert->cell->change);
-        table_integer(table, alert->cell->answers);
-        cell_buffer(table, &reason);
-    }
-}
-
-void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassSummary *summary) {
-    static const Column COLUMNS[] = {
-        {"concept", 0}, {"size", 0}, {"student", 0}, {"name", 0}, {"mastery", 4}};
-    const Log *log = mastery->log;
-    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
-    for (const NeedGroup *group = summary->groups; group < summary->groups + summary->group_count;
-         group++)
-        for (int i = 0; i < group->count; i++) {
-            int student = group->students[i];
-            cell_name(table, &log->concepts, group->concept);
-            table_integer(table, group->count);
-            cell_student(table, log, student);
-            table_real(table, mastery_cell(mastery, student, group->concept)->mastery);
-        }
 }
 
 void tables_questions(Table *table, const Insight *insight, const ItemAnalysis *analysis) {

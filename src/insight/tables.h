@@ -12,8 +12,6 @@
 /* A row for each concept that one of the students has answered. Called again, it adds rows. */
 void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count);
 void tables_class_concepts(Table *table, const Log *log, const ClassSummary *summary);
-void tables_class_alerts(Table *table, const Log *log, const ClassSummary *summary);
-void tables_class_groups(Table *table, const ClassMastery *mastery, const ClassSummary *summary);
 void tables_questions(Table *table, const Insight *insight, const ItemAnalysis *analysis);
 void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analysis);
 void tables_student(Table *table, const Log *log, const StudentMastery *mastery);
@@ -28,8 +26,14 @@ void cell_assessment(Table *table, const Log *log, int assessment);
 void cell_concepts(Table *table, const Log *log, const int *concepts, int count);
 void cell_question_concepts(Table *table, const Log *log, int question);
 
+/* Empty unless the time is a date. */
+void cell_date(Table *table, double time);
+
 /* Two cells: the id and the name. */
 void cell_student(Table *table, const Log *log, int student);
+
+/* Empty unless the time is a date. */
+void cell_date(Table *table, double time);
 
 /* Two cells: the marks won and on offer, without decimals where they are whole. */
 void cell_marks(Table *table, double points, double possible);

@@ -1,4 +1,5 @@
 #include "app/demo.h"
+#include "insight/class/groups.h"
 #include "insight/class/summary.h"
 #include "store/datasets.h"
 #include "store/labels.h"
@@ -18,7 +19,11 @@ static void check_class(Workspace *workspace, Arena *arena) {
                   class_summarise(&mastery, "6B", arena, &summary, &error),
               &error);
     assert_int_equal(summary.student_count, 30);
-    assert_true(summary.concept_count >= 12 && summary.alert_count && summary.group_count);
+    assert_true(summary.concept_count >= 12);
+    NeedGroups groups;
+    assert_true(
+        groups_form(&mastery, summary.students, summary.student_count, arena, &groups, &error) &&
+        groups.count);
     insight_close(&insight);
     log_free(&log);
 }

@@ -1,8 +1,10 @@
 #include "ui/panes/describe.h"
 
 #include "base/text.h"
+#include "insight/class/curves.h"
 #include "text/readable.h"
-#include "ui/widgets/chart.h"
+
+#include <time.h>
 
 enum { SAMPLE = 256 };
 
@@ -34,6 +36,46 @@ void add_evidence(Buffer *out, const Mastery *cell) {
     add_marks(out, cell->points, cell->possible);
 }
 
+void add_share(Buffer *out, double share) {
+    if (!isnan(share))
+        buffer_printf(out, "%.0f%%", 100 * share);
+}
+
+static bool day_of(double time, struct tm *day) {
+    return time_is_date(time) && gmtime_r(&(time_t){(time_t)time}, day);
+}
+
+void add_day(Buffer *out, double time) {
+    struct tm day;
+    if (day_of(time, &day))
+        buffer_printf(out, "%d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
+ChartTick tick_of_occasion(int test, double time) {
+    ChartTick tick = {.x = NAN};
+    struct tm day;
+    if (day_of(time, &day) && strftime(tick.label, sizeof tick.label, "%m-%d", &day))
+        tick.x = time;
+    else if (test >= 0)
+        snprintf(tick.label, sizeof tick.label, "#%d", test + 1);
+    return tick;
+}
+
+void ticks_settle(ChartTick *ticks, int count) {
+    bool dated = true;
+    for (int i = 0; i < count; i++)
+        dated &= i ? ticks[i].x > ticks[i - 1].x : !isnan(ticks[i].x);
+    for (int i = 0; !dated && i < count; i++)
+        ticks[i].x = i;
+}
+
+void add_absentee(const App *app, const Log *log, const Absence *absence, Buffer *out) {
+    if (absence->student >= 0)
+        shared_add_student_name(app, log, absence->student, out);
+    else
+        buffer_add_text(out, shared_names_hidden(app) ? _("A student") : absence->name);
+}
+
 void draw_chance(Rect cell, double chance) {
     draw_printf(rect_cut_right(&cell, 3), STYLE_PLAIN, "%3d", percent(chance));
     chart_bar(cell, style_level(chance), chance);
@@ -58,20 +100,23 @@ static size_t shared_words(const Log *log) {
     return length;
 }
 
-void add_question_label(const Log *log, int question, Buffer *out) {
+const char *question_number(const Log *log, int question) {
     static const char JOIN[] = " / ";
     const char *id = log->questions.text[question];
     int assessment = log->assessment[question];
     const char *test = assessment < 0 ? "" : log->assessments[assessment].name;
     size_t length = strlen(test);
-    if (!length || strncmp(id, test, length) != 0 ||
-        strncmp(id + length, JOIN, strlen(JOIN)) != 0) {
-        buffer_add_text(out, id);
-        return;
-    }
-    buffer_add_text(out, id + length + strlen(JOIN));
-    if (log->assessment_count > 1)
-        buffer_printf(out, ", %s", test + (assessment < SAMPLE ? shared_words(log) : 0));
+    bool joined = length && !strncmp(id, test, length) && !strncmp(id + length, JOIN, strlen(JOIN));
+    return joined ? id + length + strlen(JOIN) : id;
+}
+
+void add_question_label(const Log *log, int question, Buffer *out) {
+    const char *number = question_number(log, question);
+    int test = log->assessment[question];
+    buffer_add_text(out, number);
+    if (number != log->questions.text[question] && log->assessment_count > 1)
+        buffer_printf(out, ", %s",
+                      log->assessments[test].name + (test < SAMPLE ? shared_words(log) : 0));
 }
 
 void add_question(const Log *log, int question, bool or_concepts, Buffer *out) {
@@ -95,7 +140,8 @@ int width_of_texts(const char *const *texts, int count, int least, int most) {
 int width_of_students(const App *app, const Log *log, int most) {
     int count = log->students.count;
     if (!shared_names_hidden(app))
-        return width_of_texts(log->student_name, count, text_width(_("student")) + 1, most);
+        return width_of_texts(shared_student_labels(log), count, text_width(_("student")) + 1,
+                              most);
     char longest[64];
     snprintf(longest, sizeof longest, _("Student %d"), count);
     return text_width(longest);

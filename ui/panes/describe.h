@@ -3,6 +3,7 @@
 
 #include "insight/mastery.h"
 #include "ui/pane.h"
+#include "ui/widgets/chart.h"
 
 /* From 0 to 99: a model is never certain. */
 int percent(double chance);
@@ -18,6 +19,24 @@ void add_marks(Buffer *out, double points, double possible);
 
 /* The mastery with its interval, level and marks. */
 void add_evidence(Buffer *out, const Mastery *cell);
+
+/* A share of marks, such as "100%"; nothing for NaN. */
+void add_share(Buffer *out, double share);
+
+/* Such as "2026-10-23"; nothing unless the time is a date. */
+void add_day(Buffer *out, double time);
+
+/* A test, or for -1 a moment outside tests, on an axis: its month and day, or else its number. */
+ChartTick tick_of_occasion(int test, double time);
+
+/* Spaces the ticks evenly unless all have dates, in order. */
+void ticks_settle(ChartTick *ticks, int count);
+
+/* As shared_add_student_name, also for someone who has never answered. */
+void add_absentee(const App *app, const Log *log, const Absence *absence, Buffer *out);
+
+/* The "3" of the question "Week 1 / 3". */
+const char *question_number(const Log *log, int question);
 
 /* A bar with its percentage at the right. */
 void draw_chance(Rect cell, double chance);

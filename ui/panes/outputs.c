@@ -2,6 +2,7 @@
 
 #include "app/views.h"
 #include "base/outfile.h"
+#include "insight/class/tables.h"
 #include "insight/report/report.h"
 #include "insight/tables.h"
 #include "store/pseudonyms.h"
@@ -34,14 +35,7 @@ static bool write_class(OutputJob *making, Error *error) {
     if (request->kind == OUTPUT_WORKBOOK)
         return report_workbook(&mastery, request->class_name, making->file.draft, making->progress,
                                error);
-    if (request->kind == OUTPUT_MASTERY)
-        tables_mastery(making->table, &mastery, summary.students, summary.student_count);
-    else if (request->kind == OUTPUT_CONCEPTS)
-        tables_class_concepts(making->table, making->log, &summary);
-    else if (request->kind == OUTPUT_ALERTS)
-        tables_class_alerts(making->table, making->log, &summary);
-    else
-        tables_class_groups(making->table, &mastery, &summary);
+    tables_mastery(making->table, &mastery, summary.students, summary.student_count);
     return true;
 }
 
@@ -90,18 +84,22 @@ static bool write_student_report(OutputJob *making, Error *error) {
 static const struct {
     const char *ending; /* of the suggested name; .csv for a table */
     bool has_students;
-    bool (*write)(OutputJob *making, Error *error);
+    bool (*write)(OutputJob *making, Error *error); /* or else: */
+    ClassTable *fill;
 } KINDS[] = {
-    [OUTPUT_MASTERY] = {"mastery.csv", true, write_class},
-    [OUTPUT_CONCEPTS] = {"concepts.csv", false, write_class},
-    [OUTPUT_ALERTS] = {"alerts.csv", true, write_class},
-    [OUTPUT_GROUPS] = {"groups.csv", true, write_class},
-    [OUTPUT_QUESTIONS] = {"questions.csv", false, write_questions},
-    [OUTPUT_STUDENT] = {"mastery.csv", false, write_student},
-    [OUTPUT_CLUSTERS] = {"clusters.csv", false, write_clusters},
-    [OUTPUT_CLASS_REPORT] = {"report.html", true, write_class_report},
-    [OUTPUT_STUDENT_REPORT] = {"report.html", true, write_student_report},
-    [OUTPUT_WORKBOOK] = {"mastery.xlsx", true, write_class},
+    [OUTPUT_MASTERY] = {"mastery.csv", true, .write = write_class},
+    [OUTPUT_TESTS] = {"tests.csv", false, .fill = class_table_tests},
+    [OUTPUT_SCORES] = {"scores.csv", true, .fill = class_table_scores},
+    [OUTPUT_LESSON] = {"lesson.csv", false, .fill = class_table_lesson},
+    [OUTPUT_CURVES] = {"progress.csv", false, .fill = class_table_curves},
+    [OUTPUT_ALERTS] = {"alerts.csv", true, .fill = class_table_alerts},
+    [OUTPUT_GROUPS] = {"groups.csv", true, .fill = class_table_groups},
+    [OUTPUT_QUESTIONS] = {"questions.csv", false, .write = write_questions},
+    [OUTPUT_STUDENT] = {"mastery.csv", false, .write = write_student},
+    [OUTPUT_CLUSTERS] = {"clusters.csv", false, .write = write_clusters},
+    [OUTPUT_CLASS_REPORT] = {"report.html", true, .write = write_class_report},
+    [OUTPUT_STUDENT_REPORT] = {"report.html", true, .write = write_student_report},
+    [OUTPUT_WORKBOOK] = {"mastery.xlsx", true, .write = write_class},
 };
 
 /* The shared log must not change, so pseudonyms go into a copy. */
@@ -115,6 +113,20 @@ static bool rename_students(OutputJob *making, Workspace *workspace, Error *erro
     return pseudonyms_apply(workspace, &making->renamed, &making->request.student, error);
 }
 
+static bool fill_class_table(OutputJob *making, Error *error) {
+    const OutputRequest *request = &making->request;
+    ClassQuery query = {making->log,
+                        &making->insight,
+                        request->class_name,
+                        request->test,
+                        -1,
+                        -1,
+                        .every_alert = request->every_alert,
+                        .arena = &making->arena,
+                        .progress = making->progress};
+    return KINDS[request->kind].fill(&query, making->table, error);
+}
+
 static bool make(OutputJob *making, const OutputOrder *order, Workspace *workspace, bool pseudonyms,
                  Error *error) {
     OutputKind kind = order->request.kind;
@@ -122,7 +134,7 @@ static bool make(OutputJob *making, const OutputOrder *order, Workspace *workspa
     bool ok =
         views_open(workspace, making->log, order->run, &making->insight, making->progress, error) &&
         (!pseudonyms || rename_students(making, workspace, error)) &&
-        KINDS[kind].write(making, error);
+        (KINDS[kind].write ? KINDS[kind].write : fill_class_table)(making, error);
     insight_close(&making->insight);
     arena_free(&making->arena);
     log_free(&making->renamed);

@@ -8,7 +8,10 @@
 
 typedef enum {
     OUTPUT_MASTERY,
-    OUTPUT_CONCEPTS,
+    OUTPUT_TESTS,
+    OUTPUT_SCORES,
+    OUTPUT_LESSON,
+    OUTPUT_CURVES,
     OUTPUT_ALERTS,
     OUTPUT_GROUPS,
     OUTPUT_QUESTIONS,
@@ -24,6 +27,8 @@ typedef struct {
     OutputKind kind;
     const char *class_name; /* NULL for everyone; it must outlive every task */
     int student;            /* in shared_log */
+    int test;               /* or ALL_TESTS */
+    bool every_alert;
     Subject subject;
     int k;
     MapMethod method;

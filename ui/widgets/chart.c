@@ -108,6 +108,19 @@ static void draw_x_axis(const Plot *plot, Rect line, const char *name) {
         draw_centred(rect_inset(line, 1, 0), STYLE_DIM, name);
 }
 
+/* From the right, so that the last always shows. */
+static void draw_ticks(const Plot *plot, Rect line, const ChartTick *ticks, int count) {
+    while (count--) {
+        int width = text_width(ticks[count].label);
+        int at = dot_x(plot, ticks[count].x) / DOTS_ACROSS - width / 2;
+        at = CLAMP(at, 0, plot->area.width - width);
+        if (at + width > line.width)
+            continue;
+        draw_text((Rect){line.x + at, line.y, width, line.height}, STYLE_DIM, ticks[count].label);
+        line.width = at - 1;
+    }
+}
+
 static void draw_legend(const Chart *chart, Rect *area) {
     Rect line = {0};
     for (int s = 0, rows = 0; s < chart->series_count; s++) {
@@ -171,7 +184,10 @@ Rect chart_lines(Rect area, const Chart *chart) {
     if (area.height < 1)
         return area;
     draw_y_axis(&plot, &bottom);
-    draw_x_axis(&plot, bottom, chart->x_label);
+    if (chart->ticks)
+        draw_ticks(&plot, bottom, chart->ticks, chart->tick_count);
+    else
+        draw_x_axis(&plot, bottom, chart->x_label);
     bool several = chart->series_count > 1;
     Canvas canvas = canvas_begin(plot.area);
     for (int s = 0; s < chart->series_count; s++)

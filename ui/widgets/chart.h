@@ -33,6 +33,12 @@ typedef struct {
     Style style;
 } ChartMark;
 
+/* A label under the x axis. */
+typedef struct {
+    double x;
+    char label[16];
+} ChartTick;
+
 typedef struct {
     const Series *series;
     int series_count;
@@ -42,6 +48,8 @@ typedef struct {
     const char *x_label;                 /* may be NULL */
     bool has_cursor;                     /* an upright line at cursor_x */
     double cursor_x;
+    const ChartTick *ticks; /* optional, ascending; as many as fit replace the axis's numbers */
+    int tick_count;
 } Chart;
 
 /* Curves with axes and a legend. Each of several series has a symbol as well as a colour.

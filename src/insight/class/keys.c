@@ -35,10 +35,6 @@ typedef struct {
     double mean, deviation;
 } Spread;
 
-static bool is_choice(const AnswerGroup *group) {
-    return group->answers->choice >= 0 && !group->answers->blank;
-}
-
 static bool earns_marks(const AnswerGroup *group) {
     for (int i = 0; i < group->count; i++)
         if (group->answers[i].points > 0)
@@ -100,7 +96,7 @@ static int likely_key(const QuestionAnswers *question) {
     Choosers all = {0}, keyed = {0};
     int options = 1;
     for (const AnswerGroup *g = question->groups; g < question->groups + question->group_count; g++)
-        if (is_choice(g)) {
+        if (options_is_choice(g)) {
             add_choosers(&all, g, spread);
             if (earns_marks(g))
                 add_choosers(&keyed, g, spread);
@@ -114,7 +110,7 @@ static int likely_key(const QuestionAnswers *question) {
     int likely = -1;
     for (int g = 0; g < question->group_count; g++) {
         const AnswerGroup *group = &question->groups[g];
-        if (!is_choice(group) || group->count < LUCK * all.count || earns_marks(group))
+        if (!options_is_choice(group) || group->count < LUCK * all.count || earns_marks(group))
             continue;
         Choosers rival = {0};
         add_choosers(&rival, group, spread);

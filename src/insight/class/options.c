@@ -63,11 +63,19 @@ static void gather_all(Gathering *gathering, Arena *scratch) {
         gather_student(gathering, &attempts, s);
 }
 
+static const char *const MARK_BANDS[] = {N_("no marks"), N_("under half"), N_("half or more"),
+                                         N_("full marks")};
+
+static int band_of(const FirstAnswer *answer) {
+    return (answer->points > 0) + (2 * answer->points >= answer->maximum) +
+           (answer->points >= answer->maximum);
+}
+
 static int compare_answers(const Log *log, const FirstAnswer *a, const FirstAnswer *b) {
     if (a->blank || b->blank)
         return a->blank - b->blank;
     if (a->choice < 0 && b->choice < 0)
-        return (a->points > b->points) - (a->points < b->points);
+        return band_of(a) - band_of(b);
     if (a->choice < 0 || b->choice < 0 || a->choice == b->choice)
         return (a->choice < 0) - (b->choice < 0);
     return compare_naturally(log->choices.text[a->choice], log->choices.text[b->choice]);
@@ -129,5 +137,22 @@ void options_add_label(const Log *log, const AnswerGroup *group, Buffer *out) {
     else if (answer->choice >= 0)
         buffer_add_text(out, log->choices.text[answer->choice]);
     else
-        buffer_printf(out, _("%g of %g"), answer->points, answer->maximum);
+        buffer_add_text(out, _(MARK_BANDS[band_of(answer)]));
+}
+
+int options_list_mistakes(const Log *log, int student, Arena *arena, size_t **responses) {
+    size_t first = log->first[student], end = log->first[student + 1];
+    int count = 0;
+    *responses = ARENA_NEW(arena, size_t, end - first);
+    while (*responses && end > first) {
+        size_t start = end - 1;
+        int test = log->assessment[log->question[start]];
+        while (test >= 0 && start > first && log->assessment[log->question[start - 1]] == test)
+            start--;
+        for (size_t i = start; i < end; i++)
+            if (!log->correct[i])
+                (*responses)[count++] = i;
+        end = start;
+    }
+    return count;
 }

@@ -12,7 +12,7 @@ typedef struct {
     float rest; /* the student's mean share of marks on the test's other questions, or NaN */
 } FirstAnswer;
 
-/* Students who chose the same option or, where no choice is known, got the same marks. */
+/* Students who chose the same option or, where no choice is known, got much the same marks. */
 typedef struct {
     int count;
     const FirstAnswer *answers; /* by student */
@@ -27,7 +27,15 @@ typedef struct {
  * NULL when the arena has failed. */
 QuestionAnswers *options_gather(const Log *log, const char *class_name, Arena *arena);
 
-/* Appends "B", "3 marks" or "blank". */
+static inline bool options_is_choice(const AnswerGroup *group) {
+    return group->answers->choice >= 0 && !group->answers->blank;
+}
+
+/* The wrong ones among a student's responses, the latest first,
+ * but a test's in its own order. Returns how many. */
+int options_list_mistakes(const Log *log, int student, Arena *arena, size_t **responses);
+
+/* Appends "B", "under half" or "left blank". */
 void options_add_label(const Log *log, const AnswerGroup *group, Buffer *out);
 
 /* By question: the choice that is probably right although it earns nothing, or -1. Everyone's

@@ -1,4 +1,4 @@
-/* What a teacher asks of a heat map: what is weak, who needs help, and who needs the same. */
+/* A class's members, and how it stands on each concept. */
 #pragma once
 
 #include "insight/mastery.h"
@@ -11,28 +11,10 @@ typedef struct {
     float mastery; /* the students' mean */
 } ConceptSummary;
 
-typedef enum { ALERT_STUCK, ALERT_SLIPPING } AlertKind;
-
 typedef struct {
-    AlertKind kind;
-    int student;
-    const Mastery *cell;
-} Alert;
-
-/* Students whose greatest need is the same concept. */
-typedef struct {
-    int concept;
-    float mastery; /* the members' mean */
-    int count;
-    int *students; /* weakest first */
-} NeedGroup;
-
-typedef struct {
-    int student_count, concept_count, alert_count, group_count;
+    int student_count, concept_count;
     int *students;            /* those chosen, ascending */
     ConceptSummary *concepts; /* weakest first; only those that someone chosen has answered */
-    Alert *alerts;            /* most urgent first */
-    NeedGroup *groups;        /* largest first; a student is in at most one */
 } ClassSummary;
 
 /* For the students of one class or group of the log, or for everyone when `class_name` is NULL.
@@ -46,9 +28,3 @@ bool class_members(const Log *log, const char *class_name, Arena *arena, int **s
 
 /* Adds the log's class or group names to a zeroed Names. */
 bool class_names(const Log *log, Names *names, Error *error);
-
-/* "stuck" or "slipping"; marked for translation. */
-const char *alert_kind_name(AlertKind kind);
-
-/* Appends the evidence as one sentence, which names neither student nor concept. */
-void alert_reason(const Alert *alert, Buffer *out);

@@ -213,7 +213,8 @@ static void count_absences(TestResults *results) {
     for (int i = 0; i < log->absence_count; i++) {
         TestResult *test = &results->tests[log->absences[i].assessment];
         TestSummary *own = summary_of(test, tests_class_named(results, log->absences[i].group));
-        test->all.absent++;
+        if (!test->all.absent++)
+            test->absences = &log->absences[i];
         if (own)
             own->absent++;
     }

@@ -34,7 +34,8 @@ typedef struct {
 typedef struct {
     TestSummary all; /* it has no students if nobody has sat the test yet */
     int class_count;
-    TestSummary *classes; /* by ascending class */
+    TestSummary *classes;    /* by ascending class */
+    const Absence *absences; /* all.absent of them */
 } TestResult;
 
 typedef struct {

@@ -1,12 +1,14 @@
 /* The page about a class. It names every student; its other lists are cut at a printable length. */
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "insight/class/alerts.h"
+#include "insight/class/groups.h"
 #include "insight/report/charts.h"
 #include "insight/report/report.h"
 
 #include <stdlib.h>
 
-enum { MOST_ALERTED = 30, MOST_MEMBERS = 40, MOST_COLUMNS = 20, MOST_QUESTIONS = 40 };
+enum { MOST_ALERTED = 30, MOST_GROUPS = 40, MOST_COLUMNS = 20, MOST_QUESTIONS = 40 };
 
 typedef struct {
     Page page;
@@ -14,16 +16,9 @@ typedef struct {
     ClassMastery mastery;
     ClassSummary summary;
     ItemAnalysis analysis;
-    int *alerts_of; /* how many, by student */
-    int alerted;    /* students with any */
+    Alerts alerts;
+    NeedGroups groups;
 } Report;
-
-static bool count_alerts(Report *report, Error *error) {
-    report->alerts_of = ARENA_NEW(&report->page.arena, int, report->log->students.count);
-    for (int i = 0; report->alerts_of && i < report->summary.alert_count; i++)
-        report->alerted += !report->alerts_of[report->summary.alerts[i].student]++;
-    return arena_ok(&report->page.arena, error);
-}
 
 static void write_figures(Report *report) {
     const ClassSummary *summary = &report->summary;
@@ -39,7 +34,7 @@ static void write_figures(Report *report) {
     page_figure(&report->page, _("students"), "%.0f", summary->student_count);
     page_figure(&report->page, _("answers"), "%.0f", answers);
     page_figure(&report->page, _("mean mastery"), "%.0f%%", measured ? 100 * sum / measured : NAN);
-    page_figure(&report->page, _("stuck or slipping"), "%.0f", report->alerted);
+    page_figure(&report->page, _("alerts"), "%.0f", report->alerts.count);
     page_markup(&report->page, "</div>");
 }
 
@@ -71,62 +66,57 @@ static void begin_student_row(Page *page, int student) {
 
 static void write_alert(Report *report, const Alert *alert) {
     Page *page = &report->page;
-    Buffer reason = {0};
-    alert_reason(alert, &reason);
-    begin_student_row(page, alert->student);
-    page_markup(page, "<td>");
-    page_text(page, report->log->concepts.text[alert->cell->concept]);
-    page_element(page, "small", " %s", _(alert_kind_name(alert->kind)));
+    Buffer text = {0}, reason = {0};
+    if (alert->student >= 0) {
+        begin_student_row(page, alert->student);
+    } else {
+        page_markup(page, "\n<tr>");
+        page_element(page, "td class=name", "%s", alert_who(alert));
+    }
+    alert_add_subject(report->log, alert, &text);
+    buffer_printf(&text, "%s%s", text.size ? ": " : "", alert_name(alert->kind));
+    page_cell(page, &text);
+    alert_reason(report->log, alert, &reason);
     page_cell(page, &reason);
-    page_number(page, "%.0f", report->alerts_of[alert->student]);
 }
 
-/* Each student's most urgent alert. */
 static void write_alerts(Report *report) {
-    static const Heading HEADINGS[] = {{N_("Student"), false},
-                                       {N_("Most urgent"), false},
-                                       {N_("Why"), false},
-                                       {N_("Alerts"), true}};
+    static const Heading HEADINGS[] = {{N_("Who"), false}, {N_("What"), false}, {N_("Why"), false}};
     Page *page = &report->page;
-    page_element(page, "h2", "%s", _("Stuck or slipping"));
-    if (!report->alerted) {
-        page_element(page, "p", "%s", _("Nobody is stuck or slipping."));
+    page_element(page, "h2", "%s", _("Alerts"));
+    if (!report->alerts.count) {
+        page_element(page, "p", "%s", _("Nothing calls for an alert."));
         return;
     }
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
-    const Alert *alert = report->summary.alerts;
-    for (int shown = 0; shown < MIN(report->alerted, MOST_ALERTED); alert++)
-        if (report->alerts_of[alert->student]) {
-            write_alert(report, alert);
-            report->alerts_of[alert->student] = 0;
-            shown++;
-        }
+    for (int i = 0; i < MIN(report->alerts.count, MOST_ALERTED); i++)
+        write_alert(report, &report->alerts.items[i]);
     page_table_end(page);
-    if (report->alerted > MOST_ALERTED)
+    if (report->alerts.count > MOST_ALERTED)
         page_element(page, "p class=note",
                      _("The %d most urgent of %d; 'ktlab class alerts' lists them all."),
-                     MOST_ALERTED, report->alerted);
+                     MOST_ALERTED, report->alerts.count);
 }
 
 static void write_groups(Report *report) {
     static const Heading HEADINGS[] = {
         {N_("Concept"), false}, {N_("Students"), true}, {N_("Who, the weakest first"), false}};
     Page *page = &report->page;
-    if (!report->summary.group_count)
+    if (!report->groups.count)
         return;
     page_element(page, "h2", "%s", _("Groups who need the same thing"));
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
-    for (int g = 0; g < report->summary.group_count; g++) {
-        const NeedGroup *group = &report->summary.groups[g];
+    for (int g = 0; g < MIN(report->groups.count, MOST_GROUPS); g++) {
+        const NeedGroup *group = &report->groups.items[g];
         page_markup(page, "\n<tr>");
         page_element(page, "td class=name", "%s", report->log->concepts.text[group->concept]);
         page_number(page, "%.0f", group->count);
         page_markup(page, "<td>");
-        for (int i = 0; i < MIN(group->count, MOST_MEMBERS); i++) {
+        for (int i = 0; i < group->count; i++) {
             page_markup(page, "%s", i ? ", " : "");
             page_student(page, group->students[i]);
         }
-        page_markup(page, "%s</td>", group->count > MOST_MEMBERS ? " …" : "");
+        page_markup(page, "</td>");
     }
     page_table_end(page);
 }
@@ -268,10 +258,14 @@ bool report_class(Insight *insight, const char *class_name, FILE *out, Progress 
     Arena *arena = &report.page.arena;
     const char *heading =
         class_name ? arena_printf(arena, _("Class report: %s"), class_name) : _("Class report");
+    TestResults results;
     bool ok = items_analyse(report.log, class_name, arena, &report.analysis, progress, error) &&
               mastery_of_class(insight, class_name, arena, &report.mastery, progress, error) &&
               class_summarise(&report.mastery, class_name, arena, &report.summary, error) &&
-              count_alerts(&report, error);
+              groups_form(&report.mastery, report.summary.students, report.summary.student_count,
+                          arena, &report.groups, error) &&
+              tests_mark(report.log, arena, &results, error) &&
+              alerts_raise(&results, class_name, false, arena, &report.alerts, progress, error);
     if (ok) {
         page_begin(&report.page, heading);
         write_figures(&report);

@@ -3,8 +3,9 @@
 #include "base/text.h"
 #include "ui/panes/class/class.h"
 
-enum { NARROWEST_CELL = 5, WIDEST_CELL = 16, CELL_WITH_INTERVAL = 10, LONGEST_LABEL = 24 };
-enum { TOTAL_WIDTH = 5, TOTALS_WIDTH = 2 * TOTAL_WIDTH + 1, WIDEST_NAME = 18, WIDEST_CLASS = 8 };
+enum { NARROWEST_CELL = 5, WIDEST_CELL = 16, CELL_WITH_INTERVAL = 10, LONGEST_WORD = 12 };
+enum { SAMPLED_HEADINGS = 64 };
+enum { TOTAL_WIDTH = 5, TOTALS_WIDTH = 2 * TOTAL_WIDTH + 1, WIDEST_NAME = 20, WIDEST_CLASS = 8 };
 
 bool heat_map_arrange(Overview *overview, Error *error) {
     const ClassSummary *summary = &overview->summary;
@@ -25,21 +26,21 @@ bool heat_map_arrange(Overview *overview, Error *error) {
 }
 
 static const ConceptSummary *columns_of(const ClassPane *pane) {
-    return ((const Overview *)pane->overview.shown)->columns;
+    return overview_of(pane)->columns;
 }
 
 static const ClassSummary *summary_of(const ClassPane *pane) {
-    return &((const Overview *)pane->overview.shown)->summary;
+    return &overview_of(pane)->summary;
 }
 
 static const Mastery *cell_at(const ClassPane *pane, int row, int column) {
-    const Overview *overview = pane->overview.shown;
+    const Overview *overview = overview_of(pane);
     return mastery_cell(overview->mastery, overview->summary.students[row],
                         overview->columns[column].concept);
 }
 
 static double level_at(const ClassPane *pane, int row, int column) {
-    const Overview *overview = pane->overview.shown;
+    const Overview *overview = overview_of(pane);
     int student = overview->summary.students[row];
     if (column == COLUMN_ANSWERS)
         return log_history(overview->head.log, student).count;
@@ -51,7 +52,7 @@ static double level_at(const ClassPane *pane, int row, int column) {
 
 static void row_text(void *context, int row, int column, Buffer *out) {
     const ClassPane *pane = context;
-    const Overview *overview = pane->overview.shown;
+    const Overview *overview = overview_of(pane);
     int student = overview->summary.students[row];
     if (column == 0)
         shared_add_student_name(pane->app, overview->head.log, student, out);
@@ -96,7 +97,7 @@ static void draw_cell(Rect place, double level, const Mastery *cell, Style extra
 static bool draw_cells(void *context, int row, int column, Rect line) {
     const ClassPane *pane = context;
     const HeatMap *heat = &pane->heat;
-    if (!heat->columns[column].numeric)
+    if (!pane->columns[VIEW_HEAT_MAP][column].numeric)
         return false;
     bool selected = row == list_row(&pane->lists[VIEW_HEAT_MAP]) && pane->view == VIEW_HEAT_MAP;
     Style cursor = selected ? STYLE_REVERSE | STYLE_BOLD : 0;
@@ -113,8 +114,8 @@ static bool draw_cells(void *context, int row, int column, Rect line) {
     return true;
 }
 
-void heat_map_bind(ClassPane *pane) {
-    const Overview *overview = pane->overview.shown;
+static void bind(ClassPane *pane) {
+    const Overview *overview = overview_of(pane);
     List *list = &pane->lists[VIEW_HEAT_MAP];
     HeatMap *heat = &pane->heat;
     if (!overview) {
@@ -129,16 +130,18 @@ void heat_map_bind(ClassPane *pane) {
     }
     const Log *log = overview->head.log;
     int count = 0, last = overview->summary.concept_count - 1;
-    heat->columns[count++] = (ListColumn){.width = width_of_students(pane->app, log, WIDEST_NAME)};
+    pane->columns[VIEW_HEAT_MAP][count++] =
+        (ListColumn){.width = width_of_students(pane->app, log, WIDEST_NAME)};
     if (log_has_classes(log) && overview->summary.student_count == log->students.count)
-        heat->columns[count++] = (ListColumn){
+        pane->columns[VIEW_HEAT_MAP][count++] = (ListColumn){
             .width = width_of_texts(log->student_group, log->students.count, 1, WIDEST_CLASS)};
-    heat->columns[count++] = (ListColumn){.numeric = true};
+    pane->columns[VIEW_HEAT_MAP][count++] = (ListColumn){.numeric = true};
     heat->cursor = MIN(heat->cursor, last);
     heat->sorted_by = MIN(heat->sorted_by, last);
     list->sorted_by = heat->sorted_by == COLUMN_NAME ? 1 : count;
-    list_set(list, (ListSource){heat->columns, count, overview->summary.student_count, pane,
-                                row_text, row_number, row_style, .draw = draw_cells});
+    list_set(list,
+             (ListSource){pane->columns[VIEW_HEAT_MAP], count, overview->summary.student_count,
+                          pane, row_text, row_number, row_style, .draw = draw_cells});
 }
 
 static void sort_by(ClassPane *pane, int column, bool descending) {
@@ -154,38 +157,66 @@ void heat_map_sort_by_concept(ClassPane *pane, int concept) {
     sort_by(pane, column, false);
 }
 
-/* Labels are longer than cells, so they take turns over several rows. Returns how many. */
+/* The least width at which a heading fits those rows, unless that is too wide, with no word broken.
+ */
+static int width_for_heading(const char *heading, int rows) {
+    int width = NARROWEST_CELL - 1, word = 0;
+    for (const char *at = heading; *at;) {
+        int32_t character = text_next(&at);
+        word = character == ' ' || text_character_width(character) == 2 ? 0 : word + 1;
+        width = MAX(width, word);
+    }
+    while (width < LONGEST_WORD && wrap_height(heading, width) > rows)
+        width++;
+    return MIN(width, LONGEST_WORD);
+}
+
+/* Each heading is wrapped within its own column. Returns the rows that they take. */
 static int lay_out(ClassPane *pane, Rect area) {
-    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
+    const Log *log = overview_of(pane)->head.log;
     HeatMap *heat = &pane->heat;
     heat->cells_x = area.x + 1;
-    for (const ListColumn *column = heat->columns; !column->numeric; column++)
+    for (const ListColumn *column = pane->columns[VIEW_HEAT_MAP]; !column->numeric; column++)
         heat->cells_x += column->width + 1;
     int concepts = summary_of(pane)->concept_count;
     int room = area.x + area.width - heat->cells_x - TOTALS_WIDTH;
-    heat->cell_width = CLAMP(room / MAX(1, concepts), NARROWEST_CELL, WIDEST_CELL);
+    int most_rows = CLAMP(area.height / 6, 1, 4), narrowest = NARROWEST_CELL, rows = 1;
+    for (int at = 0; at < concepts; at += 1 + concepts / SAMPLED_HEADINGS) {
+        int width =
+            1 + width_for_heading(log->concepts.text[columns_of(pane)[at].concept], most_rows);
+        narrowest = MAX(narrowest, width);
+    }
+    heat->cell_width = CLAMP(room / MAX(1, concepts), MIN(narrowest, MAX(room, 1)), WIDEST_CELL);
     heat->shown = CLAMP(room / heat->cell_width, 0, concepts);
     if (heat->cursor >= 0)
         heat->first = CLAMP(heat->first, heat->cursor - heat->shown + 1, heat->cursor);
     heat->first = CLAMP(heat->first, 0, concepts - heat->shown);
-    int label = width_of_texts(log->concepts.text, log->concepts.count, 1, LONGEST_LABEL) + 2;
-    int rows = (label + heat->cell_width - 1) / heat->cell_width;
-    return CLAMP(rows, 1, MIN(heat->shown, 1 + area.height / 7));
+    for (int at = 0; at < concepts; at += 1 + concepts / SAMPLED_HEADINGS) {
+        int height =
+            wrap_height(log->concepts.text[columns_of(pane)[at].concept], heat->cell_width - 1);
+        rows = MAX(rows, height);
+    }
+    return MIN(rows, most_rows);
 }
 
+/* A rule runs down its left side to the column, and a sorted column's mark is on that rule. */
 static void draw_label(const ClassPane *pane, Rect place, int column, const char *label) {
     bool descending = pane->lists[VIEW_HEAT_MAP].descending;
     Style style = column == pane->heat.cursor ? STYLE_ACCENT | STYLE_BOLD | STYLE_UNDERLINE : 0;
+    Rect rule = rect_cut_left(&place, 1);
+    int rows = wrap_height(label, place.width);
+    place = rect_cut_bottom(&place, rows);
+    if (column >= 0)
+        draw_fill(rule, STYLE_DIM, glyph("│", "|"));
     if (column == pane->heat.sorted_by)
-        draw_span(&place, STYLE_ACCENT, "%s", descending ? glyph("▼", "v") : glyph("▲", "^"));
-    else
-        draw_span(&place, STYLE_DIM, "%s", column < 0 ? " " : glyph("╭", "/"));
-    draw_text(place, style, label);
+        draw_text((Rect){rule.x, place.y, 1, 1}, STYLE_ACCENT,
+                  descending ? glyph("▼", "v") : glyph("▲", "^"));
+    draw_abridged(place, style, label);
 }
 
 static void draw_header(const ClassPane *pane, Rect area) {
     const HeatMap *heat = &pane->heat;
-    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
+    const Log *log = overview_of(pane)->head.log;
     Rect means = rect_cut_bottom(&area, 1), last = rect_row(area, area.height - 1);
     last.width = means.width = heat->cells_x - area.x;
     draw_label(pane, last, COLUMN_NAME, _("student"));
@@ -195,10 +226,8 @@ static void draw_header(const ClassPane *pane, Rect area) {
     draw_text(rect_inset(means, 1, 0), STYLE_BOLD, _("average"));
     for (int at = heat->first; at < heat->first + heat->shown; at++) {
         const ConceptSummary *concept = &columns_of(pane)[at];
-        Rect label = place_of(heat, at, area.y + at % area.height);
-        label.width = area.x + area.width - label.x;
-        if (at + area.height < heat->first + heat->shown)
-            label.width = area.height * heat->cell_width - 1;
+        Rect label = place_of(heat, at, area.y);
+        label.height = area.height;
         draw_label(pane, label, at, log->concepts.text[concept->concept]);
         draw_printf(place_of(heat, at, means.y), style_level(concept->mastery) | STYLE_BOLD, " %2d",
                     percent(concept->mastery));
@@ -208,12 +237,11 @@ static void draw_header(const ClassPane *pane, Rect area) {
 static void draw_reading(const ClassPane *pane, Rect line) {
     int row = list_row(&pane->lists[VIEW_HEAT_MAP]), column = pane->heat.cursor;
     if (row < 0 || column < 0) {
-        draw_text(
-            line, STYLE_DIM,
-            _("The share of marks to expect, in 100; ? is too early to say; n counts answers."));
+        draw_text(line, STYLE_DIM,
+                  _("Marks to expect, out of 100; ? is too early to say; n is answers."));
         return;
     }
-    const Log *log = ((const DerivedResult *)pane->overview.shown)->log;
+    const Log *log = overview_of(pane)->head.log;
     const Mastery *cell = cell_at(pane, row, column);
     Rect name = {line.x, line.y, line.width / 3, line.height};
     rect_cut_left(
@@ -231,11 +259,11 @@ static void draw_reading(const ClassPane *pane, Rect line) {
         draw_span(&line, STYLE_DIM, _(" (%+.0f lately)"), 100 * cell->change);
 }
 
-void heat_map_draw(ClassPane *pane, Rect box) {
+static void draw(ClassPane *pane, Rect box) {
     HeatMap *heat = &pane->heat;
     List *list = &pane->lists[VIEW_HEAT_MAP];
     bool focused = pane->view == VIEW_HEAT_MAP;
-    const char *title = ((const Overview *)pane->overview.shown)->sparse
+    const char *title = overview_of(pane)->sparse
                             ? _("Mastery, weakest of the common concepts first")
                             : _("Mastery, weakest concepts first");
     Rect area = draw_box(box, title, focused);
@@ -297,7 +325,9 @@ bool heat_map_key(ClassPane *pane, const Key *key) {
     ListResult result = list_key(list, key);
     const ClassSummary *summary = summary_of(pane);
     if (result == LIST_OPENED && heat->cursor == before)
-        class_open_student(pane, summary->students[list_row(list)],
+        class_open_student(pane, overview_of(pane)->head.log, summary->students[list_row(list)],
                            before < 0 ? -1 : columns_of(pane)[before].concept);
     return result != LIST_IGNORED;
 }
+
+const ClassView HEAT_MAP_VIEW = {N_("Heat map"), STEP_OVERVIEW, OUTPUT_MASTERY, bind, .draw = draw};

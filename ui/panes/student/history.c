@@ -1,8 +1,6 @@
 /* The list of students, one student's answers, and moving among them. */
 #include "ui/panes/student/student.h"
 
-#include <time.h>
-
 enum { STUDENT_NAME, STUDENT_ANSWERS, STUDENT_CLASS, WIDEST_CLASS = 8 };
 
 static double student_number(void *context, int row, int column UNUSED) {
@@ -49,14 +47,6 @@ static Responses history_shown(const StudentPane *pane) {
     return log_history(pane->log, pane->wanted.student);
 }
 
-static void add_date(double seconds, Buffer *out) {
-    char text[32];
-    struct tm date;
-    if (fabs(seconds) < 1e12 && gmtime_r(&(time_t){(time_t)seconds}, &date) &&
-        strftime(text, sizeof text, "%F", &date))
-        buffer_add_text(out, text);
-}
-
 static double answer_number(void *context UNUSED, int row, int column UNUSED) {
     return row;
 }
@@ -64,8 +54,11 @@ static double answer_number(void *context UNUSED, int row, int column UNUSED) {
 static void answer_text(void *context, int row, int column, Buffer *out) {
     const StudentPane *pane = context;
     Responses history = history_shown(pane);
+    size_t response = pane->log->first[pane->wanted.student] + row;
     if (column == ANSWER_POSITION)
         buffer_printf(out, "%d", row + 1);
+    else if (column == ANSWER_RESULT && history.points)
+        add_marks(out, log_points(pane->log, response), log_maximum(pane->log, response));
     else if (column == ANSWER_RESULT)
         buffer_add_text(out, history.correct[row] ? _("right") : _("wrong"));
     else if (column == ANSWER_QUESTION)
@@ -73,7 +66,7 @@ static void answer_text(void *context, int row, int column, Buffer *out) {
     else if (column == ANSWER_CONCEPTS)
         add_question_concepts(pane->log, history.question[row], out);
     else
-        add_date(history.time[row], out);
+        add_day(out, history.time[row]);
 }
 
 static Style answer_style(void *context, int row, int column) {
@@ -82,10 +75,8 @@ static Style answer_style(void *context, int row, int column) {
     return column == ANSWER_POSITION || column == ANSWER_DATE ? STYLE_DIM : STYLE_PLAIN;
 }
 
-/* A time may also be a mere counter, which must not pass for a day in 1970. */
 static bool is_dated(Responses history) {
-    static const double YEAR_1990 = 631152000;
-    return history.time && history.count && history.time[(int)history.count - 1] > YEAR_1990;
+    return history.time && history.count && time_is_date(history.time[history.count - 1]);
 }
 
 static void bind_answers(StudentPane *pane) {
@@ -133,4 +124,24 @@ void history_step(StudentPane *pane, int direction, bool within_concept) {
         history_show_answer(pane, position);
     else
         app_status(pane->app, _("There is no earlier answer."));
+}
+
+/* To the first mistake of the test before or after, or to its first answer if it has none. */
+void history_step_test(StudentPane *pane, int direction) {
+    Responses history = history_shown(pane);
+    const Insight *insight = &((const Measured *)pane->model.shown)->head.insight;
+    int count = (int)history.count, now = pane->wanted.after < 0 ? count : pane->wanted.after;
+    int before = -1, start = 0, end = 0;
+    for (; start < count && (end = insight_step_end(insight, &history, start)) <= now; start = end)
+        before = start;
+    start = direction < 0 ? before : start < count ? end : count;
+    if (start < 0) {
+        app_status(pane->app, _("There is no earlier answer."));
+        return;
+    }
+    int mistake = start;
+    end = start < count ? insight_step_end(insight, &history, start) : count;
+    while (mistake < end && history.correct[mistake])
+        mistake++;
+    history_show_answer(pane, mistake < end ? mistake : start);
 }

@@ -1,24 +1,16 @@
-/* What the student knows, how one concept changed, and what to practise. */
+/* What the student knows, and what to practise. */
 #include "base/text.h"
 #include "ui/panes/student/student.h"
 #include "ui/widgets/chart.h"
 
-enum {
-    CONCEPT_NAME,
-    CONCEPT_MASTERY,
-    CONCEPT_INTERVAL,
-    CONCEPT_MARKS,
-    CONCEPT_TREND,
-    CONCEPT_COLUMNS
-};
-enum { ROOM_FOR_TREND = 48 };
+enum { CONCEPT_NAME, CONCEPT_MASTERY, CONCEPT_MARKS, CONCEPT_TREND, CONCEPT_COLUMNS };
+enum { ROOM_FOR_TREND = 48, FIGURE_WIDTH = 4 };
 
 static double concept_number(void *context, int row, int column) {
     const Mastery *cell = &profile_of(context)->mastery.concepts[row].now;
-    return column == CONCEPT_MASTERY    ? cell->mastery
-           : column == CONCEPT_INTERVAL ? cell->low
-           : column == CONCEPT_MARKS    ? cell->points / cell->possible
-                                        : cell->change;
+    return column == CONCEPT_MASTERY ? cell->mastery
+           : column == CONCEPT_MARKS ? cell->points / cell->possible
+                                     : cell->change;
 }
 
 static void concept_text(void *context, int row, int column, Buffer *out) {
@@ -26,39 +18,42 @@ static void concept_text(void *context, int row, int column, Buffer *out) {
     const Mastery *cell = &profile->mastery.concepts[row].now;
     if (column == CONCEPT_NAME)
         buffer_add_text(out, profile->head.log->concepts.text[cell->concept]);
-    else if (column == CONCEPT_MARKS)
-        add_marks(out, cell->points, cell->possible);
     else
-        add_interval(out, cell->low, cell->high);
-    if (column == CONCEPT_INTERVAL && cell->level == LEVEL_TOO_EARLY)
-        buffer_add_text(out, "?");
+        add_marks(out, cell->points, cell->possible);
 }
 
-/* On a scale of its own, but never so fine that a wobble looks like a change. */
-static void draw_trend(Rect cell, const ConceptProgress *concept) {
-    static const float LEAST_SPAN = 0.3f;
-    float low = 1, high = 0;
-    for (int i = 0; i < concept->trend_count; i++) {
-        low = fminf(low, concept->trend[i]);
-        high = fmaxf(high, concept->trend[i]);
+static int place_on(Rect scale, double level) {
+    return CLAMP((int)(level * scale.width), 0, scale.width - 1);
+}
+
+/* On a scale from 0 to 100, the mastery between brackets that are its interval. */
+static void draw_mastery(Rect scale, const Mastery *cell) {
+    bool early = cell->level == LEVEL_TOO_EARLY;
+    Style style = early ? STYLE_PLAIN : style_level(cell->mastery);
+    draw_printf(rect_cut_right(&scale, FIGURE_WIDTH), STYLE_PLAIN, "%3d%s", percent(cell->mastery),
+                early ? "?" : "");
+    draw_fill(scale, STYLE_DIM, glyph("·", "."));
+    int at = place_on(scale, cell->mastery);
+    if (!isnan(cell->low)) {
+        int low = MIN(place_on(scale, cell->low), at - 1),
+            high = MAX(place_on(scale, cell->high), at + 1);
+        for (int x = MAX(0, low); x <= high; x++)
+            draw_character(scale, x, 0, style, x == low ? '[' : x == high ? ']' : '-');
     }
-    float margin = fmaxf(0, LEAST_SPAN - (high - low)) / 2;
-    chart_sparkline(cell, STYLE_INFO, concept->trend, concept->trend_count, low - margin,
-                    high + margin);
+    draw_character(scale, at, 0, style, draw_is_ascii() ? '#' : U'█');
 }
 
 static bool concept_draw(void *context, int row, int column, Rect cell) {
     const ConceptProgress *concept = &profile_of(context)->mastery.concepts[row];
-    if (!concept->now.answers) {
-        cell.width += TREND_POINTS;
+    if (isnan(concept->now.mastery)) {
         if (column == CONCEPT_MASTERY)
             draw_text(cell, STYLE_DIM, _("not seen yet"));
         return column != CONCEPT_NAME;
     }
     if (column == CONCEPT_MASTERY)
-        draw_chance(cell, concept->now.mastery);
+        draw_mastery(cell, &concept->now);
     if (column == CONCEPT_TREND)
-        draw_trend(cell, concept);
+        chart_sparkline(cell, STYLE_INFO, concept->trend, concept->trend_count, 0, 1);
     return column == CONCEPT_MASTERY || column == CONCEPT_TREND;
 }
 
@@ -72,7 +67,7 @@ static void practice_text(void *context, int row, int column, Buffer *out) {
     else if (column == PRACTICE_QUESTION)
         add_question(log, practice->question, false, out);
     else
-        buffer_printf(out, "P %.2f", practice->p);
+        buffer_printf(out, "%d%%", percent(practice->p));
 }
 
 /* A bare id takes only the room that it needs. */
@@ -89,7 +84,7 @@ static void bind_practice(StudentPane *pane, const Profile *profile) {
     }
     pane->practice_columns[PRACTICE_CONCEPT].width = worded ? names : 0;
     pane->practice_columns[PRACTICE_QUESTION].width = worded ? 0 : width;
-    pane->practice_columns[PRACTICE_CHANCE] = (ListColumn){.width = 6, .numeric = true};
+    pane->practice_columns[PRACTICE_CHANCE] = (ListColumn){.width = 3, .numeric = true};
     List *list = &pane->lists[PART_PRACTICE];
     list->empty = profile->mastery.seen ? _("Every concept seen so far is secure.")
                                         : _("No concept has been seen yet.");
@@ -102,7 +97,6 @@ void knowledge_bind(StudentPane *pane) {
     ListColumn *columns = pane->concept_columns;
     columns[CONCEPT_NAME] = (ListColumn){N_("concept"), 0, false};
     columns[CONCEPT_MASTERY] = (ListColumn){N_("mastery"), 0, true};
-    columns[CONCEPT_INTERVAL] = (ListColumn){N_("likely"), 6, true};
     columns[CONCEPT_MARKS] = (ListColumn){N_("marks"), 5, true};
     columns[CONCEPT_TREND] = (ListColumn){N_("trend"), TREND_POINTS, true};
     List *concepts = &pane->lists[PART_CONCEPTS];
@@ -128,80 +122,25 @@ void knowledge_draw_concepts(StudentPane *pane, Rect area) {
     const Profile *profile = profile_of(pane);
     const Log *log = profile->head.log;
     int answers = log_history(log, profile->at.student).count;
-    Buffer name = {0}, title = {0};
-    shared_add_student_name(pane->app, log, profile->at.student, &name);
-    if (profile->at.after < 0)
-        buffer_printf(&title, _("%s, %d answers"), buffer_text(&name), answers);
-    else
-        buffer_printf(&title, _("%s, at answer %d of %d"), buffer_text(&name),
-                      profile->at.after + 1, answers);
+    int test = student_test_in_view(profile);
+    Buffer title = {0};
+    if (!pane->tests_shown) {
+        student_add_name(pane, &title);
+        if (profile->at.after < 0)
+            buffer_printf(&title, _(": %d answers"), answers);
+        else
+            buffer_printf(&title, _(": answer %d of %d"), profile->at.after + 1, answers);
+    } else if (profile->at.after < 0) {
+        buffer_add_text(&title, _("Concepts, the weakest first"));
+    } else if (test >= 0) {
+        buffer_printf(&title, _("Concepts after %s"), log->assessments[test].name);
+    } else {
+        buffer_printf(&title, _("Concepts at answer %d of %d"), profile->at.after + 1, answers);
+    }
     bool roomy = area.width >= ROOM_FOR_TREND;
-    pane->concept_columns[CONCEPT_MASTERY].width = area.width / 5;
+    pane->concept_columns[CONCEPT_MASTERY].width = MAX(area.width * 3 / 10, 14);
     pane->lists[PART_CONCEPTS].source.column_count = CONCEPT_TREND + roomy;
     list_draw_boxed(&pane->lists[PART_CONCEPTS], area, buffer_text(&title),
                     pane->focus == PART_CONCEPTS);
-    buffer_free(&name);
     buffer_free(&title);
-}
-
-static ChartMark mark_of(const TimelinePoint *point, int index) {
-    ChartMark mark = {index + 1, point->mastery, "~", STYLE_WARN | STYLE_BOLD};
-    if (point->points >= point->possible || point->points <= 0) {
-        mark.glyph = point->points > 0 ? "o" : "x";
-        mark.style = (point->points > 0 ? STYLE_GOOD : STYLE_BAD) | STYLE_BOLD;
-    }
-    return mark;
-}
-
-/* On the point that the answer in view belongs to, or between two. */
-static double moment_on(const Profile *profile) {
-    const Timeline *timeline = &profile->timeline;
-    int passed = 0;
-    while (passed < timeline->count && timeline->points[passed].after <= profile->at.after)
-        passed++;
-    bool on_next =
-        passed < timeline->count &&
-        timeline->points[passed].after - timeline->points[passed].answers <= profile->at.after;
-    return CLAMP(passed + (on_next ? 1 : 0.5), 1, timeline->count);
-}
-
-static void draw_curve(const Profile *profile, Rect area) {
-    const Timeline *timeline = &profile->timeline;
-    Arena arena = {0};
-    double *levels = ARENA_NEW(&arena, double, timeline->count);
-    ChartMark *marks = ARENA_NEW(&arena, ChartMark, timeline->count);
-    bool tests = false;
-    for (int i = 0; !arena.failed && i < timeline->count; i++) {
-        levels[i] = timeline->points[i].mastery;
-        marks[i] = mark_of(&timeline->points[i], i);
-        tests |= timeline->points[i].answers > 1;
-    }
-    if (!arena.failed)
-        chart_lines(area, &(Chart){&(Series){.y = levels, timeline->count, STYLE_INFO}, 1, marks,
-                                   timeline->count, 1, MAX(2, timeline->count), 0, 1,
-                                   tests ? _("o right, ~ partly, x wrong") : _("o right, x wrong"),
-                                   profile->at.after >= 0, moment_on(profile)});
-    arena_free(&arena);
-}
-
-void knowledge_draw_timeline(const StudentPane *pane, Rect area) {
-    const Profile *profile = profile_of(pane);
-    if (profile->at.concept < 0) {
-        draw_wrapped(rect_inset(draw_box(area, _("Over time"), false), 1, 0), STYLE_DIM,
-                     _("This question has no concept."));
-        return;
-    }
-    char title[512];
-    snprintf(title, sizeof title, _("Over time: %s"),
-             profile->head.log->concepts.text[profile->at.concept]);
-    area = rect_inset(draw_box(area, title, false), 1, 0);
-    const WhatIf *what_if = &profile->what_if;
-    if (!isnan(what_if->now))
-        draw_printf(rect_cut_bottom(&area, 1), STYLE_PLAIN,
-                    _("Mastery if right %d%%, if wrong %d%%"), percent(what_if->if_right),
-                    percent(what_if->if_wrong));
-    if (profile->timeline.count)
-        draw_curve(profile, area);
-    else
-        draw_centred(rect_centred(area, area.width, 1), STYLE_DIM, _("not seen yet"));
 }

@@ -5,7 +5,8 @@
 
 #include <limits.h>
 
-enum { ROOM_FOR_ROSTER = 140, ROSTER_WIDTH = 32, ROOM_FOR_ANSWERS = 34 };
+enum { ROOM_FOR_ROSTER = 140, ROSTER_WIDTH = 32, ROOM_FOR_ANSWERS = 44 };
+enum { TESTS_HEIGHT = 5, ROOM_FOR_TESTS = 20, ROOM_FOR_PRACTICE = 21, CARD_HEIGHT = 9 };
 enum { TARGET_STUDENT, TARGET_CONCEPT, TARGET_QUESTION };
 
 static void take_target(StudentPane *pane) {
@@ -57,37 +58,58 @@ static void changed(App *app, void *self, unsigned changes) {
     }
 }
 
+void student_add_name(const StudentPane *pane, Buffer *out) {
+    const Profile *profile = profile_of(pane);
+    const char *class_name = profile->head.log->student_group[profile->at.student];
+    shared_add_student_name(pane->app, profile->head.log, profile->at.student, out);
+    if (*class_name)
+        buffer_printf(out, "%s%s", _(", "), class_name);
+}
+
 static void update(App *app, StudentPane *pane) {
-    if (derived_update(app, &pane->model, &MODEL_TYPE, NULL, NULL))
+    if (derived_update(app, &pane->model, &MEASURED_TYPE, NULL, NULL))
         pane->offered_count = 0;
     void *model = pane->wanted.student >= 0 ? pane->model.shown : NULL;
-    if (derived_update(app, &pane->profile, &PORTRAIT_TYPE, model, &pane->wanted)) {
+    bool fresh = derived_update(app, &pane->profile, &PROFILE_TYPE, model, &pane->wanted);
+    const Profile *profile = profile_of(pane);
+    int class = profile ? student_class(profile) : 0;
+    derived_update(app, &pane->classmates, &CLASSMATES_TYPE, profile ? model : NULL, &class);
+    derived_update(app, &pane->curves, &MEASURED_CURVES_TYPE,
+                   profile && profile->head.log->assessment_count ? model : NULL, NULL);
+    if (fresh) {
         knowledge_bind(pane);
         prediction_bind(pane);
+        student_bind_mistakes(pane);
     }
 }
 
-/* On a narrow screen the students show only while one is being chosen, in place of the question.
- * Returns the timeline's area. */
-static Rect lay_out(StudentPane *pane, Rect area) {
+static void lay_out_questions(StudentPane *pane, Rect area) {
+    Rect *areas = pane->areas;
+    int height = area.height;
+    if (height >= ROOM_FOR_PRACTICE)
+        areas[PART_PRACTICE] = rect_cut_bottom(&area, 2 + CLAMP(height / 8, 1, MOST_PRACTICE));
+    if (height >= ROOM_FOR_ANSWERS)
+        areas[PART_ANSWERS] = rect_cut_bottom(&area, height / 4);
+    areas[PART_TERMS] = rect_cut_bottom(&area, MAX(CARD_HEIGHT, area.height * 11 / 20));
+    areas[PART_MISTAKES] = area;
+}
+
+/* On a narrow screen the students show only while one is being chosen, in place of the questions.
+ * Gives the areas of the two parts that never have the focus. */
+static void lay_out(StudentPane *pane, Rect area, Rect *tests, Rect *timeline) {
     Rect *areas = memset(pane->areas, 0, sizeof pane->areas);
     bool wide = area.width >= ROOM_FOR_ROSTER, choosing = pane->focus == PART_STUDENTS;
     if (wide || choosing)
-        areas[PART_STUDENTS] = rect_cut_left(&area, wide ? ROSTER_WIDTH : area.width * 2 / 5);
-    if (wide || !choosing) {
-        Rect right = rect_cut_right(&area, area.width * (wide ? 60 : 50) / 100);
-        areas[PART_PRACTICE] =
-            rect_cut_bottom(&right, 2 + CLAMP(right.height / 7, 1, MOST_PRACTICE));
-        if (right.height >= ROOM_FOR_ANSWERS)
-            areas[PART_ANSWERS] = rect_cut_top(&right, right.height * 3 / 10);
-        areas[PART_TERMS] = right;
-    }
+        areas[PART_STUDENTS] = rect_cut_left(&area, wide ? ROSTER_WIDTH : area.width / 2);
+    pane->tests_shown = pane->log->assessment_count && area.height >= ROOM_FOR_TESTS;
+    *tests = rect_cut_top(&area, pane->tests_shown ? TESTS_HEIGHT : 0);
+    if (wide || !choosing)
+        lay_out_questions(pane, rect_cut_right(&area, area.width * (wide ? 55 : 50) / 100));
     int spare = area.height - (pane->log->concepts.count + 3);
-    Rect timeline = rect_cut_bottom(&area, CLAMP(spare, area.height * 9 / 20, area.height * 3 / 5));
+    *timeline = rect_cut_bottom(&area, CLAMP(spare, area.height * 9 / 20, area.height * 3 / 5));
     areas[PART_CONCEPTS] = area;
     if (!areas[pane->focus].width)
         pane->focus = PART_CONCEPTS;
-    return timeline;
 }
 
 static void draw_list(StudentPane *pane, int part, const char *title) {
@@ -102,7 +124,8 @@ static void draw(App *app, void *self, Rect area) {
         return;
     if (*run_caveat(app))
         draw_right(rect_inset(rect_cut_top(&area, 1), 1, 0), STYLE_WARN, run_caveat(app));
-    Rect timeline = lay_out(pane, area);
+    Rect tests, timeline;
+    lay_out(pane, area, &tests, &timeline);
     pane->lists[PART_STUDENTS].empty = _("Nobody has answered.");
     draw_list(pane, PART_STUDENTS, _("Students"));
     app_hints(app, pane->focus == PART_STUDENTS ? _("Enter open  Esc back")
@@ -110,7 +133,10 @@ static void draw(App *app, void *self, Rect area) {
     if (!derived_draw_until_shown(&pane->profile, pane->areas[PART_CONCEPTS]))
         return;
     knowledge_draw_concepts(pane, pane->areas[PART_CONCEPTS]);
-    knowledge_draw_timeline(pane, timeline);
+    timeline_draw(pane, timeline);
+    if (pane->tests_shown)
+        student_draw_tests(pane, tests);
+    draw_list(pane, PART_MISTAKES, _("Wrong lately"));
     draw_list(pane, PART_ANSWERS, _("Responses"));
     draw_list(pane, PART_PRACTICE, _("Practise next"));
     if (pane->areas[PART_TERMS].width)
@@ -157,6 +183,10 @@ static void follow_list(StudentPane *pane, int row, bool opened) {
             list_clear_filter(&pane->lists[PART_STUDENTS]);
     } else if (pane->focus == PART_ANSWERS) {
         history_show_answer(pane, row);
+    } else if (pane->focus == PART_MISTAKES) {
+        if (profile->at.student == pane->wanted.student)
+            history_show_answer(
+                pane, (int)(profile->mistakes[row] - pane->log->first[profile->at.student]));
     } else if (pane->focus == PART_PRACTICE) {
         pane->wanted.concept = profile->advice.items[row].concept;
         pane->wanted.question = profile->advice.items[row].question;
@@ -175,7 +205,10 @@ static bool time_key(StudentPane *pane, int32_t code) {
     bool back = code == '[' || code == K_LEFT || code == '{';
     if (!pane->profile.shown || (!back && code != ']' && code != K_RIGHT && code != '}'))
         return false;
-    history_step(pane, back ? -1 : 1, code == '{' || code == '}');
+    if (code == K_LEFT || code == K_RIGHT)
+        history_step_test(pane, back ? -1 : 1);
+    else
+        history_step(pane, back ? -1 : 1, code == '{' || code == '}');
     pane->focus = pane->focus == PART_STUDENTS ? PART_CONCEPTS : pane->focus;
     return true;
 }
@@ -282,6 +315,8 @@ static void release(void *self) {
     for (int i = 0; i < COUNT_OF(pane->target); i++)
         buffer_free(&pane->target[i]);
     derived_free(&pane->profile);
+    derived_free(&pane->classmates);
+    derived_free(&pane->curves);
     derived_free(&pane->model);
 }
 
@@ -290,8 +325,8 @@ static const Action ACTIONS[] = {
     {'/', N_("find"), N_("Find a student by name or class."), NULL, no_student, ACTION_FOOTER},
     {'.', N_("next student"), N_("Show the next student."), next_student, no_student, 0},
     {',', N_("previous student"), N_("Show the previous student."), previous_student, no_student, 0},
-    {'[', N_("earlier"), N_("Step back by one answer; Left does the same."), NULL, no_student, 0},
-    {']', N_("later"), N_("Step on by one answer; Right does the same."), NULL, no_student, 0},
+    {'[', N_("earlier"), N_("Step back by one answer; Left steps by a whole test."), NULL, no_student, 0},
+    {']', N_("later"), N_("Step on by one answer; Right steps by a whole test."), NULL, no_student, 0},
     {'{', N_("concept earlier"), N_("Step back to an answer on this concept."), NULL, no_student, 0},
     {'}', N_("concept later"), N_("Step on to an answer on this concept."), NULL, no_student, 0},
     {'=', N_("today"), N_("Go to the end of the answers."), go_to_today, is_today, ACTION_FOOTER},

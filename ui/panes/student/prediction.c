@@ -4,7 +4,7 @@
 #include "ui/widgets/chart.h"
 
 enum { TERM_NAME, TERM_ALPHA, TERM_GAP, TERM_EFFECT, TERM_COLUMNS };
-enum { FIGURE_WIDTH = 5, ROOM_FOR_ALPHA_BAR = 50 };
+enum { FIGURE_WIDTH = 5, ROOM_FOR_ALPHA_BAR = 50, FEWEST_TERMS = 5 };
 
 static double term_number(void *context, int row, int column) {
     const IrtTerm *term = &profile_of(context)->explanation.terms[row];
@@ -82,24 +82,36 @@ static void draw_terms(StudentPane *pane, Rect area) {
     pane->term_columns[TERM_ALPHA].width =
         area.width >= ROOM_FOR_ALPHA_BAR ? area.width / 6 : FIGURE_WIDTH;
     pane->term_columns[TERM_GAP].width = area.width * 2 / 7;
-    rect_cut_bottom(&area, area.height - (list->source.rows + 3));
-    Rect rest = rect_cut_bottom(&area, area.height > 4 ? 2 : 0);
+    int spare = area.height - (list->source.rows + 1);
+    Rect rest = rect_cut_bottom(&area, spare >= 0 ? spare : area.height > 4 ? 2 : 0);
     list_draw(list, area, pane->focus == PART_TERMS);
     draw_rest(pane, rect_inset(rest, 1, 0));
 }
 
-static void draw_outcome(const Profile *profile, Rect line) {
-    const StudentCursor *at = &profile->at;
-    Responses history = log_history(profile->head.log, at->student);
-    draw_span(&line, STYLE_PLAIN, "%s ", _("P(correct)"));
-    draw_span(&line, style_level(profile->explanation.p) | STYLE_BOLD, "%.2f ",
-              profile->explanation.p);
-    if (at->after < 0 || history.question[at->after] != at->question)
-        draw_right(line, STYLE_DIM, _("if asked next"));
-    else if (history.correct[at->after])
-        draw_right(line, STYLE_GOOD | STYLE_BOLD, _("answered right"));
+static void draw_outcome(const StudentPane *pane, Rect line) {
+    const Profile *profile = profile_of(pane);
+    const Classmates *class = pane->classmates.shown;
+    draw_span(&line, STYLE_BOLD,
+              profile->answer < 0 ? _("If asked next, %d%%") : _("Expected %d%%"),
+              percent(profile->explanation.p));
+    if (class && class->ease[profile->at.question].students)
+        draw_span(&line, STYLE_PLAIN, _("; the class got %.0f%%"),
+                  100 * ease_share(class->ease[profile->at.question]));
+}
+
+static void add_title(const Profile *profile, Buffer *out) {
+    const Log *log = profile->head.log;
+    Buffer label = {0};
+    add_question_label(log, profile->at.question, &label);
+    buffer_printf(out, _("Question %s"), buffer_text(&label));
+    buffer_free(&label);
+    if (profile->answer < 0)
+        return;
+    size_t response = log->first[profile->at.student] + profile->answer;
+    if (log_maximum(log, response) != 1 || (log->score && fmodf(log->score[response], 1) != 0))
+        buffer_printf(out, _(": %g of %g"), log_points(log, response), log_maximum(log, response));
     else
-        draw_right(line, STYLE_BAD | STYLE_BOLD, _("answered wrong"));
+        buffer_add_text(out, log->correct[response] ? _(": right") : _(": wrong"));
 }
 
 static void draw_paragraph(Rect *area, Style style, const char *text, int most_rows) {
@@ -113,21 +125,21 @@ void prediction_draw(StudentPane *pane, Rect area) {
     const Explanation *explanation = &profile->explanation;
     const Log *log = profile->head.log;
     int question = profile->at.question;
-    Buffer label = {0}, title = {0};
-    add_question_label(log, question, &label);
-    buffer_printf(&title, _("Question %s"), buffer_text(&label));
-    buffer_free(&label);
-    if (profile->at.concept >= 0)
-        buffer_add_text(&title, ", ");
-    add_question_concepts(log, question, &title);
+    Buffer title = {0};
+    add_title(profile, &title);
     area = draw_box(area, buffer_text(&title), pane->focus == PART_TERMS);
     buffer_free(&title);
     Buffer wording = {0};
-    draw_paragraph(&area, STYLE_DIM, readable_text(&wording, log->question_text[question]),
-                   area.height / (explanation->term_count ? 7 : 3));
+    readable_add(&wording, log->question_text[question]);
+    if (!wording.size)
+        add_question_concepts(log, question, &wording);
+    int for_terms = explanation->term_count ? MIN(explanation->term_count, FEWEST_TERMS) + 1 : 0;
+    draw_paragraph(&area, STYLE_PLAIN, buffer_text(&wording),
+                   CLAMP(area.height - 1 - for_terms, 1, area.height / 3));
     buffer_free(&wording);
-    draw_outcome(profile, rect_inset(rect_cut_top(&area, 1), 1, 0));
-    draw_paragraph(&area, STYLE_PLAIN, explanation->reading, 3);
+    draw_outcome(pane, rect_inset(rect_cut_top(&area, 1), 1, 0));
+    if (wrap_height(explanation->reading, area.width - 2) <= area.height - for_terms)
+        draw_paragraph(&area, STYLE_DIM, explanation->reading, 3);
     if (!explanation->known_question)
         draw_paragraph(&area, STYLE_WARN, _("New question: judged by its concepts."), 2);
     if (explanation->term_count)
