@@ -91,6 +91,9 @@ WRITERS_OF_FILES = [
 WRITERS_OF_THE_WORKSPACE = [
     "import school.csv --name again",
     "dataset forget school {student} --yes",
+    "dataset correct school {student} q1 1",
+    "dataset undo school --yes",
+    "test new school Quiz --count 2",
     "dataset delete school --yes",
     "train school --model irt",
     "fit school",
