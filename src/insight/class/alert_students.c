@@ -9,14 +9,14 @@
 #include <stdlib.h>
 
 /* An occasion is a test, or a stretch of answers outside tests. Older ones are not looked at. */
-enum { MOST_OCCASIONS = 24, STRETCH = 8, MOST_SINCE = 6, LATELY = 4, FEWEST_ANSWERS = 4 };
+enum { MOST_OCCASIONS = 40, STRETCH = 5, MOST_SINCE = 6, LATELY = 4, FEWEST_ANSWERS = 4 };
 
 /* How much a student's level varies from one occasion to the next, in squared logits. */
 static const double DAY_VARIANCE = 0.06;
 
 /* In logits. Near the middle of the scale, one is 23 marks in 100. A student's concepts usually lie
  * within one of their general level, and nine students in ten within 1.5 of their class. */
-static const double CHANGE = 1, GAP = 1.6, BEHIND = 1.4, STRONG = 0.3;
+static const double CHANGE = 1, GAP = 1.6, WIDE_GAP = 2.4, BEHIND = 1.4, STRONG = 0.3;
 
 /* Shares of marks. */
 static const double PLAIN_CHANGE = 0.15, POOR = 0.4, HALF = 0.5, PASS = 0.6;
@@ -197,13 +197,14 @@ static void check_concept(StudentSearch *student, int concept, const RecordSerie
     LevelChange fall = lately < POOR ? find_change(series, -1) : (LevelChange){0};
     if (fall.since && fall.size >= GAP && record_share(&fall.now) < POOR)
         add_change(student, ALERT_SLIPPING, concept, series, &fall);
-    bool weak = record_share(own) < POOR && lately < HALF;
+    bool weak = record_share(own) < HALF && lately < PASS;
     bool sole = record_share(own) >= PASS && lately >= HALF && record_share(&rest) < HALF;
     if (rest.answers < FEWEST_ANSWERS || (!weak && !sole))
         return;
     double above = compare(own, series->count, &rest, student->all.count, &evidence);
     double general = record_level(&rest).mean;
-    if (weak && above <= -GAP && -evidence >= ALERT_EVIDENCE)
+    bool poor = record_share(own) < POOR && lately < HALF;
+    if (weak && above <= (poor ? -GAP : -WIDE_GAP) && -evidence >= ALERT_EVIDENCE)
         add_alert(student, general >= STRONG ? ALERT_GAP : ALERT_STUCK, concept, -1, own, &rest,
                   -evidence);
     if (sole && above >= GAP && evidence >= ALERT_EVIDENCE && general <= -CHANGE)

@@ -13,8 +13,9 @@
 #include "base/numeric.h"
 #include "insight/class/options.h"
 
-/* Perhaps one key in a hundred is wrong, and each has three rivals. */
-static const double ODDS = 300;
+/* Perhaps one key in fifty is wrong, and each has three rivals. At these odds a key that is named
+ * has one chance in four or more of being wrong, which is worth the minute that checking takes. */
+static const double ODDS = 50;
 
 /* Below the chance of a blind guess, since a good distractor leads students away. */
 static const double LUCK = 0.1;
