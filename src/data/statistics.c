@@ -35,6 +35,7 @@ bool statistics_count(const Log *log, Statistics *statistics, Error *error) {
     statistics->questions = ARENA_NEW(storage, Frequency, log->questions.count);
     statistics->concepts = ARENA_NEW(storage, Frequency, log->concepts.count);
     statistics->tests = ARENA_NEW(storage, TestCount, log->assessment_count);
+    statistics->ease = ease_count(log, NULL, storage);
     size_t *lengths = ARENA_NEW(storage, size_t, log->students.count);
     if (!arena_ok(storage, error))
         return false;

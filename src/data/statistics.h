@@ -1,7 +1,7 @@
 /* What a dataset looks like as a whole: sequence lengths, and how often each thing is answered. */
 #pragma once
 
-#include "data/log.h"
+#include "data/ease.h"
 
 enum { LENGTH_BINS = 24 };
 
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Frequency all, *questions, *concepts;
     TestCount *tests;
+    const Ease *ease;                 /* by question */
     int64_t commonest;                /* the most answers that a concept has */
     size_t shortest, median, longest; /* of the students' sequences */
     double lengths[LENGTH_BINS];      /* students, in equal steps of the length's logarithm */

@@ -253,7 +253,7 @@ const Verb CLASS_ALERTS_VERB = {
     "DATASET",
     N_("list what most needs acting on, and why"),
     "class alerts grade5",
-    (const Option[]){{"all", NULL, N_("list more than one alert for every six students")},
+    (const Option[]){{"all", NULL, N_("list every alert, and not only the most urgent")},
                      OPTION_CLASS,
                      OPTION_PSEUDONYMS,
                      OPTIONS_VIEW,

@@ -16,7 +16,8 @@ static const double DAY_VARIANCE = 0.06;
 
 /* In logits. Near the middle of the scale, one is 23 marks in 100. A student's concepts usually lie
  * within one of their general level, and nine students in ten within 1.5 of their class. */
-static const double CHANGE = 1, GAP = 1.6, WIDE_GAP = 2.4, BEHIND = 1.4, STRONG = 0.3;
+static const double CHANGE = 1, COLLAPSE = 1.8, GAP = 1.6, WIDE_GAP = 2.4, BEHIND = 1.4,
+                    STRONG = 0.3;
 
 /* Shares of marks. */
 static const double PLAIN_CHANGE = 0.15, POOR = 0.4, HALF = 0.5, PASS = 0.6;
@@ -172,7 +173,11 @@ static void check_general(StudentSearch *student) {
         LevelChange change = find_change(all, sign);
         if (change.since && (sign > 0 || record_share(&change.now) < PASS) &&
             is_general(student, &change, sign))
-            add_change(student, sign < 0 ? ALERT_COLLAPSE : ALERT_IMPROVED, -1, all, &change);
+            add_change(student,
+                       sign > 0                  ? ALERT_IMPROVED
+                       : change.size >= COLLAPSE ? ALERT_COLLAPSE
+                                                 : ALERT_SLIPPING,
+                       -1, all, &change);
     }
     int occasions = MIN(all->count, LATELY);
     const Record *lately = &all->sums[occasions];

@@ -14,7 +14,7 @@ typedef enum {
     ALERT_ABSENT,
     ALERT_CLASS_BEHIND, /* on one concept, for its own standard */
     ALERT_GAP,          /* one concept of a strong student */
-    ALERT_SLIPPING,     /* a fall on one concept */
+    ALERT_SLIPPING,     /* a smaller fall, or one on a single concept */
     ALERT_STUCK,        /* one concept of a student who is not strong */
     ALERT_ONE_STRENGTH, /* far behind, but for one concept */
     ALERT_BEHIND,

@@ -11,6 +11,7 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "data/ease.h"
 
 /* About what fits to real exams give for a student's own part on a concept. */
 static const float OWN_VARIANCE = 0.3f;
@@ -48,8 +49,7 @@ static size_t measure_ease(ResidualMaker *maker, float *answers) {
     for (int q = 0; q < log->questions.count; q++) {
         int links = log->concept_first[q + 1] - log->concept_first[q];
         entries += (size_t)answers[q] * (maker->subject == SUBJECT_QUESTIONS ? 1 : links);
-        maker->ease[q] =
-            FLATTENING * logf((maker->ease[q] + 1.2f) / (answers[q] - maker->ease[q] + 0.8f));
+        maker->ease[q] = FLATTENING * (float)ease_logit((Ease){(int)answers[q], maker->ease[q]});
     }
     return MIN(entries, (size_t)log->students.count * maker->out->columns);
 }

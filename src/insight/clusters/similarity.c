@@ -1,6 +1,7 @@
 #include "insight/clusters/similarity.h"
 
 #include "base/numeric.h"
+#include "data/ease.h"
 #include "insight/clusters/components.h"
 #include "insight/clusters/matrix.h"
 
@@ -41,7 +42,7 @@ static void take_learned(Vectors raw, float *right, Arena *arena, Similarity *si
     for (int i = 0; i < raw.count; i++) {
         float answers = (float)similarity->answers[i];
         answered[i] = answers > 0;
-        ease[i] = logf((right[i] + 1) / (answers - right[i] + 1));
+        ease[i] = (float)ease_logit((Ease){(int)similarity->answers[i], right[i]});
         similarity->strength[i] = sqrtf(answers / (answers + HALF_TRUSTED));
     }
     remove_trend(ease, raw.count, 1, answered, slope);

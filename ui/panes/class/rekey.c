@@ -23,7 +23,7 @@ static void edited(App *app, void *context, const Error *error) {
     app_error(app, error);
     if (!error) {
         job->pane->key_change = job->question ? job->done.change : 0;
-        app_status(app, job->pane->key_change ? _("%s u takes it back.") : "%s", job->done.text);
+        app_status(app, job->pane->key_change ? _("%s (u takes it back)") : "%s", job->done.text);
     }
     free(job);
 }

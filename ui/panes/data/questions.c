@@ -8,7 +8,7 @@ enum {
     QUESTION_ID,
     QUESTION_CONCEPTS,
     QUESTION_ANSWERS,
-    QUESTION_RIGHT,
+    QUESTION_FACILITY,
     QUESTION_KEY,
     QUESTION_MARKS,
     QUESTION_TEXT
@@ -25,8 +25,8 @@ static double number(void *context, int row, int column) {
     column = pane->question_shown[column];
     if (column == QUESTION_MARKS)
         return pane->log->full_marks[row] > 0 ? pane->log->full_marks[row] : NAN;
-    return column == QUESTION_RIGHT ? 100.0 * (double)count.right / (double)count.answers
-                                    : (double)count.answers;
+    return column == QUESTION_FACILITY ? ease_share(pane->statistics.ease[row])
+                                       : (double)count.answers;
 }
 
 static void text(void *context, int row, int place, Buffer *out) {
@@ -45,9 +45,9 @@ static void text(void *context, int row, int place, Buffer *out) {
             buffer_printf(out, " %s", _("(predicted)"));
     } else if (!isnan(number(context, row, place))) {
         buffer_printf(out,
-                      column == QUESTION_RIGHT   ? "%.0f%%"
-                      : column == QUESTION_MARKS ? "%g"
-                                                 : "%.0f",
+                      column == QUESTION_FACILITY ? "%.2f"
+                      : column == QUESTION_MARKS  ? "%g"
+                                                  : "%.0f",
                       number(context, row, place));
     }
 }
@@ -55,7 +55,7 @@ static void text(void *context, int row, int place, Buffer *out) {
 void questions_show(DataPane *pane) {
     enum { WIDEST_ID = 32 };
     static const ListColumn COLUMNS[] = {{N_("question"), 0, false}, {N_("concepts"), 0, false},
-                                         {N_("answers"), 7, true},   {N_("right"), 5, true},
+                                         {N_("answers"), 7, true},   {N_("facility"), 4, true},
                                          {N_("key"), 4, false},      {N_("out of"), 6, true},
                                          {N_("text"), 0, false}};
     int count = pane->log ? pane->log->questions.count : 0;

@@ -63,7 +63,7 @@ void student_add_name(const StudentPane *pane, Buffer *out) {
     const char *class_name = profile->head.log->student_group[profile->at.student];
     shared_add_student_name(pane->app, profile->head.log, profile->at.student, out);
     if (*class_name)
-        buffer_printf(out, "%s%s", _(", "), class_name);
+        buffer_printf(out, ", %s", class_name);
 }
 
 static void update(App *app, StudentPane *pane) {

@@ -59,7 +59,7 @@ void student_draw_tests(const StudentPane *pane, Rect box) {
     add_title(pane, test, &title);
     Rect area = draw_box(box, buffer_text(&title), false);
     buffer_free(&title);
-    const char *labels[] = {_("test"), _("marks"), _("class")};
+    const char *labels[] = {_("date"), _("marks"), _("class")};
     Rect side = rect_cut_left(&area, width_of_texts(labels, COUNT_OF(labels), 1, area.width) + 1);
     rect_cut_left(&side, 1);
     for (int row = 0; row < COUNT_OF(labels); row++)
