@@ -10,6 +10,11 @@ enum { REPLACEMENT = 0xFFFD, LONGEST_CHARACTER = 4, MOST_DIGITS = 20 };
 bool text_is_utf8(const char *text, size_t size) {
     const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text, *end = at + size;
     while (at < end) {
+        uint64_t eight; /* most text is ASCII */
+        if (end - at >= 8 && !(*(uint64_t *)memcpy(&eight, at, 8) & 0x8080808080808080)) {
+            at += 8;
+            continue;
+        }
         utf8proc_int32_t character;
         utf8proc_ssize_t length = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &character);
         if (length < 0)

@@ -52,8 +52,10 @@ static double midnight(int year, int month, int day) {
 
 static int read_digits(const char **text, int most) {
     int value = 0;
-    for (; most && isdigit((unsigned char)**text); most--)
-        value = value * 10 + *(*text)++ - '0';
+    const char *at = *text;
+    for (; most && *at >= '0' && *at <= '9'; most--)
+        value = value * 10 + *at++ - '0';
+    *text = at;
     return value;
 }
 

@@ -67,13 +67,18 @@ static size_t entry_size(const char *list) {
     for (const char *(entry) = (list); ((size) = entry_size(entry));                               \
          (entry) += (size) + ((entry)[size] != '\0'))
 
+/* These two run for most cells, and most entries differ from the word in their first byte. */
 int word_place(const char *word, const char *list) {
-    int place = 0;
-    size_t size;
-    FOR_ENTRIES(entry, size, list) {
-        if (!strncmp(word, entry, size) && !word[size])
+    if (!*word || !strchr(list, *word))
+        return -1;
+    for (int place = 0; *list; place++) {
+        const char *at = word;
+        for (bool first = true; *at && *at == *list && (first || *list != '|'); first = false, at++)
+            list++;
+        if (!*at && (!*list || *list == '|'))
             return place;
-        place++;
+        for (list += at == word; *list && *list++ != '|';)
+            continue;
     }
     return -1;
 }
@@ -81,13 +86,40 @@ int word_place(const char *word, const char *list) {
 bool word_has(const char *word, const char *list) {
     size_t size;
     FOR_ENTRIES(entry, size, list) {
-        if (memmem(word, strlen(word), entry, size))
-            return true;
+        for (const char *at = word; *at; at++)
+            if (*at == *entry && !strncmp(at, entry, size))
+                return true;
     }
     return false;
 }
 
+/* Digits with perhaps a point among them. Up to 15 of them are exact, and so is their power of
+ * ten, so the quotient is the nearest double, as strtod's is. */
+static bool read_plain_number(const char *text, double *number) {
+    int64_t digits = 0, scale = 0;
+    int count = 0;
+    for (; *text && count < 15; text++) {
+        if (*text == '.' && !scale) {
+            scale = 1;
+            continue;
+        }
+        if (*text < '0' || *text > '9')
+            return false;
+        digits = digits * 10 + *text - '0';
+        scale *= 10;
+        count++;
+    }
+    if (*text || !count)
+        return false;
+    *number = scale ? (double)digits / (double)scale : (double)digits;
+    return true;
+}
+
 bool number_read(const char *text, double *number) {
+    if (read_plain_number(text, number))
+        return true;
+    if (isalpha((unsigned char)*text) && (unsigned char)*text < 0x80)
+        return false;
     if (text_to_number(text, number))
         return true;
     char word[WORD_SIZE];
@@ -171,7 +203,9 @@ bool mark_parse(const char *text, Mark *mark) {
  * a letter twice makes a word, such as "Bad" or "add". */
 static unsigned options_named(const char *text) {
     char word[WORD_SIZE];
-    unsigned options = 0;
+    unsigned options = 0, first = ((unsigned char)*text | ('a' - 'A')) - 'a';
+    if (*text && !text[1])
+        return first <= 'h' - 'a' ? 1U << first : 0;
     if (strpbrk(text, "ABCDEFGH") && strpbrk(text, "abcdefgh"))
         return 0;
     for (const char *at = word_folded(text, word); *at; at++) {
@@ -186,9 +220,11 @@ static unsigned options_named(const char *text) {
 /* "T", "true" and "√" are one answer, and so are "0.5" and "0.50". */
 static bool same_answer(const char *choice, const char *key) {
     char left[WORD_SIZE], right[WORD_SIZE];
-    unsigned options = options_named(key);
-    if (!strcmp(choice, key) || (options && options == options_named(choice)))
+    if (!strcmp(choice, key))
         return true;
+    unsigned options = options_named(key), chosen = options ? options_named(choice) : 0;
+    if (chosen)
+        return chosen == options;
     if (*word_folded(choice, left) && !strcmp(left, word_folded(key, right)))
         return true;
     double given, wanted;
@@ -248,7 +284,7 @@ bool value_check(const char *text, Error *error) {
 }
 
 bool value_is_missing(const char *text) {
-    return !*text || (!isdigit((unsigned char)*text) &&
+    return !*text || (strchr("Nn#<\\-\xE2", *text) &&
                       word_place(text, "NA|N/A|#N/A|<NA>|nan|NaN|null|NULL|None|\\N|-|—") >= 0);
 }
 

@@ -68,13 +68,24 @@ static bool open_csv(Rows *rows) {
     return true;
 }
 
+/* Whether rows_keep would leave the cell as it is: no space at its ends, and no formula's guard. */
+static bool is_plain(const char *start, const char *stop) {
+    return stop > start && (signed char)*start > '\'' && *start != '=' &&
+           (signed char)stop[-1] > ' ';
+}
+
 static bool split(Rows *rows, char separator, char *line, size_t size) {
     for (char *end = line + size, *stop; line <= end; line = stop + 1) {
         for (stop = line; stop < end && *stop != separator;)
             stop++;
-        if ((stop > line || separator != ' ') &&
-            !rows_keep(rows, (int)rows->cells.count, line, stop - line))
+        if (is_plain(line, stop) &&
+            rows->cells.count < MIN(rows->cells.capacity, ROWS_MOST_COLUMNS)) {
+            *stop = '\0';
+            rows->cells.items[rows->cells.count++] = line;
+        } else if ((stop > line || separator != ' ') &&
+                   !rows_keep(rows, (int)rows->cells.count, line, stop - line)) {
             return false;
+        }
     }
     return true;
 }

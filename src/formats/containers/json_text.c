@@ -7,6 +7,7 @@
 
 /* Puts numbers in quotes, since cJSON would round a long id. Also refuses what it would cut. */
 static bool quote_numbers(const char *text, Buffer *out, Error *error) {
+    const char *copied = text;
     buffer_truncate(out, 0);
     for (int depth = 0; *text;) {
         const char *start = text++;
@@ -14,7 +15,7 @@ static bool quote_numbers(const char *text, Buffer *out, Error *error) {
         if (number)
             text += strspn(text, "0123456789+-.eE");
         for (bool open = *start == '"'; open && *text; text++) {
-            if (!strncmp(text, "\\u0000", 6))
+            if (*text == '\\' && !strncmp(text, "\\u0000", 6))
                 return error_set(error, _("the text holds a zero character; remove it"));
             open = *text != '"';
             text += *text == '\\' && text[1];
@@ -22,10 +23,15 @@ static bool quote_numbers(const char *text, Buffer *out, Error *error) {
         depth += (*start == '[' || *start == '{') - (*start == ']' || *start == '}');
         if (depth > JSON_MOST_DEPTH)
             return error_set(error, _("the JSON is nested more than %d deep"), JSON_MOST_DEPTH);
-        buffer_add(out, "\"", number);
-        buffer_add(out, start, text - start);
-        buffer_add(out, "\"", number);
+        if (number) {
+            buffer_add(out, copied, start - copied);
+            buffer_add(out, "\"", 1);
+            buffer_add(out, start, text - start);
+            buffer_add(out, "\"", 1);
+            copied = text;
+        }
     }
+    buffer_add(out, copied, text - copied);
     return buffer_ok(out, error);
 }
 

@@ -38,8 +38,7 @@ static double expected(Checksum *checksum, int kind, const Mark *total, const Ro
                    ? fmin(fmax(total->points, row->points), row->points + full - row->maximum)
                    : NAN;
     default:
-        if (kind - TOTAL_EXTRA >= checksum->extra_count ||
-            !mark_parse(row_cell(cells, checksum->extras[kind - TOTAL_EXTRA]), &extra))
+        if (!mark_parse(row_cell(cells, checksum->extras[kind - TOTAL_EXTRA]), &extra))
             return NAN;
         return row->points + (extra.kind == MARK_POINTS ? extra.points : 0);
     }
@@ -50,7 +49,7 @@ void checksum_row(Checksum *checksum, const char *total, const Row *cells) {
     Mark mark;
     bool given = row->marks && *total && mark_parse(total, &mark) && mark.kind == MARK_POINTS;
     double room = given ? rounding(total, row) : 0;
-    for (int kind = 0; given && kind < TOTAL_KINDS; kind++) {
+    for (int kind = 0; given && kind < TOTAL_EXTRA + checksum->extra_count; kind++) {
         double read = expected(checksum, kind, &mark, cells);
         if (mark.points >= read - room && mark.points <= read + room + row->slack)
             checksum->kinds[kind].agreeing++;

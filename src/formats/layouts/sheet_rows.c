@@ -8,6 +8,8 @@ static const Role IDENTITY_ROLES[] = {ROLE_STUDENT, ROLE_NAME, ROLE_GIVEN_NAME, 
 
 SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) {
     char key[WORD_SIZE];
+    if (!label[strspn(label, "0123456789")]) /* an id */
+        return SHEET_STUDENT;
     word_key(label, key);
     if (word_place(key, "max|min") >= 0) { /* also names */
         if (!alone || (sheet->after_student && !columns_have(&sheet->columns, ROLE_STUDENT)))

@@ -3,6 +3,7 @@
 #include "formats/import/companions.h"
 #include "formats/layouts/layout.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -79,7 +80,7 @@ static double read_amount(Intake *intake, const Columns *columns, const Row *row
                           double unit) {
     const char *text = columns_cell(columns, row, role);
     double amount;
-    if (value_is_missing(text) || !strcmp(text, "."))
+    if (!*text || value_is_missing(text) || !strcmp(text, "."))
         return NAN;
     if (duration_read(text, unit, &amount) && amount >= 0 && amount < FLT_MAX)
         return amount;
@@ -133,7 +134,8 @@ static bool read_question(Intake *intake, const LongTable *table, const Row *row
         intake_text(intake, *question, columns_cell(columns, row, ROLE_TEXT));
     if (*question < 0 || !intake_concepts(intake, *question, concepts, table->separators))
         return false;
-    intake_strand(intake, *question, columns_cell(columns, row, ROLE_STRAND));
+    if (columns_have(columns, ROLE_STRAND))
+        intake_strand(intake, *question, columns_cell(columns, row, ROLE_STRAND));
     return true;
 }
 
@@ -218,7 +220,7 @@ static bool is_aside(const Intake *intake, const Columns *columns, const Row *ro
         !strcmp(row_cell(row, what), row_cell(header, what)) &&
         !strcmp(student, row_cell(header, who)))
         return true;
-    if (*student && !strpbrk(student, "0123456789") &&
+    if (*student && !isdigit((unsigned char)student[strlen(student) - 1]) &&
         names_find(&intake->catalog.student_ids, student) < 0 &&
         !layout_names_student(columns, row))
         return true;
