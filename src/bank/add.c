@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -16,12 +17,11 @@ typedef struct {
 } BankAdder;
 
 static bool open_taxonomy(Workspace *workspace, BankAdder *taking, Error *error) {
-    BankInfo bank = {.taxonomy = taking->examples->taxonomy->json};
+    const char *bank = taking->intake->bank;
     bool exists;
-    return banks_exists(workspace, taking->intake->bank, &exists, error) &&
-           (!exists ||
-            banks_find(workspace, taking->intake->bank, &taking->storage, &bank, error)) &&
-           bank_open_taxonomy(bank.taxonomy, &taking->loaded, error);
+    return banks_exists(workspace, bank, &exists, error) &&
+           (exists ? bank_open_terms(workspace, bank, &taking->loaded, error)
+                   : bank_open_taxonomy(taking->examples->taxonomy->json, &taking->loaded, error));
 }
 
 /* The same in every workspace, so that copies of a bank merge. Repeats of a text are numbered. */
@@ -48,12 +48,16 @@ static Labels translate(BankAdder *taking, const Example *example) {
     return bank_labels(loaded, &terms);
 }
 
-static bool label(BankAdder *taking, const Example *example, BankQuestion *question, Error *error) {
+static bool label(BankAdder *taking, size_t row, BankQuestion *question, Error *error) {
     BankSource *intake = taking->intake;
+    const Example *example = &taking->examples->rows.items[row];
+    QuestionExtra extra = intake->extras ? intake->extras->rows.items[row] : (QuestionExtra){0};
+    question->cells = extra.cells;
+    question->cells_size = extra.cells_size;
     question->original = translate(taking, example);
     intake->labelled += !labels_empty(&question->original);
-    question->source = intake->source;
-    question->predicted = intake->predicted;
+    question->source = extra.classifier ? extra.classifier : intake->source;
+    question->predicted = intake->predicted || extra.classifier;
     if (intake->tagger && labels_empty(&question->original)) {
         if (!tagger_tag(intake->tagger, example->text, &taking->tagging, error))
             return false;
@@ -63,7 +67,8 @@ static bool label(BankAdder *taking, const Example *example, BankQuestion *quest
         question->predicted = true;
         bank_terms(&taking->loaded, &question->original);
     }
-    if (bank_ok(&taking->loaded, error))
+    question->original = bank_stored_labels(&taking->loaded.bank, &question->original);
+    if (bank_ok(&taking->loaded, error) && arena_ok(&taking->loaded.bank.storage, error))
         return true;
     error_locate(error, _("the bank '%s'"), intake->bank);
     return false;
@@ -78,8 +83,8 @@ static BankQuestion *prepare(BankAdder *taking, Progress *progress, Error *error
         const Example *example = &taking->examples->rows.items[i];
         bool has_id = example->id && *example->id;
         questions[i].id = has_id ? example->id : make_id(taking, example->text, repeats);
-        questions[i].text = example->text;
-        if (!label(taking, example, &questions[i], error) ||
+        questions[i].original_text = example->text;
+        if (!label(taking, i, &questions[i], error) ||
             !progress_update(progress, (int64_t)i, error))
             return NULL;
     }
@@ -93,7 +98,12 @@ bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples
                              .taxonomy = examples->taxonomy->json,
                              .dataset = intake->dataset,
                              .count = (int)examples->rows.count,
+                             .renews_cells = true,
                              .reworded = intake->dataset};
+    if (intake->extras) {
+        addition.columns = intake->extras->columns.items;
+        addition.column_count = (int)intake->extras->columns.count;
+    }
     intake->labelled = 0;
     bool ok = open_taxonomy(workspace, &taking, error) &&
               (addition.questions = prepare(&taking, progress, error)) &&
@@ -104,6 +114,13 @@ bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples
     tagging_free(&taking.tagging);
     arena_free(&taking.storage);
     return ok;
+}
+
+void question_extras_free(QuestionExtras *extras) {
+    free(extras->columns.items);
+    free(extras->rows.items);
+    arena_free(&extras->storage);
+    *extras = (QuestionExtras){0};
 }
 
 bool bank_add_texts(Workspace *workspace, const char *bank, const char *const *texts, int count,

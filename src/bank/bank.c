@@ -1,27 +1,52 @@
 #include "bank/bank.h"
 
+#include "bank/terms/spelling.h"
 #include "base/i18n.h"
+#include "base/paths.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static bool read_taxonomy(LoadedBank *loaded, const char *json, Error *error) {
-    loaded->parsed.taxonomy = loaded->taxonomy = taxonomy_parse(json, error);
-    return loaded->taxonomy;
+_Static_assert((int)LABEL_CELLS == (int)TERM_KINDS, "a cell for each kind of term");
+
+static bool replay(LoadedBank *loaded, const char *json, Error *error) {
+    if (!terms_replay(json, &loaded->changes, &loaded->terms, error))
+        return false;
+    loaded->parsed.taxonomy = loaded->taxonomy = loaded->terms.taxonomy;
+    if (loaded->changes.count)
+        loaded->bank.spelling = (CellSpelling){cell_shown, cell_stored, loaded};
+    return true;
+}
+
+static bool read_terms(Workspace *workspace, const char *name, LoadedBank *loaded, Error *error) {
+    Bank *bank = &loaded->bank;
+    return banks_find(workspace, name, &bank->storage, &bank->info, error) &&
+           term_changes_load(workspace, bank->info.id, &bank->storage, &loaded->changes, error) &&
+           replay(loaded, bank->info.taxonomy, error);
+}
+
+bool bank_open_terms(Workspace *workspace, const char *bank, LoadedBank *loaded, Error *error) {
+    *loaded = (LoadedBank){0};
+    return workspace_begin_read(workspace, error) &&
+           workspace_end(workspace, read_terms(workspace, bank, loaded, error), error);
 }
 
 bool bank_open(Workspace *workspace, const char *bank, LoadedBank *loaded, Progress *progress,
                Error *error) {
     *loaded = (LoadedBank){0};
-    return bank_load(workspace, bank, &loaded->bank, progress, error) &&
-           read_taxonomy(loaded, loaded->bank.info.taxonomy, error);
+    return workspace_begin_read(workspace, error) &&
+           workspace_end(workspace,
+                         read_terms(workspace, bank, loaded, error) &&
+                             bank_load(workspace, &loaded->bank, progress, error),
+                         error);
 }
 
 bool bank_open_taxonomy(const char *json, LoadedBank *loaded, Error *error) {
     *loaded = (LoadedBank){0};
-    return read_taxonomy(loaded, json, error);
+    return replay(loaded, json, error);
 }
 
 bool bank_ok(LoadedBank *loaded, Error *error) {
@@ -36,7 +61,10 @@ void bank_close(LoadedBank *loaded) {
     bank_free(&loaded->bank);
     examples_free(&loaded->parsed);
     names_free(&loaded->parsed_cells);
-    taxonomy_free(loaded->taxonomy);
+    replayed_terms_free(&loaded->terms);
+    free(loaded->changes.items);
+    names_free(&loaded->stored_cells);
+    free(loaded->shown_cells.items);
     buffer_free(&loaded->scratch);
     *loaded = (LoadedBank){0};
 }
@@ -64,16 +92,14 @@ static void remember_memory(LoadedBank *loaded) {
 static int parse(LoadedBank *loaded, const Labels *labels, Error *error) {
     Buffer *key = &loaded->scratch;
     buffer_truncate(key, 0);
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
         buffer_add_text(key, labels->cell[kind]);
         buffer_add(key, "\x1f", 1);
     }
     if (!buffer_ok(key, error))
         return -1;
     int row = names_find(&loaded->parsed_cells, key->bytes);
-    const char *cells[TERM_KINDS] = {0};
-    memcpy(cells, labels->cell, sizeof labels->cell);
-    if (row >= 0 || !examples_add_named(&loaded->parsed, NULL, "x", cells, error))
+    if (row >= 0 || !examples_add_named(&loaded->parsed, NULL, "x", labels->cell, error))
         return row;
     row = names_add(&loaded->parsed_cells, key->bytes);
     if (row < 0) {
@@ -108,7 +134,7 @@ Labels bank_foreign_labels(LoadedBank *loaded, const Taxonomy *taxonomy, const E
     ordered.yes = in_order(example->yes, yes);
     ordered.no = in_order(example->no, no);
     Labels labels;
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
         buffer_truncate(&loaded->scratch, 0);
         if (taxonomy->first[kind] < taxonomy->first[kind + 1])
             example_format(taxonomy, &ordered, kind, &loaded->scratch);
@@ -125,16 +151,45 @@ Labels bank_labels(LoadedBank *loaded, const Example *example) {
 }
 
 Labels bank_tagged(LoadedBank *loaded, const Taxonomy *taxonomy, const Tagging *tagging) {
-    int terms[MOST_TERMS], count = 0;
-    if (tagging->verdict >= 0)
-        terms[count++] = tagging->verdict;
-    for (int i = 0; i < tagging->categories.count; i++)
-        terms[count++] = tagging->categories.terms[i];
-    for (int i = 0; i < tagging->labels.count; i++)
-        terms[count++] = tagging->labels.terms[i];
-    bool said = !tagging->empty;
-    return bank_foreign_labels(loaded, taxonomy,
-                               &(Example){.yes = {terms, count}, .complete = {said, said, said}});
+    int terms[MOST_TERMS];
+    Example example = {.yes.terms = terms};
+    bool lacking[TERM_KINDS] = {0};
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        TermList accepted = tagging->accepted[kind];
+        example.complete[kind] |=
+            !tagging->empty && taxonomy->levels[kind] && (accepted.count || kind != TERM_FORM);
+        for (int i = 0; i < accepted.count; i++) {
+            int term = accepted.terms[i];
+            if (taxonomy != loaded->taxonomy)
+                term = taxonomy_match(loaded->taxonomy, &taxonomy->terms[term]);
+            lacking[kind] |= term < 0;
+            if (term >= 0 && !term_list_has(example.yes, term))
+                terms[example.yes.count++] = term;
+        }
+    }
+    Labels labels = bank_labels(loaded, &example);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        labels.cell[kind] = lacking[kind] ? "" : labels.cell[kind];
+    return labels;
+}
+
+TermList subject_terms(const Taxonomy *taxonomy, TermList terms, int room[MOST_SUBJECTS]) {
+    static const TermKind KINDS[] = {TERM_TOPIC, TERM_CATEGORY};
+    int count = 0;
+    for (int k = 0; k < COUNT_OF(KINDS); k++)
+        for (int i = 0; i < terms.count && count < MOST_SUBJECTS; i++)
+            if (taxonomy->terms[terms.terms[i]].kind == KINDS[k])
+                room[count++] = terms.terms[i];
+    return (TermList){room, count};
+}
+
+TermList tagging_subjects(const Tagging *tagging, int room[MOST_SUBJECTS]) {
+    const TermList lists[] = {tagging->accepted[TERM_TOPIC], tagging->accepted[TERM_CATEGORY]};
+    int count = 0;
+    for (int k = 0; k < COUNT_OF(lists); k++)
+        for (int i = 0; i < lists[k].count && count < MOST_SUBJECTS; i++)
+            room[count++] = lists[k].terms[i];
+    return (TermList){room, count};
 }
 
 bool bank_add_example(LoadedBank *loaded, int question, const Labels *labels, Examples *examples,
@@ -153,7 +208,7 @@ static bool denies(const Taxonomy *taxonomy, const Example *example, TermList te
 }
 
 bool bank_conflict(LoadedBank *loaded, const Labels *a, const Labels *b) {
-    if (a->cell[0] == b->cell[0] && a->cell[1] == b->cell[1] && a->cell[2] == b->cell[2])
+    if (labels_equal(a, b))
         return false;
     Example first = bank_terms(loaded, a), second = bank_terms(loaded, b);
     return denies(loaded->taxonomy, &first, second.yes) ||
@@ -172,13 +227,16 @@ static bool add_names(const Taxonomy *taxonomy, TermList terms, TermKind kind, s
     return out->size > start;
 }
 
+/* A question with a topic is known by that, and not as a failed word problem. */
 void example_describe(const Taxonomy *taxonomy, const Example *example, Buffer *out) {
     size_t start = out->size;
-    bool goes_without_saying =
-        example_verdict(taxonomy, example) == VERDICT_AWP && example->yes.count > 1;
-    for (int kind = goes_without_saying; kind < TERM_KINDS; kind++)
-        add_names(taxonomy, example->yes, kind, start, out);
-    if (out->size == start)
+    bool has_topic = add_names(taxonomy, example->yes, TERM_TOPIC, start, out);
+    if (!has_topic &&
+        (example_verdict(taxonomy, example) != VERDICT_AWP || example->yes.count == 1))
+        add_names(taxonomy, example->yes, TERM_VERDICT, start, out);
+    add_names(taxonomy, example->yes, TERM_CATEGORY, start, out);
+    add_names(taxonomy, example->yes, TERM_LABEL, start, out);
+    if (!add_names(taxonomy, example->yes, TERM_FORM, start, out))
         buffer_add_text(out, _("none"));
 }
 
@@ -213,6 +271,19 @@ Tagger *bank_tagger(Workspace *workspace, Error *error) {
                      _("the workspace's tagger (`ktlab tagger use` returns to the shipped one)"));
     buffer_free(&path);
     return tagger;
+}
+
+bool bank_tagger_stamp(Workspace *workspace, Buffer *stamp, Error *error) {
+    char shipped[PATH_MAX];
+    struct stat file;
+    size_t start = stamp->size;
+    if (!labels_chosen_tagger(workspace, stamp, error))
+        return false;
+    if (!stat(stamp->size > start ? stamp->bytes + start : paths_data_file("tagger.model", shipped),
+              &file))
+        buffer_printf(stamp, " %lld %lld.%ld", (long long)file.st_size,
+                      (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    return buffer_ok(stamp, error);
 }
 
 bool bank_choose_tagger(Workspace *workspace, const char *path, Error *error) {

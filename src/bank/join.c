@@ -1,89 +1,44 @@
 #include "bank/join.h"
 
-#include "bank/bank.h"
+#include "bank/dataset_banks.h"
 #include "bank/links.h"
-#include "base/i18n.h"
 
 #include <stdlib.h>
 
 typedef struct {
     Workspace *workspace;
-    const char *dataset, *bank;
-    bool bank_exists;
     int64_t id;
     Catalog catalog;
     Tagger *tagger;
     LinkMap map;
-    LoadedBank loaded;
+    DatasetBanks banks;
+    bool *own;                  /* by concept: a person gave it to a question that is in no bank */
     ARRAY(const char *) wanted; /* the concepts of the question in hand */
     ARRAY(QuestionConcepts) updates;
+    Names unplaced;              /* concepts that have no strand yet */
+    ARRAY(const char *) strands; /* theirs */
     Arena storage;
 } Join;
 
-static bool needs_tagger(const CatalogQuestion *question) {
-    return question_is_taggable(question) && (!question->concept_count || question->predicted);
-}
-
 static bool has_work(const Join *join) {
     for (size_t q = 0; q < join->catalog.questions.count; q++)
-        if (needs_tagger(&join->catalog.questions.items[q]))
+        if (question_needs_tagger(&join->catalog.questions.items[q]))
             return true;
-    return join->bank_exists;
+    return join->banks.count;
 }
 
-/* The dataset's bank or, failing that, a free name for it. */
-static bool find_bank(Join *join, Error *error) {
-    BankInfo *banks;
-    int count;
-    if (!banks_list(join->workspace, &join->storage, &banks, &count, error))
-        return false;
-    for (int i = 0; i < count; i++)
-        if (!strcmp(banks[i].dataset, join->dataset)) {
-            join->bank = banks[i].name;
-            join->bank_exists = true;
-            return true;
-        }
-    bool taken = true;
-    for (int n = 1; taken; n++) {
-        join->bank =
-            n > 1 ? arena_printf(&join->storage, "%s-%d", join->dataset, n) : join->dataset;
-        if (!arena_ok(&join->storage, error) ||
-            !banks_exists(join->workspace, join->bank, &taken, error))
-            return false;
+static bool find_own_concepts(Join *join, Error *error) {
+    const Catalog *catalog = &join->catalog;
+    if (!(join->own = ARENA_NEW(&join->storage, bool, catalog->concepts.count + 1)))
+        return error_memory(error);
+    for (int q = 0; q < (int)catalog->questions.count; q++) {
+        const CatalogQuestion *question = &catalog->questions.items[q];
+        if (question->predicted || dataset_banks_find(&join->banks, catalog, q).question)
+            continue;
+        for (int i = 0; i < question->concept_count; i++)
+            join->own[question->concepts[i]] = true;
     }
     return true;
-}
-
-/* The bank's copy of a question, unless it has another wording. */
-static const BankQuestion *banked(const Join *join, int question) {
-    const Bank *bank = &join->loaded.bank;
-    const char *text = join->catalog.questions.items[question].text;
-    int at = names_find(&bank->ids, join->catalog.question_ids.text[question]);
-    bool same = at >= 0 && text && !strcmp(bank->questions.items[at].text, text);
-    return same ? &bank->questions.items[at] : NULL;
-}
-
-static bool open_bank(Join *join, Progress *progress, Error *error) {
-    bank_close(&join->loaded);
-    return bank_open(join->workspace, join->bank, &join->loaded, progress, error);
-}
-
-static bool send_to_review(Join *join, Progress *progress, Error *error) {
-    Examples examples = {.taxonomy = tagger_taxonomy(join->tagger)};
-    BankSource intake = {
-        .bank = join->bank, .dataset = join->dataset, .source = "", .tagger = join->tagger};
-    bool ok = !join->bank_exists || open_bank(join, progress, error);
-    for (int q = 0; ok && q < (int)join->catalog.questions.count; q++) {
-        const CatalogQuestion *question = &join->catalog.questions.items[q];
-        Example example = {.id = join->catalog.question_ids.text[q], .text = question->text};
-        if (needs_tagger(question) && !banked(join, q))
-            ok = examples_add(&examples, &example, error);
-    }
-    ok = ok &&
-         (!examples.rows.count || (bank_add(join->workspace, &intake, &examples, progress, error) &&
-                                   open_bank(join, progress, error)));
-    examples_free(&examples);
-    return ok;
 }
 
 static bool is_wanted(const Join *join, const char *concept) {
@@ -98,36 +53,84 @@ static void want(Join *join, const char *concept) {
         join->storage.failed = true;
 }
 
-static void want_category(Join *join, const Term *category) {
-    int term = taxonomy_find(join->map.taxonomy, category->id);
-    Link link = term < 0 ? (Link){0} : join->map.links[term];
-    for (int i = 0; i < link.count; i++)
-        want(join, link.concepts[i]);
-    if (link.source == LINK_NONE)
-        want(join, term_name(category));
+/* The concept stands for this term, and so belongs to the top of the term's tree. */
+static void want_for(Join *join, const char *concept, const Taxonomy *taxonomy, int term) {
+    want(join, concept);
+    int known = names_find(&join->catalog.concepts, concept), before = join->unplaced.count;
+    if (!taxonomy->terms[term].level || (known >= 0 && catalog_strand(&join->catalog, known)))
+        return;
+    join->storage.failed |= names_add(&join->unplaced, concept) < 0;
+    if (join->unplaced.count > before)
+        join->storage.failed |= !ARRAY_PUSH(
+            join->strands,
+            term_name(&taxonomy->terms[taxonomy_at_level(taxonomy, term, LEVEL_STRAND)]));
 }
 
-static bool stands_for_category(const Join *join, const char *concept) {
+/* Follows the nearest link that is the user's choice or leads to their own concepts, if any. */
+static bool want_linked(Join *join, const Term *given) {
     const Taxonomy *taxonomy = join->map.taxonomy;
-    TermList meanings = taxonomy_resolve(taxonomy, concept);
-    for (int t = taxonomy->first[TERM_CATEGORY]; t < taxonomy->first[TERM_CATEGORY + 1]; t++)
-        if (term_list_has(meanings, t) || link_has(&join->map.links[t], concept))
+    for (int term = taxonomy_match(taxonomy, given); term >= 0;
+         term = taxonomy->terms[term].parent) {
+        const Link *link = &join->map.links[term];
+        bool followed = link->source == LINK_CHOSEN;
+        for (int i = 0; i < link->count; i++) {
+            int concept = names_find(&join->catalog.concepts, link->concepts[i]);
+            if (link->source == LINK_CHOSEN || join->own[concept]) {
+                want_for(join, link->concepts[i], taxonomy, term);
+                followed = true;
+            }
+        }
+        if (followed)
             return true;
+    }
     return false;
 }
 
-/* Concepts that a person gave, and that no category speaks of, stay. */
-static void choose_concepts(Join *join, const CatalogQuestion *question, const Labels *labels) {
-    join->wanted.count = 0;
-    for (int i = 0; !question->predicted && i < question->concept_count; i++) {
-        const char *concept = join->catalog.concepts.text[question->concepts[i]];
-        if (!stands_for_category(join, concept))
-            want(join, concept);
+/* A concept that was made in the other language is used again. */
+static void want_named(Join *join, const Taxonomy *taxonomy, int number) {
+    const Term *term = &taxonomy->terms[number];
+    const char *name = term_name(term),
+               *other = name == term->english ? term->chinese : term->english;
+    const Names *concepts = &join->catalog.concepts;
+    if (term->parent >= 0 && taxonomy_resolve_as(taxonomy, term->kind, name).count != 1)
+        name = other = term->id; /* two branches share the name */
+    want_for(join,
+             names_find(concepts, name) < 0 && names_find(concepts, other) >= 0 ? other : name,
+             taxonomy, number);
+}
+
+static void want_terms(Join *join, LoadedBank *loaded, const BankQuestion *entry) {
+    const Taxonomy *taxonomy = loaded->taxonomy;
+    int room[MOST_SUBJECTS];
+    TermList terms = subject_terms(taxonomy, bank_terms(loaded, &entry->current).yes, room);
+    bool linked[MOST_SUBJECTS], has_topic = false, category_linked = false;
+    for (int i = 0; i < terms.count; i++) {
+        const Term *term = &taxonomy->terms[terms.terms[i]];
+        linked[i] = want_linked(join, term);
+        has_topic |= term->kind == TERM_TOPIC;
+        category_linked |= term->kind == TERM_CATEGORY && linked[i];
     }
-    TermList terms = bank_terms(&join->loaded, labels).yes;
-    for (int i = 0; i < terms.count; i++)
-        if (join->loaded.taxonomy->terms[terms.terms[i]].kind == TERM_CATEGORY)
-            want_category(join, &join->loaded.taxonomy->terms[terms.terms[i]]);
+    /* Someone who corrects the categories alone means those to count. */
+    bool topics_corrected =
+        strcmp(entry->current.cell[TERM_TOPIC], entry->original.cell[TERM_TOPIC]) != 0;
+    TermList original = bank_terms(loaded, &entry->original).yes;
+    for (int i = 0; i < terms.count; i++) {
+        int term = terms.terms[i];
+        bool counts = taxonomy->terms[term].kind == TERM_TOPIC
+                          ? !category_linked || topics_corrected
+                          : !has_topic || (!topics_corrected && !term_list_has(original, term) &&
+                                           !taxonomy->terms[term].alone);
+        if (counts && !linked[i])
+            want_named(join, taxonomy, term);
+    }
+}
+
+static bool stands_for_term(const Join *join, const Taxonomy *of_bank, const char *concept) {
+    for (int term = 0; term < join->map.taxonomy->count; term++)
+        if (link_has(&join->map.links[term], concept))
+            return true;
+    return taxonomy_resolve(of_bank, concept).count ||
+           taxonomy_resolve(join->map.taxonomy, concept).count;
 }
 
 static bool is_settled(const Join *join, const CatalogQuestion *question, bool predicted) {
@@ -138,53 +141,83 @@ static bool is_settled(const Join *join, const CatalogQuestion *question, bool p
            (!question->concept_count || question->predicted == predicted);
 }
 
+/* Concepts that a person gave, and that no term speaks of, stay. */
 static void follow_bank(Join *join, int number, JoinChanges *changes) {
     const CatalogQuestion *question = &join->catalog.questions.items[number];
-    const BankQuestion *entry = banked(join, number);
-    if (!entry)
+    BankedQuestion entry = dataset_banks_find(&join->banks, &join->catalog, number);
+    if (!entry.question || (!question_needs_tagger(question) && !entry.newly_decided))
         return;
-    bool was_decided = false;
-    for (const Decision *decision = entry->history; decision; decision = decision->next)
-        was_decided |= decision->kind <= DECISION_SETTLE;
-    if (!needs_tagger(question) && !was_decided)
-        return;
-    bool predicted = !question_trusted(entry);
-    choose_concepts(join, question, &entry->current);
+    join->wanted.count = 0;
+    for (int i = 0; !question->predicted && i < question->concept_count; i++) {
+        const char *concept = join->catalog.concepts.text[question->concepts[i]];
+        if (!stands_for_term(join, entry.bank->taxonomy, concept))
+            want(join, concept);
+    }
+    want_terms(join, entry.bank, entry.question);
+    bool predicted = !question_trusted(entry.question);
     if (is_settled(join, question, predicted))
         return;
     size_t count = join->wanted.count;
     const char **concepts = ARENA_NEW(&join->storage, const char *, count);
     for (size_t i = 0; concepts && i < count; i++)
         concepts[i] = join->wanted.items[i];
-    QuestionConcepts update = {entry->id, concepts, (int)count, predicted};
+    QuestionConcepts update = {entry.question->id, concepts, (int)count, predicted};
     join->storage.failed |= !ARRAY_PUSH(join->updates, update);
     *(predicted ? &changes->predicted : &changes->corrected) += 1;
 }
 
-static bool update(Join *join, JoinChanges *changes, Progress *progress, Error *error) {
-    join->tagger = bank_tagger(join->workspace, error);
-    if (!join->tagger || !send_to_review(join, progress, error) ||
-        !links_of_catalog(join->workspace, join->id, &join->catalog, join->tagger, &join->storage,
-                          &join->map, error))
+static bool is_applied(const Bank *bank) {
+    return (size_t)bank->info.applied == bank->decisions.count;
+}
+
+static bool save(Join *join, Error *error) {
+    Workspace *workspace = join->workspace;
+    bool ok =
+        (!join->updates.count || datasets_set_concepts(workspace, join->id, join->updates.items,
+                                                       (int)join->updates.count, error)) &&
+        (!join->unplaced.count ||
+         datasets_set_strands(workspace, join->id, join->unplaced.text, join->strands.items,
+                              join->unplaced.count, error));
+    for (int i = 0; ok && i < join->banks.count; i++)
+        ok = is_applied(&join->banks.banks[i].bank) ||
+             bank_save_applied(workspace, &join->banks.banks[i].bank, error);
+    return ok;
+}
+
+static bool update(Join *join, const char *dataset, JoinChanges *changes, Progress *progress,
+                   Error *error) {
+    Workspace *workspace = join->workspace;
+    if (!(join->tagger = bank_tagger(workspace, error)) ||
+        !dataset_banks_fill(workspace, dataset, &join->catalog, join->tagger, &join->banks,
+                            progress, error) ||
+        !links_of_catalog(workspace, join->id, &join->catalog, join->tagger, &join->storage,
+                          &join->map, error) ||
+        !find_own_concepts(join, error))
         return false;
     for (int q = 0; q < (int)join->catalog.questions.count; q++)
         follow_bank(join, q, changes);
-    return bank_ok(&join->loaded, error) && arena_ok(&join->storage, error) &&
-           (!join->updates.count ||
-            datasets_set_concepts(join->workspace, join->id, join->updates.items,
-                                  (int)join->updates.count, error));
+    bool ok = arena_ok(&join->storage, error),
+         changed = join->updates.count || join->unplaced.count;
+    for (int i = 0; ok && i < join->banks.count; i++) {
+        ok = bank_ok(&join->banks.banks[i], error);
+        changed |= !is_applied(&join->banks.banks[i].bank);
+    }
+    return ok && (!changed || (workspace_begin(workspace, error) &&
+                               workspace_end(workspace, save(join, error), error)));
 }
 
 bool join_update(Workspace *workspace, const char *dataset, JoinChanges *changes,
                  Progress *progress, Error *error) {
-    Join join = {.workspace = workspace, .dataset = dataset};
+    Join join = {.workspace = workspace};
     *changes = (JoinChanges){0};
     bool ok = links_read_catalog(workspace, dataset, &join.catalog, &join.id, error) &&
-              find_bank(&join, error) &&
-              (!has_work(&join) || update(&join, changes, progress, error));
+              dataset_banks_open(workspace, dataset, &join.banks, progress, error) &&
+              (!has_work(&join) || update(&join, dataset, changes, progress, error));
     free(join.updates.items);
     free(join.wanted.items);
-    bank_close(&join.loaded);
+    free(join.strands.items);
+    names_free(&join.unplaced);
+    dataset_banks_close(&join.banks);
     tagger_free(join.tagger);
     catalog_free(&join.catalog);
     arena_free(&join.storage);

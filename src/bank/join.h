@@ -9,9 +9,11 @@ typedef struct {
     int corrected; /* questions whose concepts now follow a person's decision */
 } JoinChanges;
 
-/* Questions with text but no concepts go to the dataset's question bank, for review, and get the
- * concepts that their categories link to; a category without a link becomes a new concept. Then
- * decisions made in that bank reach the dataset. Call it before training. It reads no responses,
- * and writes nothing when nothing has changed. */
+/* Questions with text but no concepts go to the dataset's bank, for review, and get a concept for
+ * each of their knowledge points: the dataset's own that is linked to the point, or to a topic
+ * above it, or to one of their categories; else a new one with the point's name. A tagger without
+ * topics gives its categories instead. Such concepts get their strands from the tree. Questions
+ * that nobody has reviewed follow the workspace's tagger, and each decision in the bank reaches the
+ * dataset once. It reads no responses, and writes nothing when nothing has changed. */
 bool join_update(Workspace *workspace, const char *dataset, JoinChanges *changes,
                  Progress *progress, Error *error);

@@ -1,11 +1,12 @@
 #include "bank/links.h"
 
+#include "bank/bank.h"
 #include "base/i18n.h"
 #include "store/concept_links.h"
+#include "tag/spellings.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { SAMPLED_QUESTIONS = 2000, FEWEST_VOTES = 2 };
 
@@ -25,18 +26,53 @@ static void offer(Link *link, LinkSource source, const char *concept, Arena *are
         link->concepts[link->count++] = copy;
 }
 
-static void link_by_names(const Names *concepts, LinkMap *map, Arena *arena) {
-    for (int c = 0; c < concepts->count; c++) {
-        const char *name = concepts->text[c];
-        TermList meanings = taxonomy_resolve(map->taxonomy, name);
-        for (int i = 0; i < meanings.count; i++) {
-            const Term *term = &map->taxonomy->terms[meanings.terms[i]];
-            bool named = !strcasecmp(name, term->id) || !strcasecmp(name, term->english) ||
-                         !strcmp(name, term->chinese);
-            if (term->kind == TERM_CATEGORY)
-                offer(&map->links[meanings.terms[i]], named ? LINK_NAME : LINK_ALIAS, name, arena);
+const Link *links_nearest(const LinkMap *map, int term) {
+    while (map->links[term].source == LINK_NONE && map->taxonomy->terms[term].parent >= 0)
+        term = map->taxonomy->terms[term].parent;
+    return &map->links[term];
+}
+
+bool links_match_names(const Taxonomy *taxonomy, const Names *concepts, NameShared *found,
+                       void *context, Error *error) {
+    char folded[LONGEST_TERM_NAME + 1];
+    Names spellings = {0};
+    /* Concepts of one spelling are chained. Each entry is 1 + a concept, or 0. */
+    int *first = calloc(2 * (size_t)concepts->count + 1, sizeof *first),
+        *next = first ? first + concepts->count : NULL;
+    bool ok = first;
+    for (int concept = concepts->count; ok && concept--;) {
+        int spelling =
+            names_add(&spellings, spelling_fold(concepts->text[concept], folded) ? folded : "");
+        if ((ok = spelling >= 0)) {
+            next[concept] = first[spelling];
+            first[spelling] = concept + 1;
         }
     }
+    for (int number = 0; ok && number < taxonomy->count; number++) {
+        const Term *term = &taxonomy->terms[number];
+        const char *names[] = {term->id, term->english, term->chinese};
+        for (int i = -COUNT_OF(names); term_may_link(term) && i < term->alias_count; i++) {
+            int spelling = spelling_fold(i < 0 ? names[~i] : term->aliases[i], folded)
+                               ? names_find(&spellings, folded)
+                               : -1;
+            for (int entry = spelling < 0 ? 0 : first[spelling]; entry; entry = next[entry - 1])
+                found(context, number, entry - 1, i < 0 ? LINK_NAME : LINK_ALIAS);
+        }
+    }
+    names_free(&spellings);
+    free(first);
+    return ok || error_memory(error);
+}
+
+typedef struct {
+    LinkMap *map;
+    const Names *concepts;
+    Arena *arena;
+} NameLinker;
+
+static void link_by_name(void *context, int term, int concept, LinkSource source) {
+    const NameLinker *linker = context;
+    offer(&linker->map->links[term], source, linker->concepts->text[concept], linker->arena);
 }
 
 /* One question of the category has the concept. Concept -1 counts the question itself. */
@@ -70,12 +106,14 @@ static bool poll_questions(const Catalog *catalog, const Tagger *tagger, Votes *
     for (size_t q = 0; q < catalog->questions.count; q++)
         voters += may_vote(&catalog->questions.items[q]);
     Tagging tagging = {0};
+    int room[MOST_SUBJECTS];
     bool ok = true;
     for (size_t q = 0; ok && q < catalog->questions.count; q++) {
         const CatalogQuestion *question = &catalog->questions.items[q];
         if (may_vote(question) && passed++ % (voters / SAMPLED_QUESTIONS + 1) == 0)
             ok = tagger_tag(tagger, question->text, &tagging, error) &&
-                 (cast_votes(question, tagging.categories, votes) || error_memory(error));
+                 (cast_votes(question, tagging_subjects(&tagging, room), votes) ||
+                  error_memory(error));
     }
     tagging_free(&tagging);
     return ok;
@@ -108,7 +146,8 @@ bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *cata
               poll_questions(catalog, tagger, &votes, error);
     if (ok) {
         link_by_votes(&votes, &catalog->concepts, map, arena);
-        link_by_names(&catalog->concepts, map, arena);
+        ok = links_match_names(taxonomy, &catalog->concepts, link_by_name,
+                               &(NameLinker){map, &catalog->concepts, arena}, error);
     }
     for (int i = 0; ok && i < count; i++) {
         int category = taxonomy_find(taxonomy, chosen[i].category);

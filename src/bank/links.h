@@ -1,4 +1,4 @@
-/* The map from the tagger's categories to a dataset's own concepts. */
+/* The map from the tagger's categories and topics to a dataset's own concepts. */
 #pragma once
 
 #include "store/catalog.h"
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const Taxonomy *taxonomy; /* the tagger's */
-    Link *links;              /* by term; only categories have any */
+    Link *links;              /* by term; only categories and topics have any */
 } LinkMap;
 
 /* Reads no responses, and tags a sample of the dataset's questions. Everything but the taxonomy
@@ -41,7 +41,35 @@ bool links_choose(Workspace *workspace, const char *dataset, const char *categor
 /* "none", "questions"...; marked for translation. */
 const char *link_source_name(LinkSource source);
 
+static inline bool term_may_link(const Term *term) {
+    return term->kind == TERM_CATEGORY || term->kind == TERM_TOPIC;
+}
+
+/* The term's link or, if it has none, that of the nearest term above it which has. */
+const Link *links_nearest(const LinkMap *map, int term);
+
 bool link_has(const Link *link, const char *concept);
+
+/* The other way: the knowledge points that each of a dataset's concepts stands for. */
+typedef struct {
+    const char **concepts;
+    TermList *points; /* by concept: leaves of the tagger's tree of topics */
+    int count;
+} ConceptPoints;
+
+/* A concept stands for the topics that the user linked to it; else for those with its name; else
+ * for those with that alias; else for the points that its questions are most often tagged with. A
+ * topic stands for all of its points. Everything comes from the arena. */
+bool links_points(Workspace *workspace, const char *dataset, const Tagger *tagger, Arena *arena,
+                  ConceptPoints *points, Error *error);
+
+/* None for a concept that the dataset lacks. */
+TermList concept_points(const ConceptPoints *points, const char *concept);
+
+/* Calls `found` for each term and concept that share an id, a name or an alias. */
+typedef void NameShared(void *context, int term, int concept, LinkSource source);
+bool links_match_names(const Taxonomy *taxonomy, const Names *concepts, NameShared *found,
+                       void *context, Error *error);
 
 /* The two halves of links_load, for a caller that needs the catalog too. */
 bool links_read_catalog(Workspace *workspace, const char *name, Catalog *catalog, int64_t *id,

@@ -24,6 +24,12 @@ bool concept_links_set(Workspace *workspace, int64_t dataset, const char *catego
     bool ok =
         query_run(workspace, error, "DELETE FROM concept_links WHERE dataset = ? AND category = ?",
                   "lt", dataset, category);
+    ok =
+        ok &&
+        query_run(
+            workspace, error,
+            "UPDATE banks SET applied = 0 WHERE dataset = (SELECT name FROM datasets WHERE id = ?)",
+            "l", dataset);
     for (int i = 0; ok && concepts && (i < count || !i); i++)
         ok = query_run(workspace, error, "INSERT INTO concept_links VALUES (?, ?, ?)", "ltt",
                        dataset, category, count ? concepts[i] : NULL);

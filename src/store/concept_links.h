@@ -13,6 +13,7 @@ typedef struct {
 bool concept_links_list(Workspace *workspace, int64_t dataset, Arena *arena, ChosenLink **links,
                         int *count, Error *error);
 
-/* Replaces the category's links. A NULL `concepts` forgets the choice. */
+/* Replaces the category's links. A NULL `concepts` forgets the choice. The decisions in the
+ * dataset's banks are then applied afresh. */
 bool concept_links_set(Workspace *workspace, int64_t dataset, const char *category,
                        const char *const *concepts, int count, Error *error);

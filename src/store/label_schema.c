@@ -36,3 +36,36 @@ const char LABEL_SCHEMA[] =
     "  PRIMARY KEY (bank, question)) WITHOUT ROWID;"
 
     "CREATE TABLE chosen_tagger (id INTEGER PRIMARY KEY CHECK (id = 1), path TEXT NOT NULL);";
+
+/* A question's `cells` are those of the bank's own columns, in their order, each ended by a zero
+ * byte. A bank's taxonomy stays as it began, and its term_changes are replayed over it. Format 1
+ * found only the duplicates whose labels conflict, so its rankings are stale. */
+#define TOPICS_AND_FORM(table)                                                                     \
+    "ALTER TABLE " table " ADD topics TEXT NOT NULL DEFAULT '';"                                   \
+    "ALTER TABLE " table " ADD form TEXT NOT NULL DEFAULT '';"
+
+// clang-format off
+const char LABEL_SCHEMA_2[] =
+    TOPICS_AND_FORM("bank_questions") TOPICS_AND_FORM("decisions") TOPICS_AND_FORM("bank_scores")
+    "ALTER TABLE bank_questions ADD cells BLOB;"
+    "ALTER TABLE decisions ADD text TEXT;"
+    "ALTER TABLE decisions ADD batch INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE bank_scores ADD sure BLOB;"
+    "ALTER TABLE banks ADD revision INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE banks ADD stale INTEGER NOT NULL DEFAULT 1;"
+    "ALTER TABLE banks ADD tagged_by TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE banks ADD applied INTEGER NOT NULL DEFAULT 0;"
+
+    "CREATE TABLE bank_columns ("
+    "  bank INTEGER NOT NULL, number INTEGER NOT NULL,"
+    "  heading TEXT NOT NULL, part TEXT NOT NULL,"
+    "  PRIMARY KEY (bank, number)) WITHOUT ROWID;"
+
+    "CREATE TABLE term_changes ("
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "  uid TEXT NOT NULL UNIQUE,"
+    "  bank INTEGER NOT NULL,"
+    "  annotator TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL,"
+    "  term TEXT NOT NULL, target TEXT NOT NULL, name TEXT NOT NULL,"
+    "  was TEXT NOT NULL, became TEXT NOT NULL);";
+// clang-format on

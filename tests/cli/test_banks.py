@@ -90,11 +90,11 @@ def test_names_count_for_their_own_kind_whatever_the_column(ktlab):
     ]
 
 
-def test_unusual_headings_need_a_map_and_unread_ones_are_named(ktlab):
+def test_unusual_headings_need_a_map_and_the_others_are_kept(ktlab):
     content = f"Wording,Topic,Year\n{TRAIN},travel,3\n"
     assert "--map text=COLUMN" in refusal(ktlab, content)
-    assert "no column is named 'Kind'" in refusal(ktlab, content, "--map", "text=Wording,id=Kind")
-    assert "not read: Year" in load(ktlab, content, "--map", "text=Wording,categories=Topic")
+    assert "the column 'Kind'" in refusal(ktlab, content, "--map", "text=Wording,id=Kind")
+    assert "as they are: Year" in load(ktlab, content, "--map", "text=Wording,categories=Topic")
     assert stored(ktlab, keys=["text", "categories"]) == [{"text": TRAIN, "categories": ["travel"]}]
 
 

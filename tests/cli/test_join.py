@@ -60,8 +60,9 @@ def test_fitting_tags_the_questions_and_sends_them_to_review(ktlab):
     assert found["new-trees"] == ("Tree planting", 1)
     waiting = ktlab.json("review", "queue", "class", "--by", "all")
     assert {row["id"] for row in waiting} == {"new-train", "new-cage", "new-trees"}
-    ktlab("fit", "class")
-    assert len(ktlab.json("runs")) == 1
+    before = ktlab.json("datasets")
+    assert "waiting for review" not in ktlab.run("concepts", "tag", "class").stderr
+    assert ktlab.json("datasets") == before
 
 
 def test_decisions_reach_the_next_training_run(ktlab):

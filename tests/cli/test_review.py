@@ -130,7 +130,7 @@ def test_decisions_keep_who_when_and_the_original_and_undo_in_turn(ktlab):
     ("words", "status", "message"),
     [
         (["accept", "b", "q99"], 1, "no question with the id 'q99'"),
-        (["correct", "b", "q0"], 2, "give --verdict, --categories or --labels"),
+        (["correct", "b", "q0"], 2, "give --verdict, --categories"),
         (["correct", "b", "q0", "--categories", "cake"], 1, "unknown label 'cake'"),
         (["note", "b", "q0", ""], 2, "the note is empty"),
         (["accept", "b", "q0", "--read-only"], 1, "read-only"),

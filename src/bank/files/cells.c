@@ -2,6 +2,7 @@
 
 #include "formats/cells/values.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char MISSING[] = "na|n/a|#n/a|nan|null|\\n|未标注|待标注";
@@ -24,12 +25,40 @@ static void put(BankCells *cells, TermKind kind, const char *mark, const char *n
     buffer_printf(&cells->cell[kind], "%s%s;", mark, name);
 }
 
+static const char *last_step(const char *path) {
+    for (const char *joint; (joint = strstr(path, PATH_JOINT));)
+        path = joint + strlen(PATH_JOINT);
+    return path;
+}
+
+TermList bank_cells_resolve(const Taxonomy *taxonomy, TermKind column, const char *name) {
+    TermList terms = taxonomy_resolve_as(taxonomy, column, name);
+    const char *last = last_step(name);
+    if (terms.count || last == name)
+        return terms;
+    terms = taxonomy_resolve_as(taxonomy, column, last);
+    /* The path's first step must lead there too, or a new leaf would pass for its namesake. */
+    char first[LONGEST_TERM_NAME];
+    snprintf(first, sizeof first, "%.*s", (int)(strstr(name, PATH_JOINT) - name), name);
+    TermList top = terms.count == 1
+                       ? taxonomy_resolve_as(taxonomy, taxonomy->terms[*terms.terms].kind, first)
+                       : (TermList){0};
+    return top.count == 1 && taxonomy_within(taxonomy, *terms.terms, *top.terms) ? terms
+                                                                                 : (TermList){0};
+}
+
 static bool put_known(BankCells *cells, TermKind column, const char *name) {
     const Taxonomy *taxonomy = cells->taxonomy;
+    if (!taxonomy)
+        return false;
+    bool denied = *name == '!';
+    int exact = cells->ids_first ? taxonomy_find(taxonomy, name + denied) : -1;
     TermList terms =
-        taxonomy ? taxonomy_resolve_as(taxonomy, column, name + (*name == '!')) : (TermList){0};
-    if (terms.count)
-        put(cells, taxonomy->terms[terms.terms[0]].kind, "", name);
+        exact >= 0 ? (TermList){&exact, 1} : bank_cells_resolve(taxonomy, column, name + denied);
+    for (int i = 0; i < terms.count; i++) {
+        const Term *term = &taxonomy->terms[terms.terms[i]];
+        put(cells, term->kind, denied ? "!" : "", term->id);
+    }
     return terms.count;
 }
 
@@ -39,6 +68,7 @@ static bool put_plain_word(BankCells *cells, TermKind column, const char *name) 
     char word[WORD_SIZE];
     word_folded(name, word);
     bool yes = word_place(word, YES) >= 0, no = word_place(word, NO) >= 0;
+    cells->named[TERM_VERDICT] |= column == TERM_VERDICT && (yes || no);
     if (column == TERM_VERDICT && (yes || no) && taxonomy && taxonomy->first[TERM_CATEGORY])
         put(cells, column, no ? "!" : "", taxonomy->terms[VERDICT_AWP].id);
     else if (word_place(word, NOTHING) >= 0 || !strcmp(word, "?"))
@@ -52,7 +82,11 @@ static bool put_plain_word(BankCells *cells, TermKind column, const char *name) 
 static void put_pieces(BankCells *cells, TermKind column, const char *name) {
     Buffer piece = {0};
     bool known = true;
-    const char *separators = cells->taxonomy ? LOOSE_SEPARATORS : "、";
+    /* doccano joins labels with "#", which also ends a name such as "C#". */
+    bool joined = *name && *name != '#' && name[strlen(name) - 1] != '#';
+    const char *separators = !cells->taxonomy              ? (joined ? "、|#" : "、")
+                             : joined && strchr(name, '#') ? "#"
+                                                           : LOOSE_SEPARATORS;
     for (const char *rest = name; known && concepts_next(&rest, separators, &piece);) {
         const char *text = buffer_text(&piece);
         if (cells->taxonomy)
@@ -76,12 +110,24 @@ static const char *bare(Buffer *name) {
     return *start ? start : "-";
 }
 
+void bank_cells_add_name(BankCells *cells, TermKind column, const char *name) {
+    cells->named[column] = true;
+    if (put_known(cells, column, name))
+        return;
+    if (cells->taxonomy)
+        put(cells, column, "", name);
+    else
+        cells->name.failed |= names_add(cells->names, name) < 0;
+}
+
 void bank_cells_add(BankCells *cells, TermKind column, const char *list) {
     bool bracketed = *list == '[';
     while (example_next_name(&list, &cells->name) && !cells->name.failed) {
         const char *name = bracketed ? bare(&cells->name) : cells->name.bytes;
-        if (!put_known(cells, column, name) && !put_plain_word(cells, column, name))
+        if (!put_known(cells, column, name) && !put_plain_word(cells, column, name)) {
+            cells->named[column] = true;
             put_pieces(cells, column, name);
+        }
     }
 }
 

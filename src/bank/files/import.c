@@ -13,13 +13,12 @@ static bool read_file(Workspace *workspace, const BankImport *import, Taxonomy *
     if (!exists && !import->taxonomy)
         return bank_read_with_taxonomy(&import->file, import->own_labels, taxonomy, examples,
                                        error);
-    Arena arena = {0};
-    BankInfo bank;
+    LoadedBank loaded = {0};
     if (import->taxonomy)
         *taxonomy = taxonomy_load(import->taxonomy, error);
-    else if (banks_find(workspace, import->bank, &arena, &bank, error))
-        *taxonomy = taxonomy_parse(bank.taxonomy, error);
-    arena_free(&arena);
+    else if (bank_open_terms(workspace, import->bank, &loaded, error))
+        *taxonomy = taxonomy_parse(loaded.taxonomy->json, error);
+    bank_close(&loaded);
     examples->taxonomy = *taxonomy;
     return *taxonomy && bank_read(&import->file, examples, error);
 }
@@ -27,7 +26,8 @@ static bool read_file(Workspace *workspace, const BankImport *import, Taxonomy *
 static bool store(Workspace *workspace, BankImport *import, const Examples *examples,
                   Error *error) {
     const char *path = import->file.source.path, *slash = strrchr(path, '/');
-    BankSource intake = {.bank = import->bank, .source = slash ? slash + 1 : path};
+    BankSource intake = {
+        .bank = import->bank, .source = slash ? slash + 1 : path, .extras = import->file.extras};
     if (import->classifier) {
         intake.source = import->classifier;
         intake.predicted = true;
@@ -48,8 +48,12 @@ static bool store(Workspace *workspace, BankImport *import, const Examples *exam
 bool bank_import(Workspace *workspace, BankImport *import, Error *error) {
     Taxonomy *taxonomy = NULL;
     Examples examples = {0};
+    QuestionExtras extras = {0};
+    import->file.extras = &extras;
     bool ok = read_file(workspace, import, &taxonomy, &examples, error) &&
               store(workspace, import, &examples, error);
+    import->file.extras = NULL;
+    question_extras_free(&extras);
     examples_free(&examples);
     taxonomy_free(taxonomy);
     return ok;

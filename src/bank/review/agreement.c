@@ -1,6 +1,7 @@
 #include "bank/review/agreement.h"
 
 #include "bank/review/decide.h"
+#include "base/numeric.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +69,8 @@ static void tally_add(KappaCounts *tally, int first, int second) {
     tally->agreed += first == second;
 }
 
-static void add_row(Table *table, const LabelPair *pair, TermKind kind, const char *term,
+/* `level` counts from 0, and is -1 for the terms as they were given. */
+static void add_row(Table *table, const LabelPair *pair, TermKind kind, int level, const char *term,
                     const KappaCounts *tally) {
     double rated = tally->rated, observed = tally->agreed / rated, chance = 0;
     for (int i = 0; i < tally->classes; i++)
@@ -80,14 +82,36 @@ static void add_row(Table *table, const LabelPair *pair, TermKind kind, const ch
     table_integer(table, tally->rated);
     table_real(table, observed);
     table_real(table, chance < 1 ? (observed - chance) / (1 - chance) : NAN);
+    if (level < 0)
+        table_text(table, NULL);
+    else
+        table_integer(table, level + 1);
 }
 
-static bool compare_sets(const LabelPair *pairs, int count, TermKind kind, Table *table) {
+/* The cell with each term replaced by its ancestor at a level. */
+static const char *rolled_up(LoadedBank *loaded, const Labels *labels, TermKind kind, int level) {
+    if (level < 0 || !*labels->cell[kind])
+        return labels->cell[kind];
+    Example example = bank_terms(loaded, labels);
+    int terms[MOST_TERMS];
+    TermList given = example.yes;
+    example.yes = (TermList){terms, 0};
+    for (int i = 0; i < given.count; i++) {
+        int term = taxonomy_at_level(loaded->taxonomy, given.terms[i], level);
+        if (!term_list_has(example.yes, term))
+            terms[example.yes.count++] = term;
+    }
+    return bank_labels(loaded, &example).cell[kind];
+}
+
+static bool compare_sets(LoadedBank *loaded, const LabelPair *pairs, int count, TermKind kind,
+                         int level, Table *table) {
     Names classes = {0};
     KappaCounts tally = {.chosen = calloc(2 * (size_t)count, sizeof *tally.chosen)};
     bool ok = tally.chosen;
     for (int i = 0; ok && i < count; i++) {
-        const char *a = pairs[i].labels[0]->cell[kind], *b = pairs[i].labels[1]->cell[kind];
+        const char *a = rolled_up(loaded, pairs[i].labels[0], kind, level),
+                   *b = rolled_up(loaded, pairs[i].labels[1], kind, level);
         if (!*a || !*b)
             continue;
         int first = names_add(&classes, a), second = names_add(&classes, b);
@@ -96,7 +120,7 @@ static bool compare_sets(const LabelPair *pairs, int count, TermKind kind, Table
     }
     tally.classes = classes.count;
     if (ok && tally.rated)
-        add_row(table, pairs, kind, NULL, &tally);
+        add_row(table, pairs, kind, level, NULL, &tally);
     names_free(&classes);
     free(tally.chosen);
     return ok;
@@ -116,22 +140,24 @@ static void compare_term(LoadedBank *loaded, const LabelPair *pairs, int count, 
     }
     const Term *named = &loaded->taxonomy->terms[term];
     if (chosen[TRUTH_YES][0] || chosen[TRUTH_YES][1])
-        add_row(table, pairs, named->kind, named->id, &tally);
+        add_row(table, pairs, named->kind, named->level, named->id, &tally);
 }
 
 static bool compare(LoadedBank *loaded, const LabelPair *pairs, int count, bool by_term,
                     Table *table) {
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
-        if (!compare_sets(pairs, count, kind, table))
-            return false;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        for (int level = -1; level < MAX(0, loaded->taxonomy->levels[kind] - 1); level++)
+            if (!compare_sets(loaded, pairs, count, kind, level, table))
+                return false;
     for (int term = 0; by_term && term < loaded->taxonomy->count; term++)
         compare_term(loaded, pairs, count, term, table);
     return true;
 }
 
 bool bank_agreement(LoadedBank *loaded, bool by_term, Table *table, Error *error) {
-    static const Column COLUMNS[] = {{"first", 0},     {"second", 0},    {"kind", 0}, {"term", 0},
-                                     {"questions", 0}, {"agreement", 3}, {"kappa", 3}};
+    static const Column COLUMNS[] = {{"first", 0}, {"second", 0},    {"kind", 0},
+                                     {"term", 0},  {"questions", 0}, {"agreement", 3},
+                                     {"kappa", 3}, {"level", 0}};
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     Pairs pairs = {0};
     bool ok = true;

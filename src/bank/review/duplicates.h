@@ -4,9 +4,10 @@
 #include "bank/bank.h"
 #include "text/similar.h"
 
-/* An index of some of the bank's questions; its rows are positions in `questions`. */
+/* An index of some of the bank's questions; its rows are positions in `questions`. NULL is all. */
 SimilarIndex *twins_index(const LoadedBank *loaded, const int *questions, int count,
                           Progress *progress, Error *error);
 
-/* Sets each question's twin: the nearest near-duplicate whose labels conflict with its own. */
+/* Sets each question's twin: its nearest near-duplicate, or the nearest whose labels conflict with
+ * its own if there is one. */
 bool twins_find(LoadedBank *loaded, Progress *progress, Error *error);

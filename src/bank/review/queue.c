@@ -1,6 +1,7 @@
 #include "bank/review/queue.h"
 
 #include "bank/review/decide.h"
+#include "bank/review/search.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "base/random.h"
@@ -11,7 +12,7 @@ const QueueType QUEUE_TYPES[QUEUE_KINDS] = {
     {N_("errors"), N_("labels most likely to be wrong")},
     {N_("uncertain"), N_("questions that the model is least sure of")},
     {N_("rare"), N_("questions with the rarest labels")},
-    {N_("duplicates"), N_("near-duplicates with different labels")},
+    {N_("duplicates"), N_("duplicates and near-duplicates, those whose labels conflict first")},
     {N_("disputed"), N_("where annotators disagree")},
     {N_("skipped"), N_("questions that you skipped")},
     {N_("reviewed"), N_("questions that have been decided")},
@@ -42,6 +43,38 @@ static void measure_rarity(LoadedBank *loaded, int *rarity, int *uses) {
         for (int t = 0; t < terms.count; t++)
             rarity[i] = MIN(rarity[i], uses[terms.terms[t]]);
     }
+}
+
+static int family_of(int *family, int question) {
+    while (family[question] != question)
+        question = family[question] = family[family[question]];
+    return question;
+}
+
+/* Twins, and their twins, come together. A family with a conflict goes before those without, and
+ * then the more alike before the less. */
+static void gather_families(LoadedBank *loaded, Orders *orders) {
+    int count = loaded->bank.info.questions, *family = orders->family;
+    for (int i = 0; i < count; i++)
+        family[i] = i;
+    for (int i = 0; i < count; i++) {
+        int twin = bank_question(loaded, i)->score.twin;
+        int a = family_of(family, i), b = family_of(family, twin < 0 ? i : twin);
+        family[MAX(a, b)] = MIN(a, b);
+    }
+    for (int i = 0; i < count; i++) {
+        const BankQuestion *question = bank_question(loaded, i);
+        float *place = &orders->family_place[family[i] = family_of(family, i)];
+        if (question->score.twin >= 0)
+            *place = fmaxf(*place, roundf(question->score.similarity * 1000) / 1000 +
+                                       (float)bank_twin_conflicts(loaded, question));
+    }
+}
+
+bool bank_twin_conflicts(LoadedBank *loaded, const BankQuestion *question) {
+    return question->score.twin >= 0 &&
+           bank_conflict(loaded, &question->current,
+                         &bank_question(loaded, question->score.twin)->current);
 }
 
 double queue_score(const LoadedBank *loaded, const Orders *orders, QueueKind kind, int question) {
@@ -88,8 +121,9 @@ static QueueKey place_of(const LoadedBank *loaded, const Orders *orders, QueueKi
         return (QueueKey){(float)random_uniform(&(Random){question}), 0, question};
     case QUEUE_RARE:
         return (QueueKey){-own, known(score->error), question};
-    case QUEUE_DUPLICATES: /* the two of a pair come together */
-        return (QueueKey){roundf(own * 1000), (float)-MIN(question, score->twin), question};
+    case QUEUE_DUPLICATES:
+        return (QueueKey){orders->family_place[orders->family[question]],
+                          (float)-orders->family[question], question};
     default:
         return (QueueKey){own, known(score->uncertainty), question};
     }
@@ -112,11 +146,15 @@ bool orders_sort(LoadedBank *loaded, Orders *orders, Error *error) {
     QueueKey *places = ARENA_NEW(&scratch, QueueKey, room);
     int *uses = ARENA_NEW(&scratch, int, loaded->taxonomy->count);
     orders->rarity = ARENA_NEW(&orders->storage, int, room);
+    orders->family = ARENA_NEW(&orders->storage, int, room);
+    orders->family_place = ARENA_NEW(&orders->storage, float, room);
     for (int kind = 0; kind < QUEUE_KINDS; kind++)
         orders->order[kind] = ARENA_NEW(&orders->storage, int, room);
     bool ok = arena_ok(&scratch, error) && arena_ok(&orders->storage, error);
-    if (ok)
+    if (ok) {
         measure_rarity(loaded, orders->rarity, uses);
+        gather_families(loaded, orders);
+    }
     for (int kind = 0; ok && kind < QUEUE_KINDS; kind++)
         sort(loaded, orders, kind, places);
     arena_free(&scratch);
@@ -135,9 +173,7 @@ static bool queue_holds(LoadedBank *loaded, QueueKind kind, const char *annotato
     bool waits = !question->decided && !skipped;
     switch (kind) {
     case QUEUE_DUPLICATES:
-        return waits && question->score.twin >= 0 &&
-               bank_conflict(loaded, &question->current,
-                             &bank_question(loaded, question->score.twin)->current);
+        return waits && question->score.twin >= 0;
     case QUEUE_BLIND:
         return !skipped && !question_opinion(question, annotator);
     case QUEUE_DISPUTED:
@@ -159,15 +195,34 @@ static int pass_of(const BankQuestion *question, QueueKind kind) {
 }
 
 int queue_fill(LoadedBank *loaded, const Orders *orders, QueueKind kind, const char *annotator,
-               int *questions) {
+               const bool *found, int *questions) {
     int count = 0;
     for (int pass = 0; pass <= (kind == QUEUE_BLIND); pass++) {
         for (int i = 0; i < loaded->bank.info.questions; i++) {
             int question = orders->order[kind][i];
-            if (pass_of(bank_question(loaded, question), kind) == pass &&
+            if ((!found || found[question]) &&
+                pass_of(bank_question(loaded, question), kind) == pass &&
                 queue_holds(loaded, kind, annotator, question))
                 questions[count++] = question;
         }
     }
     return count;
+}
+
+bool queue_search(LoadedBank *loaded, QueueKind kind, const char *search, bool **found,
+                  Error *error) {
+    *found = NULL;
+    if (!search || !*search)
+        return true;
+    if (kind == QUEUE_BLIND)
+        return error_usage(
+            error, _("the blind queue cannot be searched, since that would show its labels"));
+    int *questions, count;
+    bool ok = bank_search(loaded, search, &questions, &count, error) &&
+              ((*found = calloc(loaded->bank.questions.count + 1, sizeof **found)) ||
+               error_memory(error));
+    for (int i = 0; ok && i < count; i++)
+        (*found)[questions[i]] = true;
+    free(questions);
+    return ok;
 }

@@ -24,25 +24,24 @@ bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error 
 
 bool bank_needs_ranking(const LoadedBank *loaded) {
     int count = loaded->bank.info.questions;
-    return count && isnan(bank_question(loaded, count - 1)->score.similarity);
+    return count &&
+           (loaded->bank.info.stale || isnan(bank_question(loaded, count - 1)->score.similarity));
 }
 
 /* What a model that has not seen a question's labels says of it. */
 typedef struct {
-    float *probability;       /* [questions][terms]; NULL with no base and too little to learn */
-    bool taught[LABEL_CELLS]; /* by the base or the bank; other probabilities mean nothing */
+    float *probability;      /* [questions][terms]; NULL with no base and too little to learn */
+    bool taught[TERM_KINDS]; /* by the base or the bank; other probabilities mean nothing */
 } Estimate;
 
 /* The tagger learns nothing from its own guesses. Counts the rows that teach each kind. */
-static bool gather(LoadedBank *loaded, Examples *examples, int teaching[LABEL_CELLS],
-                   Error *error) {
-    static const Labels NONE = {{"", "", ""}};
+static bool gather(LoadedBank *loaded, Examples *examples, int teaching[TERM_KINDS], Error *error) {
     for (int i = 0; i < loaded->bank.info.questions; i++) {
         const BankQuestion *question = bank_question(loaded, i);
         bool own_guess =
             !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
-        const Labels *labels = own_guess ? &NONE : &question->current;
-        for (int kind = 0; kind < LABEL_CELLS; kind++)
+        const Labels *labels = own_guess ? &NO_LABELS : &question->current;
+        for (int kind = 0; kind < TERM_KINDS; kind++)
             teaching[kind] += *labels->cell[kind] != '\0';
         if (!bank_add_example(loaded, i, labels, examples, error))
             return false;
@@ -102,7 +101,7 @@ static bool estimate_all(LoadedBank *loaded, const Tagger *base, Estimate *estim
     Examples examples = {.taxonomy = taxonomy};
     int teaching[TERM_KINDS] = {0};
     bool ok = gather(loaded, &examples, teaching, error), learns = false;
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         learns |= estimate->taught[kind] = teaching[kind] >= FEWEST_TO_LEARN_FROM;
     for (int term = 0; base && term < taxonomy->count; term++)
         estimate->taught[taxonomy->terms[term].kind] |=
@@ -155,7 +154,7 @@ static float error_of(LoadedBank *loaded, const Estimate *estimate, const Labels
         return NAN;
     Example example = bank_terms(loaded, labels);
     double against = 0;
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         if (*labels->cell[kind] &&
             kind_applies(estimate, kind, example_verdict(loaded->taxonomy, &example)))
             against += odds_against(loaded->taxonomy, &example, kind, probability);
@@ -167,7 +166,7 @@ static float uncertainty_of(const Taxonomy *taxonomy, const Estimate *estimate,
                             const Labels *labels, int verdict, const float *probability) {
     float sum = 0;
     int kinds = 0;
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
         if (!kind_applies(estimate, kind, verdict) ||
             (!*labels->cell[kind] && !labels_empty(labels)))
             continue;
@@ -180,12 +179,25 @@ static float uncertainty_of(const Taxonomy *taxonomy, const Estimate *estimate,
     return kinds ? sum / (float)kinds : 0;
 }
 
+/* In per cent, from 1 to 99: the chance of the least likely term suggested, or that none holds. */
+static uint8_t sureness_of(const Taxonomy *taxonomy, const Tagging *tagging, TermKind kind,
+                           const float *probability) {
+    TermList accepted = tagging->accepted[kind];
+    float least = 1;
+    for (int i = 0; i < accepted.count; i++)
+        least = MIN(least, probability[accepted.terms[i]]);
+    for (int term = taxonomy->first[kind]; !accepted.count && term < taxonomy->first[kind + 1];
+         term++)
+        least = MIN(least, 1 - probability[term]);
+    return (uint8_t)CLAMP(lroundf(100 * least), 1, 99);
+}
+
 static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, Tagging *tagging,
                       Error *error) {
     const Taxonomy *taxonomy = loaded->taxonomy;
     BankQuestion *question = bank_question(loaded, number);
     QuestionScore *score = &question->score;
-    *score = (QuestionScore){NAN, NAN, {{"", "", ""}}, .twin = -1};
+    *score = (QuestionScore){NAN, NAN, NO_LABELS, .twin = -1};
     if (!estimate->probability)
         return true;
     float *probability = estimate->probability + (size_t)number * taxonomy->count;
@@ -194,9 +206,11 @@ static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, 
     if (!tagging_decide(taxonomy, probability, tagging, error))
         return false;
     score->suggested = bank_tagged(loaded, taxonomy, tagging);
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         if (!estimate->taught[kind])
             score->suggested.cell[kind] = "";
+        else
+            score->sure[kind] = sureness_of(taxonomy, tagging, kind, probability);
     score->error = error_of(loaded, estimate, &question->current, probability);
     score->uncertainty =
         uncertainty_of(taxonomy, estimate, &question->current, tagging->verdict, probability);
@@ -208,13 +222,19 @@ bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *
     Tagger *base = NULL;
     Estimate estimate = {0};
     Tagging tagging = {0};
-    bool ok = bank_load_base(loaded, start, &base, error) &&
-              estimate_all(loaded, base, &estimate, progress, error);
+    Buffer chosen = {0};
+    bool ok = start.path || start.none || labels_chosen_tagger(workspace, &chosen, error);
+    ok = ok &&
+         (chosen.size ? (base = bank_tagger(workspace, error)) != NULL
+                      : bank_load_base(loaded, start, &base, error)) &&
+         estimate_all(loaded, base, &estimate, progress, error);
     for (int i = 0; ok && i < loaded->bank.info.questions; i++)
         ok = score_one(loaded, &estimate, i, &tagging, error);
     tagging_free(&tagging);
     tagger_free(base);
     free(estimate.probability);
+    buffer_free(&chosen);
+    loaded->bank.info.stale &= !ok;
     return ok && twins_find(loaded, progress, error) &&
            (workspace->read_only || bank_save_scores(workspace, &loaded->bank, progress, error));
 }

@@ -25,9 +25,9 @@ static bool list_links(Call *call, Error *error) {
                        : NULL;
     if (table) {
         table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
-        const int *first = map.taxonomy->first;
-        for (int t = first[TERM_CATEGORY]; t < first[TERM_CATEGORY + 1]; t++)
-            add_link(table, &map.taxonomy->terms[t], &map.links[t]);
+        for (int t = 0; t < map.taxonomy->count; t++)
+            if (term_may_link(&map.taxonomy->terms[t]))
+                add_link(table, &map.taxonomy->terms[t], &map.links[t]);
     }
     arena_free(&arena);
     tagger_free(tagger);
@@ -35,8 +35,11 @@ static bool list_links(Call *call, Error *error) {
 }
 
 static const Term *find_category(const Taxonomy *taxonomy, const char *name, Error *error) {
-    TermList meanings = taxonomy_resolve(taxonomy, name);
-    if (meanings.count == 1 && taxonomy->terms[meanings.terms[0]].kind == TERM_CATEGORY)
+    int exact = taxonomy_find(taxonomy, name);
+    TermList meanings = exact >= 0 ? (TermList){&exact, 1} : taxonomy_resolve(taxonomy, name);
+    if (meanings.count != 1 || !term_may_link(&taxonomy->terms[meanings.terms[0]]))
+        meanings = taxonomy_resolve_as(taxonomy, TERM_TOPIC, name);
+    if (meanings.count == 1 && term_may_link(&taxonomy->terms[meanings.terms[0]]))
         return &taxonomy->terms[meanings.terms[0]];
     error_usage(error, _("'%s' is not a category; 'ktlab concepts links' lists them"), name);
     return NULL;
@@ -95,10 +98,11 @@ static bool concepts_of_text(View *view, const char *text, LinkedConcepts *linke
     Tagger *tagger = bank_tagger(workspace, error);
     Tagging tagging = {0};
     LinkMap map;
+    int room[MOST_SUBJECTS];
     bool ok = tagger && tagger_tag(tagger, text, &tagging, error) &&
               links_load(workspace, view->log.name, tagger, &view->arena, &map, error);
     if (ok) {
-        *linked = chances_concepts(&map, tagging.categories, &view->log);
+        *linked = chances_concepts(&map, tagging_subjects(&tagging, room), &view->log);
         ok = linked->count || explain_no_concept(view, map.taxonomy, linked->unlinked, error);
     }
     tagging_free(&tagging);

@@ -1,6 +1,6 @@
 #include "cli/review/bank_call.h"
 
-bool call_at_desk(Call *call, DeskVerb *run, Error *error) {
+bool call_with_bank(Call *call, BankVerb *run, Error *error) {
     LoadedBank loaded = {0};
     Workspace *workspace = call_workspace(call, error);
     bool ok = workspace &&

@@ -7,15 +7,16 @@
 
 // clang-format off
 #define OPTION_ANNOTATOR {"annotator", "NAME", N_("who is working (default: the login name)")}
+#define OPTION_SEARCH {"search", "WORDS", N_("the questions with these words, term:NAME, status:NAME or COLUMN=VALUE")}
 #define OPTIONS_START \
     {"base", "FILE", N_("start from this model (default: the shipped one)")}, \
     {"from-scratch", NULL, N_("start from no model")}
 // clang-format on
 
-typedef bool DeskVerb(Call *call, LoadedBank *loaded, Error *error);
+typedef bool BankVerb(Call *call, LoadedBank *loaded, Error *error);
 
 /* Runs the function on the bank that the first operand names. */
-bool call_at_desk(Call *call, DeskVerb *run, Error *error);
+bool call_with_bank(Call *call, BankVerb *run, Error *error);
 
 const char *call_annotator(const Call *call);
 bool call_start(const Call *call, Start *start, Error *error);

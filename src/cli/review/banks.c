@@ -1,9 +1,12 @@
 /* The verbs that make, list, export, merge and delete question banks. */
+#include "app/review.h"
 #include "bank/files/export.h"
 #include "bank/files/import.h"
 #include "bank/review/merge.h"
 #include "cli/review/bank_call.h"
 #include "cli/tag/settings.h"
+
+#include <string.h>
 
 static bool list(Call *call, Error *error) {
     static const Column COLUMNS[] = {{"name", 0}, {"questions", 0}, {"dataset", 0}, {"created", 0}};
@@ -69,7 +72,8 @@ const Verb BANK_IMPORT_VERB = {
     (const Option[]){
         {"name", "NAME", N_("the bank, which is created if it is missing")},
         {"classifier", "NAME", N_("the labels are this classifier's, and wait to be confirmed")},
-        {"taxonomy", "FILE", N_("the terms of a new bank (default: the shipped ones)")},
+        {"taxonomy", "FILE",
+         N_("the terms of a new bank: a sheet, an outline or JSON (default: the shipped ones)")},
         {"own-labels", NULL, N_("take the file's labels as the terms of a new bank")},
         OPTIONS_BANK_FILE,
         OPTION_SKIP_BAD,
@@ -99,21 +103,38 @@ const Verb BANK_ADD_VERB = {
 };
 
 static bool write_bank(Call *call, LoadedBank *loaded, Error *error) {
-    Table *table = call_table(call, TABLE_CSV, error);
-    return table && bank_export(loaded, call_flag(call, "trusted"), table, cli_progress(), error);
+    BankExport which = {call_flag(call, "trusted"), call_text(call, "search", NULL)};
+    const char *name = call_text(call, "for", NULL);
+    if (!name) {
+        Table *table = call_table(call, TABLE_CSV, error);
+        return table && bank_export(loaded, which, table, cli_progress(), error);
+    }
+    ForeignFormat format = 0;
+    while (format < FOREIGN_FORMATS && strcmp(FOREIGN_FORMAT_TYPES[format].name, name) != 0)
+        format++;
+    if (format == FOREIGN_FORMATS || call_flag(call, "as") || call_flag(call, "json"))
+        return error_usage(error, _("--for takes doccano, label-studio, label-studio-config or "
+                                    "taxonomy, and no other format"));
+    FILE *out = call_output_ending(call, FOREIGN_FORMAT_TYPES[format].ending, error);
+    return out && bank_export_for(loaded, which, format, out, cli_progress(), error);
 }
 
 static bool export(Call *call, Error *error) {
-    return call_at_desk(call, write_bank, error);
+    return call_with_bank(call, write_bank, error);
 }
 
 const Verb BANK_EXPORT_VERB = {
     "bank export",
     "BANK",
-    N_("write a bank with its current and original labels, as CSV or JSON Lines"),
+    N_("write a bank with its labels and every column that it came with"),
     "bank export grade3 --output grade3.jsonl",
     (const Option[]){
-        {"trusted", NULL, N_("only labels that a person gave or confirmed")}, OPTIONS_TABLE, {0}},
+        {"trusted", NULL, N_("only labels that a person gave or confirmed")},
+        OPTION_SEARCH,
+        {"for", "PROGRAM",
+         N_("doccano, label-studio, label-studio-config, or taxonomy for the terms alone")},
+        OPTIONS_TABLE,
+        {0}},
     export,
 };
 
@@ -121,8 +142,9 @@ static bool merge(Call *call, Error *error) {
     Workspace *workspace = call_workspace(call, error);
     Workspace *source = workspace ? workspace_open(call->operands[1], true, error) : NULL;
     BankMerged merged;
-    bool ok =
-        source && bank_merge(workspace, source, call->operands[0], &merged, cli_progress(), error);
+    bool ok = source &&
+              bank_merge(workspace, source, call->operands[0], &merged, cli_progress(), error) &&
+              review_follow(workspace, call->operands[0], cli_progress(), error);
     if (ok)
         cli_note(_("New questions: %d. New decisions: %d."), merged.questions, merged.decisions);
     workspace_close(source);

@@ -1,51 +1,84 @@
 /* The verbs that record and take back decisions. Each prints what it has committed. */
+#include "app/review.h"
+#include "bank/review/search.h"
 #include "bank/review/tables.h"
 #include "cli/review/bank_call.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static bool print_decision(Call *call, const LoadedBank *loaded, const Decision *decision,
-                           Error *error) {
-    Table *table = call_table(call, TABLE_TEXT, error);
-    if (table) {
-        history_columns(table);
-        history_row(loaded, decision, table);
+/* Prints the decisions from that place on, or those that they take back. */
+static bool print_decisions(Call *call, const LoadedBank *loaded, size_t first, Error *error) {
+    Table *table = review_follow(call->workspace, loaded->bank.info.name, cli_progress(), error)
+                       ? call_table(call, TABLE_TEXT, error)
+                       : NULL;
+    if (table)
+        history_columns(loaded, table);
+    for (size_t i = first; table && i < loaded->bank.decisions.count; i++) {
+        const Decision *made = loaded->bank.decisions.items[i], *shown = made;
+        for (const Decision *other = bank_question(loaded, made->question)->history;
+             made->undoes && other; other = other->next)
+            shown = strcmp(other->uid, made->undoes) ? shown : other;
+        if (!strcmp(made->annotator, call_annotator(call)))
+            history_row(loaded, shown, table);
     }
     return table;
 }
 
-static bool read_labels(const Call *call, const LoadedBank *loaded, Choice *choice, Error *error) {
-    bool given = false;
-    if (call_flag(call, "suggested")) {
-        choice->labels = question_as_suggested(bank_question(loaded, choice->question));
-        if (!(given = !labels_empty(&choice->labels)))
-            return error_set(error, _("there is no suggestion yet; run `ktlab review rank`"));
-    }
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
-        choice->labels.cell[kind] = call_text(call, term_kind_key(kind), choice->labels.cell[kind]);
-        given |= choice->labels.cell[kind] != NULL;
-    }
+static bool read_labels(const Call *call, Choice *choice, Error *error) {
+    choice->suggested = call_flag(call, "suggested");
+    choice->add = call_text(call, "add", NULL);
+    choice->remove = call_text(call, "remove", NULL);
+    bool given = choice->suggested || choice->add || choice->remove;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        given |= (choice->labels.cell[kind] = call_text(call, term_kind_key(kind), NULL)) != NULL;
     return given || (choice->kind != DECISION_CORRECT && choice->kind != DECISION_BLIND) ||
-           error_usage(error, _("give --verdict, --categories or --labels"));
+           error_usage(error, _("give --verdict, --categories, --labels, --topics or --form"));
+}
+
+/* The questions are the operands before `end`, each once, or those of --search. */
+static bool find_questions(const Call *call, LoadedBank *loaded, int end, int **questions,
+                           int *count, Error *error) {
+    const char *search = call_text(call, "search", NULL);
+    if ((search != NULL) == (end > 1))
+        return error_usage(error, _("give the questions' ids, or --search"));
+    if (search)
+        return bank_search(loaded, search, questions, count, error) &&
+               (*count || error_set(error, _("the search finds no question")));
+    if (!(*questions = calloc(end, sizeof **questions)))
+        return error_memory(error);
+    for (int i = 1; i < end; i++) {
+        int question = bank_find(loaded, call->operands[i], error), at = 0;
+        if (question < 0)
+            return false;
+        while (at < *count && (*questions)[at] != question)
+            at++;
+        (*questions)[at] = question;
+        *count += at == *count;
+    }
+    return true;
 }
 
 /* The verb's second word is the decision's name. */
 static bool record(Call *call, LoadedBank *loaded, Error *error) {
-    Choice choice = {.question = bank_find(loaded, call->operands[1], error),
-                     .annotator = call_annotator(call),
-                     .note = call->operand_count > 2 ? call->operands[2]
-                                                     : call_text(call, "note", NULL)};
+    Choice choice = {.annotator = call_annotator(call), .note = call_text(call, "note", NULL)};
     while (strcmp(decision_name(choice.kind), strchr(call->verb->name, ' ') + 1) != 0)
         choice.kind++;
-    return choice.question >= 0 && read_labels(call, loaded, &choice, error) &&
-           bank_decide(call->workspace, loaded, &choice, error) &&
-           print_decision(
-               call, loaded,
-               question_last_word(bank_question(loaded, choice.question), choice.annotator), error);
+    int end = call->operand_count, *questions = NULL;
+    if (choice.kind == DECISION_NOTE || choice.kind == DECISION_EDIT)
+        *(choice.kind == DECISION_NOTE ? &choice.note : &choice.text) = call->operands[--end];
+    size_t first = loaded->bank.decisions.count;
+    bool ok = read_labels(call, &choice, error) &&
+              find_questions(call, loaded, end, &questions, &choice.count, error);
+    choice.questions = questions;
+    ok = ok && bank_decide(call->workspace, loaded, &choice, NULL, error) &&
+         print_decisions(call, loaded, first, error);
+    free(questions);
+    return ok;
 }
 
 static bool decide(Call *call, Error *error) {
-    return call_at_desk(call, record, error);
+    return call_with_bank(call, record, error);
 }
 
 // clang-format off
@@ -54,25 +87,30 @@ static bool decide(Call *call, Error *error) {
 #define OPTIONS_LABELS \
     {"verdict", "NAME", N_("awp, or the reason why not")}, \
     {"categories", "NAMES", N_("ids, names or aliases, joined by commas; - for none")}, \
-    {"labels", "NAMES", N_("the same, for the labels")}
+    {"labels", "NAMES", N_("the same, for the labels")}, \
+    {"topics", "NAMES", N_("the same, for the topics and knowledge points")}, \
+    {"form", "NAME", N_("the question's form")}
 // clang-format on
 
 const Verb REVIEW_ACCEPT_VERB = {
     "review accept",
-    "BANK ID",
+    "BANK [ID...]",
     N_("confirm a question's labels, or the suggested ones if it has none"),
     "review accept grade3 q17 --annotator ann",
-    (const Option[]){OPTIONS_DECISION, {0}},
+    (const Option[]){OPTION_SEARCH, OPTIONS_DECISION, {0}},
     decide,
 };
 
 const Verb REVIEW_CORRECT_VERB = {
     "review correct",
-    "BANK ID",
+    "BANK [ID...]",
     N_("change a question's labels; the kinds that are not given stay"),
     "review correct grade3 q17 --categories travel,ratio",
     (const Option[]){OPTIONS_LABELS,
                      {"suggested", NULL, N_("take the model's suggestion")},
+                     {"add", "NAMES", N_("give these terms too")},
+                     {"remove", "NAMES", N_("take these terms away, and those under them")},
+                     OPTION_SEARCH,
                      OPTIONS_DECISION,
                      {0}},
     decide,
@@ -98,10 +136,10 @@ const Verb REVIEW_SETTLE_VERB = {
 
 const Verb REVIEW_SKIP_VERB = {
     "review skip",
-    "BANK ID",
+    "BANK [ID...]",
     N_("put a question aside for later"),
     "review skip grade3 q17",
-    (const Option[]){OPTIONS_DECISION, {0}},
+    (const Option[]){OPTION_SEARCH, OPTIONS_DECISION, {0}},
     decide,
 };
 
@@ -114,19 +152,30 @@ const Verb REVIEW_NOTE_VERB = {
     decide,
 };
 
+const Verb REVIEW_EDIT_VERB = {
+    "review edit",
+    "BANK ID TEXT",
+    N_("change a question's text; the earlier wording is kept"),
+    "review edit grade3 q17 'Ann has 3 pens and buys 4. How many has she now?'",
+    (const Option[]){OPTIONS_DECISION, {0}},
+    decide,
+};
+
 static bool take_back(Call *call, LoadedBank *loaded, Error *error) {
-    const Decision *undone = bank_undo(call->workspace, loaded, call_annotator(call), error);
-    return undone && print_decision(call, loaded, undone, error);
+    size_t first = loaded->bank.decisions.count;
+    int count;
+    return bank_undo(call->workspace, loaded, call_annotator(call), &count, error) &&
+           print_decisions(call, loaded, first, error);
 }
 
 static bool undo(Call *call, Error *error) {
-    return call_at_desk(call, take_back, error);
+    return call_with_bank(call, take_back, error);
 }
 
 const Verb REVIEW_UNDO_VERB = {
     "review undo",
     "BANK",
-    N_("take back your latest decision"),
+    N_("take back your latest decision, on one question or many"),
     "review undo grade3 --annotator ann",
     (const Option[]){OPTION_ANNOTATOR, OPTION_JSON, {0}},
     undo,

@@ -1,5 +1,6 @@
 /* The verbs that train a tagger on a bank, and make the workspace tag with it. */
 #include "bank/review/retrain.h"
+#include "app/review.h"
 #include "cli/review/bank_call.h"
 #include "cli/tag/settings.h"
 #include "formats/cells/values.h"
@@ -36,7 +37,7 @@ static bool train(Call *call, LoadedBank *loaded, Error *error) {
 }
 
 static bool retrain(Call *call, Error *error) {
-    return call_at_desk(call, train, error);
+    return call_with_bank(call, train, error);
 }
 
 const Verb REVIEW_RETRAIN_VERB = {
@@ -55,8 +56,8 @@ const Verb REVIEW_RETRAIN_VERB = {
 
 static bool use(Call *call, Error *error) {
     Workspace *workspace = call_workspace(call, error);
-    return workspace &&
-           bank_choose_tagger(workspace, call->operand_count ? call->operands[0] : NULL, error);
+    return workspace && review_use_tagger(workspace, call->operand_count ? call->operands[0] : NULL,
+                                          cli_progress(), error);
 }
 
 const Verb TAGGER_USE_VERB = {

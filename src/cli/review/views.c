@@ -4,20 +4,22 @@
 #include "cli/review/bank_call.h"
 
 static bool print_queue(Call *call, LoadedBank *loaded, Error *error) {
+    const char *words = call->operand_count > 1 ? call->operands[1] : NULL; /* of `bank search` */
     QueueKind kind;
     int most = INT_MAX;
-    if (!queue_named(call_text(call, "by", "errors"), &kind, error) ||
+    if (!queue_named(call_text(call, "by", words ? "all" : "errors"), &kind, error) ||
         !call_integer(call, "limit", 1, INT_MAX, &most, error))
         return false;
     Table *table = call_table(call, TABLE_TEXT, error);
     bool must_rank = kind <= QUEUE_DUPLICATES && bank_needs_ranking(loaded);
     return table &&
            (!must_rank || bank_rank(call->workspace, loaded, (Start){0}, cli_progress(), error)) &&
-           bank_queue_table(loaded, kind, call_annotator(call), most, table, error);
+           bank_queue_table(loaded, kind, call_annotator(call), call_text(call, "search", words),
+                            most, table, error);
 }
 
 static bool queue(Call *call, Error *error) {
-    return call_at_desk(call, print_queue, error);
+    return call_with_bank(call, print_queue, error);
 }
 
 const Verb REVIEW_QUEUE_VERB = {
@@ -29,9 +31,19 @@ const Verb REVIEW_QUEUE_VERB = {
         {"by", "QUEUE",
          N_("errors, uncertain, rare, duplicates, disputed, skipped, reviewed, all or blind")},
         {"limit", "N", N_("only the first so many")},
+        OPTION_SEARCH,
         OPTION_ANNOTATOR,
         OPTIONS_TABLE,
         {0}},
+    queue,
+};
+
+const Verb BANK_SEARCH_VERB = {
+    "bank search",
+    "BANK WORDS",
+    N_("find questions by their words, term:NAME, status:NAME or COLUMN=VALUE"),
+    "bank search grade3 'train term:travel -status:accepted'",
+    (const Option[]){{"limit", "N", N_("only the first so many")}, OPTIONS_TABLE, {0}},
     queue,
 };
 
@@ -44,7 +56,7 @@ static bool rank_again(Call *call, LoadedBank *loaded, Error *error) {
 static bool rank(Call *call, Error *error) {
     if (call_flag(call, "read-only"))
         return error_usage(error, _("--read-only stores no ranking; use `ktlab review queue`"));
-    return call_at_desk(call, rank_again, error);
+    return call_with_bank(call, rank_again, error);
 }
 
 const Verb REVIEW_RANK_VERB = {
@@ -62,7 +74,7 @@ static bool print_progress(Call *call, LoadedBank *loaded, Error *error) {
 }
 
 static bool progress(Call *call, Error *error) {
-    return call_at_desk(call, print_progress, error);
+    return call_with_bank(call, print_progress, error);
 }
 
 const Verb REVIEW_PROGRESS_VERB = {
@@ -81,7 +93,7 @@ static bool print_history(Call *call, LoadedBank *loaded, Error *error) {
     Table *table = call_table(call, TABLE_TEXT, error);
     if (!table)
         return false;
-    history_columns(table);
+    history_columns(loaded, table);
     for (size_t i = 0; i < loaded->bank.decisions.count; i++)
         if (question < 0 || loaded->bank.decisions.items[i]->question == question)
             history_row(loaded, loaded->bank.decisions.items[i], table);
@@ -89,7 +101,7 @@ static bool print_history(Call *call, LoadedBank *loaded, Error *error) {
 }
 
 static bool history(Call *call, Error *error) {
-    return call_at_desk(call, print_history, error);
+    return call_with_bank(call, print_history, error);
 }
 
 const Verb REVIEW_HISTORY_VERB = {
@@ -107,7 +119,7 @@ static bool print_agreement(Call *call, LoadedBank *loaded, Error *error) {
 }
 
 static bool agreement(Call *call, Error *error) {
-    return call_at_desk(call, print_agreement, error);
+    return call_with_bank(call, print_agreement, error);
 }
 
 const Verb REVIEW_AGREEMENT_VERB = {

@@ -125,6 +125,22 @@ static const char *scalar_text(const cJSON *item) {
     return item->child ? "{...}" : "";
 }
 
+static bool is_nested(const cJSON *value) {
+    bool nested = cJSON_IsObject(value) && value->child;
+    for (const cJSON *item = value->child; item; item = item->next)
+        nested |= cJSON_IsObject(item) || cJSON_IsArray(item);
+    return nested;
+}
+
+static bool put_nested(Rows *rows, const cJSON *value) {
+    if (((Json *)rows->state)->collecting)
+        return put_text(rows, "", false);
+    char *text = cJSON_PrintUnformatted(value);
+    bool ok = text ? put_text(rows, text, false) : error_memory(&rows->error);
+    cJSON_free(text);
+    return ok;
+}
+
 static bool put_value(Rows *rows, const cJSON *value, bool listed);
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as JSON_MOST_DEPTH
@@ -144,6 +160,8 @@ static bool put_members(Rows *rows, const cJSON *object, const cJSON *except, bo
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as JSON_MOST_DEPTH
 static bool put_value(Rows *rows, const cJSON *value, bool listed) {
+    if (rows->source.nested_as_text && is_nested(value))
+        return put_nested(rows, value);
     if (cJSON_IsObject(value) && rows->source.starts_rows)
         return put_members(rows, value, NULL, listed);
     if (!cJSON_IsArray(value) || listed)

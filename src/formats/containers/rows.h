@@ -17,6 +17,7 @@ typedef struct {
     bool glance;          /* only the first rows will be read */
     Progress *progress;   /* may be NULL; counts the file's bytes */
     const char *empty_list; /* the cell for JSON's []; NULL is a blank one */
+    bool nested_as_text;    /* an object, or a list that holds one or a list, is a cell of JSON */
 
     /* Given, JSON's nested keys become columns such as "result.score". A list of objects becomes a
      * row for each, if this accepts the name of one of their columns. */

@@ -18,7 +18,7 @@ bool chances_add_concept(LinkedConcepts *linked, const Log *log, const char *nam
 LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const Log *log) {
     LinkedConcepts linked = {.unlinked = -1};
     for (int i = 0; i < categories.count; i++) {
-        const Link *link = &map->links[categories.terms[i]];
+        const Link *link = links_nearest(map, categories.terms[i]);
         bool found = false;
         for (int k = 0; k < link->count; k++)
             found |= chances_add_concept(&linked, log, link->concepts[k]);

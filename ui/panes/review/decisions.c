@@ -32,9 +32,9 @@ static void advance(App *app, Review *review) {
 
 static bool commit(App *app, Review *review, Labels labels, const char *note, Error *error) {
     LoadedBank *loaded = pending_desk(review, error);
-    Choice choice = {review->pending.question, review->pending.kind, review->annotator, labels,
-                     note};
-    if (!loaded || !bank_decide(app_workspace(app), loaded, &choice, error))
+    Choice choice = {&review->pending.question, 1,      review->pending.kind,
+                     review->annotator,         labels, .note = note};
+    if (!loaded || !bank_decide(app_workspace(app), loaded, &choice, NULL, error))
         return false;
     review->progress = bank_progress(loaded, review->annotator);
     if (choice.kind != DECISION_NOTE)
@@ -78,15 +78,14 @@ static bool edited(App *app, void *context, const Labels *labels, Error *error) 
 }
 
 void review_edit(App *app, void *self) {
-    static const Labels NONE = {{"", "", ""}};
     Review *review = self;
     const BankQuestion *question = begin(review, in_this_queue(review, DECISION_CORRECT));
     bool blind = review->queue == QUEUE_BLIND;
     editor_open(app, &(Editing){.title = blind ? _("Label blind") : _("Correct the labels"),
-                                .taxonomy = review->bank->loaded.bank.info.taxonomy,
+                                .taxonomy = review->bank->loaded.taxonomy->json,
                                 .text = question->text,
-                                .start = blind ? &NONE : question_shown(question),
-                                .suggested = blind ? &NONE : &question->score.suggested,
+                                .start = blind ? &NO_LABELS : question_shown(question),
+                                .suggested = blind ? &NO_LABELS : &question->score.suggested,
                                 .saved = edited,
                                 .context = review});
 }
@@ -161,7 +160,7 @@ void review_undo(App *app, void *self) {
     OpenBank *bank = review->bank;
     Error error;
     const Decision *undone =
-        bank_undo(app_workspace(app), &bank->loaded, review->annotator, &error);
+        bank_undo(app_workspace(app), &bank->loaded, review->annotator, &(int){0}, &error);
     if (!undone) {
         app_status(app, "%s", error.message);
         return;

@@ -20,17 +20,12 @@ struct Editor {
     LoadedBank loaded;
     Example start, suggested;
     bool *ticked; /* by term */
-    Choices choices[LABEL_CELLS];
-    Rect parts[LABEL_CELLS];
+    Choices choices[TERM_KINDS];
+    Rect parts[TERM_KINDS];
     int focus, kinds, longest;
     Error problem;
     Arena storage;
 };
-
-const char *kind_title(TermKind kind) {
-    static const char *const TITLES[] = {N_("Verdict"), N_("Categories"), N_("Labels")};
-    return _(TITLES[kind]);
-}
 
 static void cell_text(void *context, int row, int column UNUSED, Buffer *out) {
     const Choices *choices = context;
@@ -71,13 +66,13 @@ static void toggle(Editor *editor, int term) {
 static void save(App *app, Editor *editor) {
     const Taxonomy *taxonomy = editor->loaded.taxonomy;
     int terms[MOST_TERMS];
-    Example ticked = {.yes.terms = terms, .complete = {false, true, true}};
+    Example ticked = {.yes.terms = terms, .complete = {false, true, true, true, true}};
     for (int term = 0; term < taxonomy->count; term++)
         if (editor->ticked[term])
             terms[ticked.yes.count++] = term;
     Labels labels = bank_labels(&editor->loaded, &ticked);
     Labels start = bank_labels(&editor->loaded, &editor->start);
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         if (!editor->choices[kind].touched)
             labels.cell[kind] = start.cell[kind];
     if (bank_ok(&editor->loaded, &editor->problem) &&
@@ -91,7 +86,7 @@ static bool key(App *app, void *self, const Key *pressed) {
     List *list = &editor->choices[editor->focus].list;
     int32_t code = list->filtering ? pressed->code : key_motion(pressed);
     Key move = {.code = code == K_RIGHT ? K_TAB : code == K_LEFT ? K_BACK_TAB : 0};
-    if (pane_focus_key(&editor->focus, editor->parts, LABEL_CELLS, move.code ? &move : pressed))
+    if (pane_focus_key(&editor->focus, editor->parts, TERM_KINDS, move.code ? &move : pressed))
         return true;
     Choices *choices = &editor->choices[editor->focus];
     list = &choices->list;
@@ -125,11 +120,11 @@ static void draw(App *app, void *self, Rect screen) {
         draw_text(note, STYLE_BAD | STYLE_BOLD, editor->problem.message);
     else if (editor->suggested.yes.count)
         draw_text(note, STYLE_DIM, _("* marks the model's suggestion."));
-    for (int kind = 0, left = editor->kinds; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0, left = editor->kinds; kind < TERM_KINDS; kind++) {
         if (!editor->choices[kind].terms)
             continue;
         editor->parts[kind] = rect_cut_left(&area, area.width / left--);
-        list_draw_boxed(&editor->choices[kind].list, editor->parts[kind], kind_title(kind),
+        list_draw_boxed(&editor->choices[kind].list, editor->parts[kind], term_kind_name(kind),
                         editor->focus == kind);
     }
     app_hints(app, editor->choices[editor->focus].list.filtering
@@ -139,7 +134,7 @@ static void draw(App *app, void *self, Rect screen) {
 
 static void release(void *self) {
     Editor *editor = self;
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         list_free(&editor->choices[kind].list);
     bank_close(&editor->loaded);
     arena_free(&editor->storage);
@@ -182,7 +177,7 @@ static bool prepare(Editor *editor, const Editing *editing, Error *error) {
     editor->ticked = ARENA_NEW(&editor->storage, bool, editor->loaded.taxonomy->count);
     for (int i = 0; editor->ticked && i < editor->start.yes.count; i++)
         editor->ticked[editor->start.yes.terms[i]] = true;
-    for (int kind = 0; editor->ticked && kind < LABEL_CELLS; kind++)
+    for (int kind = 0; editor->ticked && kind < TERM_KINDS; kind++)
         list_terms(editor, kind);
     return arena_ok(&editor->storage, error) && bank_ok(&editor->loaded, error);
 }

@@ -14,6 +14,3 @@ typedef struct {
 } Editing;
 
 void editor_open(App *app, const Editing *editing);
-
-/* "Verdict", "Categories" or "Labels", translated. */
-const char *kind_title(TermKind kind);

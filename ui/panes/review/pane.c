@@ -114,7 +114,7 @@ static bool fill_export(const void *bank, Workspace *workspace, const Log *log U
                         bool pseudonyms UNUSED, Table *table, Progress *progress, Error *error) {
     LoadedBank loaded;
     bool ok = bank_open(workspace, bank, &loaded, progress, error) &&
-              bank_export(&loaded, false, table, progress, error);
+              bank_export(&loaded, (BankExport){0}, table, progress, error);
     bank_close(&loaded);
     return ok;
 }

@@ -8,9 +8,9 @@
 enum { SIDES = 2, MINUTES_IN_ISO = 16 };
 
 typedef struct {
-    Buffer cell[LABEL_CELLS][SIDES];
-    bool differs[LABEL_CELLS];
-    int rows[LABEL_CELLS], height, name_width, side_width;
+    Buffer cell[TERM_KINDS][SIDES];
+    bool differs[TERM_KINDS];
+    int rows[TERM_KINDS], height, name_width, side_width;
 } LabelGrid;
 
 static void add_twin(LoadedBank *loaded, const BankQuestion *question, Buffer *out) {
@@ -59,11 +59,11 @@ static void add_context(Review *review, const BankQuestion *question, Buffer *ou
 static void fill_grid(LoadedBank *loaded, const BankQuestion *question, int width,
                       LabelGrid *grid) {
     const Labels *sides[SIDES] = {&question->current, &question->score.suggested};
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
-        grid->name_width = MAX(grid->name_width, text_width(kind_title(kind)) + 1);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        grid->name_width = MAX(grid->name_width, text_width(term_kind_name(kind)) + 1);
     grid->side_width = (width - grid->name_width) / SIDES;
     grid->height = 1;
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
         const char *given = sides[0]->cell[kind], *suggested = sides[1]->cell[kind];
         grid->differs[kind] = *given && *suggested && strcmp(given, suggested) != 0;
         for (int side = 0; (*given || *suggested) && side < SIDES; side++) {
@@ -79,13 +79,13 @@ static void fill_grid(LoadedBank *loaded, const BankQuestion *question, int widt
 
 /* Gives up rows, first of suggestions that no key would take, then of wrapping. */
 static void shrink_grid(const BankQuestion *question, int wanted, int most, LabelGrid *grid) {
-    for (int kind = LABEL_CELLS - 1; kind >= 0 && grid->height > wanted; kind--) {
+    for (int kind = TERM_KINDS - 1; kind >= 0 && grid->height > wanted; kind--) {
         if (!*question_shown(question)->cell[kind]) {
             grid->height -= grid->rows[kind];
             grid->rows[kind] = 0;
         }
     }
-    for (int kind = LABEL_CELLS - 1; kind >= 0; kind--)
+    for (int kind = TERM_KINDS - 1; kind >= 0; kind--)
         for (; grid->height > most && grid->rows[kind] > 1; grid->height--)
             grid->rows[kind]--;
 }
@@ -111,10 +111,10 @@ static void draw_grid_heading(const BankQuestion *question, const LabelGrid *gri
 static void draw_grid(const BankQuestion *question, const LabelGrid *grid, Rect area) {
     Labels taken = question_as_suggested(question);
     draw_grid_heading(question, grid, rect_cut_top(&area, 1));
-    for (int kind = 0; kind < LABEL_CELLS; kind++) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
         Rect row = rect_cut_top(&area, grid->rows[kind]);
         bool differs = grid->differs[kind];
-        draw_text(rect_cut_left(&row, grid->name_width), STYLE_DIM, kind_title(kind));
+        draw_text(rect_cut_left(&row, grid->name_width), STYLE_DIM, term_kind_name(kind));
         draw_cell(rect_cut_left(&row, grid->side_width - 2),
                   *question->current.cell[kind] ? STYLE_BOLD : STYLE_DIM, &grid->cell[kind][0]);
         draw_text(rect_cut_left(&row, 2), STYLE_WARN | STYLE_BOLD, differs ? glyph("≠", "!") : "");
@@ -154,7 +154,7 @@ void review_draw_question(Review *review, Rect area) {
                rect_cut_top(&area, CLAMP(area.height - grid.height, 1, rows + 1)));
     if (grid.height)
         draw_grid(question, &grid, area);
-    for (int kind = 0; kind < LABEL_CELLS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++)
         for (int side = 0; side < SIDES; side++)
             buffer_free(&grid.cell[kind][side]);
 }

@@ -84,8 +84,8 @@ void review_fill(Review *review, int question) {
     OpenBank *bank = review->bank;
     memcpy(review->columns, COLUMNS, sizeof COLUMNS);
     review->columns[COLUMN_SCORE].title = score_title(review->queue);
-    int count =
-        queue_fill(&bank->loaded, &bank->orders, review->queue, review->annotator, bank->queue);
+    int count = queue_fill(&bank->loaded, &bank->orders, review->queue, review->annotator, NULL,
+                           bank->queue);
     List *list = &review->list;
     list_set(list, (ListSource){review->columns,
                                 review->queue == QUEUE_BLIND ? COLUMN_GIVEN : QUEUE_COLUMNS, count,

@@ -58,7 +58,8 @@ static void add_kind(Result *result, TermKind kind, TermList accepted, int least
     int from = taxonomy->first[kind], to = taxonomy->first[kind + 1];
     size_t heading = result->rows.count;
     if (from < to)
-        add(result, "", kind_title(kind), (ResultRow){NULL, -1, NAN, STYLE_DIM | STYLE_UNDERLINE});
+        add(result, "", term_kind_name(kind),
+            (ResultRow){NULL, -1, NAN, STYLE_DIM | STYLE_UNDERLINE});
     for (int i = 0; i < accepted.count; i++) {
         int term = accepted.terms[i];
         add(result, tick(true), term_name(&taxonomy->terms[term]),

@@ -1,0 +1,170 @@
+#include "bank/review/search.h"
+
+#include "bank/files/cells.h"
+#include "bank/review/decide.h"
+#include "base/i18n.h"
+#include "base/text.h"
+#include "formats/cells/values.h"
+#include "text/readable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    enum { SEEK_WORDS, SEEK_TERM, SEEK_SUGGESTED, SEEK_STATUS, SEEK_CELL } kind;
+    bool negated;
+    int number;        /* the term, status or column */
+    const char *words; /* folded */
+} Condition;
+
+typedef struct {
+    LoadedBank *loaded;
+    ARRAY(Condition) conditions;
+    Buffer folded, wording;
+    Arena storage;
+} BankSearch;
+
+int bank_find_term(const LoadedBank *loaded, const char *name, Error *error) {
+    int term = taxonomy_find(loaded->taxonomy, name);
+    TermList terms =
+        term < 0 ? bank_cells_resolve(loaded->taxonomy, TERM_CATEGORY, name) : (TermList){&term, 1};
+    if (terms.count == 1)
+        return *terms.terms;
+    error_set(error,
+              _("'%s' names no term of this bank, or several; `ktlab bank terms` lists their ids"),
+              name);
+    return -1;
+}
+
+static int32_t plain(int32_t c) {
+    c = c >= 0xFF01 && c <= 0xFF5E ? c - 0xFEE0 : c == 0x3000 ? ' ' : c; /* full-width forms */
+    return c >= 'A' && c <= 'Z' ? c + 'a' - 'A' : c;
+}
+
+static const char *fold(Buffer *out, const char *text) {
+    buffer_truncate(out, 0);
+    while (*text) {
+        int32_t c = plain(text_next(&text));
+        if (c > ' ')
+            text_add_character(out, c);
+    }
+    return buffer_text(out);
+}
+
+/* Steps over the next word, and gives it without its quotation marks. */
+static bool next_word(const char **search, Buffer *word) {
+    buffer_truncate(word, 0);
+    for (bool quoted = false; **search;) {
+        int32_t c = text_next(search);
+        if (plain(c) == '"' || c == U'“' || c == U'”')
+            quoted = !quoted;
+        else if (quoted || plain(c) > ' ')
+            text_add_character(word, c == U'：' ? ':' : c);
+        else if (word->size)
+            break;
+    }
+    return word->size && !word->failed;
+}
+
+static int find_column(const Bank *bank, const char *word, size_t size) {
+    char heading[WORD_SIZE], wanted[WORD_SIZE], key[WORD_SIZE];
+    snprintf(heading, sizeof heading, "%.*s", (int)size, word);
+    word_key(heading, wanted);
+    for (size_t column = 0; *wanted && column < bank->columns.count; column++)
+        if (!strcmp(word_key(bank->columns.items[column].heading, key), wanted))
+            return (int)column;
+    return -1;
+}
+
+static const char *after(const char *word, const char *prefix) {
+    return strncmp(word, prefix, strlen(prefix)) ? NULL : word + strlen(prefix);
+}
+
+static bool add_condition(BankSearch *search, const char *word, Error *error) {
+    /* "-5" is a number to look for. */
+    Condition condition = {.negated = *word == '-' && word[1] && !strchr("0123456789", word[1])};
+    word += condition.negated;
+    const char *name, *equals = strchr(word, '=');
+    if ((name = after(word, "term:")) || (name = after(word, "suggested:"))) {
+        condition.kind = *word == 't' ? SEEK_TERM : SEEK_SUGGESTED;
+        if ((condition.number = bank_find_term(search->loaded, name, error)) < 0)
+            return false;
+    } else if ((name = after(word, "status:"))) {
+        condition.kind = SEEK_STATUS;
+        if ((condition.number = status_named(name)) < 0)
+            return error_usage(error,
+                               _("'%s' is no status; choose unlabelled, predicted, unchecked, "
+                                 "accepted, corrected, labelled or disputed"),
+                               name);
+    } else if (equals &&
+               (condition.number = find_column(&search->loaded->bank, word, equals - word)) >= 0) {
+        condition.kind = SEEK_CELL;
+        word = equals + 1;
+    }
+    condition.words = arena_text(&search->storage, fold(&search->folded, word));
+    return (condition.words && ARRAY_PUSH(search->conditions, condition)) || error_memory(error);
+}
+
+/* Maths is found as it is typed in LaTeX, and as it is shown. */
+static bool has_words(BankSearch *search, const BankQuestion *question, const char *words) {
+    Buffer *folded = &search->folded;
+    if (strstr(fold(folded, question->text), words) || !strcmp(fold(folded, question->id), words) ||
+        (strpbrk(question->text, "\\$") &&
+         strstr(fold(folded, readable_text(&search->wording, question->text)), words)))
+        return true;
+    for (size_t at = 0; at < question->cells_size; at += strlen(question->cells + at) + 1)
+        if (strstr(fold(folded, question->cells + at), words))
+            return true;
+    return false;
+}
+
+static bool has_term(LoadedBank *loaded, const Labels *labels, int term) {
+    TermList terms = bank_terms(loaded, labels).yes;
+    for (int i = 0; i < terms.count; i++)
+        if (taxonomy_within(loaded->taxonomy, terms.terms[i], term))
+            return true;
+    return false;
+}
+
+static bool meets(BankSearch *search, const BankQuestion *question, const Condition *condition) {
+    switch (condition->kind) {
+    case SEEK_TERM:
+        return has_term(search->loaded, &question->current, condition->number);
+    case SEEK_SUGGESTED:
+        return has_term(search->loaded, &question->score.suggested, condition->number);
+    case SEEK_STATUS:
+        return (int)bank_status(search->loaded, question) == condition->number;
+    case SEEK_CELL:
+        return !strcmp(fold(&search->folded, question_cell(question, condition->number)),
+                       condition->words);
+    default:
+        return has_words(search, question, condition->words);
+    }
+}
+
+bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error) {
+    BankSearch search = {.loaded = loaded};
+    Buffer word = {0};
+    *count = 0;
+    bool ok = (*questions = calloc(loaded->bank.questions.count + 1, sizeof **questions)) ||
+              error_memory(error);
+    while (ok && text && next_word(&text, &word))
+        ok = add_condition(&search, word.bytes, error);
+    for (int i = 0; ok && i < loaded->bank.info.questions; i++) {
+        const Condition *conditions = search.conditions.items;
+        size_t met = 0;
+        while (met < search.conditions.count && meets(&search, bank_question(loaded, i),
+                                                      &conditions[met]) != conditions[met].negated)
+            met++;
+        if (met == search.conditions.count)
+            (*questions)[(*count)++] = i;
+    }
+    ok = ok && buffer_ok(&word, error) && buffer_ok(&search.folded, error) &&
+         buffer_ok(&search.wording, error) && bank_ok(loaded, error);
+    free(search.conditions.items);
+    buffer_free(&word);
+    buffer_free(&search.folded);
+    buffer_free(&search.wording);
+    arena_free(&search.storage);
+    return ok;
+}
