@@ -58,6 +58,15 @@ def furnish(ktlab):
     ktlab("review", "correct", "bank", "q1", "--categories", "basic", "--annotator", "first")
 
 
+def mark_book(ktlab):
+    """The dataset "d" with a keyed test and a correction, and "corrected.csv" to merge into it."""
+    head = "Quiz 2026-09-07\nStudent ID,Name,Q1,Q2\nFull marks,,2,5\nKey,,A,\n"
+    rows = "1,Ann,A,4\n2,Bob,B,1\n3,Cy,B,5\n"
+    ktlab("import", ktlab.write("quiz.csv", head + rows), "--name", "d")
+    ktlab("dataset", "correct", "d", 1, "Quiz / Q2", 3)
+    ktlab.write("corrected.csv", head + rows.replace("B,1", "B,2") + "4,Dee,C,0\n")
+
+
 def chances(ktlab, run):
     """The run's predictions for its first student."""
     rows = ktlab.csv("predict", run, "--split", "all")

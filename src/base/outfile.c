@@ -43,12 +43,13 @@ static const char *folder_of(const char *path, char copy[static PATH_MAX]) {
 }
 
 /* FAT and NFS have no files without names, so there the draft has one. */
-static bool open_draft(Outfile *file, bool nameless, Error *error) {
+bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error) {
+    *file = (Outfile){.path = path, .overwrite = overwrite};
     if (!may_write(file, error))
         return false;
     char copy[PATH_MAX];
     int descriptor =
-        nameless ? system_create_nameless(folder_of(file->path, copy), file->draft) : -1;
+        system_create_nameless(folder_of(file->path, copy), file->draft);
     if (!(file->nameless = descriptor >= 0)) {
         snprintf(file->draft, sizeof file->draft, "%s.XXXXXX", file->path);
         descriptor = mkstemp(file->draft);
@@ -62,16 +63,6 @@ static bool open_draft(Outfile *file, bool nameless, Error *error) {
     if (!file->nameless)
         unlink(file->draft);
     return error_memory(error);
-}
-
-bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error) {
-    *file = (Outfile){.path = path, .overwrite = overwrite};
-    return open_draft(file, true, error);
-}
-
-bool outfile_open_named(Outfile *file, const char *path, bool overwrite, Error *error) {
-    *file = (Outfile){.path = path, .overwrite = overwrite};
-    return open_draft(file, false, error);
 }
 
 /* A link cannot replace a file, so then the whole draft is linked beside it and renamed. */

@@ -17,9 +17,6 @@ typedef struct {
  * a killed program leaves nothing there. `path` must outlive the Outfile. */
 bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error);
 
-/* The same with a draft that has a name, for SQLite, which follows links before it opens. */
-bool outfile_open_named(Outfile *file, const char *path, bool overwrite, Error *error);
-
 /* Publishes the file if `complete`, and otherwise discards it, leaving the error as it is.
  * Returns whether it was published, which then survives a power cut. */
 bool outfile_close(Outfile *file, bool complete, Error *error);

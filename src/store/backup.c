@@ -3,6 +3,7 @@
 #include "base/i18n.h"
 #include "base/outfile.h"
 #include "store/datasets.h"
+#include "store/descriptor_file.h"
 #include "store/query.h"
 
 #include <string.h>
@@ -47,11 +48,12 @@ bool backup_write(Workspace *workspace, const char *path, bool overwrite, Progre
                   Error *error) {
     Outfile file;
     if (!backup_may_replace(workspace, path, error) ||
-        !outfile_open_named(&file, path, overwrite, error))
+        !outfile_open(&file, path, overwrite, error))
         return false;
     /* The draft needs no journal, as it is thrown away unless it is complete. */
     Workspace copy = {.path = (char *)path};
-    int code = sqlite3_open_v2(file.draft, &copy.db, SQLITE_OPEN_READWRITE, NULL);
+    DescriptorFile draft;
+    int code = descriptor_file_open(&draft, fileno(file.stream), &copy.db);
     bool ok = (code == SQLITE_OK || query_failure(&copy, code, error)) &&
               query_script(&copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", error) &&
               workspace_begin_read(workspace, error);
@@ -61,7 +63,7 @@ bool backup_write(Workspace *workspace, const char *path, bool overwrite, Progre
              copy_pages(workspace, &copy, progress, error);
         ok = workspace_end(workspace, ok, error);
     }
-    sqlite3_close_v2(copy.db);
+    descriptor_file_close(&draft, copy.db);
     return outfile_close(&file, ok, error);
 }
 

@@ -96,7 +96,6 @@ WRITERS_OF_THE_WORKSPACE = [
     "test new school Quiz --count 2",
     "dataset delete school --yes",
     "train school --model irt",
-    "fit school",
     "experiment grid.json",
     "run delete first --yes",
     "bank import bank.tsv --name other --taxonomy terms.json",
@@ -125,6 +124,8 @@ def test_no_file_is_replaced_without_force(ktlab, varied):
 
 
 def test_not_even_force_replaces_the_workspace(ktlab, varied):
+    ktlab.db = ktlab.db.rename(ktlab.folder / "bare")  # as an unknown ending is refused first
+    ktlab.env["KTLAB_DB"] = str(ktlab.db)
     for command in WRITERS_OF_FILES:
         words = [*command.split()[:-1], ktlab.db.name, "--force"]
         assert re.search("the workspace itself|a workspace in use", ktlab.fails(*words)), command

@@ -31,6 +31,16 @@ def append(ktlab):
     return ["import", more, "--name", "school", "--append"]
 
 
+def on_sheet(*words):
+    """The command, on a dataset whose one test has been corrected by hand."""
+
+    def prepare(ktlab):
+        specimens.mark_book(ktlab)
+        return list(words)
+
+    return prepare
+
+
 def import_run(ktlab):
     ktlab("run", "export", "first", "first.ktrun")
     ktlab("run", "delete", "first", "--yes")
@@ -47,6 +57,10 @@ COMMANDS = {
     "import-blanks": lambda _: ["import", FORMATS / "sheet.csv", "--name", "new"],
     "import-folder": lambda _: ["import", FORMATS / "ednet", "--name", "new"],
     "import-append": append,
+    "import-merge": on_sheet("import", "corrected.csv", "--name", "d", "--append", "--yes"),
+    "fix-key": on_sheet("dataset", "key", "d", "Quiz / Q1", "B"),
+    "undo": on_sheet("dataset", "undo", "d", "--yes"),
+    "forget": on_sheet("dataset", "forget", "d", "2", "--yes"),
     "import-bank": lambda _: ["bank", "import", "bank.tsv", "--name", "b", "--taxonomy=terms.json"],
     "import-run": import_run,
     "train": lambda ktlab: specimens.training(ktlab, "evidence-irt", "second", epochs=5),

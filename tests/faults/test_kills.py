@@ -3,13 +3,16 @@
 KTLAB_THOROUGH makes 200 kills in all, and the usual run half as many.
 """
 
+import gzip
 import random
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 import specimens
-from conftest import THOROUGH
-from faults.rig import Rig, visible
+from conftest import ROOT, THOROUGH
+from faults.rig import Rig, some, visible
 
 pytestmark = pytest.mark.usefixtures("furnished")
 
@@ -83,6 +86,45 @@ def test_review(ktlab, words):
     ktlab.write("more.txt", "".join(f"What is {number} and 5 more?\n" for number in range(200)))
     ktlab("bank", "import", "more.txt", "--name", "spare")
     check_all_or_nothing(ktlab, words, 10)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["import", "corrected.csv", "--name", "d", "--append", "--yes"],
+        ["test", "remove", "d", "Quiz"],
+        ["dataset", "undo", "d", "--yes"],
+        ["dataset", "forget", "d", "2", "--yes"],
+    ],
+    ids=lambda words: words[1],
+)
+def test_editing(ktlab, words):
+    specimens.mark_book(ktlab)
+    check_all_or_nothing(ktlab, words, 8)
+
+
+def test_a_migration_leaves_the_old_file_or_the_new(ktlab):
+    def contents():
+        with closing(sqlite3.connect(ktlab.db)) as db:
+            return db.execute("PRAGMA user_version").fetchone(), list(db.iterdump())
+
+    ktlab.db.write_bytes(gzip.decompress((ROOT / "tests/format-1/workspace.db.gz").read_bytes()))
+    old, seen = contents(), set()
+    rig = Rig(ktlab, "datasets")
+    new = contents()
+    for call, number in some(rig.changes(), 60 if THOROUGH else 12):
+        assert rig.inject(call, number, "signal=KILL").returncode == -signal.SIGKILL
+        assert (found := contents()) in (old, new)
+        seen.add(found[0])
+        ktlab("check")
+        assert contents() == new
+    assert seen == {(1,), (2,)}
+
+
+def test_a_backup_leaves_no_draft(ktlab):
+    rig = Rig(ktlab, "backup", "out.db")
+    for _ in kills(rig, 8):
+        assert rig.new_files() in ({}, rig.outputs)
 
 
 def test_merging_runs(ktlab):

@@ -76,9 +76,9 @@ def test_finding_correcting_and_undoing(ktlab, workbench):
 
 def test_giving_a_question_its_concepts(ktlab, workbench):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("[").wait("[Questions]", "小数")
+    screen = workbench().wait("median").press("]", "]").wait("[Questions]", "小数")
     screen.press("Enter").wait("with ; between").type(";分数").press("Enter")
-    screen.wait("u takes it back", "小数;分数")
+    screen.wait("Press u to take it back", "小数;分数")
     assert concepts(ktlab)["测验 / 1"] == ["小数", "分数"]
     screen.press("u").wait_gone("分数")
 
