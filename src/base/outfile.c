@@ -48,8 +48,7 @@ bool outfile_open(Outfile *file, const char *path, bool overwrite, Error *error)
     if (!may_write(file, error))
         return false;
     char copy[PATH_MAX];
-    int descriptor =
-        system_create_nameless(folder_of(file->path, copy), file->draft);
+    int descriptor = system_create_nameless(folder_of(file->path, copy), file->draft);
     if (!(file->nameless = descriptor >= 0)) {
         snprintf(file->draft, sizeof file->draft, "%s.XXXXXX", file->path);
         descriptor = mkstemp(file->draft);

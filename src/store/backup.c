@@ -47,8 +47,7 @@ static bool copy_pages(Workspace *from, Workspace *to, Progress *progress, Error
 bool backup_write(Workspace *workspace, const char *path, bool overwrite, Progress *progress,
                   Error *error) {
     Outfile file;
-    if (!backup_may_replace(workspace, path, error) ||
-        !outfile_open(&file, path, overwrite, error))
+    if (!backup_may_replace(workspace, path, error) || !outfile_open(&file, path, overwrite, error))
         return false;
     /* The draft needs no journal, as it is thrown away unless it is complete. */
     Workspace copy = {.path = (char *)path};

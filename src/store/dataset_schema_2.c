@@ -7,9 +7,11 @@
 
 /* The rows that a change removed (`existed`) and added, in order: see store/changes.h. */
 #define WITH_HISTORY(table)                                                                        \
-    "CREATE TABLE history_" table " AS SELECT 0 AS change, 0 AS existed, * FROM " table            \
-    " WHERE 0;"                                                                                    \
-    "CREATE INDEX history_" table "_by_change ON history_" table " (change);"
+    "CREATE TABLE history_" table " AS SELECT 0 AS change, 0 AS existed, * FROM " table " WHERE "  \
+    "0;"
+#define WITH_LONG_HISTORY(table)                                                                   \
+    WITH_HISTORY(table) "CREATE INDEX history_" table "_by_change ON history_" table " (change);"
+#define FIELD_COLUMN(name, type, item, none, format) ", " #name " NUMERIC"
 
 // clang-format off
 const char DATASET_SCHEMA_2[] =
@@ -25,11 +27,11 @@ const char DATASET_SCHEMA_2[] =
     "ALTER TABLE imports ADD COLUMN ids_used INTEGER;" /* NULL for a file, which gains no rows */
     "UPDATE imports SET test = (SELECT number FROM assessments a"
     "  WHERE a.dataset = imports.dataset AND a.name = imports.assessment);"
-    "CREATE INDEX imports_by_dataset ON imports (dataset, id);"
 
     "ALTER TABLE questions ADD COLUMN answer TEXT;"
     "ALTER TABLE questions ADD COLUMN options TEXT;"
     "ALTER TABLE questions ADD COLUMN full_marks REAL;"
+    "CREATE INDEX imports_by_dataset ON imports (dataset, id);"
     "CREATE INDEX students_by_id ON students (dataset, id);"
 
     "CREATE TABLE student_index ("
@@ -56,7 +58,7 @@ const char DATASET_SCHEMA_2[] =
     /* What the files had said where someone has since said otherwise. */
     "CREATE TABLE file_marks ("
     "  dataset INTEGER NOT NULL, id INTEGER PRIMARY KEY, student INTEGER, question INTEGER,"
-    "  correct INTEGER, time REAL, points REAL, maximum REAL);"
+    "  correct INTEGER" RESPONSE_FIELDS(FIELD_COLUMN) ");"
     "CREATE INDEX file_marks_by_student ON file_marks (dataset, student);"
     "CREATE TABLE file_values ("
     "  dataset INTEGER NOT NULL, field TEXT NOT NULL, item NOT NULL, value TEXT,"
@@ -91,23 +93,24 @@ const char DATASET_SCHEMA_2[] =
     "  created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')));"
     "CREATE INDEX changes_by_dataset ON changes (dataset, id);"
 
-    WITH_HISTORY("responses") WITH_HISTORY("file_marks") WITH_HISTORY("file_values")
-    WITH_HISTORY("students") WITH_HISTORY("student_aliases") WITH_HISTORY("class_moves")
+    WITH_LONG_HISTORY("responses") WITH_LONG_HISTORY("file_marks") WITH_HISTORY("file_values")
+    WITH_LONG_HISTORY("students") WITH_HISTORY("student_aliases") WITH_HISTORY("class_moves")
     WITH_HISTORY("rolls") WITH_HISTORY("assessments") WITH_HISTORY("assessment_aliases")
-    WITH_HISTORY("questions") WITH_HISTORY("question_concepts")
+    WITH_LONG_HISTORY("questions") WITH_LONG_HISTORY("question_concepts")
     WITH_HISTORY("question_attributes") WITH_HISTORY("strands") WITH_HISTORY("concept_aliases")
     WITH_HISTORY("concept_links");
 // clang-format on
 
-static bool add_field(Workspace *workspace, const char *table, const char *field, Error *error) {
-    int64_t present = 0;
+static bool add_fields(Workspace *workspace, const char *table, Error *error) {
+    int64_t present = 0; /* they are in the order of RESPONSE_FIELDS, after `correct` */
     Buffer sql = {0};
-    buffer_printf(&sql, "ALTER TABLE %s ADD COLUMN %s NUMERIC", table, field);
-    bool ok =
-        buffer_ok(&sql, error) &&
-        query_integer(workspace, &present, error,
-                      "SELECT 1 FROM pragma_table_info(?) WHERE name = ?", "tt", table, field) &&
-        (present || query_script(workspace, sql.bytes, error));
+    bool ok = query_integer(
+        workspace, &present, error,
+        "SELECT max(cid) - max(cid * (name = 'correct')) FROM pragma_table_info(?)", "t", table);
+    for (int field = (int)present; ok && field < RESPONSE_FIELD_COUNT; field++)
+        buffer_printf(&sql, "ALTER TABLE %s ADD COLUMN %s NUMERIC;", table,
+                      response_field_name(field));
+    ok = ok && buffer_ok(&sql, error) && query_script(workspace, buffer_text(&sql), error);
     buffer_free(&sql);
     return ok;
 }
@@ -132,19 +135,19 @@ static bool make_answers_view(Workspace *workspace, Error *error) {
     return ok;
 }
 
+bool schema_widen_responses(Workspace *workspace, Error *error) {
+    return add_fields(workspace, "responses", error);
+}
+
 bool schema_add_response_fields(Workspace *workspace, Error *error) {
-    static const char *const TABLES[] = {"responses", "file_marks", "history_responses",
-                                         "history_file_marks"};
-    for (int table = 0; table < COUNT_OF(TABLES); table++)
-        for (int field = 0; field < RESPONSE_FIELD_COUNT; field++)
-            if (!add_field(workspace, TABLES[table], response_field_name(field), error))
-                return false;
-    return make_answers_view(workspace, error);
+    return add_fields(workspace, "responses", error) &&
+           add_fields(workspace, "file_marks", error) &&
+           add_fields(workspace, "history_responses", error) &&
+           add_fields(workspace, "history_file_marks", error) &&
+           make_answers_view(workspace, error);
 }
 
 bool schema_index_students(Workspace *workspace, Error *error) {
-    if (!schema_add_response_fields(workspace, error)) /* a scan reads them all */
-        return false;
     Query datasets = query_start(workspace, "SELECT id FROM datasets WHERE name NOT NULL", "");
     bool ok = true;
     while (ok && query_row(&datasets))

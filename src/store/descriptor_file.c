@@ -25,7 +25,9 @@ static int read_at(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offs
 
 static int write_at(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset) {
     ssize_t written = pwrite(descriptor_of(file), bytes, size, offset);
-    return written == size ? SQLITE_OK : written >= 0 || errno == ENOSPC ? SQLITE_FULL : SQLITE_IOERR_WRITE;
+    return written == size                   ? SQLITE_OK
+           : written >= 0 || errno == ENOSPC ? SQLITE_FULL
+                                             : SQLITE_IOERR_WRITE;
 }
 
 static int truncate_to(sqlite3_file *file, sqlite3_int64 size) {
@@ -60,7 +62,8 @@ static int no_control(sqlite3_file *file, int operation, void *argument) {
     return SQLITE_NOTFOUND;
 }
 
-static int open_main(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags, int *given) {
+static int open_main(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags,
+                     int *given) {
     static const sqlite3_io_methods METHODS = {
         .iVersion = 1,
         .xClose = do_nothing,
@@ -77,8 +80,8 @@ static int open_main(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
         .xDeviceCharacteristics = do_nothing,
     };
     (void)name;
-    *(OpenDescriptor *)file =
-        (OpenDescriptor){{flags & SQLITE_OPEN_MAIN_DB ? &METHODS : NULL}, ((DescriptorFile *)vfs)->descriptor};
+    *(OpenDescriptor *)file = (OpenDescriptor){{flags & SQLITE_OPEN_MAIN_DB ? &METHODS : NULL},
+                                               ((DescriptorFile *)vfs)->descriptor};
     if (given)
         *given = flags;
     return file->pMethods ? SQLITE_OK : SQLITE_CANTOPEN;
@@ -108,7 +111,8 @@ int descriptor_file_open(DescriptorFile *file, int descriptor, sqlite3 **db) {
     file->vfs.xAccess = nothing_exists;
     file->vfs.xDelete = nothing_to_delete;
     int code = sqlite3_vfs_register(&file->vfs, 0);
-    return code == SQLITE_OK ? sqlite3_open_v2(file->name, db, SQLITE_OPEN_READWRITE, file->name) : code;
+    return code == SQLITE_OK ? sqlite3_open_v2(file->name, db, SQLITE_OPEN_READWRITE, file->name)
+                             : code;
 }
 
 void descriptor_file_close(DescriptorFile *file, sqlite3 *db) {

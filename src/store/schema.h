@@ -7,6 +7,7 @@
 extern const char DATASET_SCHEMA[], RUN_SCHEMA[], LABEL_SCHEMA[], INSIGHT_SCHEMA[];
 
 /* The steps to format 2. The last gives every table of responses all of RESPONSE_FIELDS. */
+bool schema_widen_responses(Workspace *workspace, Error *error);
 extern const char DATASET_SCHEMA_2[];
 extern const char RUN_SCHEMA_2[], LABEL_SCHEMA_2[];
 bool schema_index_students(Workspace *workspace, Error *error);

@@ -15,14 +15,16 @@ static double seconds(clockid_t clock) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static bool time_steps(Workspace *workspace, const Log *log, long students, bool appends, Error *error) {
+static bool time_steps(Workspace *workspace, const Log *log, long students, bool appends,
+                       Error *error) {
     double wall = seconds(CLOCK_MONOTONIC), cpu = seconds(CLOCK_PROCESS_CPUTIME_ID);
     Arena arena = {0};
     bool ok = true;
     for (long i = 0; ok && i < TIMES; i++) {
         char student[32];
         snprintf(student, sizeof student, "s%ld", 1 + i * STRIDE % students);
-        NewAnswer answer = {student, log->questions.text[i % log->questions.count], .response = RESPONSE_NONE};
+        NewAnswer answer = {student, log->questions.text[i % log->questions.count],
+                            .response = RESPONSE_NONE};
         Responses history;
         ok = appends ? append_answers(workspace, log->dataset, &answer, 1, error)
                      : log_read_student(workspace, log, student, &arena, &history, error) &&
@@ -31,7 +33,8 @@ static bool time_steps(Workspace *workspace, const Log *log, long students, bool
     }
     arena_free(&arena);
     printf("{\"what\": \"%s\", \"seconds\": %g, \"cpu\": %g}\n", appends ? "append" : "read",
-           (seconds(CLOCK_MONOTONIC) - wall) / TIMES, (seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / TIMES);
+           (seconds(CLOCK_MONOTONIC) - wall) / TIMES,
+           (seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu) / TIMES);
     return ok;
 }
 

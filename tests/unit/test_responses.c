@@ -3,8 +3,8 @@
 #include "base/random.h"
 #include "store/append.h"
 #include "store/log_load.h"
-#include "store/response_blocks.h"
 #include "store/query.h"
+#include "store/response_blocks.h"
 #include "store/staging.h"
 #include "tests/unit/testing.h"
 
@@ -92,7 +92,8 @@ static int64_t import_samples(Workspace *workspace) {
     }
     for (int n = 0, student = 0; n < IMPORTED; n++) {
         Response response = sample(n);
-        response.student = student = random_below(&random, 2) ? student : random_below(&random, STUDENTS);
+        response.student = student =
+            random_below(&random, 2) ? student : random_below(&random, STUDENTS);
         response.duration += n % 11 ? 0 : 0.1; /* which no float holds */
         assert_ok(staging_add(staging, &response, &error), &error);
     }
@@ -133,19 +134,24 @@ TEST(every_field_is_stored_and_packed_exactly) {
         if (packed) /* so that only the blocks can give their rows */
             assert_ok(query_script(workspace,
                                    "BEGIN; DROP TRIGGER response_deleted;"
-                                   " DELETE FROM responses WHERE id & 65535 <= 8192", &error), &error);
+                                   " DELETE FROM responses WHERE id & 65535 <= 8192",
+                                   &error),
+                      &error);
         else
-            assert_ok(query_script(workspace, "ROLLBACK; DELETE FROM response_blocks", &error), &error);
+            assert_ok(query_script(workspace, "ROLLBACK; DELETE FROM response_blocks", &error),
+                      &error);
         assert_ok(responses_scan(workspace, dataset, check_sample, &count, NULL, &error), &error);
         assert_int_equal(count, IMPORTED);
     }
     workspace_close(workspace);
 }
 
-static void append(Workspace *workspace, int64_t dataset, const char *student, const char *question) {
+static void append(Workspace *workspace, int64_t dataset, const char *student,
+                   const char *question) {
     Error error;
-    NewAnswer answer = {student, question, .concepts = IDS, .concept_count = 2, .choice = "new",
-                        .response = sample(255)};
+    NewAnswer answer = {student,         question,
+                        .concepts = IDS, .concept_count = 2,
+                        .choice = "new", .response = sample(255)};
     assert_ok(append_answers(workspace, dataset, &answer, 1, &error), &error);
 }
 
@@ -161,9 +167,10 @@ TEST(one_student_reads_as_in_the_whole_log) {
     assert_int_equal(whole.responses, IMPORTED + 2);
     for (int s = 0; s < whole.students.count; s++) {
         Responses wanted = log_history(&whole, s), read;
-        assert_ok(log_load_student(workspace, "d", whole.students.text[s], &alone, &error) &&
-                      log_read_student(workspace, &whole, whole.students.text[s], &arena, &read, &error),
-                  &error);
+        assert_ok(
+            log_load_student(workspace, "d", whole.students.text[s], &alone, &error) &&
+                log_read_student(workspace, &whole, whole.students.text[s], &arena, &read, &error),
+            &error);
         assert_int_equal(responses_hash(&alone.all, 0), responses_hash(&wanted, 0));
         assert_int_equal(responses_hash(&read, 0), responses_hash(&wanted, 0));
         log_free(&alone);
@@ -202,7 +209,9 @@ static void sit(Workspace *workspace, const char *test, const char *ids) {
     EditResult done;
     char question[32];
     snprintf(question, sizeof question, "%s / Q1", test);
-    assert_ok(edit_type_test(workspace, "d", &(TypedTest){test, test, .questions = "1"}, &done, &error), &error);
+    assert_ok(
+        edit_type_test(workspace, "d", &(TypedTest){test, test, .questions = "1"}, &done, &error),
+        &error);
     for (; *ids; ids++) {
         MarkEdit mark = {*ids - '1', question, .mark = "1"};
         assert_ok(edit_mark(workspace, "d", &mark, NULL, &done, &error), &error);
