@@ -87,18 +87,32 @@ INLINE void mix_queries(const AttentionSaved *op, const QueryBlock *block, Line 
                           to + place_of(op, block, block->first_key), op->in.values->cols, true});
 }
 
+/* e^x for x <= 0, to a relative 3e-6, and exactly 0 below -88. Knowing the sign makes it a third
+ * cheaper than fast_exp. It is 2^n 2^r, with n the whole number nearest to x / ln 2. */
+INLINE float exp_of_negative(float x) {
+    float t = x * 1.44269504f, power;
+    uint32_t bits;
+    memcpy(&bits, &t, sizeof bits);
+    bits = MIN(bits, 0xc2fe0000u); /* that of -127, which gives a power of all zero bits */
+    memcpy(&t, &bits, sizeof t);
+    float shifted = t + 12583039.0f; /* 1.5 * 2^23 + 127: rounds, and biases */
+    float r = t - (shifted - 12583039.0f), square = r * r;
+    float high = 0.00961812911f + r * 0.00133335581f, middle = 0.240226507f + r * 0.0555041087f;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits <<= 23;
+    memcpy(&power, &bits, sizeof power);
+    return (1 + r * 0.693147181f + square * (middle + square * high)) * power;
+}
+
 /* weights = exp(scores - their largest), or 0 where hidden. */
 INLINE void exponentiate(Line *restrict scores, int count, Line *restrict weights,
                          float *restrict share) {
     Line largest, sum;
-    EACH_LANE largest[l] = HIDDEN, sum[l] = 0;
+    EACH_LANE largest[l] = HIDDEN / 2, sum[l] = 0;
     for (int j = 0; j < count; j++)
         EACH_LANE largest[l] = MAX(largest[l], scores[j][l]);
     for (int j = 0; j < count; j++) {
-        EACH_LANE {
-            float weight = fast_exp(scores[j][l] - largest[l]);
-            sum[l] += weights[j][l] = scores[j][l] == HIDDEN ? 0 : weight;
-        }
+        EACH_LANE sum[l] += weights[j][l] = exp_of_negative(scores[j][l] - largest[l]);
     }
     EACH_LANE share[l] = sum[l] == 0 ? 0 : 1 / sum[l];
 }
@@ -111,11 +125,15 @@ INLINE void decay_scores(QueryBlock *block, Line *restrict scores, int count, fl
     EACH_LANE later[l] = 0, position[l] = block->position[l];
     for (int j = count - 1; j >= 0; j--) {
         EACH_LANE {
-            float distance = sqrtf(later[l] * share[l] * fabsf(position[l] - (float)j));
-            float score = scores[j][l], effect = fast_exp(-rate * distance);
+            slopes[j][l] = -sqrtf(later[l] * share[l] * fabsf(position[l] - (float)j));
             later[l] += weights[j][l];
+        }
+    }
+    for (int j = 0; j < count; j++) {
+        EACH_LANE {
+            float score = scores[j][l], effect = exp_of_negative(rate * slopes[j][l]);
             effects[j][l] = effect;
-            slopes[j][l] = score == HIDDEN ? 0 : -distance * effect * score;
+            slopes[j][l] *= effect * score;
             scores[j][l] = score == HIDDEN ? HIDDEN : effect * score;
         }
     }

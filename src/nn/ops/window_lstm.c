@@ -123,7 +123,8 @@ VECTORISED static void window_backward(const WindowLstmSaved *saved, const Grads
                 float squashed = fast_tanh(query[i] + key[i]);
                 float grad = score_grad * scorer[i] * (1 - squashed * squashed);
                 scorer_grad[i] += score_grad * squashed;
-                query_grad[i] += grad;
+                /* The scores' gradients sum to 0, so the slope's 1 would add only rounding here. */
+                query_grad[i] -= score_grad * scorer[i] * squashed * squashed;
                 key_grad[i] += grad;
             }
         }

@@ -47,7 +47,7 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind TCN = {
     {"tcn", N_("dilated causal convolutions (a reconstruction)"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.003, 0.2, 0.1, 0.99),
+     (const Setting[]){SETTINGS_OF_DESCENT(32, 0.008, 0.1, 0.1, 0.99),
                        {"layers", SETTING_INTEGER, 4, 1, MOST_LAYERS,
                         N_("convolution layers; each doubles the reach"), NULL},
                        {0}},

@@ -26,6 +26,7 @@ AttentionBlock attention_block_declare(Model *model, const char *name, BlockShap
     if (shape.own_queries)
         block.query = add_layer(params, name, "query", n, inner);
     block.key = add_layer(params, name, "key", n, inner);
+    block.key.bias->frozen = shape.own_queries; /* it then moves all of a query's scores alike */
     block.value = add_layer(params, name, "value", n, inner);
     block.output = add_layer(params, name, "output", inner, n);
     block.norms[0] = add_norm(params, name, n);

@@ -67,7 +67,8 @@ class AttentionModel(Model):
         return F.layer_norm(x + self.dropout(change), [self.dim], norm.weight[0], norm.bias[0])
 
     def attend(self, block: Block, x: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        k = block.key(keys)
+        # With queries of their own, the keys' bias moves all of a query's scores alike.
+        k = keys @ block.key.weight if block.query else block.key(keys)
         q, k, v = (
             part.unflatten(-1, (int(self.settings["heads"]), -1)).transpose(1, 2)
             for part in (block.query(x) if block.query else k, k, block.value(values))

@@ -14,6 +14,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
+from edmine.model.sequential_kt_model.AKT import AKT
 from edmine.model.sequential_kt_model.DKT import DKT
 from edmine.model.sequential_kt_model.DKVMN import DKVMN
 from edmine.model.sequential_kt_model.SimpleKT import SimpleKT
@@ -37,6 +38,7 @@ from data import (
 )
 
 WIDTH, SLOTS, DROPOUT, RATE, WINDOWS_A_BATCH = 64, 32, 0.2, 1e-3, 64
+HEADS = 4
 PATIENCE = 3  # as ktlab's; a longer one could only make the best epoch later
 Inputs = dict[str, Tensor]
 
@@ -58,6 +60,27 @@ def predictor(inputs: int, layers: int) -> dict[str, Any]:
     }
 
 
+def attention(bank: Bank, difficulties: dict[str, Any], blocks: int) -> dict[str, Any]:
+    return {
+        "embed_config": {
+            "question_diff": difficulties,
+            "concept": table(bank.concepts),
+            "concept_var": table(bank.concepts),
+            "interaction": table(2),
+            "interaction_var": table(2),
+        },
+        "dim_model": WIDTH,
+        "dim_ff": WIDTH,
+        "num_block": blocks,
+        "num_head": HEADS,
+        "seq_len": WINDOW,
+        "dropout": DROPOUT,
+        "key_query_same": True,
+        "separate_qa": False,
+        "predictor_config": predictor(2 * WIDTH, 2),
+    }
+
+
 def configurations(bank: Bank) -> dict[str, dict[str, Any]]:
     concepts = table(bank.concepts)
     return {
@@ -73,24 +96,8 @@ def configurations(bank: Bank) -> dict[str, dict[str, Any]]:
             "dim_value": SLOTS,
             "predictor_config": predictor(WIDTH, 1),
         },
-        "SimpleKT": {
-            "embed_config": {
-                "question_diff": table(bank.questions, init_method="init_zero"),
-                "concept": concepts,
-                "concept_var": concepts,
-                "interaction": table(2),
-                "interaction_var": table(2),
-            },
-            "dim_model": WIDTH,
-            "dim_ff": WIDTH,
-            "num_block": 2,
-            "num_head": 4,
-            "seq_len": WINDOW,
-            "dropout": DROPOUT,
-            "key_query_same": True,
-            "separate_qa": False,
-            "predictor_config": predictor(2 * WIDTH, 2),
-        },
+        "SimpleKT": attention(bank, table(bank.questions, init_method="init_zero"), 2),
+        "AKT": attention(bank, table(bank.questions, init_method="init_zero") | {"dim_item": 1}, 1),
     }
 
 
@@ -101,8 +108,9 @@ def build(name: str, bank: Bank) -> Any:
         "q2c_transfer_table": pad_sequence(own, batch_first=True),
         "q2c_mask_table": pad_sequence(list(map(torch.ones_like, own)), batch_first=True),
     }
-    kind = {"DKT": DKT, "DKVMN": DKVMN, "SimpleKT": SimpleKT}[name]
-    return kind({"device": "cpu", "models_config": configurations(bank)}, {"dataset": dataset})
+    kind = {"DKT": DKT, "DKVMN": DKVMN, "SimpleKT": SimpleKT, "AKT": AKT}[name]
+    settings = {"models_config": configurations(bank), "loss_config": {"rasch loss": 1e-5}}
+    return kind({"device": "cpu", **settings}, {"dataset": dataset})
 
 
 def batches_of(windows: list[Window], padded: bool) -> list[Inputs]:
