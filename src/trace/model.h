@@ -146,6 +146,8 @@ struct ModelKind {
 #define SETTING_PATIENCE(epochs) \
     {"patience", SETTING_INTEGER, epochs, 1, 1000, N_("epochs without a gain before stopping"), NULL}
 #define SETTINGS_OF_DESCENT(dim, rate, dropout, decay, averaging) \
+    SETTINGS_OF_STEPS(dim, rate, dropout, decay, averaging), SETTING_PATIENCE(3)
+#define SETTINGS_OF_STEPS(dim, rate, dropout, decay, averaging) \
     {"dim", SETTING_INTEGER, dim, 2, 1024, N_("the width of the network"), NULL}, \
     {"rate", SETTING_REAL, rate, 1e-6, 1e6, N_("Adam's learning rate"), NULL}, \
     {"batch", SETTING_INTEGER, 2048, 32, 65536, N_("responses a step"), NULL}, \
@@ -153,8 +155,7 @@ struct ModelKind {
     {"decay", SETTING_REAL, decay, 0, 10, N_("weight decay"), NULL}, \
     {"clip", SETTING_REAL, 5, 1e-3, 1e6, N_("the largest gradient norm"), NULL}, \
     {"averaging", SETTING_REAL, averaging, 0, 0.9999, \
-     N_("how slowly the averaged weights follow; 0 for no average"), NULL}, \
-    SETTING_PATIENCE(3)
+     N_("how slowly the averaged weights follow; 0 for no average"), NULL}
 // clang-format on
 
 /* Sets the kind and the settings. The vocabulary comes next, and then model_declare. */

@@ -50,7 +50,8 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
 
 const ModelKind SIMPLEKT = {
     {"simplekt", N_("plain attention over Rasch embeddings"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.006, 0.1, 0.05, 0.99),
+     (const Setting[]){SETTINGS_OF_STEPS(64, 0.006, 0.1, 0.03, 0.99),
+                       SETTING_PATIENCE(5),
                        SETTINGS_OF_ATTENTION(2),
                        SETTING_PENALTY(150),
                        {0}},
