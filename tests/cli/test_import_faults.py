@@ -322,13 +322,15 @@ def test_sheets_that_repeat_others_or_share_a_title(ktlab):
 
 def test_gradescope_scores_of_one_assignment(ktlab):
     header = "Name,SID,Total Score,Max Points,Status,1.1: Add (2.0 pts),1.2: Total cost (3.0 pts)\n"
-    load(ktlab, header + "A,1,4.0,5.0,Graded,1.0,3.0\nB,2,2.0,5.0,Ungraded,2.0,\nC,3,,5.0,Missing\n")
+    rows = "A,1,4.0,5.0,Graded,1.0,3.0\nB,2,2.0,5.0,Ungraded,2.0,\nC,3,,5.0,Missing\n"
+    load(ktlab, header + rows)
     assert exported(ktlab, "student points maximum") == ["1 1 2", "1 3 3", "2 2 2"]
 
 
 def test_a_form_in_another_language_and_its_linked_sheet(ktlab):
     header = "时间戳记,总得分,姓名,姓名 [得分],1+1,1+1 [得分],说理,说理 [得分]\n"
-    rows = "2026/9/7 9:10,1 / 3,甲,-- / 0,2,1 / 1,因为,-- / 2\n2026/9/7 9:11,2 / 3,乙,-- / 0,,0 / 1,故,2 / 2\n"
+    rows = "2026/9/7 9:10,1 / 3,甲,-- / 0,2,1 / 1,因为,-- / 2\n"
+    rows += "2026/9/7 9:11,2 / 3,乙,-- / 0,,0 / 1,故,2 / 2\n"
     load(ktlab, header + rows)
     assert exported(ktlab, "student points blank") == ["甲 1 ", "乙 0 1", "乙 2 "]
     linked = "Timestamp,Score,Name,Is 1 odd?,Capital?\n2026/9/7 9:10,2 / 2,A,Yes,Paris\n"

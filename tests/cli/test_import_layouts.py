@@ -186,7 +186,7 @@ def test_broken_sequences(ktlab, text, message):
             'Nachname,Vorname,E-Mail,Status,Begonnen,Beendet,Dauer,"Bewertung/3,00",'
             '"F 1 /1,00","F 2 /2,00"',
             "7. Oktober 2026 09:10",
-            None,
+            1791364200,
         ),
     ],
 )

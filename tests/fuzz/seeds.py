@@ -28,7 +28,7 @@ def layouts(_):
         return b"\0" + b"\f".join((FORMATS / name).read_bytes() if name else b"" for name in names)
 
     yield from (joined(path.name) for path in sorted(FORMATS.glob("*.*")))
-    yield from (b"\0" + path.read_bytes() for path in sorted(FILES.iterdir()) if "xls" not in path.name)
+    yield from (joined(path) for path in sorted(FILES.iterdir()) if "xls" not in path.name)
     yield joined("sheet.csv", "questions.csv", "students.csv")
     yield joined("native.csv", "questions.csv", "students.csv")
     yield joined("ednet/u1.csv", "ednet/questions.csv")

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -156,9 +157,40 @@ static bool lacks_year(const Parts *parts) {
            parts->digits[1] <= 2;
 }
 
+/* The months of German, French, Spanish, Portuguese, Italian and Dutch, as a quiz's report writes
+ * them between a day and a year. */
+static bool read_foreign_month(const char **text, Parts *parts) {
+    static const char *const MONTHS[] = {"januar|janvier|enero|janeiro|gennaio|januari",
+                                         "februar|février|febrero|fevereiro|febbraio|februari",
+                                         "märz|mars|marzo|março|maart",
+                                         "avril|abril|aprile",
+                                         "mai|mayo|maio|maggio|mei",
+                                         "juni|juin|junio|junho|giugno",
+                                         "juli|juillet|julio|julho|luglio",
+                                         "août|agosto|augustus",
+                                         "septembre|septiembre|setembro|settembre",
+                                         "oktober|octobre|octubre|outubro|ottobre",
+                                         "novembre|noviembre|novembro",
+                                         "dezember|décembre|diciembre|dezembro|dicembre"};
+    char word[WORD_SIZE];
+    size_t size = strcspn(*text, " ,.");
+    snprintf(word, sizeof word, "%.*s", (int)size, *text);
+    int month = 0;
+    while (month < COUNT_OF(MONTHS) && word_place(word, MONTHS[month]) < 0)
+        month++;
+    if (month == COUNT_OF(MONTHS) && strcmp(word, "de") != 0)
+        return false;
+    parts->month = month < COUNT_OF(MONTHS) ? month + 1 : parts->month;
+    *text += size;
+    return true;
+}
+
 static bool read_parts(const char *text, Parts *parts) {
     bool ok = true;
     while (ok && *text) {
+        if (parts->count == 1 && islower((unsigned char)*text) && strchr(text, ':') &&
+            read_foreign_month(&text, parts))
+            continue;
         if (isdigit((unsigned char)*text)) {
             ok = read_number(&text, parts);
         } else if (islower((unsigned char)*text)) {

@@ -29,27 +29,27 @@ typedef struct {
     unsigned type;
     const unsigned char *data;
     size_t size;
-} Record;
+} BiffRecord;
 
 /* 0 past the record's end. */
-static uint64_t field(const Record *record, size_t at, int bytes) {
+static uint64_t field(const BiffRecord *record, size_t at, int bytes) {
     return little_endian(record->data, record->size, at, bytes);
 }
 
-static bool next_record(const Biff *biff, size_t *at, Record *record) {
+static bool next_record(const Biff *biff, size_t *at, BiffRecord *record) {
     const unsigned char *bytes = (const unsigned char *)biff->stream.bytes;
     size_t size = biff->stream.size;
     if (*at + 4 > size)
         return false;
-    *record = (Record){(unsigned)little_endian(bytes, size, *at, 2), bytes + *at + 4,
-                       little_endian(bytes, size, *at + 2, 2)};
+    *record = (BiffRecord){(unsigned)little_endian(bytes, size, *at, 2), bytes + *at + 4,
+                           little_endian(bytes, size, *at + 2, 2)};
     *at += 4 + record->size;
     return *at <= size;
 }
 
 /* A count, a flag for two bytes a character, and the characters. Before BIFF8 there is no flag,
  * and only ASCII is sure. */
-static const char *read_string(Biff *biff, const Record *record, size_t at, int count_bytes) {
+static const char *read_string(Biff *biff, const BiffRecord *record, size_t at, int count_bytes) {
     size_t count = field(record, at, count_bytes);
     at += count_bytes;
     int width = biff->unicode && field(record, at++, 1) & 1 ? 2 : 1;
@@ -68,7 +68,7 @@ bool biff_open(Biff *biff, int fd, int64_t size, Error *error) {
         return false;
     const char *formats[FORMAT_IDS] = {0};
     bool ok = true;
-    Record record;
+    BiffRecord record;
     for (size_t at = 0; ok && next_record(biff, &at, &record) && record.type != RECORD_END;) {
         uint64_t id = field(&record, record.type == RECORD_STYLE ? 2 : 0, 2);
         if (record.type == RECORD_START)
@@ -118,7 +118,7 @@ static const char *show_truth(uint64_t value, bool is_error) {
 }
 
 /* A result that is no number ends in FFFF and starts with its kind. Text is in a later record. */
-static const char *show_result(Biff *biff, const Record *record) {
+static const char *show_result(Biff *biff, const BiffRecord *record) {
     enum { RESULT = 6, TRUTH = 1, FAILURE = 2 };
     uint64_t kind = field(record, RESULT, 1);
     if (field(record, RESULT + 6, 2) != 0xFFFF)
@@ -129,14 +129,14 @@ static const char *show_result(Biff *biff, const Record *record) {
 }
 
 /* A cell's record starts with its row, its column and its style. */
-static bool add_cell(Biff *biff, const Record *record, size_t step, const char *text) {
+static bool add_cell(Biff *biff, const BiffRecord *record, size_t step, const char *text) {
     uint64_t column = field(record, 2, 2) + step;
     return text && (column > LAST_COLUMN ||
                     ARRAY_PUSH(biff->cells,
                                (BiffCell){(unsigned)field(record, 0, 2), (unsigned)column, text}));
 }
 
-static bool read_record(Biff *biff, const Record *record, Merges *merges) {
+static bool read_record(Biff *biff, const BiffRecord *record, Merges *merges) {
     bool ok = true;
     switch (record->type) {
     case RECORD_NUMBER:
@@ -175,7 +175,7 @@ static int compare_rows(const void *left, const void *right) {
 bool biff_read_sheet(Biff *biff, int sheet, Merges *merges, Error *error) {
     if ((size_t)sheet >= biff->sheets.count)
         return false;
-    Record record;
+    BiffRecord record;
     int depth = 0; /* a chart has its own start and end, within its sheet's */
     biff->cells.count = merges->ranges.count = 0;
     for (size_t at = biff->sheets.items[sheet].start; next_record(biff, &at, &record);) {

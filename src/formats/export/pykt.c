@@ -19,12 +19,12 @@ enum { QUESTIONS, CONCEPTS, RESPONSES, TIMESTAMPS, USETIMES, SELECTMASKS, IS_REP
 typedef struct {
     size_t response;
     int place; /* among its question's concepts */
-} Step;
+} PyktStep;
 
 typedef struct {
     const Log *log;
     bool by_concept, has[LISTS];
-    Step steps[ROW_STEPS];
+    PyktStep steps[ROW_STEPS];
     int count;
 } Sequences;
 
@@ -33,7 +33,7 @@ static int concept_count(const Log *log, int question) {
 }
 
 /* KTDataset takes -1 for padding, so there a question without concepts gets one of its own. */
-static void add_concepts(Buffer *out, const Sequences *rows, Step step) {
+static void add_concepts(Buffer *out, const Sequences *rows, PyktStep step) {
     const Log *log = rows->log;
     int question = log->question[step.response], count = concept_count(log, question);
     const int *concepts = log->concept + log->concept_first[question];
@@ -45,7 +45,7 @@ static void add_concepts(Buffer *out, const Sequences *rows, Step step) {
     }
 }
 
-static void add_item(Buffer *out, const Sequences *rows, int list, Step step) {
+static void add_item(Buffer *out, const Sequences *rows, int list, PyktStep step) {
     const Log *log = rows->log;
     size_t at = step.response;
     if (list == CONCEPTS)
@@ -105,7 +105,7 @@ static void add_student(Buffer *text, Sequences *rows, int student) {
         for (int place = 0; place < steps; place++) {
             if (rows->count == ROW_STEPS)
                 add_row(text, rows, student);
-            rows->steps[rows->count++] = (Step){at, place};
+            rows->steps[rows->count++] = (PyktStep){at, place};
         }
     }
     add_row(text, rows, student);

@@ -26,7 +26,7 @@ typedef struct {
     int *group, *size, *count; /* by place: the class; by class: its students, and a tally */
     ARRAY(Gaps) gaps;
     Arena storage;
-} Paper;
+} TestCells;
 
 static int assessment_of(const Intake *intake, int question) {
     return intake->catalog.questions.items[question].assessment;
@@ -85,49 +85,49 @@ static int compare_sittings(const void *left, const void *right) {
     return ((const Sitting *)left)->assessment - ((const Sitting *)right)->assessment;
 }
 
-static bool seat_students(Paper *paper, const Sitting *first, const Sitting *end) {
-    const Catalog *catalog = &paper->intake->catalog;
+static bool seat_students(TestCells *test, const Sitting *first, const Sitting *end) {
+    const Catalog *catalog = &test->intake->catalog;
     Names groups = {0};
-    paper->group = ARENA_NEW(&paper->storage, int, end - first + 1);
-    paper->size = ARENA_NEW(&paper->storage, int, end - first + 1);
-    paper->count = ARENA_NEW(&paper->storage, int, end - first + 1);
-    bool ok = !paper->storage.failed;
-    paper->students = 0;
+    test->group = ARENA_NEW(&test->storage, int, end - first + 1);
+    test->size = ARENA_NEW(&test->storage, int, end - first + 1);
+    test->count = ARENA_NEW(&test->storage, int, end - first + 1);
+    bool ok = !test->storage.failed;
+    test->students = 0;
     for (const Sitting *at = first; ok && at < end; at++) {
-        if (paper->place[at->student] >= 0)
+        if (test->place[at->student] >= 0)
             continue;
         const char *name = catalog->students.items[at->student].group;
         int group = names_add(&groups, name ? name : "");
         if ((ok = group >= 0))
-            paper->size[paper->group[paper->place[at->student] = paper->students++] = group]++;
+            test->size[test->group[test->place[at->student] = test->students++] = group]++;
     }
-    paper->words = paper->students / 64 + 1;
+    test->words = test->students / 64 + 1;
     names_free(&groups);
     return ok;
 }
 
-static bool find_gaps(Paper *paper, const EmptyCell *first, const EmptyCell *end) {
-    const Intake *intake = paper->intake;
-    paper->gaps.count = 0;
+static bool find_gaps(TestCells *test, const EmptyCell *first, const EmptyCell *end) {
+    const Intake *intake = test->intake;
+    test->gaps.count = 0;
     for (const EmptyCell *next = first; first < end; first = next) {
         int64_t empty = 0;
         for (; next < end && next->question == first->question; next++)
-            empty += paper->place[next->student] >= 0;
+            empty += test->place[next->student] >= 0;
         const IntakeQuestion *state = &intake->questions.items[first->question];
         Gaps gaps = {first, next, .marks = state->marked_file == intake->file ? state->marks : 0};
         gaps.unset = !gaps.marks || (gaps.marks == state->last_sitting &&
                                      empty >= MAX(gaps.marks, FEWEST_UNMARKED));
-        if (gaps.marks > 1 && gaps.marks + empty == paper->students &&
-            paper->gaps.count < MOST_PAIRED) {
-            gaps.answered = ARENA_NEW(&paper->storage, uint64_t, paper->words);
-            gaps.elsewhere = ARENA_NEW(&paper->storage, uint64_t, paper->words);
+        if (gaps.marks > 1 && gaps.marks + empty == test->students &&
+            test->gaps.count < MOST_PAIRED) {
+            gaps.answered = ARENA_NEW(&test->storage, uint64_t, test->words);
+            gaps.elsewhere = ARENA_NEW(&test->storage, uint64_t, test->words);
         }
-        if (paper->storage.failed || !ARRAY_PUSH(paper->gaps, gaps))
+        if (test->storage.failed || !ARRAY_PUSH(test->gaps, gaps))
             return false;
-        for (int s = 0; gaps.answered && s < paper->students; s++)
+        for (int s = 0; gaps.answered && s < test->students; s++)
             gaps.answered[s / 64] |= (uint64_t)1 << s % 64;
         for (const EmptyCell *at = first; gaps.answered && at < next; at++) {
-            int s = paper->place[at->student];
+            int s = test->place[at->student];
             if (s >= 0)
                 gaps.answered[s / 64] &= ~((uint64_t)1 << s % 64);
         }
@@ -136,14 +136,14 @@ static bool find_gaps(Paper *paper, const EmptyCell *first, const EmptyCell *end
 }
 
 /* Two questions exclude each other if nobody has both, though by chance somebody would. */
-static void find_exclusions(Paper *paper) {
-    for (size_t i = 0; i < paper->gaps.count; i++) {
-        for (size_t j = 0; paper->gaps.items[i].answered && j < i; j++) {
-            const Gaps *a = &paper->gaps.items[i], *b = &paper->gaps.items[j];
-            bool apart = b->answered && a->marks * b->marks >= paper->students;
-            for (int w = 0; apart && w < paper->words; w++)
+static void find_exclusions(TestCells *test) {
+    for (size_t i = 0; i < test->gaps.count; i++) {
+        for (size_t j = 0; test->gaps.items[i].answered && j < i; j++) {
+            const Gaps *a = &test->gaps.items[i], *b = &test->gaps.items[j];
+            bool apart = b->answered && a->marks * b->marks >= test->students;
+            for (int w = 0; apart && w < test->words; w++)
                 apart = !(a->answered[w] & b->answered[w]);
-            for (int w = 0; apart && w < paper->words; w++) {
+            for (int w = 0; apart && w < test->words; w++) {
                 a->elsewhere[w] |= b->answered[w];
                 b->elsewhere[w] |= a->answered[w];
             }
@@ -151,43 +151,43 @@ static void find_exclusions(Paper *paper) {
     }
 }
 
-static bool is_rotated(Paper *paper, int64_t marks) {
+static bool is_rotated(TestCells *test, int64_t marks) {
     int64_t empty = 0;
     int lacking = 0;
-    for (size_t i = 0; i < paper->gaps.count; i++) {
-        const Gaps *gaps = &paper->gaps.items[i];
+    for (size_t i = 0; i < test->gaps.count; i++) {
+        const Gaps *gaps = &test->gaps.items[i];
         for (const EmptyCell *at = gaps->first; gaps->marks && at < gaps->end; at++) {
-            int s = paper->place[at->student];
+            int s = test->place[at->student];
             empty += s >= 0;
-            lacking += s >= 0 && !paper->count[s]++;
+            lacking += s >= 0 && !test->count[s]++;
         }
     }
-    memset(paper->count, 0, paper->students * sizeof *paper->count);
-    return paper->students >= FEWEST_ROTATED && lacking == paper->students && empty >= marks;
+    memset(test->count, 0, test->students * sizeof *test->count);
+    return test->students >= FEWEST_ROTATED && lacking == test->students && empty >= marks;
 }
 
-static void tally_classes(Paper *paper, const Gaps *gaps, int step) {
+static void tally_classes(TestCells *test, const Gaps *gaps, int step) {
     for (const EmptyCell *at = gaps->first; at < gaps->end; at++)
-        if (paper->place[at->student] >= 0)
-            paper->count[paper->group[paper->place[at->student]]] += step;
+        if (test->place[at->student] >= 0)
+            test->count[test->group[test->place[at->student]]] += step;
 }
 
-static bool was_set(const Paper *paper, const Gaps *gaps, int s) {
-    int group = paper->group[s];
+static bool was_set(const TestCells *test, const Gaps *gaps, int s) {
+    int group = test->group[s];
     return !gaps->unset && !(gaps->elsewhere && gaps->elsewhere[s / 64] >> s % 64 & 1) &&
-           !(paper->size[group] >= SMALLEST_CLASS && paper->count[group] == paper->size[group]);
+           !(test->size[group] >= SMALLEST_CLASS && test->count[group] == test->size[group]);
 }
 
-static bool settle_paper(Paper *paper, int64_t marks) {
-    Intake *intake = paper->intake;
-    bool rotated = intake->mostly_empty || is_rotated(paper, marks), ok = true;
+static bool settle_test(TestCells *test, int64_t marks) {
+    Intake *intake = test->intake;
+    bool rotated = intake->mostly_empty || is_rotated(test, marks), ok = true;
     if (!rotated)
-        find_exclusions(paper);
-    for (size_t i = 0; ok && i < paper->gaps.count; i++) {
-        const Gaps *gaps = &paper->gaps.items[i];
-        tally_classes(paper, gaps, 1);
+        find_exclusions(test);
+    for (size_t i = 0; ok && i < test->gaps.count; i++) {
+        const Gaps *gaps = &test->gaps.items[i];
+        tally_classes(test, gaps, 1);
         for (const EmptyCell *at = gaps->first; ok && at < gaps->end; at++) {
-            int s = paper->place[at->student];
+            int s = test->place[at->student];
             Answer answer = answer_blank();
             answer.student = at->student;
             answer.question = at->question;
@@ -195,10 +195,10 @@ static bool settle_paper(Paper *paper, int64_t marks) {
             answer.time = at->time;
             answer.order = at->order;
             bool set = s >= 0 && (intake->options->blanks == BLANKS_ZERO ||
-                                  (!rotated && was_set(paper, gaps, s)));
+                                  (!rotated && was_set(test, gaps, s)));
             ok = set ? leave_blank(intake, answer) : intake_answer(intake, &answer);
         }
-        tally_classes(paper, gaps, -1);
+        tally_classes(test, gaps, -1);
     }
     return ok;
 }
@@ -212,7 +212,7 @@ static int64_t *count_marks(const Intake *intake, Arena *arena) {
     return marks;
 }
 
-static bool settle_all(Intake *intake, Paper *paper, const int64_t *marks) {
+static bool settle_all(Intake *intake, TestCells *test, const int64_t *marks) {
     const EmptyCell *first = intake->empty.items, *last = first + intake->empty.count, *end;
     const Sitting *from = intake->sittings.items, *stop = from + intake->sittings.count, *to;
     for (bool ok = true; first < last; first = end, from = to) {
@@ -222,13 +222,13 @@ static bool settle_all(Intake *intake, Paper *paper, const int64_t *marks) {
             from++;
         for (to = from; to < stop && to->assessment == first->assessment;)
             to++;
-        arena_reset(&paper->storage);
-        ok = seat_students(paper, from, to) && find_gaps(paper, first, end);
+        arena_reset(&test->storage);
+        ok = seat_students(test, from, to) && find_gaps(test, first, end);
         if (!(ok || error_memory(intake->error)) ||
-            !settle_paper(paper, marks[first->assessment + 1]))
+            !settle_test(test, marks[first->assessment + 1]))
             return false;
         for (const Sitting *at = from; at < to; at++)
-            paper->place[at->student] = -1;
+            test->place[at->student] = -1;
     }
     return true;
 }
@@ -238,15 +238,16 @@ bool blanks_settle(Intake *intake) {
         intake->report->blank += (int64_t)intake->empty.count;
     if (!intake->empty.count || !intake->sittings.count)
         return true;
-    Paper paper = {intake, .place = ARENA_NEW(&intake->file_storage, int, intake->students.count)};
+    TestCells test = {intake,
+                      .place = ARENA_NEW(&intake->file_storage, int, intake->students.count)};
     const int64_t *marks = count_marks(intake, &intake->file_storage);
     if (!arena_ok(&intake->file_storage, intake->error))
         return false;
-    memset(paper.place, -1, intake->students.count * sizeof *paper.place);
+    memset(test.place, -1, intake->students.count * sizeof *test.place);
     qsort(intake->empty.items, intake->empty.count, sizeof(EmptyCell), compare_cells);
     qsort(intake->sittings.items, intake->sittings.count, sizeof(Sitting), compare_sittings);
-    bool ok = settle_all(intake, &paper, marks);
-    free(paper.gaps.items);
-    arena_free(&paper.storage);
+    bool ok = settle_all(intake, &test, marks);
+    free(test.gaps.items);
+    arena_free(&test.storage);
     return ok;
 }

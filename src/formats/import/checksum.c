@@ -55,7 +55,7 @@ void checksum_row(Checksum *checksum, const char *total, const Row *cells) {
             checksum->kinds[kind].agreeing++;
         else if (!row->uncertain && checksum->kinds[kind].differing++ < CHECKSUM_LISTED)
             checksum->kinds[kind].first[checksum->kinds[kind].differing - 1] =
-                (Difference){cells->line, mark.points, isnan(read) ? row->points : read};
+                (TotalSlip){cells->line, mark.points, isnan(read) ? row->points : read};
     }
     checksum->row = (RowSum){0};
 }
@@ -77,7 +77,7 @@ bool checksum_judge(const Checksum *checksum, Buffer *slips, int64_t *line, Erro
     }
     int64_t differing = checksum->kinds[best].differing;
     int64_t rows = differing + checksum->kinds[best].agreeing;
-    const Difference *first = checksum->kinds[best].first;
+    const TotalSlip *first = checksum->kinds[best].first;
     if (differing > most_slips(rows)) {
         *line = first->line;
         return error_set(

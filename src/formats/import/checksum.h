@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     int64_t line;
     double given, read;
-} Difference;
+} TotalSlip;
 
 typedef struct {
     const char *header; /* of the totals; NULL when there are none */
@@ -43,7 +43,7 @@ typedef struct {
     double weight; /* for TOTAL_WEIGHTED: what the first row with points shows */
     struct {
         int64_t agreeing, differing;
-        Difference first[CHECKSUM_LISTED];
+        TotalSlip first[CHECKSUM_LISTED];
     } kinds[TOTAL_KINDS];
 } Checksum;
 

@@ -89,7 +89,8 @@ bool sheets_choose(Intake *intake, SheetList *chosen) {
     Verdict *verdicts = calloc(count, sizeof *verdicts);
     intake->cover =
         arena_text(&intake->report->storage, grid_title(intake, MIN(intake->head_count, 2)));
-    bool ok = (verdicts && intake->cover) || error_memory(intake->error);
+    bool ok =
+        (verdicts && intake->cover && !intake->file_storage.failed) || error_memory(intake->error);
     for (int i = 0; ok && i < count; i++) {
         rows_choose_sheet_at(intake->rows, i);
         if ((ok = intake_open(intake, intake->rows)))

@@ -24,7 +24,7 @@ typedef struct {
     ARRAY(CanvasQuestion) questions;
     Columns columns;
     int wrong, total;
-} Analysis;
+} CanvasReport;
 
 /* A table that went through pandas has "1.0.1" for its second header "1.0". */
 static bool read_full_marks(const char *header, double *maximum) {
@@ -58,7 +58,7 @@ static bool starts_at(Intake *intake, int row) {
                          last + 2 + CLOSING_COLUMNS == row_width(header));
 }
 
-static bool find_columns(Intake *intake, Analysis *analysis) {
+static bool find_columns(Intake *intake, CanvasReport *report) {
     const Row *header = &intake->head[intake->header];
     for (int i = 0; i < header->count; i++) {
         CanvasQuestion item = {i, -1, .maximum = NAN};
@@ -71,13 +71,13 @@ static bool find_columns(Intake *intake, Analysis *analysis) {
             return error_set(intake->error, _("the next column's header should be this question's "
                                               "full marks; write them there"));
         }
-        if (!ARRAY_PUSH(analysis->questions, item))
+        if (!ARRAY_PUSH(report->questions, item))
             return error_memory(intake->error);
         for (int j = is_new ? -2 : 0; j <= 1 + is_new; j++)
             intake_use(intake, i + j);
     }
-    Row lead = {header->cell, .count = analysis->questions.items->answer};
-    Columns *columns = &analysis->columns;
+    Row lead = {header->cell, .count = report->questions.items->answer};
+    Columns *columns = &report->columns;
     layout_student_columns(intake, &lead, columns);
     layout_prefer(intake, columns, ROLE_STUDENT, columns_named(&lead, "id|sisid"));
     if (columns->at[ROLE_STUDENT] == 1 && !columns_have(columns, ROLE_NAME))
@@ -86,11 +86,11 @@ static bool find_columns(Intake *intake, Analysis *analysis) {
         strstr(row_cell(header + 1, lead.count - 2), " UTC")) /* before the attempt's number */
         layout_prefer(intake, columns, ROLE_TIME, lead.count - 2);
     intake_note_columns(intake, header, columns);
-    int end = analysis->questions.items[analysis->questions.count - 1].answer + 2;
+    int end = report->questions.items[report->questions.count - 1].answer + 2;
     bool closed = end + CLOSING_COLUMNS == row_width(header) && !is_new_item(header, end - 2);
-    analysis->wrong = intake_use(intake, closed ? end + 1 : columns_named(header, "nincorrect"));
-    intake_use(intake, analysis->wrong - 1);
-    analysis->total =
+    report->wrong = intake_use(intake, closed ? end + 1 : columns_named(header, "nincorrect"));
+    intake_use(intake, report->wrong - 1);
+    report->total =
         layout_total(intake, closed ? end + 2 : columns_named(header, "score|overallscore"));
     return true;
 }
@@ -102,31 +102,31 @@ static double points_of(const Row *row, const CanvasQuestion *item) {
 }
 
 /* Where columns have been deleted, the counts and the score are of more than is left. */
-static bool is_whole(const Analysis *analysis, const Row *row) {
+static bool is_whole(const CanvasReport *report, const Row *row) {
     double right, wrong;
-    return !number_read(row_cell(row, analysis->wrong - 1), &right) ||
-           !number_read(row_cell(row, analysis->wrong), &wrong) ||
-           right + wrong <= (double)analysis->questions.count;
+    return !number_read(row_cell(row, report->wrong - 1), &right) ||
+           !number_read(row_cell(row, report->wrong), &wrong) ||
+           right + wrong <= (double)report->questions.count;
 }
 
 /* An essay that waits for its mark has 0 points, but is not counted as wrong. Returns how many of
  * the row's zeros are such, and sets how many it has. */
-static int count_unmarked(const Analysis *analysis, const Row *row, int *zeros) {
+static int count_unmarked(const CanvasReport *report, const Row *row, int *zeros) {
     double wrong;
     *zeros = 0;
-    for (size_t i = 0; i < analysis->questions.count; i++)
-        *zeros += points_of(row, &analysis->questions.items[i]) == 0;
-    bool known = is_whole(analysis, row) && number_read(row_cell(row, analysis->wrong), &wrong) &&
+    for (size_t i = 0; i < report->questions.count; i++)
+        *zeros += points_of(row, &report->questions.items[i]) == 0;
+    bool known = is_whole(report, row) && number_read(row_cell(row, report->wrong), &wrong) &&
                  wrong >= 0 && wrong < *zeros;
     return known ? *zeros - (int)wrong : 0;
 }
 
-static void survey(Intake *intake, Analysis *analysis) {
+static void survey(Intake *intake, CanvasReport *report) {
     intake_pass_header(intake);
     for (Row row; intake_next(intake, &row);) {
-        int zeros, unmarked = count_unmarked(analysis, &row, &zeros);
-        for (size_t i = 0; i < analysis->questions.count; i++) {
-            CanvasQuestion *item = &analysis->questions.items[i];
+        int zeros, unmarked = count_unmarked(report, &row, &zeros);
+        for (size_t i = 0; i < report->questions.count; i++) {
+            CanvasQuestion *item = &report->questions.items[i];
             bool written = *row_cell(&row, item->answer), zero = points_of(&row, item) == 0;
             item->worded |= written;
             item->scored |= points_of(&row, item) > 0;
@@ -138,13 +138,13 @@ static void survey(Intake *intake, Analysis *analysis) {
 }
 
 /* Where a row does not say which zeros they are, the likeliest questions are taken first. */
-static void find_unmarked(Analysis *analysis, const Row *row) {
-    int zeros, left = count_unmarked(analysis, row, &zeros);
-    for (size_t i = 0; i < analysis->questions.count; i++)
-        analysis->questions.items[i].unmarked = false;
+static void find_unmarked(CanvasReport *report, const Row *row) {
+    int zeros, left = count_unmarked(report, row, &zeros);
+    for (size_t i = 0; i < report->questions.count; i++)
+        report->questions.items[i].unmarked = false;
     for (int doubt = 0; left && doubt < 3; doubt++) {
-        for (size_t i = analysis->questions.count; left && i--;) {
-            CanvasQuestion *item = &analysis->questions.items[i];
+        for (size_t i = report->questions.count; left && i--;) {
+            CanvasQuestion *item = &report->questions.items[i];
             if (!item->unmarked && points_of(row, item) == 0 && *row_cell(row, item->answer) &&
                 (item->waiting || (doubt && !item->counted && (doubt > 1 || !item->scored)))) {
                 item->unmarked = true;
@@ -194,8 +194,8 @@ static bool read_item(Intake *intake, const Row *row, CanvasQuestion *item, Answ
     return intake_answer(intake, &answer);
 }
 
-static bool read_attempt(Intake *intake, Analysis *analysis, const Row *row) {
-    const Columns *columns = &analysis->columns;
+static bool read_attempt(Intake *intake, CanvasReport *report, const Row *row) {
+    const Columns *columns = &report->columns;
     bool anonymous = !columns_identify_students(columns);
     if (!anonymous && !layout_names_student(columns, row)) {
         intake_skip(intake, row);
@@ -205,25 +205,25 @@ static bool read_attempt(Intake *intake, Analysis *analysis, const Row *row) {
     answer.student = anonymous ? intake_numbered_student(intake)
                                : intake_row_student(intake, columns, row, false);
     bool ok = answer.student >= 0 && intake_row_time(intake, columns, row, &answer.time);
-    find_unmarked(analysis, row);
-    for (size_t i = 0; ok && i < analysis->questions.count; i++)
-        ok = read_item(intake, row, &analysis->questions.items[i], answer);
-    intake->checksum.row.uncertain |= !is_whole(analysis, row);
-    checksum_row(&intake->checksum, row_cell(row, analysis->total), row);
+    find_unmarked(report, row);
+    for (size_t i = 0; ok && i < report->questions.count; i++)
+        ok = read_item(intake, row, &report->questions.items[i], answer);
+    intake->checksum.row.uncertain |= !is_whole(report, row);
+    checksum_row(&intake->checksum, row_cell(row, report->total), row);
     return ok;
 }
 
 static bool read_canvas(Intake *intake) {
-    Analysis analysis = {0};
-    bool ok = find_columns(intake, &analysis) && intake_assessment(intake, "");
+    CanvasReport report = {0};
+    bool ok = find_columns(intake, &report) && intake_assessment(intake, "");
     if (ok) {
-        survey(intake, &analysis);
+        survey(intake, &report);
         intake_pass_header(intake);
     }
     for (Row row; ok && intake_next(intake, &row); intake->report->rows++)
         ok = intake_check_width(intake, &row, intake->head[intake->header].count) &&
-             read_attempt(intake, &analysis, &row);
-    free(analysis.questions.items);
+             read_attempt(intake, &report, &row);
+    free(report.questions.items);
     return ok;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     ARRAY(FormField) fields;
     Columns columns;
-    Grid grid;
+    QuestionGrid grid;
     bool anonymous; /* some row has no account */
 } QuizForm;
 

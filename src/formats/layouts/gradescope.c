@@ -33,7 +33,7 @@ static bool starts_at(Intake *intake, int row) {
 static bool read_gradebook(Intake *intake) {
     const Row *header = &intake->head[intake->header];
     Columns columns;
-    Grid grid = {.total = -1, .certain = true, .separate = true};
+    QuestionGrid grid = {.total = -1, .certain = true, .separate = true};
     layout_student_columns(intake, &(Row){header->cell, .count = first_assignment(header)},
                            &columns);
     intake_note_columns(intake, header, &columns);

@@ -7,7 +7,8 @@
 
 enum { MOST_TITLE_CELLS = 4, LONGEST_TITLE = 200 };
 
-GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, double maximum) {
+GridColumn *grid_add(Intake *intake, QuestionGrid *grid, int column, const char *label,
+                     double maximum) {
     int question = intake_question(intake, NULL, label);
     if (question < 0)
         return NULL;
@@ -41,8 +42,8 @@ static bool turn_round(Intake *intake, const GridColumn *column, Mark *mark) {
                      column->maximum);
 }
 
-static bool read_cell(Intake *intake, const Grid *grid, const GridColumn *column, const Row *row,
-                      Answer *answer) {
+static bool read_cell(Intake *intake, const QuestionGrid *grid, const GridColumn *column,
+                      const Row *row, Answer *answer) {
     const char *cell = row_cell(row, column->column), *full = row_cell(row, column->maxima);
     answer->choice = column->key ? cell : row_cell(row, column->choices);
     if (*full && !number_read(full, &answer->maximum))
@@ -68,7 +69,7 @@ static bool read_cell(Intake *intake, const Grid *grid, const GridColumn *column
 }
 
 /* A row without a mark is an absent student's, unless its marks are points lost. */
-static bool has_marks(const Grid *grid, const Row *row) {
+static bool has_marks(const QuestionGrid *grid, const Row *row) {
     for (size_t i = 0; i < grid->columns.count; i++) {
         Mark mark;
         const GridColumn *column = &grid->columns.items[i];
@@ -80,8 +81,8 @@ static bool has_marks(const Grid *grid, const Row *row) {
     return grid->lost && row->count;
 }
 
-bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time,
-                   bool unfinished) {
+bool grid_read_row(Intake *intake, const QuestionGrid *grid, const Row *row, int student,
+                   double time, bool unfinished) {
     bool present = has_marks(grid, row);
     intake->report->rows++;
     for (size_t i = 0; student >= 0 && i < grid->columns.count; i++) {
@@ -106,7 +107,7 @@ bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student
     return student >= 0;
 }
 
-bool grid_read_submissions(Intake *intake, const Grid *grid, const Columns *columns) {
+bool grid_read_submissions(Intake *intake, const QuestionGrid *grid, const Columns *columns) {
     bool ok = true, anonymous = !columns_identify_students(columns);
     intake_pass_header(intake);
     for (Row row; ok && intake_next(intake, &row);) {

@@ -19,18 +19,19 @@ typedef struct {
     bool lost;     /* cells hold the points lost, and an empty one is full marks */
     bool certain;  /* the cells are known to be marks, and not answers */
     bool separate; /* the columns are separate pieces of work, and an empty one was not handed in */
-} Grid;
+} QuestionGrid;
 
 /* Adds a question and returns it, or NULL. It moves when the next is added. */
-GridColumn *grid_add(Intake *intake, Grid *grid, int column, const char *label, double maximum);
+GridColumn *grid_add(Intake *intake, QuestionGrid *grid, int column, const char *label,
+                     double maximum);
 
 /* Takes a student's answer to each question, and checks their total. Fails for a student of -1.
  * In an `unfinished` row, empty cells have yet to be marked. */
-bool grid_read_row(Intake *intake, const Grid *grid, const Row *row, int student, double time,
-                   bool unfinished);
+bool grid_read_row(Intake *intake, const QuestionGrid *grid, const Row *row, int student,
+                   double time, bool unfinished);
 
 /* Reads a tool's rows under intake->header, each of which is one attempt. */
-bool grid_read_submissions(Intake *intake, const Grid *grid, const Columns *columns);
+bool grid_read_submissions(Intake *intake, const QuestionGrid *grid, const Columns *columns);
 
 /* The text of the rows above `row` that have a title's few cells; "" for none. */
 const char *grid_title(Intake *intake, int row);

@@ -39,7 +39,7 @@ static bool read_matrix(Intake *intake) {
     int width = row_width(intake->head);
     for (int i = 1; !named && i < intake->head_count; i++)
         width = row_width(&intake->head[i]) > width ? row_width(&intake->head[i]) : width;
-    Grid grid = {0};
+    QuestionGrid grid = {0};
     for (int i = 0; ok && i < width; i++) {
         const char *label =
             named ? intake->head->cell[i] : arena_printf(&intake->file_storage, "%d", i + 1);

@@ -16,7 +16,7 @@ static const char TIMES[] =
 
 typedef struct {
     Columns columns;
-    Grid grid;
+    QuestionGrid grid;
     int total, started;
     bool certainty; /* the marks are certainty-based */
 } Quiz;
@@ -165,7 +165,10 @@ static bool read_attempt(Intake *intake, const Quiz *quiz, const Row *row) {
         answer.question = column->question;
         answer.maximum = column->maximum;
         answer.mark = mark_of_cell(quiz, row, column);
-        if (!intake_answer(intake, &answer))
+        const char *cell = row_cell(row, column->column);
+        bool mistyped = answer.mark.kind == MARK_NONE && strpbrk(cell, "0123456789");
+        if ((mistyped && !mark_read(cell, &answer.mark, intake->error)) ||
+            !intake_answer(intake, &answer))
             return false;
     }
     char total[WORD_SIZE],

@@ -141,7 +141,8 @@ static bool survey(Intake *intake, Sheet *sheet) {
 }
 
 /* The header may come again on each page, but another header starts another test. */
-static bool check_aside(Intake *intake, const Sheet *sheet, const Grid *grid, const Row *row) {
+static bool check_aside(Intake *intake, const Sheet *sheet, const QuestionGrid *grid,
+                        const Row *row) {
     bool again = sheet->students_seen && sheet_repeats_header(sheet, row);
     for (size_t i = 0; again && i < grid->columns.count; i++) {
         int column = grid->columns.items[i].column;
@@ -160,7 +161,7 @@ typedef enum { STUDENT_MARKED, STUDENT_UNFINISHED, STUDENT_ABSENT } Attendance;
 
 /* Marking systems give an absent student zeros, and say so only in the total or a remark. Among
  * points lost, an empty row is full marks, unless its total is empty or 0. */
-static Attendance attendance_of(const Sheet *sheet, const Grid *grid, const Row *row) {
+static Attendance attendance_of(const Sheet *sheet, const QuestionGrid *grid, const Row *row) {
     bool absent = false, unfinished = false, empty = true, zeros = true;
     size_t next = 0;
     for (int i = 0; i < row->count; i++) {
@@ -186,7 +187,8 @@ static Attendance attendance_of(const Sheet *sheet, const Grid *grid, const Row 
                                   : STUDENT_MARKED;
 }
 
-static bool read_student(Intake *intake, const Sheet *sheet, const Grid *grid, const Row *row) {
+static bool read_student(Intake *intake, const Sheet *sheet, const QuestionGrid *grid,
+                         const Row *row) {
     const Columns *columns = &sheet->columns;
     bool once = !columns_have(columns, ROLE_TIME); /* with times, a second row is another attempt */
     int needed = grid->columns.items[grid->columns.count - 1].column + 1;
@@ -199,7 +201,7 @@ static bool read_student(Intake *intake, const Sheet *sheet, const Grid *grid, c
                          attendance == STUDENT_UNFINISHED);
 }
 
-static bool read_students(Intake *intake, Sheet *sheet, const Grid *grid) {
+static bool read_students(Intake *intake, Sheet *sheet, const QuestionGrid *grid) {
     bool ok = true;
     sheet->after_student = sheet->students_seen = false;
     for (Row row; ok && intake_next(intake, &row);) {
@@ -277,7 +279,7 @@ static bool read_sheet(Intake *intake) {
     sheet.holds_answers = is_linked_to_form(intake);
     find_lists(&sheet);
     sheet.tallies = ARENA_NEW(&intake->file_storage, CellCounts, sheet.width);
-    Grid grid = {.total = -1};
+    QuestionGrid grid = {.total = -1};
     bool ok = arena_ok(&intake->file_storage, intake->error) && survey(intake, &sheet) &&
               sheet_find_questions(intake, &sheet, &grid) && read_students(intake, &sheet, &grid);
     intake->used = NULL; /* sheet_find_questions has listed the others by their labels */

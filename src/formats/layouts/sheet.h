@@ -67,10 +67,12 @@ void sheet_pair_choices(const Sheet *sheet, Candidate *candidates);
 bool sheet_holds_choices(const char *label);
 
 /* Sets whether the cells hold points lost. Beside points gained, those are only skipped. */
-void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates, Grid *grid);
+void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates,
+                          QuestionGrid *grid);
 
 /* Finds the column of totals among those that are no questions. */
-void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates, Grid *grid);
+void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates,
+                      QuestionGrid *grid);
 
 /* Adds the columns that are questions, and notes the others in the report. */
-bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid);
+bool sheet_find_questions(Intake *intake, const Sheet *sheet, QuestionGrid *grid);

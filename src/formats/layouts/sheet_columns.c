@@ -174,7 +174,7 @@ static bool is_question(const Sheet *sheet, const Candidate *candidates, int col
 }
 
 static bool add_question(Intake *intake, const Sheet *sheet, const Candidate *at, int column,
-                         bool sectioned, Grid *grid) {
+                         bool sectioned, QuestionGrid *grid) {
     sectioned |= *at->label == '(' || !strncmp(at->label, "（", strlen("（")); /* a part */
     const char *label = sectioned && *at->section
                             ? arena_printf(&intake->file_storage, "%s %s", at->section, at->label)
@@ -231,7 +231,7 @@ static bool labels_repeat(const Candidate *candidates, int width, bool *repeat) 
 }
 
 /* Where many marks are out of 2 or more and none is above 1, they only say right or wrong. */
-static void find_binary_marks(Intake *intake, const Sheet *sheet, Grid *grid) {
+static void find_binary_marks(Intake *intake, const Sheet *sheet, QuestionGrid *grid) {
     int marks = 0, scores = 0;
     for (size_t i = 0; i < grid->columns.count; i++) {
         const GridColumn *column = &grid->columns.items[i];
@@ -247,7 +247,7 @@ static void find_binary_marks(Intake *intake, const Sheet *sheet, Grid *grid) {
     intake_note(intake, _("Every mark is 1 or 0, so 1 is read as full marks."));
 }
 
-bool sheet_find_questions(Intake *intake, const Sheet *sheet, Grid *grid) {
+bool sheet_find_questions(Intake *intake, const Sheet *sheet, QuestionGrid *grid) {
     Candidate *candidates = ARENA_NEW(&intake->file_storage, Candidate, sheet->width);
     if (!candidates)
         return error_memory(intake->error);

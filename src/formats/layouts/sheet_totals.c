@@ -60,7 +60,8 @@ static bool is_lost_column(const Candidate *at) {
     return at->wanted && (says_points_lost(at->label) || says_points_lost(at->section));
 }
 
-void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates, Grid *grid) {
+void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates,
+                          QuestionGrid *grid) {
     int gains = 0, losses = 0, labelled = 0;
     for (int i = 0; i < sheet->width; i++) {
         if (is_lost_column(&candidates[i])) {
@@ -81,7 +82,7 @@ void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candida
             candidates[i].wanted = false;
 }
 
-static bool is_read(const Sheet *sheet, const Grid *grid, int column) {
+static bool is_read(const Sheet *sheet, const QuestionGrid *grid, int column) {
     for (size_t i = 0; i < grid->columns.count; i++)
         if (grid->columns.items[i].column == column || grid->columns.items[i].choices == column)
             return true;
@@ -106,7 +107,7 @@ static int likeliest_total(const Sheet *sheet, const Candidate *candidates, cons
 }
 
 /* Whether most of the first rows' cells, as points gained or `lost`, come to their totals. */
-static bool totals_agree(const Intake *intake, const Grid *grid, bool lost) {
+static bool totals_agree(const Intake *intake, const QuestionGrid *grid, bool lost) {
     int agreeing = 0, differing = 0;
     for (int row = intake->header + 1; row < intake->head_count; row++) {
         double total, sum = 0, full = 0, points;
@@ -123,7 +124,8 @@ static bool totals_agree(const Intake *intake, const Grid *grid, bool lost) {
     return agreeing >= (lost ? FEWEST_LOST_ROWS : 1) + 5 * differing;
 }
 
-void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates, Grid *grid) {
+void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates,
+                      QuestionGrid *grid) {
     Checksum *checksum = &intake->checksum;
     bool *unread = ARENA_NEW(&intake->file_storage, bool, sheet->width);
     if (!unread)

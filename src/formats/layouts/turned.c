@@ -12,7 +12,7 @@ typedef struct {
     int *students; /* by column, or -1 */
     RowSum *sums;  /* likewise */
     Row totals;
-    Grid grid;
+    QuestionGrid grid;
 } Turned;
 
 static bool is_student(const Row *header, const Columns *columns, int column) {

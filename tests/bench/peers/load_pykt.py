@@ -1,6 +1,6 @@
 """Loads a file with one of pyKT's own loaders, and prints the steps that it holds.
 
-    load_pykt.py PACKAGE_FOLDER questions|concepts SEQUENCES.csv KEYID2IDX.json
+load_pykt.py PACKAGE_FOLDER questions|concepts SEQUENCES.csv KEYID2IDX.json
 """
 
 import json
