@@ -6,15 +6,19 @@
 #include "base/numeric.h"
 #include "formats/import/import.h"
 #include "trace/train.h"
+#include "base/outfile.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "text/readable.h"
+#include "bank/files/corpus.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define DEMO_BANK "simulated-labelling"
 
-enum { BANK_QUESTIONS = 200, MISLABELLED_EVERY = 16 };
+enum { BANK_QUESTIONS = 200, MISLABELLED_EVERY = 16, WIDEST_TEXT = 180 };
 
 /* For the Train pane to compare. */
 static const RunRequest RUNS[] = {
@@ -23,38 +27,21 @@ static const RunRequest RUNS[] = {
     {.name = "demo-gakt-irt", .model = "gakt-irt", .settings = "dim=16", .exact_epochs = 8},
 };
 
-static FILE *create_temporary(char *pattern, Error *error) {
-    int descriptor = mkstemps(pattern, (int)strlen(".csv"));
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!file)
-        error_format(error, ERROR_FAILED, "%s: %s", pattern, strerror(errno));
-    return file;
-}
-
-static void remove_temporary(FILE *file, const char *path) {
-    if (!file)
-        return;
-    fclose(file);
-    unlink(path);
-}
-
-/* By way of files, so that the Data pane has a real import to show. */
-static bool import_school(Workspace *workspace, const Examples *corpus, Progress *progress,
-                          Error *error) {
-    char answers_path[] = P_tmpdir "/simulated-answers-XXXXXX.csv";
-    char questions_path[] = P_tmpdir "/simulated-questions-XXXXXX.csv";
-    FILE *answers = create_temporary(answers_path, error);
-    FILE *questions = answers ? create_temporary(questions_path, error) : NULL;
-    ImportOptions options = {.files = (const char *[]){answers_path},
-                             .file_count = 1,
-                             .name = DEMO_DATASET,
-                             .questions = questions_path};
+/* By way of a file, so that the Data pane has a real import to show. */
+static bool import_term(Workspace *workspace, const Taxonomy *taxonomy, Progress *progress,
+                        Error *error) {
+    char path[PATH_MAX];
+    const char *slash = strrchr(workspace->path, '/');
+    snprintf(path, sizeof path, "%.*s" DEMO_DATASET ".csv",
+             slash ? (int)(slash + 1 - workspace->path) : 0, workspace->path);
+    ImportOptions options = {.files = (const char *[]){path}, .file_count = 1, .name = DEMO_DATASET};
     ImportReport report = {0};
-    bool ok = questions && demo_write_school(corpus, answers, questions, error) &&
+    Outfile file;
+    bool ok = outfile_open(&file, path, true, error) &&
+              outfile_close(&file, demo_write_term(taxonomy, file.stream, error), error) &&
               import_run(workspace, &options, &report, progress, error);
     import_report_free(&report);
-    remove_temporary(answers, answers_path);
-    remove_temporary(questions, questions_path);
+    unlink(path);
     return ok;
 }
 
@@ -78,6 +65,27 @@ static bool train_runs(Workspace *workspace, Progress *progress, Error *error) {
         ok = train_run(workspace, RUNS[i], &arena, progress, error);
     arena_free(&arena);
     return ok;
+}
+
+/* The corpus's short questions in the language of the interface, in a fixed random order. */
+static bool read_corpus(Examples *corpus, Progress *progress, Error *error) {
+    if (!corpus_read(corpus, progress, error))
+        return false;
+    const Term *any = corpus->taxonomy->terms;
+    Example *rows = corpus->rows.items;
+    size_t kept = 0;
+    Random random = random_seeded(1, 0);
+    for (size_t i = 0; i < corpus->rows.count; i++) {
+        Example example = rows[i];
+        if (text_is_chinese(example.text) != (term_name(any) == any->chinese) ||
+            text_width(example.text) > WIDEST_TEXT)
+            continue;
+        int place = random_below(&random, (int)kept + 1);
+        rows[kept++] = rows[place];
+        rows[place] = example;
+    }
+    corpus->rows.count = kept;
+    return true;
 }
 
 /* A careless annotator gives some questions the labels of others. */
@@ -112,10 +120,9 @@ bool demo_create(Workspace *workspace, Progress *progress, Error *error) {
     bool has_school, has_bank;
     bool ok = taxonomy && datasets_exists(workspace, DEMO_DATASET, &has_school, error) &&
               banks_exists(workspace, DEMO_BANK, &has_bank, error) &&
-              demo_read_corpus(&corpus, progress, error) &&
-              (has_school || import_school(workspace, &corpus, progress, error)) &&
+              (has_school || import_term(workspace, taxonomy, progress, error)) &&
               train_runs(workspace, progress, error) &&
-              (has_bank || add_bank(workspace, &corpus, progress, error));
+              (has_bank || (read_corpus(&corpus, progress, error) && add_bank(workspace, &corpus, progress, error)));
     examples_free(&corpus);
     taxonomy_free(taxonomy);
     return ok;

@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "store/workspace.h"
 
-#define DEMO_DATASET "simulated-school"
+#define DEMO_DATASET "simulated-term"
 
 /* Adds whatever the workspace still lacks of the demo: the dataset, trained runs, and a bank of
  * questions to review. */

@@ -275,3 +275,10 @@ const char *readable_text(Buffer *scratch, const char *text) {
     readable_add(scratch, text);
     return buffer_text(scratch);
 }
+
+bool text_is_chinese(const char *text) {
+    while (*text)
+        if (is_han((char32_t)text_next(&text)))
+            return true;
+    return false;
+}

@@ -23,3 +23,6 @@ typedef enum {
 /* As readable_add, for printing: fractions and powers, in LaTeX or as plain as 3/4 and x^2, stand
  * between marks, which are single bytes. */
 void readable_add_marked(Buffer *out, const char *text);
+
+/* Whether it has a Chinese character. */
+bool text_is_chinese(const char *text);

@@ -48,6 +48,7 @@ void dialog_open_file(App *app, const char *title, bool folders, FileChosen *cho
 typedef struct {
     const char *path;
     bool overwrite, pseudonyms;
+    Buffer *note; /* for a sentence to show once the file is saved */
 } Destination;
 
 /* Asks for a file, and writes it in a task. Give `fill` for a table, which is written as CSV,

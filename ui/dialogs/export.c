@@ -15,6 +15,7 @@ typedef struct {
     char ending[16]; /* of the suggested name, which a file that is no table must keep */
     TableFormat format;
     Destination destination;
+    Buffer note;
     max_align_t request[];
 } Writing;
 
@@ -29,6 +30,7 @@ static void free_writing(Writing *writing) {
         return;
     shared_release(writing->export.log);
     table_free(&writing->table);
+    buffer_free(&writing->note);
     free(writing);
 }
 
@@ -53,6 +55,8 @@ static void written(App *app, void *context, const Error *error) {
     char *full = error ? NULL : realpath(writing->path, NULL);
     if (!error)
         app_status(app, _("Saved %s"), full ? full : writing->path);
+    if (!error && writing->note.size)
+ dialog_message(app, _("Saved"), buffer_text(&writing->note));
     app_error(app, error);
     free(full);
     free_writing(writing);
@@ -63,7 +67,7 @@ static void start_writing(App *app, Saver *saver, bool overwrite) {
     saver->writing = NULL;
     path_from_typing(form_text(&saver->form, FIELD_PATH), writing->path);
     writing->destination =
-        (Destination){writing->path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS)};
+        (Destination){writing->path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS), &writing->note};
     dialog_close(app, saver);
     task_start(app, (TaskSpec){saver->title, write_file, written, .context = writing});
 }

@@ -1,6 +1,6 @@
 /* The heat map as a table or a workbook, and the printable reports. */
 #include "base/numeric.h"
-#include "cli/insight/view.h"
+#include "cli/insight/handouts.h"
 #include "insight/report/report.h"
 
 #include <string.h>
@@ -49,6 +49,8 @@ static bool show_mastery(View *view, Error *error) {
 }
 
 static bool write_report(View *view, Error *error) {
+    if (call_flag(view->call, "each-student"))
+        return cli_handout(view, HANDOUT_REPORTS, error);
     if (output_is_workbook(view->call))
         return write_workbook(view, error);
     FILE *out = call_output_ending(view->call, ".html .htm .xlsx", error);
@@ -64,6 +66,8 @@ static bool mastery(Call *call, Error *error) {
 static bool report(Call *call, Error *error) {
     if (!call_flag(call, "output"))
         return error_usage(error, _("report needs --output FILE.html"));
+    if (call_flag(call, "ranks") && !call_flag(call, "each-student"))
+        return error_usage(error, _("%s needs %s"), "--ranks", "--each-student");
     return view_run(call, call_text(call, "student", NULL), write_report, error);
 }
 
@@ -85,6 +89,8 @@ const Verb REPORT_VERB = {
                      OPTION_FORCE,
                      OPTION_CLASS,
                      {"student", "ID", N_("report on one student, by id or name")},
+{"each-student", NULL, N_("write a page for each student's parents, in one file")},
+{"ranks", NULL, N_("put the rank in class on those pages")},
                      OPTION_PSEUDONYMS,
                      OPTION_DATASET,
                      {0}},

@@ -36,10 +36,56 @@ static void segment(Page *page, MasteryLevel level, double start, double share) 
                 page_level_class(level), 100 * start, 100 * share);
 }
 
-void chart_mastery(Page *page, float mastery) {
+void chart_mastery(Page *page, const Mastery *cell) {
     page_markup(page, "<td><svg class='bar'><rect width='100%%' height='18' fill='#f6f7f9'/>");
-    segment(page, mastery_level(mastery), 0, mastery);
+    segment(page, cell->level, 0, cell->mastery);
+    if (!isnan(cell->low))
+        page_markup(page, "<line class='curve' x1='%.1f%%' x2='%.1f%%' y1='9' y2='9'/>",
+                    100 * cell->low, 100 * cell->high);
     page_markup(page, "</svg></td>");
+}
+
+static void percent_axes(Page *page, const Frame *frame) {
+    rule(page, frame, 0, "0%");
+    rule(page, frame, 0.5, "50%");
+    rule(page, frame, 1, "100%");
+    page_markup(page, "<path class='axis' d='M%.1f %.1fv%.1fh%.1f'/>", frame->left, frame->top,
+                frame->height, frame->width);
+}
+
+/* Under the axis: the month and day, or else the number. */
+static void label_step(Page *page, const Frame *frame, double x, double time, int number) {
+    const char *date = page_date(page, time);
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    label(page, x, frame->top + frame->height + 15, "middle", strlen(date) > 5 ? date + 5 : text);
+}
+
+static double test_x(const Frame *frame, int place, int count) {
+    return frame_x(frame, (place + 0.5) / count);
+}
+
+void chart_tests(Page *page, const TestPoint *points, int count) {
+    static const Frame FRAME = {42, 24, 550, 120, 0, 1};
+    page_markup(page, "<svg class='wide' viewBox='0 0 600 166'>");
+    label(page, 4, 12, "start", _("Share of the marks. The dashed line is the class's mean."));
+    percent_axes(page, &FRAME);
+    for (int own = 0; own <= 1; own++) {
+        page_markup(page, "<polyline class='curve%s' points='", own ? "" : " mean");
+        for (int i = 0; i < count; i++)
+            if (own ? points[i].score != NULL : points[i].class != NULL)
+                page_markup(page, "%.1f,%.1f ", test_x(&FRAME, i, count),
+                            frame_y(&FRAME, own ? score_share(points[i].score) : points[i].class->share));
+        page_markup(page, "'/>");
+    }
+    for (int i = 0; i < count; i++) {
+        if (points[i].score)
+            page_markup(page, "<circle class='right' cx='%.1f' cy='%.1f' r='3.2'/>",
+                        test_x(&FRAME, i, count), frame_y(&FRAME, score_share(points[i].score)));
+        label_step(page, &FRAME, test_x(&FRAME, i, count),
+                   page->insight->log->assessments[points[i].test].time, i + 1);
+    }
+    page_markup(page, "</svg>");
 }
 
 void chart_levels(Page *page, const ConceptSummary *concept) {
@@ -59,9 +105,9 @@ void chart_levels(Page *page, const ConceptSummary *concept) {
 }
 
 static void mark(Page *page, const TimelinePoint *point, double x, double y) {
-    if (point->right)
+    if (point->points > 0)
         page_markup(page, "<circle class='%s' cx='%.1f' cy='%.1f' r='3.2'/>",
-                    point->right == point->answers ? "right" : "partly", x, y);
+                    point->points >= point->possible ? "right" : "partly", x, y);
     else
         page_markup(page, "<path class='wrong' d='M%.1f %.1fl6 6m0-6l-6 6'/>", x - 3, y - 3);
 }
@@ -73,15 +119,22 @@ static double step_x(const Frame *frame, const Timeline *timeline, int step) {
 void chart_timeline(Page *page, const Timeline *timeline, float now) {
     static const Frame FRAME = {38, 8, 214, 96, 0, 1};
     int stride = timeline->count / MOST_STEPS + 1;
-    page_markup(page, "<svg viewBox='0 0 260 112'>");
-    rule(page, &FRAME, 0, "0%");
-    rule(page, &FRAME, 0.5, "50%");
-    rule(page, &FRAME, 1, "100%");
+    int last = timeline->count - 1;
+    page_markup(page, "<svg viewBox='0 0 260 124'>");
+    percent_axes(page, &FRAME);
+    for (int i = 0; i <= last; i += MAX(last, 1))
+        label_step(page, &FRAME, step_x(&FRAME, timeline, i), timeline->points[i].time, i + 1);
+    page_markup(page, "<polygon class='band' points='");
+    for (int i = -last; !isnan(timeline->points[0].low) && i <= last + 1; i += stride) {
+        const TimelinePoint *point = &timeline->points[i > 0 ? i - 1 : -i];
+        page_markup(page, "%.1f,%.1f ", step_x(&FRAME, timeline, (int)(point - timeline->points)),
+                    frame_y(&FRAME, i > 0 ? point->high : point->low));
+    }
+    page_markup(page, "'/>");
     page_markup(page, "<polyline class='curve' points='");
     for (int i = (timeline->count - 1) % stride; i < timeline->count; i += stride)
         page_markup(page, "%.1f,%.1f ", step_x(&FRAME, timeline, i),
                     frame_y(&FRAME, timeline->points[i].mastery));
-    int last = timeline->count - 1;
     page_markup(page, "'/><path class='curve' stroke-dasharray='2' d='M%.1f %.1fL%.1f %.1f'/>",
                 step_x(&FRAME, timeline, last), frame_y(&FRAME, timeline->points[last].mastery),
                 frame_x(&FRAME, 1), frame_y(&FRAME, now));

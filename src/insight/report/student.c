@@ -18,7 +18,7 @@ static void write_figures(Page *page, int student, const StudentMastery *mastery
         right += history.correct[i];
     for (int i = 0; i < mastery->seen; i++) {
         sum += mastery->concepts[i].now.mastery;
-        secure += mastery->concepts[i].now.mastery >= MASTERY_SECURE;
+        secure += mastery->concepts[i].now.level == LEVEL_SECURE;
     }
     page_markup(page, "<div class=figures>");
     page_figure(page, _("answers"), "%.0f", (int)history.count);
@@ -29,9 +29,7 @@ static void write_figures(Page *page, int student, const StudentMastery *mastery
 }
 
 static void write_mastery(Page *page, const StudentMastery *mastery) {
-    static const Heading HEADINGS[] = {{N_("Concept"), false}, {N_("Mastery"), true},
-                                       {NULL, false},          {N_("Recent change"), true},
-                                       {N_("Answers"), true},  {N_("Right"), true}};
+    static const Heading HEADINGS[] = {{N_("Concept"), false}, {N_("Mastery"), true}, {N_("Range"), true}, {N_("Marks"), true}, {NULL, false}, {NULL, false}, {N_("Recent change"), true}};
     page_element(page, "h2", "%s", _("Concepts, the weakest first"));
     page_legend(page);
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
@@ -39,11 +37,10 @@ static void write_mastery(Page *page, const StudentMastery *mastery) {
         const Mastery *cell = &mastery->concepts[i].now;
         page_markup(page, "\n<tr>");
         page_element(page, "td", "%s", concept_name(page, cell->concept));
-        page_number(page, "%.0f%%", 100 * cell->mastery);
-        chart_mastery(page, cell->mastery);
+        page_mastery(page, cell);
+        chart_mastery(page, cell);
+        page_element(page, "td", "%s", _(mastery_level_name(cell->level)));
         page_number(page, "%+.0f", roundf(100 * cell->change) + 0.0); /* never "-0" */
-        page_number(page, "%.0f", cell->answers);
-        page_number(page, "%.0f", cell->right);
     }
     page_table_end(page);
     if (mastery->seen == mastery->count)
@@ -76,6 +73,9 @@ static void write_advice(Page *page, const Advice *advice) {
 }
 
 static bool write_timelines(Page *page, int student, const StudentMastery *mastery, Error *error) {
+    Timeline *timelines;
+    if (!mastery_timelines(page->insight, student, &page->arena, &timelines, error))
+        return false;
     page_element(page, "h2", "%s", _("Mastery over time"));
     page_element(page, "p class=note", "%s",
                  _("Each mark is an answer or a test: ● right, ○ partly right, × wrong. The dotted "
@@ -83,12 +83,9 @@ static bool write_timelines(Page *page, int student, const StudentMastery *maste
     page_markup(page, "<div class=panels>");
     for (int i = 0; i < MIN(mastery->seen, MOST_TIMELINES); i++) {
         int concept = mastery->concepts[i].now.concept;
-        Timeline timeline;
-        if (!mastery_timeline(page->insight, student, concept, &page->arena, &timeline, error))
-            return false;
         page_markup(page, "\n<figure>");
         page_element(page, "h3", "%s", concept_name(page, concept));
-        chart_timeline(page, &timeline, mastery->concepts[i].now.mastery);
+        chart_timeline(page, &timelines[concept], mastery->concepts[i].now.mastery);
         page_markup(page, "</figure>");
     }
     page_markup(page, "</div>");
