@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Knowledge points of grade 5, in teaching order. */
-static const char *const POINTS[] = {"decimal_multiplication", "decimal_division", "coordinate_plane_points", "XXX"};
+static const char *const POINTS[] = {"decimal_multiplication", "decimal_division", "triangle_parallelogram_trapezoid_area", "greatest_common_factor", "equivalent_fractions", "fraction_add_subtract", "cuboid_volume", "volume_capacity_units"};
 
 enum { CONCEPTS = COUNT_OF(POINTS), CLASSES = 4, CLASS_SIZE = 30, STUDENTS = CLASSES * CLASS_SIZE };
 enum { TESTS = 12, TEST_LENGTH = 10, QUESTIONS = TESTS * TEST_LENGTH };
