@@ -1,0 +1,67 @@
+"""The live model's time for a request, and its rate for a stream, by the size of the dataset."""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import threading
+import time
+
+from harness import Bench
+
+PARTS = ["20000"]
+ON_REQUEST = ["2000000", "20000000"]
+
+
+def disk_wait(bench):
+    with (bench.scratch / "probe").open("wb", 0) as file:
+        times = []
+        for _ in range(200):
+            start = time.perf_counter()
+            file.write(bytes(4096))
+            os.fdatasync(file.fileno())
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def measure(bench, responses):
+    bench.open_trained(bench.simulated(responses))
+    rng = random.Random(1)
+
+    def request(op):
+        who = {"student": f"s{rng.randrange(200) + 1}", "question": f"q{rng.randrange(50000) + 1}"}
+        mark = {"correct": rng.randrange(2)} if op == "answer" else {}
+        return (json.dumps({"op": op, **who, **mark}) + "\n").encode()
+
+    command = [bench.program, "serve", "log", "--run", "first", "--db", bench.db]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=bench.env, **pipes) as server:
+
+        def send(lines):
+            server.stdin.write(lines)
+            server.stdin.flush()
+
+        def ask(op):
+            line, start = request(op), time.perf_counter()
+            send(line)
+            assert b"error" not in server.stdout.readline()
+            return time.perf_counter() - start
+
+        bench.report(f"{responses}: start", seconds=ask("chance"))
+        times = {op: [] for op in ("chance", "answer", "mastery", "next")}
+        for _ in range(1000):
+            for op, taken in times.items():
+                taken.append(ask(op))
+        medians = {op: 1000 * statistics.median(taken) for op, taken in times.items()}
+        bench.report(f"{responses}: median ms", **medians, one_disk_sync=1000 * disk_wait(bench))
+        stream = [request(op) for _ in range(20000) for op in ("chance", "answer")]
+        start = time.perf_counter()
+        threading.Thread(target=send, args=[b"".join(stream)]).start()
+        assert not any(b"error" in server.stdout.readline() for _ in stream)
+        bench.report(f"{responses}: stream", a_second=len(stream) / (time.perf_counter() - start))
+
+
+def main(bench: Bench) -> None:
+    for part in bench.parts:
+        measure(bench, int(part))
