@@ -42,6 +42,7 @@ typedef struct {
     const char *test;  /* an assessment, for the Class pane */
     const char *text;  /* a question's wording, for the Tag pane */
     const char *model; /* for the Train pane to offer */
+    const char *view;  /* of the Class pane, by its English name */
 } Target;
 
 /* Shows a pane. With a target, its dataset and run first become the current ones. Esc, if the

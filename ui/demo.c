@@ -4,21 +4,35 @@
 
 static const struct {
     PaneId pane;
-    const char *text;
+    const char *view, *text;
 } STOPS[] = {
-    {PANE_CLASS, N_("This school is simulated, and kept apart from your own data. Each number is "
-                    "a student's chance, out of 100, of answering a concept's typical questions.")},
-    {PANE_STUDENT, N_("One student: what they know, how that changed, why the model predicts what "
-                      "it does, and what to practise next.")},
-    {PANE_CONCEPTS, N_("Concepts and questions that belong together lie close on the map.")},
-    {PANE_TAG,
-     N_("Paste a maths question like this one to learn its kind, and who could solve it.")},
-    {PANE_REVIEW, N_("The labels most likely to be wrong come first. One key accepts or corrects "
-                     "each.")},
-    {PANE_TRAIN, N_("Researchers train models here, watch their curves and compare them.")},
-    {PANE_DATA, N_("Your own files come in here, once you have left the demo. In any pane, ? "
-                   "explains the keys and : lists every action.")},
+    {PANE_CLASS, "Results",
+     N_("This school is simulated, and kept apart from your own data. A teacher's week starts "
+        "here: how the latest test went, class by class.")},
+    {PANE_CLASS, "Lesson",
+     N_("To go over the test, start with the questions that lost the most marks, and see who chose "
+        "which option.")},
+    {PANE_CLASS, "Alerts",
+     N_("These few need you first. Enter opens one, with the marks behind it.")},
+    {PANE_CLASS, "Over time",
+     N_("Each concept over the term, by class, shows whether teaching it again has worked.")},
+    {PANE_STUDENT, NULL,
+     N_("One student's tests, wrong questions and mastery. Here and in the Class pane, p prints "
+        "reports, practice sheets and next week's quiz.")},
+    {PANE_DATA, NULL,
+     N_("The next test's marks come in here: import a sheet, or press n and type them.")},
+    {PANE_TAG, NULL,
+     N_("Paste a question or a whole paper, to learn its topics and who could solve it.")},
+    {PANE_REVIEW, NULL,
+     N_("Annotators check labels here. Those most likely to be wrong come first.")},
+    {PANE_TRAIN, NULL,
+     N_("Researchers train and compare models here. In any pane, ? explains the keys and : lists "
+        "every action.")},
 };
+
+static void open_stop(App *app, int stop) {
+    app_open(app, STOPS[stop].pane, STOPS[stop].view ? &(Target){.view = STOPS[stop].view} : NULL);
+}
 
 static const char SAMPLE_QUESTION[] =
     N_("Two trains leave towns 360 km apart and travel towards each other, one at 70 km/h and the "
@@ -54,13 +68,13 @@ static bool tour_key(App *app, void *self, const Key *key) {
     tour->stop = forward ? tour->stop + 1 : MAX(0, tour->stop - 1);
     if (tour->stop == COUNT_OF(STOPS))
         dialog_close(app, self);
-    app_open(app, STOPS[tour->stop % COUNT_OF(STOPS)].pane, NULL);
+    open_stop(app, tour->stop % COUNT_OF(STOPS));
     return true;
 }
 
 void demo_tour(App *app, void *unused UNUSED) {
     static const DialogType TOUR = {sizeof(Tour), draw_tour, tour_key, NULL};
-    app_open(app, STOPS[0].pane, NULL);
+    open_stop(app, 0);
     dialog_open(app, &TOUR);
 }
 

@@ -1,16 +1,16 @@
 #include "app/demo.h"
 
 #include "app/demo_school.h"
+#include "bank/files/corpus.h"
 #include "bank/review/rank.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
-#include "formats/import/import.h"
-#include "trace/train.h"
 #include "base/outfile.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "formats/import/import.h"
 #include "text/readable.h"
-#include "bank/files/corpus.h"
+#include "trace/train.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,8 @@ static bool import_term(Workspace *workspace, const Taxonomy *taxonomy, Progress
     const char *slash = strrchr(workspace->path, '/');
     snprintf(path, sizeof path, "%.*s" DEMO_DATASET ".csv",
              slash ? (int)(slash + 1 - workspace->path) : 0, workspace->path);
-    ImportOptions options = {.files = (const char *[]){path}, .file_count = 1, .name = DEMO_DATASET};
+    ImportOptions options = {
+        .files = (const char *[]){path}, .file_count = 1, .name = DEMO_DATASET};
     ImportReport report = {0};
     Outfile file;
     bool ok = outfile_open(&file, path, true, error) &&
@@ -122,7 +123,8 @@ bool demo_create(Workspace *workspace, Progress *progress, Error *error) {
               banks_exists(workspace, DEMO_BANK, &has_bank, error) &&
               (has_school || import_term(workspace, taxonomy, progress, error)) &&
               train_runs(workspace, progress, error) &&
-              (has_bank || (read_corpus(&corpus, progress, error) && add_bank(workspace, &corpus, progress, error)));
+              (has_bank || (read_corpus(&corpus, progress, error) &&
+                            add_bank(workspace, &corpus, progress, error)));
     examples_free(&corpus);
     taxonomy_free(taxonomy);
     return ok;

@@ -7,7 +7,10 @@
 #include <string.h>
 
 /* Knowledge points of grade 5, in teaching order. */
-static const char *const POINTS[] = {"decimal_multiplication", "decimal_division", "triangle_parallelogram_trapezoid_area", "greatest_common_factor", "equivalent_fractions", "fraction_add_subtract", "cuboid_volume", "volume_capacity_units"};
+static const char *const POINTS[] = {
+    "decimal_multiplication", "decimal_division",     "triangle_parallelogram_trapezoid_area",
+    "greatest_common_factor", "equivalent_fractions", "fraction_add_subtract",
+    "cuboid_volume",          "volume_capacity_units"};
 
 enum { CONCEPTS = COUNT_OF(POINTS), CLASSES = 4, CLASS_SIZE = 30, STUDENTS = CLASSES * CLASS_SIZE };
 enum { TESTS = 12, TEST_LENGTH = 10, QUESTIONS = TESTS * TEST_LENGTH };
@@ -47,7 +50,7 @@ static bool take_wording(void *context, const ShippedQuestion *shipped, Error *e
     DemoTerm *demo = context;
     bool choice = !strcmp(shipped->form, "choice"), wanted = false;
     for (int k = 0; k < CONCEPTS; k++)
- wanted |= !strcmp(POINTS[k], shipped->term);
+        wanted |= !strcmp(POINTS[k], shipped->term);
     if (!wanted || shipped->chinese != demo->chinese || (choice && !strstr(shipped->text, "D.")))
         return true;
     for (int q = 0; q < QUESTIONS; q++)
@@ -102,7 +105,10 @@ bool demo_write_term(const Taxonomy *taxonomy, FILE *out, Error *error) {
     ok = ok && shipped_questions_visit(take_wording, &demo, error);
     if (ok) {
         table_output(&table, out, TABLE_CSV);
-        term_list_marks(&demo.term, &(TermNames){demo.concepts, demo.tests, demo.classes, demo.students, demo.texts}, &table);
+        term_list_marks(
+            &demo.term,
+            &(TermNames){demo.concepts, demo.tests, demo.classes, demo.students, demo.texts},
+            &table);
     }
     ok = ok && table_finish(&table, error);
     table_free(&table);

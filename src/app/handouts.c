@@ -111,7 +111,8 @@ static bool write_mark_sheet(HandoutJob *job, TableFormat format, Error *error) 
         for (int i = 0; i < job->quiz.count; i++)
             add_head_cell(job, row, i, &table);
     }
-    for (const int *s = job->handout.students; s < job->handout.students + job->handout.count; s++) {
+    for (const int *s = job->handout.students; s < job->handout.students + job->handout.count;
+         s++) {
         table_text(&table, log->students.text[*s]);
         table_text(&table, log->student_name[*s]);
         table_text(&table, log->student_group[*s]);
@@ -178,11 +179,12 @@ bool handouts_make(Workspace *workspace, Insight *insight, const HandoutRequest 
     HandoutJob job = {workspace, request, insight->log, .note = note};
     ClassMastery mastery;
     int *students = &(int){request->student}, count = 1;
-    bool ok = outfile_check_ending(path, ".html .htm", error) &&
-              (request->student >= 0 ||
-               class_members(job.log, request->class_name, &job.arena, &students, &count, error)) &&
-              mastery_of_students(insight, students, count, &job.arena, &mastery, progress, error) &&
-              outfile_open(&job.paper, path, overwrite, error);
+    bool ok =
+        outfile_check_ending(path, ".html .htm", error) &&
+        (request->student >= 0 ||
+         class_members(job.log, request->class_name, &job.arena, &students, &count, error)) &&
+        mastery_of_students(insight, students, count, &job.arena, &mastery, progress, error) &&
+        outfile_open(&job.paper, path, overwrite, error);
     if (ok) {
         job.handout = (Handout){insight, &mastery, students, count, job.paper.stream, progress};
         ok = write_pages(&job, error) && buffer_ok(note, error);

@@ -104,7 +104,8 @@ static bool make_view(LiveDataset *live) {
     for (int q = 0; ok && q < log->questions.count; q++) {
         for (int i = log->concept_first[q]; ok && i < log->concept_first[q + 1]; i++)
             ok = ARRAY_PUSH(live->concept, log->concept[i]);
-        ok = ok && append_question(live, log->assessment[q], log->full_marks ? log->full_marks[q] : 0);
+        ok = ok &&
+             append_question(live, log->assessment[q], log->full_marks ? log->full_marks[q] : 0);
     }
     return ok;
 }
@@ -263,7 +264,8 @@ static bool view_student(LiveDataset *live, ServedStudent *student) {
     Log *view = &live->view;
     bool ok = true;
     live->moves.count = 0;
-    for (const ClassMove *move = live->log.moves; move < live->log.moves + live->log.move_count; move++)
+    for (const ClassMove *move = live->log.moves; move < live->log.moves + live->log.move_count;
+         move++)
         if (move->student == student->number)
             ok = ok && ARRAY_PUSH(live->moves, (ClassMove){0, move->time, move->before});
     view->moves = live->moves.items;
@@ -419,9 +421,9 @@ static bool store_pending(LiveDataset *live, Error *error) {
 }
 
 bool live_dataset_commit(LiveDataset *live, Error *error) {
-    bool ok = !live->pending.count ||
-              (workspace_begin(live->workspace, error) &&
-               workspace_end(live->workspace, store_pending(live, error), error));
+    bool ok =
+        !live->pending.count || (workspace_begin(live->workspace, error) &&
+                                 workspace_end(live->workspace, store_pending(live, error), error));
     live->revision = ok ? live->revision : 0;
     live->pending.count = 0;
     return ok;

@@ -4,11 +4,11 @@
 #include "bank/links.h"
 #include "bank/questions.h"
 #include "base/i18n.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "text/readable.h"
 #include "measure/logistic.h"
 #include "store/labels.h"
-#include "base/system.h"
+#include "text/readable.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -22,7 +22,7 @@ static float difficulty_written(const char *text) {
     static const struct {
         const char *word;
         float level;
-    } WORDS[] = {{"较易", 2}, {"较难", 4}, {"易", 1},   {"简单", 1}, {"基础", 1},
+    } WORDS[] = {{"较易", 2}, {"较难", 4}, {"易", 1},   {"简单", 1},     {"基础", 1},
                  {"难", 5},   {"easy", 1}, {"hard", 5}, {"difficult", 5}};
     double number = 3;
     if (text && text_to_number(text, &number) && number < 1)
@@ -122,7 +122,8 @@ static bool add_banks(Workspace *workspace, QuestionMatcher *matcher, Arena *are
     int count;
     bool ok = banks_list(workspace, arena, &banks, &count, error);
     for (int i = 0; ok && i < count; i++)
-        ok = *banks[i].dataset || add_bank(workspace, banks[i].name, true, matcher, progress, error);
+        ok =
+            *banks[i].dataset || add_bank(workspace, banks[i].name, true, matcher, progress, error);
     return ok;
 }
 
@@ -132,7 +133,8 @@ static bool add_shipped(void *context, const ShippedQuestion *shipped, Error *er
     const Taxonomy *taxonomy = matcher->taxonomy;
     TermList terms = taxonomy_resolve_as(
         taxonomy, shipped->is_category ? TERM_CATEGORY : TERM_TOPIC, shipped->term);
-    if (!terms.count || (XXH3_64bits(shipped->text, strlen(shipped->text)) % 3 == 0) != matcher->for_quiz)
+    if (!terms.count ||
+        (XXH3_64bits(shipped->text, strlen(shipped->text)) % 3 == 0) != matcher->for_quiz)
         return true;
     int concepts[MOST_LINKED], count = 0;
     for (size_t i = 0; i < matcher->concepts_of[terms.terms[0]].count && count < MOST_LINKED; i++) {

@@ -98,9 +98,9 @@ static bool read_mark(ServeRequest *request, Error *error) {
         response->maximum = log->full_marks[question];
     if (!isnan(response->points) && !(response->maximum > 0))
         return error_set(error, _("the request needs \"%s\""), "maximum");
-    if (!isnan(response->points) && !points_judge(response->points, response->maximum,
-                                                  live_dataset_pass(request->live),
-                                                  &response->correct, error))
+    if (!isnan(response->points) &&
+        !points_judge(response->points, response->maximum, live_dataset_pass(request->live),
+                      &response->correct, error))
         return false;
     Mark mark = NO_MARK;
     if (correct && !(mark_parse(correct, &mark) && mark.kind != MARK_NONE &&
@@ -180,7 +180,8 @@ static bool serve_next(ServeRequest *request, Error *error) {
                            error))
         return false;
     if (question < 0)
-        return error_set(error, _("no question of this dataset has a concept, so none can be chosen"));
+        return error_set(error,
+                         _("no question of this dataset has a concept, so none can be chosen"));
     request->answer.question = log->questions.text[question];
     if (!live_dataset_chance(request->live, &request->answer, &p, error))
         return false;
@@ -192,10 +193,10 @@ static bool serve_next(ServeRequest *request, Error *error) {
 
 /* A misspelt key must not be lost without a word. */
 static void list_ignored(const ServeRequest *request) {
-    static const char *const KEYS[] = {"op",       "student",  "question", "correct", "time",
-                                       "concepts", "name",     "class",    "points",  "maximum",
-                                       "choice",   "key",      "duration", "hints",   "attempts",
-                                       "assessment"};
+    static const char *const KEYS[] = {"op",       "student",  "question", "correct",
+                                       "time",     "concepts", "name",     "class",
+                                       "points",   "maximum",  "choice",   "key",
+                                       "duration", "hints",    "attempts", "assessment"};
     int count = 0;
     for (const cJSON *item = request->object->child; item; item = item->next) {
         int known = 0;

@@ -24,9 +24,9 @@ static bool read_syllabus_row(void *context, char **cells, int count, Error *err
     if (count < COLUMNS || !strcmp(cells[CHECK], "-") || !strcmp(cells[FORM], "true_false") ||
         !strcmp(cells[FORM], "proof"))
         return true;
-    ShippedQuestion question = {cells[POINT], false,         !strcmp(cells[LANGUAGE], "zh"),
-                                cells[FORM],  cells[TEXT],   cells[ANSWER],
-                                count_operations(cells[CHECK])};
+    ShippedQuestion question = {
+        cells[POINT], false,         !strcmp(cells[LANGUAGE], "zh"), cells[FORM],
+        cells[TEXT],  cells[ANSWER], count_operations(cells[CHECK])};
     return reader->visit(reader->context, &question, error);
 }
 
@@ -38,9 +38,9 @@ static bool read_word_problem(void *context, char **cells, int count, Error *err
     if (!equals || strchr(cells[EQUATION], ';') || strchr(cells[CATEGORIES], ',') ||
         strpbrk(equals, "[(") || strstr(cells[TEXT], "A."))
         return true;
-    ShippedQuestion question = {cells[CATEGORIES], true,       text_is_chinese(cells[TEXT]),
-                                "word_problem",    cells[TEXT], equals + 1,
-                                count_operations(cells[EQUATION])};
+    ShippedQuestion question = {
+        cells[CATEGORIES], true,       text_is_chinese(cells[TEXT]),     "word_problem",
+        cells[TEXT],       equals + 1, count_operations(cells[EQUATION])};
     return reader->visit(reader->context, &question, error);
 }
 
@@ -51,5 +51,7 @@ bool shipped_questions_visit(ShippedVisitor *visit, void *context, Error *error)
 }
 
 float shipped_question_marks(const ShippedQuestion *question) {
-    return !strcmp(question->form, "word_problem") ? 5 : !strcmp(question->form, "calculation") ? 3 : 2;
+    return !strcmp(question->form, "word_problem")  ? 5
+           : !strcmp(question->form, "calculation") ? 3
+                                                    : 2;
 }

@@ -30,9 +30,11 @@ static void print_options(FILE *out, const Option *options) {
 static void print_first_verbs(FILE *out) {
     static const char *const ROLES[][2] = {
         {N_("A teacher starts with"), "demo, import, class tests, class alerts, report"},
-        {N_("An annotator starts with"), "tag, bank import, review queue, review accept, bank export"},
+        {N_("An annotator starts with"),
+         "tag, bank import, review queue, review accept, bank export"},
         {N_("A researcher starts with"), "import, train, crossval, tune, compare"}};
-    fprintf(out, "\n%s\n", _("Without a verb, ktlab opens the workbench, where ? explains the keys."));
+    fprintf(out, "\n%s\n",
+            _("Without a verb, ktlab opens the workbench, where ? explains the keys."));
     for (int i = 0; i < COUNT_OF(ROLES); i++)
         fprintf(out, "%s: %s\n", _(ROLES[i][0]), ROLES[i][1]);
 }

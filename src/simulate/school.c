@@ -55,7 +55,9 @@ static float normal(Random *random, double mean, double spread) {
 
 static SchoolQuestion invent_question(const SchoolPlan *plan, int number, Random *random) {
     SchoolQuestion question = {.concepts = {number % plan->concepts, -1}};
-    if (question.concepts[0] >= STRANDS && random_uniform(random) < 0.15)
+    if (plan->question_concepts)
+        memcpy(question.concepts, plan->question_concepts[number], sizeof question.concepts);
+    else if (question.concepts[0] >= STRANDS && random_uniform(random) < 0.15)
         question.concepts[1] = question.concepts[0] - STRANDS; /* the one that it builds on */
     question.difficulty = normal(random, 0, 0.7);
     question.discrimination = expf(normal(random, 0, 0.25));

@@ -16,6 +16,9 @@ typedef struct {
     int students, answers; /* answers for each student */
     int questions, concepts;
     int seed;
+    /* NULL, or two concepts for each question, the second -1 for none. Every concept must be the
+     * first of some question. */
+    const int (*question_concepts)[2];
 } SchoolPlan;
 
 typedef struct {

@@ -56,7 +56,7 @@ static void written(App *app, void *context, const Error *error) {
     if (!error)
         app_status(app, _("Saved %s"), full ? full : writing->path);
     if (!error && writing->note.size)
- dialog_message(app, _("Saved"), buffer_text(&writing->note));
+        dialog_message(app, _("Saved"), buffer_text(&writing->note));
     app_error(app, error);
     free(full);
     free_writing(writing);
@@ -66,8 +66,8 @@ static void start_writing(App *app, Saver *saver, bool overwrite) {
     Writing *writing = saver->writing;
     saver->writing = NULL;
     path_from_typing(form_text(&saver->form, FIELD_PATH), writing->path);
-    writing->destination =
-        (Destination){writing->path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS), &writing->note};
+    writing->destination = (Destination){
+        writing->path, overwrite, form_choice(&saver->form, FIELD_PSEUDONYMS), &writing->note};
     dialog_close(app, saver);
     task_start(app, (TaskSpec){saver->title, write_file, written, .context = writing});
 }

@@ -3,10 +3,10 @@
 #include "app/handouts.h"
 #include "app/views.h"
 #include "base/text.h"
-#include "store/labels.h"
-#include "ui/panes/outputs.h"
 #include "formats/cells/dates.h"
 #include "formats/cells/values.h"
+#include "store/labels.h"
+#include "ui/panes/outputs.h"
 
 enum { LONGEST_NAME = 512, LONGEST_LIST = 4096, FULL_REPORT = HANDOUT_QUIZ + 1 };
 
@@ -163,12 +163,15 @@ static const char *const TITLES[] = {N_("Reports for parents"), N_("Books of wro
 
 static void kind_picked(App *app, void *context UNUSED, int index, const char *item UNUSED) {
     const Log *log = shared_log(app);
-    int student = log && order.request.student >= 0 ? names_find(&log->students, order.student) : -1;
+    int student =
+        log && order.request.student >= 0 ? names_find(&log->students, order.student) : -1;
     if (!log || (order.request.student >= 0 && student < 0))
         return;
     if (index == FULL_REPORT) {
-        output_offer(app, (OutputRequest){.kind = student < 0 ? OUTPUT_CLASS_REPORT : OUTPUT_STUDENT_REPORT,
-                                          .class_name = order.kept_class, .student = student});
+        output_offer(
+            app, (OutputRequest){.kind = student < 0 ? OUTPUT_CLASS_REPORT : OUTPUT_STUDENT_REPORT,
+                                 .class_name = order.kept_class,
+                                 .student = student});
         return;
     }
     order.request.kind = index;
@@ -194,7 +197,8 @@ void handouts_offer(App *app, const char *class_name, int student, int test) {
     const char *items[COUNT_OF(TITLES)];
     for (int i = 0; i < COUNT_OF(TITLES); i++)
         items[i] = _(TITLES[i]);
-    order = (HandoutOrder){.request.student = student, .whole_dataset = !class_name, .kept_class = class_name};
+    order = (HandoutOrder){
+        .request.student = student, .whole_dataset = !class_name, .kept_class = class_name};
     KEEP(class_name, class_name ? class_name : "");
     KEEP(student, student < 0 ? "" : log->students.text[student]);
     KEEP(test, test < 0 ? "" : log->assessments[test].name);

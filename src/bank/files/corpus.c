@@ -45,7 +45,8 @@ static int is_table(const struct dirent *entry) {
     return !fnmatch("*.tsv", entry->d_name, 0);
 }
 
-bool corpus_visit(const char *name, CorpusVisitor *visit, void *context, Progress *progress, Error *error) {
+bool corpus_visit(const char *name, CorpusVisitor *visit, void *context, Progress *progress,
+                  Error *error) {
     char folder[PATH_MAX];
     struct dirent **files = NULL;
     int count = scandir(paths_data_file(name, folder), &files, is_table, alphasort);
@@ -54,8 +55,7 @@ bool corpus_visit(const char *name, CorpusVisitor *visit, void *context, Progres
     for (int i = 0; i < count; i++) {
         char path[2 * PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", folder, files[i]->d_name);
-        ok = ok && read_file(path, visit, context, error) &&
-             progress_update(progress, i, error);
+        ok = ok && read_file(path, visit, context, error) && progress_update(progress, i, error);
         free(files[i]);
     }
     free(files);
@@ -66,7 +66,8 @@ static bool add_example(void *examples, char **cells, int count, Error *error) {
     enum { VERDICT, CATEGORIES, EQUATION, TEXT };
     if (count <= TEXT)
         return true;
-    const char *labels[TERM_KINDS] = {[TERM_VERDICT] = cells[VERDICT], [TERM_CATEGORY] = cells[CATEGORIES]};
+    const char *labels[TERM_KINDS] = {
+        [TERM_VERDICT] = cells[VERDICT], [TERM_CATEGORY] = cells[CATEGORIES]};
     return examples_add_named(examples, NULL, cells[TEXT], labels, error);
 }
 

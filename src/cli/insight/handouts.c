@@ -19,13 +19,15 @@ bool cli_handout(View *view, HandoutKind kind, Error *error) {
     const char *difficulty = call_text(call, "difficulty", QUIZ_DIFFICULTY_NAMES[QUIZ_USUAL]);
     while (strcmp(difficulty, QUIZ_DIFFICULTY_NAMES[request.difficulty]) != 0)
         if (++request.difficulty == QUIZ_DIFFICULTIES)
-            return error_usage(error, _("--difficulty takes easy, usual or hard, not '%s'"), difficulty);
+            return error_usage(error, _("--difficulty takes easy, usual or hard, not '%s'"),
+                               difficulty);
     if (call_flag(call, "read-only"))
         return error_usage(error, _("--read-only writes no files; leave out --output"));
     Buffer note = {0};
-    bool ok = call_integer(call, "length", 1, MOST_CHOSEN, &request.length, error) &&
-              handouts_make(call->workspace, &view->insight, &request, call_text(call, "output", ""),
-                            call_flag(call, "force"), &note, cli_progress(), error);
+    bool ok =
+        call_integer(call, "length", 1, MOST_CHOSEN, &request.length, error) &&
+        handouts_make(call->workspace, &view->insight, &request, call_text(call, "output", ""),
+                      call_flag(call, "force"), &note, cli_progress(), error);
     if (ok && note.size)
         cli_note("%s", buffer_text(&note));
     buffer_free(&note);
@@ -34,7 +36,11 @@ bool cli_handout(View *view, HandoutKind kind, Error *error) {
 
 static bool write_named(View *view, Error *error) {
     const Verb *verb = view->call->verb;
-    return cli_handout(view, verb == &HANDOUT_QUIZ_VERB ? HANDOUT_QUIZ : verb == &HANDOUT_PRACTICE_VERB ? HANDOUT_PRACTICE : HANDOUT_MISTAKES, error);
+    return cli_handout(view,
+                       verb == &HANDOUT_QUIZ_VERB       ? HANDOUT_QUIZ
+                       : verb == &HANDOUT_PRACTICE_VERB ? HANDOUT_PRACTICE
+                                                        : HANDOUT_MISTAKES,
+                       error);
 }
 
 static bool run(Call *call, Error *error) {
@@ -63,7 +69,11 @@ const Verb HANDOUT_PRACTICE_VERB = {
     "DATASET",
     N_("write each student's practice sheet, and the answer keys"),
     "handout practice grade5 --class 5A --output practice.html",
-    (const Option[]){OPTIONS_HANDOUT, OPTION_STUDENT, OPTION_BANK, {"length", "N", N_("questions on a sheet (6)")}, {0}},
+    (const Option[]){OPTIONS_HANDOUT,
+                     OPTION_STUDENT,
+                     OPTION_BANK,
+                     {"length", "N", N_("questions on a sheet (6)")},
+                     {0}},
     run,
 };
 
@@ -72,13 +82,15 @@ const Verb HANDOUT_QUIZ_VERB = {
     "DATASET",
     N_("write the next quiz, its key and a blank mark sheet"),
     "handout quiz grade5 --length 12 --output quiz.html",
-    (const Option[]){OPTIONS_HANDOUT, OPTION_BANK,
-                     {"concepts", "NAMES", N_("separated by semicolons (default: the least certain)")},
-                     {"length", "N", N_("how many questions (10)")},
-                     {"difficulty", "WHAT", N_("easy, usual or hard, for this class (usual)")},
-                     {"title", "TEXT", N_("the quiz's name")},
-                     {"date", "DATE", N_("when it will be sat (a week from today)")},
-                     {"sheet", "FILE", N_("the mark sheet, .xlsx or .csv (beside the paper)")},
-                     {0}},
+    (const Option[]){
+        OPTIONS_HANDOUT,
+        OPTION_BANK,
+        {"concepts", "NAMES", N_("separated by semicolons (default: the least certain)")},
+        {"length", "N", N_("how many questions (10)")},
+        {"difficulty", "WHAT", N_("easy, usual or hard, for this class (usual)")},
+        {"title", "TEXT", N_("the quiz's name")},
+        {"date", "DATE", N_("when it will be sat (a week from today)")},
+        {"sheet", "FILE", N_("the mark sheet, .xlsx or .csv (beside the paper)")},
+        {0}},
     run,
 };

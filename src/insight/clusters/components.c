@@ -18,8 +18,8 @@ enum { FEWEST_RESAMPLES = 2, RESAMPLE_PASSES = 3 };
 /* Added to a column's sum of squares, so that a few answers cannot correlate perfectly. */
 static const float DOUBT = 3;
 
-/* Thousands of students show up slight departures from the model of the residuals. On simulated
- * terms without structure those stayed within this factor. */
+/* Thousands of students show up slight departures from the model of the residuals. With this
+ * margin, the simulated schools without structure in tests/cli/test_clusters.py show none. */
 static const float MARGIN = 1.1f;
 
 /* Components below chance count for this little in a column's direction. They keep points apart on

@@ -34,24 +34,12 @@ typedef struct {
     ColumnSums *columns;
 } ResidualMaker;
 
-static float mark_at(const Log *log, size_t i) {
-    return log->score ? log->score[i] : (float)log->correct[i];
-}
-
-/* Returns how many entries there can be. */
-static size_t measure_ease(ResidualMaker *maker, float *answers) {
-    const Log *log = maker->log;
-    size_t entries = 0;
-    for (size_t i = 0; i < log->responses; i++) {
-        maker->ease[log->question[i]] += mark_at(log, i);
-        answers[log->question[i]]++;
-    }
-    for (int q = 0; q < log->questions.count; q++) {
-        int links = log->concept_first[q + 1] - log->concept_first[q];
-        entries += (size_t)answers[q] * (maker->subject == SUBJECT_QUESTIONS ? 1 : links);
-        maker->ease[q] = FLATTENING * (float)ease_logit((Ease){(int)answers[q], maker->ease[q]});
-    }
-    return MIN(entries, (size_t)log->students.count * maker->out->columns);
+/* The most entries that there can be. */
+static size_t count_entries(const Log *log, Subject subject) {
+    size_t entries = subject == SUBJECT_QUESTIONS ? log->responses : 0;
+    for (size_t i = 0; subject == SUBJECT_CONCEPTS && i < log->responses; i++)
+        entries += log->concept_first[log->question[i] + 1] - log->concept_first[log->question[i]];
+    return MIN(entries, (size_t)log->students.count * subject_names(log, subject)->count);
 }
 
 /* Newton's steps, under a standard normal prior. */
@@ -62,7 +50,7 @@ VECTORISED static float fit_level(const ResidualMaker *maker, int student) {
         float slope = -level, information = 1;
         for (size_t i = log->first[student]; i < log->first[student + 1]; i++) {
             float p = sigmoid(level + maker->ease[log->question[i]]);
-            slope += mark_at(log, i) - p;
+            slope += responses_score(&log->all, i) - p;
             information += p * (1 - p);
         }
         level += CLAMP(slope / information, -2, 2);
@@ -98,10 +86,10 @@ static void add_row(ResidualMaker *maker, int student) {
         int question = log->question[i];
         float p = CLAMP(sigmoid(level + maker->ease[question]), 0.02f, 0.98f);
         if (maker->subject == SUBJECT_QUESTIONS)
-            add_mark(maker, student, question, mark_at(log, i), p);
+            add_mark(maker, student, question, responses_score(&log->all, i), p);
         else
             for (int k = log->concept_first[question]; k < log->concept_first[question + 1]; k++)
-                add_mark(maker, student, log->concept[k], mark_at(log, i), p);
+                add_mark(maker, student, log->concept[k], responses_score(&log->all, i), p);
     }
     size_t end = out->first[student + 1];
     for (size_t i = first; i < end; i++) {
@@ -171,8 +159,10 @@ bool residuals_measure(const Log *log, Subject subject, Arena *arena, Residuals 
                            ARENA_NEW(arena, float, log->questions.count),
                            ARENA_NEW(arena, float, students),
                            ARENA_NEW(arena, ColumnSums, columns)};
-    float *answers = ARENA_NEW(arena, float, log->questions.count);
-    size_t entries = arena->failed ? 0 : measure_ease(&maker, answers);
+    const Ease *ease = ease_count(log, NULL, arena);
+    for (int q = 0; !arena->failed && q < log->questions.count; q++)
+        maker.ease[q] = FLATTENING * (float)ease_logit(ease[q]);
+    size_t entries = count_entries(log, subject);
     residuals->column = arena_reserve(arena, entries, sizeof(int));
     residuals->value = arena_reserve(arena, entries, sizeof(float));
     residuals->level = arena_reserve(arena, entries, sizeof(float));

@@ -175,7 +175,8 @@ static void order_paper(const QuestionPool *pool, ChosenQuestions *chosen) {
     const PoolQuestion *questions = pool->questions.items;
     for (int i = 1; i < chosen->count; i++) {
         int question = chosen->question[i], concept = chosen->concept[i], at = i;
-        for (; at && comes_later(&questions[chosen->question[at - 1]], &questions[question]); at--) {
+        for (; at && comes_later(&questions[chosen->question[at - 1]], &questions[question]);
+             at--) {
             chosen->question[at] = chosen->question[at - 1];
             chosen->concept[at] = chosen->concept[at - 1];
         }

@@ -21,7 +21,8 @@ int choose_needs(const ClassMastery *mastery, int student, const QuestionPool *p
 int choose_strengths(const ClassMastery *mastery, int student, const Mastery **strengths);
 
 /* Questions that the student has not met, on their needs or else their lowest concept, each as near
- * as can be to a chance of 70%. `taken` is by the pool's question, and all false before and after. */
+ * as can be to a chance of 70%. `taken` is by the pool's question, and all false before and after.
+ */
 void choose_practice(const ClassMastery *mastery, int student, const QuestionPool *pool, int length,
                      bool *taken, ChosenQuestions *chosen);
 

@@ -1,7 +1,7 @@
 /* Each student's book of wrong questions. */
 #include "base/i18n.h"
-#include "insight/class/items.h"
 #include "base/numeric.h"
+#include "insight/class/items.h"
 #include "insight/handouts/pages.h"
 #include "insight/report/page.h"
 
@@ -106,7 +106,8 @@ bool handout_mistakes(const Handout *handout, int test, Error *error) {
     MistakeBooks books = {{.out = handout->out, .insight = handout->insight}, log, .test = test};
     Page *page = &books.page;
     books.seen_by = ARENA_NEW(&page->arena, int, log->questions.count);
-    bool ok = arena_ok(&page->arena, error) && items_analyse(log, NULL, &page->arena, &books.analysis, handout->progress, error);
+    bool ok = arena_ok(&page->arena, error) &&
+              items_analyse(log, NULL, &page->arena, &books.analysis, handout->progress, error);
     page_open(page, _("Questions to try again"));
     progress_begin(handout->progress, _("Writing the pages"), handout->count);
     for (int i = 0; ok && i < handout->count; i++) {

@@ -1,5 +1,5 @@
-/* What a teacher prints and hands out, each as one HTML file. A student's part starts a new page and
- * names nobody else. `students` ascend, and have their cells in `mastery`. */
+/* What a teacher prints and hands out, each as one HTML file. A student's part starts a new page
+ * and names nobody else. `students` ascend, and have their cells in `mastery`. */
 #pragma once
 
 #include "insight/handouts/choose.h"

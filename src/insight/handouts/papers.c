@@ -24,7 +24,8 @@ static void write_source(Page *page, const QuestionPool *pool, const ChosenQuest
 static void write_question(Page *page, const PoolQuestion *question, int number, bool marks) {
     page_markup(page, "\n<div class=question><b>%d.</b><div>", number);
     page_wording(page, question->text, question->options);
-    page_markup(page, "%s</div>", pool_question_is_choice(question) ? "" : "<div class=room></div>");
+    page_markup(page, "%s</div>",
+                pool_question_is_choice(question) ? "" : "<div class=room></div>");
     if (marks)
         page_element(page, "small", _("[%g marks]"), question->full_marks);
     page_markup(page, "</div>");
@@ -101,9 +102,10 @@ static void write_quiz_key(Page *page, const char *title, const QuestionPool *po
         page_number(page, "%g", chosen_at(pool, quiz, i)->full_marks);
     }
     page_table_end(page);
-    page_element(page, "p class=note", "%s",
-                 _("In the mark sheet, type the letter that the student chose for a multiple-choice "
-                   "question, and the marks for any other. Then import the sheet."));
+    page_element(
+        page, "p class=note", "%s",
+        _("In the mark sheet, type the letter that the student chose for a multiple-choice "
+          "question, and the marks for any other. Then import the sheet."));
     page_end_sheet(page);
 }
 

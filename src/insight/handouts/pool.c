@@ -28,7 +28,7 @@ bool question_pool_add(QuestionPool *pool, const PoolQuestion *question, Error *
 }
 
 bool question_pool_index(QuestionPool *pool, const Log *log, Error *error) {
- int concepts = log->concepts.count;
+    int concepts = log->concepts.count;
     const PoolQuestion *questions = pool->questions.items;
     size_t links = 0;
     for (size_t q = 0; q < pool->questions.count; q++)

@@ -17,13 +17,14 @@ typedef struct {
 typedef struct {
     ARRAY(PoolQuestion) questions;
     int *first, *by_concept; /* concept k has by_concept[first[k]] up to by_concept[first[k + 1]] */
-    int *of_question; /* by the log's question: its number here, or -1 */
+    int *of_question;        /* by the log's question: its number here, or -1 */
     Names wordings;          /* the excluded, and then the questions' */
- int excluded;
+    int excluded;
     Arena storage;
 } QuestionPool;
 
-/* Before any is added: keeps out the wording of every question in the log's tests, sat or to come. */
+/* Before any is added: keeps out the wording of every question in the log's tests, sat or to come.
+ */
 bool question_pool_exclude_tests(QuestionPool *pool, const Log *log, Error *error);
 
 /* Copies the question, unless it has no concept or its wording is there already. */

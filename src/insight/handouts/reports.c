@@ -39,8 +39,10 @@ static int list_tests(const ParentReports *reports, int student, TestPoint *poin
 }
 
 static void write_tests(ParentReports *reports, const TestPoint *points, int count) {
-    static const Heading HEADINGS[] = {{N_("Test"), false},         {N_("Date"), false},
-                                       {N_("Marks"), true},         {N_("Class mean"), true},
+    static const Heading HEADINGS[] = {{N_("Test"), false},
+                                       {N_("Date"), false},
+                                       {N_("Marks"), true},
+                                       {N_("Class mean"), true},
                                        {N_("Rank in class"), true}};
     Page *page = &reports->page;
     page_element(page, "h2", "%s", _("Test results"));
@@ -52,7 +54,8 @@ static void write_tests(ParentReports *reports, const TestPoint *points, int cou
         page_element(page, "td class=line", "%s", test->name);
         page_element(page, "td", "%s", page_date(page, test->time));
         if (point->score)
-            page_element(page, "td class=n", "%g / %g", point->score->points, point->score->maximum);
+            page_element(page, "td class=n", "%g / %g", point->score->points,
+                         point->score->maximum);
         else
             page_element(page, "td class=n", "%s", _("absent"));
         page_number(page, "%.1f", point->class ? point->class->mean : NAN);
@@ -85,9 +88,10 @@ static void write_concept(Page *page, const Mastery *cell, const char *verdict) 
     page_element(page, "span", _(": %g of %g marks so far. %s"), cell->points, cell->possible,
                  verdict);
     if (!isnan(cell->low))
-        page_element(page, "small",
-                     _(" Today we would expect about %.0f%% of the marks, probably %.0f%% to %.0f%%."),
-                     100 * cell->mastery, 100 * cell->low, 100 * cell->high);
+        page_element(
+            page, "small",
+            _(" Today we would expect about %.0f%% of the marks, probably %.0f%% to %.0f%%."),
+            100 * cell->mastery, 100 * cell->low, 100 * cell->high);
 }
 
 static void write_strengths(ParentReports *reports, int student) {
@@ -137,10 +141,12 @@ static void link_absences(ParentReports *reports, const Log *log) {
 }
 
 bool handout_reports(const Handout *handout, bool ranks, Error *error) {
-    ParentReports reports = {{.out = handout->out, .insight = handout->insight}, handout, .ranks = ranks};
+    ParentReports reports = {
+        {.out = handout->out, .insight = handout->insight}, handout, .ranks = ranks};
     Page *page = &reports.page;
     link_absences(&reports, handout->insight->log);
-    bool ok = arena_ok(&page->arena, error) && tests_mark(handout->insight->log, &page->arena, &reports.results, error);
+    bool ok = arena_ok(&page->arena, error) &&
+              tests_mark(handout->insight->log, &page->arena, &reports.results, error);
     page_open(page, _("Progress report"));
     progress_begin(handout->progress, _("Writing the pages"), handout->count);
     for (int i = 0; ok && i < handout->count; i++) {

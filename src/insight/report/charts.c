@@ -74,8 +74,9 @@ void chart_tests(Page *page, const TestPoint *points, int count) {
         page_markup(page, "<polyline class='curve%s' points='", own ? "" : " mean");
         for (int i = 0; i < count; i++)
             if (own ? points[i].score != NULL : points[i].class != NULL)
-                page_markup(page, "%.1f,%.1f ", test_x(&FRAME, i, count),
-                            frame_y(&FRAME, own ? score_share(points[i].score) : points[i].class->share));
+                page_markup(
+                    page, "%.1f,%.1f ", test_x(&FRAME, i, count),
+                    frame_y(&FRAME, own ? score_share(points[i].score) : points[i].class->share));
         page_markup(page, "'/>");
     }
     for (int i = 0; i < count; i++) {

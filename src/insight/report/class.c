@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ALERTED = 30, MOST_GROUPS = 40, MOST_COLUMNS = 20, MOST_QUESTIONS = 40 };
+enum { MOST_ALERTED = 30, MOST_GROUPS = 40, MOST_COLUMNS = 12, MOST_QUESTIONS = 40 };
 
 typedef struct {
     Page page;
@@ -45,7 +45,9 @@ static void write_concepts(Report *report) {
                                        {N_("Answers"), true}};
     Page *page = &report->page;
     page_element(page, "h2", "%s", _("Concepts, the weakest first"));
-    page_legend(page);
+    page_element(page, "p class=note", "%s",
+                 _("Orange counts the students who are weak, and blue those who are secure. The "
+                   "rest are developing, or it is too early to say."));
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
     for (int i = 0; i < report->summary.concept_count; i++) {
         const ConceptSummary *concept = &report->summary.concepts[i];
@@ -132,12 +134,15 @@ static void write_heat_row(Report *report, int student, const ConceptSummary *co
     page_number(page, "%.0f", 100 * report->mastery.overall[student]);
     for (int i = 0; i < count; i++) {
         const Mastery *cell = mastery_cell(&report->mastery, student, columns[i].concept);
-        if (cell)
-            page_markup(page, "<td class=%s>%.0f<sub>%d</sub>",
-                        page_level_class(mastery_level(cell->mastery)), 100 * cell->mastery,
-                        cell->answers);
-        else
+        if (!cell) {
             page_markup(page, "<td class=u>·");
+            continue;
+        }
+        page_markup(page, "<td class=%s><b>%.0f</b>", page_level_class(cell->level),
+                    100 * cell->mastery);
+        if (!isnan(cell->low))
+            page_markup(page, "<sub>%.0f–%.0f</sub>", 100 * cell->low, 100 * cell->high);
+        page_markup(page, "<sub>%g/%g</sub>", cell->points, cell->possible);
     }
 }
 
@@ -150,8 +155,9 @@ static void write_heat_map(Report *report) {
         return;
     page_element(page, "h2", "%s", _("Every student"));
     page_element(page, "p class=note", "%s",
-                 _("Mastery in percent, with the number of answers in small type. A dot is a "
+                 _("Mastery in percent, with its range and the marks in small type. A dot is a "
                    "concept not seen yet."));
+    page_legend(page);
     if (all > count) {
         qsort(columns, all, sizeof *columns, most_studied_first);
         page_element(page, "p class=note",

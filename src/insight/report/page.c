@@ -34,7 +34,7 @@ static const char STYLE[] =
     "text-align:right;line-height:1.15}"
     ".heat th span:lang(zh){writing-mode:horizontal-tb;max-height:none;padding:0 .2em;"
     "text-align:center;overflow-wrap:anywhere}"
-    "sub{font-size:.68em;line-height:0;color:#4a5563;margin-left:1px}"
+    "sub{display:block;font-size:.75em;line-height:1.1;color:#3c4654;white-space:nowrap}"
     ".w{background:#f3a76f;fill:#f3a76f}.d{background:#e6e8ea;fill:#d3d7dc}"
     ".s{background:#92bfe4;fill:#92bfe4}.u{color:#8a94a1}.e{fill:#e6e8ea}"
     ".key{padding:.1em .7em;margin-right:.4em;border-radius:3px;font-size:.86em}"
@@ -183,16 +183,19 @@ void page_begin(Page *page, const char *heading) {
 
 bool page_end(Page *page, bool ok, Error *error) {
     if (ok)
-        page_element(page, "footer", "%s",
-                     _("Mastery is the share of marks that a student would get today on a concept's "
-                       "usual questions. It is an estimate, and lies within its range four times "
-                       "in five. Made with ktlab."));
+        page_element(
+            page, "footer", "%s",
+            _("Mastery is the share of marks that a student would get today on a concept's "
+              "usual questions. It is an estimate, and lies within its range four times "
+              "in five. Made with ktlab."));
     return page_close(page, ok, error);
 }
 
 bool page_close(Page *page, bool ok, Error *error) {
     page_markup(page, "</body></html>\n");
-    ok = ok && buffer_ok(&page->text, error) && buffer_ok(&page->maths, error) && arena_ok(&page->arena, error) &&
+    ok =
+        ok && buffer_ok(&page->text, error) && buffer_ok(&page->maths, error) &&
+        arena_ok(&page->arena, error) &&
         (!ferror(page->out) || error_set(error, _("cannot write the report: %s"), strerror(errno)));
     buffer_free(&page->text);
     buffer_free(&page->maths);
@@ -266,7 +269,8 @@ void page_legend(Page *page) {
     page_element(page, "span class='key w'", _("weak: below %.0f%%"), 100 * MASTERY_WEAK);
     page_element(page, "span class='key d'", "%s", _(mastery_level_name(LEVEL_DEVELOPING)));
     page_element(page, "span class='key s'", _("secure: from %.0f%%"), 100 * MASTERY_SECURE);
-    page_element(page, "span class=key", _("no colour: %s"), _(mastery_level_name(LEVEL_TOO_EARLY)));
+    page_element(page, "span class=key", _("no colour: %s"),
+                 _(mastery_level_name(LEVEL_TOO_EARLY)));
     page_markup(page, "</p>");
 }
 

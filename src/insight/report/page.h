@@ -10,7 +10,7 @@ typedef struct {
     FILE *out;
     Insight *insight;
     Buffer text, maths;
-    int sheets; /* begun so far */
+    int sheets;  /* begun so far */
     Arena arena; /* freed with the page */
 } Page;
 

@@ -29,7 +29,10 @@ static void write_figures(Page *page, int student, const StudentMastery *mastery
 }
 
 static void write_mastery(Page *page, const StudentMastery *mastery) {
-    static const Heading HEADINGS[] = {{N_("Concept"), false}, {N_("Mastery"), true}, {N_("Range"), true}, {N_("Marks"), true}, {NULL, false}, {NULL, false}, {N_("Recent change"), true}};
+    static const Heading HEADINGS[] = {
+        {N_("Concept"), false},     {N_("Mastery"), true}, {N_("Range"), true},
+        {N_("Marks"), true},        {NULL, false},         {NULL, false},
+        {N_("Recent change"), true}};
     page_element(page, "h2", "%s", _("Concepts, the weakest first"));
     page_legend(page);
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));

@@ -1,5 +1,6 @@
 /* The Class pane: six views of one class or of all. A wide screen shows the first four in pairs. */
 #include "ui/panes/class/class.h"
+#include "ui/panes/handouts.h"
 
 enum { ROOM_FOR_A_PAIR = 160 };
 
@@ -37,6 +38,9 @@ static void changed(App *app, void *self, unsigned changes) {
 
 static void open_on(App *app, void *self, const Target *target) {
     ClassPane *pane = self;
+    for (int view = 0; target->view && view < VIEW_COUNT; view++)
+        if (!strcmp(target->view, CLASS_VIEWS[view]->name))
+            pane->view = view;
     if (!target->test)
         return;
     forget_choices(pane);
@@ -178,8 +182,10 @@ static void export_tests(App *app, void *self) {
     offer(app, self, OUTPUT_TESTS);
 }
 
-static void save_report(App *app, void *self) {
-    offer(app, self, OUTPUT_CLASS_REPORT);
+static void print(App *app, void *self) {
+    const ClassPane *pane = self;
+    handouts_offer(app, pane->choice.class_name, -1,
+                   steps_chosen_test(choices_tests(pane), &pane->choice));
 }
 
 static void save_workbook(App *app, void *self) {
@@ -269,8 +275,8 @@ static const Action ACTIONS[] = {
      choices_pick_class, no_log, ACTION_FOOTER},
     {'t', N_("test"), N_("Choose the test; [ and ], or Left and Right, step through them."),
      choices_pick_test, no_test, 0},
-    {'p', N_("report"), N_("Save a printable HTML report on the class."),
-     save_report, no_log, ACTION_FOOTER | ACTION_WRITES},
+    {'p', N_("print"), N_("Print reports, wrong questions, practice sheets or the next quiz."),
+     print, no_log, ACTION_FOOTER | ACTION_WRITES},
     {'e', N_("export"), N_("Save this view as a table."),
      export_view, no_view, ACTION_FOOTER | ACTION_WRITES},
     {'f', N_("flagged"), N_("Show the questions that misbehave in any test, or this test's again."),

@@ -1,5 +1,6 @@
 /* The Student pane: its layout, keys and actions. */
 #include "text/readable.h"
+#include "ui/panes/handouts.h"
 #include "ui/panes/outputs.h"
 #include "ui/panes/student/student.h"
 
@@ -285,8 +286,9 @@ static void offer(App *app, const StudentPane *pane, OutputKind kind) {
     output_offer(app, (OutputRequest){.kind = kind, .student = pane->wanted.student});
 }
 
-static void save_report(App *app, void *self) {
-    offer(app, self, OUTPUT_STUDENT_REPORT);
+static void print(App *app, void *self) {
+    int student = ((const StudentPane *)self)->wanted.student;
+    handouts_offer(app, NULL, student, -1);
 }
 
 static void export_mastery(App *app, void *self) {
@@ -333,8 +335,8 @@ static const Action ACTIONS[] = {
     {'g', N_("question"), N_("Explain any question; Enter on a concept offers its own."),
      choose_question, no_student, ACTION_FOOTER},
     {'w', N_("wording"), N_("Read the whole question."), show_wording, no_wording, 0},
-    {'p', N_("report"), N_("Save a printable HTML report on the student."),
-     save_report, no_student, ACTION_FOOTER | ACTION_WRITES},
+    {'p', N_("print"), N_("Print this student's report, wrong questions or practice sheet."),
+     print, no_student, ACTION_FOOTER | ACTION_WRITES},
     {'e', N_("export"), N_("Save the student's mastery as a table."),
      export_mastery, no_student, ACTION_FOOTER | ACTION_WRITES},
     {0},
