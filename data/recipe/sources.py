@@ -1,22 +1,18 @@
 """The rows that the shipped tagger learns from. A cell is as `ktlab tagger train` reads it."""
 
-import csv
-import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import equations
+from tables import DATA, Record, find_source, read_jsonl, read_tsv
 
-DATA = Path(__file__).resolve().parent.parent
 WEAK = 0.3  # the weight of a label that is only inferred from where the question was filed
 BORDERLINE = 0.3  # of a question written to be hard, and so unlike most
 REAL = 2  # of one of TAL's Chinese or typed questions, of which there are few
 FORMULA = r"[+=×÷^]|\\times|\\div"
 LONGEST_STEM = 150
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -27,11 +23,6 @@ class Row:
     categories: str = ""
     labels: str = ""
     weight: float = 1
-
-
-def read_tsv(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def corpus_rows(problems: list[str]) -> Iterator[Row]:
@@ -95,6 +86,9 @@ INFERENCES: dict[str, Callable[[Row, Record], Row]] = {
 }
 
 
+PUBLIC = sorted([*INFERENCES, "cmath-zh", "mgsm-zh"])
+
+
 def overruled(row: Row, cells: dict[str, str]) -> Row:
     """A puzzle about bare numbers may still fit a category, so "none" is not taught."""
     is_puzzle = cells["verdict"] == "no_scenario" and not re.search(FORMULA, row.text)
@@ -117,10 +111,10 @@ def without_options(row: Row) -> Iterator[Row]:
 
 def public_rows(folder: Path) -> Iterator[Row]:
     """What a source says of its questions, overruled by our own labels where we have them."""
-    for path in sorted(folder.glob("*.jsonl")):
+    for path in (find_source(folder, name) for name in PUBLIC):
         own = DATA / "labels" / f"{path.stem}.tsv"
         labelled = {row.pop("id"): row for row in read_tsv(own)} if own.exists() else {}
-        for record in map(json.loads, path.read_text(encoding="utf-8").split("\n")[:-1]):
+        for record in read_jsonl(path):
             row = Row(path.stem, record["text"])
             if path.stem in INFERENCES:
                 row = INFERENCES[path.stem](row, record)

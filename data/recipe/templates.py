@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import equations
-from sources import DATA, Row, read_tsv
+from sources import Row
+from tables import DATA, read_tsv
 
 FILLINGS = 16
 WEIGHT = 0.4

@@ -8,12 +8,6 @@
 
 enum { HEADING_WIDTH = 12 };
 
-static TermList accepted(const Tagging *tagging, TermKind kind) {
-    return kind == TERM_VERDICT    ? (TermList){&tagging->verdict, tagging->verdict >= 0}
-           : kind == TERM_CATEGORY ? tagging->categories
-                                   : tagging->labels;
-}
-
 static void add_span(Buffer *out, const char *text, Span span,
                      void (*add)(Buffer *, const char *)) {
     char *piece = strndup(text + span.start, MAX(span.end - span.start, 0));
@@ -48,20 +42,28 @@ static void add_json_ids(const Term *terms, TermList list, Buffer *out) {
     }
 }
 
+static void add_json_probability(const Term *terms, const Tagging *tagging, int term, int *written,
+                                 Buffer *out) {
+    buffer_add(out, ",", (*written)++ > 0);
+    buffer_add_text(out, terms[term].quoted_id);
+    buffer_add(out, ":", 1);
+    add_probability(out, tagging->probability[term]);
+}
+
 static void add_json_probabilities(const Taxonomy *taxonomy, const Tagging *tagging,
                                    bool every_term, Buffer *out) {
-    for (int kind = 0, written = 0; kind < TERM_TOPIC && !tagging->empty; kind++) {
-        TermList list = accepted(tagging, kind);
-        int first = taxonomy->first[kind];
-        int count = every_term ? taxonomy->first[kind + 1] - first : list.count;
-        for (int i = 0; i < count; i++) {
-            int term = every_term ? first + i : list.terms[i];
-            buffer_add(out, ",", written++ > 0);
-            buffer_add_text(out, taxonomy->terms[term].quoted_id);
-            buffer_add(out, ":", 1);
-            add_probability(out, tagging->probability[term]);
-        }
-    }
+    const TermList given[] = {tagging->accepted[TERM_VERDICT],
+                              tagging->categories,
+                              tagging->labels,
+                              tagging->topics,
+                              tagging->points,
+                              tagging->accepted[TERM_FORM]};
+    int written = 0;
+    for (int term = 0; every_term && !tagging->empty && term < taxonomy->count; term++)
+        add_json_probability(taxonomy->terms, tagging, term, &written, out);
+    for (int list = 0; !every_term && list < COUNT_OF(given); list++)
+        for (int i = 0; i < given[list].count; i++)
+            add_json_probability(taxonomy->terms, tagging, given[list].terms[i], &written, out);
 }
 
 static void add_json_parts(const Term *terms, const Tagging *tagging, const char *text,
@@ -80,12 +82,21 @@ void describe_json(const Tagger *tagger, Tagging *tagging, const char *text, Det
                    Buffer *out) {
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
     buffer_add_text(out, tagging->verdict < 0 ? "\"verdict\":null" : "\"verdict\":");
-    add_json_ids(taxonomy->terms, accepted(tagging, TERM_VERDICT), out);
+    add_json_ids(taxonomy->terms, tagging->accepted[TERM_VERDICT], out);
     buffer_add_text(out, ",\"categories\":[");
     add_json_ids(taxonomy->terms, tagging->categories, out);
     buffer_add_text(out, "],\"labels\":[");
     add_json_ids(taxonomy->terms, tagging->labels, out);
-    buffer_add_text(out, "],\"probabilities\":{");
+    buffer_add_text(out, "],\"topics\":[");
+    add_json_ids(taxonomy->terms, tagging->topics, out);
+    buffer_add_text(out, "],\"points\":[");
+    add_json_ids(taxonomy->terms, tagging->points, out);
+    buffer_add_text(out, tagging->form < 0 ? "],\"form\":null" : "],\"form\":");
+    add_json_ids(taxonomy->terms, tagging->accepted[TERM_FORM], out);
+    buffer_add_text(out, tagging->grade ? ",\"grade\":" : ",\"grade\":null");
+    if (tagging->grade)
+        text_add_integer(out, tagging->grade, 1);
+    buffer_add_text(out, ",\"probabilities\":{");
     add_json_probabilities(taxonomy, tagging, detail.every_term, out);
     buffer_add_text(out, "}");
     add_json_parts(taxonomy->terms, tagging, text, out);
@@ -100,27 +111,37 @@ static void add_heading(Buffer *out, const char *heading) {
     buffer_printf(out, "  %s%*s", heading, MAX(HEADING_WIDTH - text_width(heading), 1), "");
 }
 
-static void add_named(Buffer *out, const Term *term, float p) {
+/* A term of a tree follows its parent's name, which it may need to make sense. */
+static void add_named(Buffer *out, const Taxonomy *taxonomy, int number, float p) {
+    const Term *term = &taxonomy->terms[number];
+    if (term->parent >= 0) {
+        text_add_visible(out, term_name(&taxonomy->terms[term->parent]));
+        buffer_add_text(out, PATH_JOINT);
+    }
     text_add_visible(out, term_name(term));
     buffer_printf(out, " %.0f%%", MIN(100 * p, 99));
 }
 
 static void add_text_kind(const Taxonomy *taxonomy, const Tagging *tagging, TermKind kind,
                           bool every_term, Buffer *out) {
-    static const char *const HEADINGS[] = {N_("Verdict"), N_("Categories"), N_("Labels")};
-    TermList list = accepted(tagging, kind);
-    for (int i = 0; i < list.count; i++) {
-        if (!i)
-            add_heading(out, _(HEADINGS[kind]));
-        add_named(out, &taxonomy->terms[list.terms[i]], tagging->probability[list.terms[i]]);
-        buffer_add_text(out, i + 1 < list.count ? "; " : "\n");
+    TermList list = tagging->accepted[kind];
+    /* Only a word problem is expected to have a category, and nothing need have a label. */
+    bool expected =
+        kind == TERM_TOPIC || (kind == TERM_CATEGORY && tagging->verdict <= VERDICT_AWP);
+    if (list.count || (taxonomy->levels[kind] && (expected || every_term))) {
+        add_heading(out, term_kind_name(kind));
+        for (int i = 0; i < list.count; i++) {
+            buffer_add_text(out, i ? "; " : "");
+            add_named(out, taxonomy, list.terms[i], tagging->probability[list.terms[i]]);
+        }
+        buffer_printf(out, "%s\n", list.count ? "" : _("none"));
     }
     for (int term = taxonomy->first[kind]; every_term && term < taxonomy->first[kind + 1]; term++) {
         if (term_list_has(list, term))
             continue;
         add_heading(out, "");
         buffer_add_text(out, "(");
-        add_named(out, &taxonomy->terms[term], tagging->probability[term]);
+        add_named(out, taxonomy, term, tagging->probability[term]);
         buffer_add_text(out, ")\n");
     }
 }
@@ -132,14 +153,24 @@ void describe_text(const Tagger *tagger, Tagging *tagging, const char *text, Det
         buffer_printf(out, "  %s\n", _("There is no text to tag."));
         return;
     }
-    for (int kind = 0; kind < TERM_TOPIC; kind++)
+    add_text_kind(taxonomy, tagging, TERM_TOPIC, detail.every_term, out);
+    add_text_kind(taxonomy, tagging, TERM_FORM, detail.every_term, out);
+    if (tagging->grade) {
+        add_heading(out, _("Grade"));
+        buffer_printf(out, "%d\n", tagging->grade);
+    }
+    /* That a sound calculation is no word problem goes without saying. */
+    TermList headline = tagging_headline(taxonomy, tagging);
+    bool plain =
+        tagging->verdict > VERDICT_AWP && taxonomy->terms[*headline.terms].kind == TERM_TOPIC;
+    for (int kind = plain && !detail.every_term; kind < TERM_TOPIC; kind++)
         add_text_kind(taxonomy, tagging, kind, detail.every_term, out);
     for (int i = 0; i < tagging->part_count; i++) {
         const TaggedPart *part = &tagging->parts[i];
         add_heading(out, i ? "" : _("Parts"));
         add_span(out, text, part->span, text_add_visible);
         buffer_add_text(out, "  ");
-        add_named(out, &taxonomy->terms[part->verdict], part->probability);
+        add_named(out, taxonomy, part->verdict, part->probability);
         buffer_add_text(out, "\n");
     }
     if (detail.words) {
@@ -150,25 +181,40 @@ void describe_text(const Tagger *tagger, Tagging *tagging, const char *text, Det
 }
 
 void describe_columns(const Tagger *tagger, Detail detail, Table *table) {
-    static const Column COLUMNS[] = {
-        {"verdict", 0}, {"categories", 0}, {"labels", 0}, {"probability", 3}, {"words", 0}};
+    static const Column COLUMNS[] = {{"verdict", 0},     {"categories", 0}, {"labels", 0},
+                                     {"probability", 3}, {"topics", 0},     {"points", 0},
+                                     {"form", 0},        {"grade", 0},      {"words", 0}};
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS) - !detail.words);
     for (int term = 0; detail.every_term && term < taxonomy->count; term++)
         table_columns(table, &(Column){taxonomy->terms[term].id, 3}, 1);
 }
 
+static void add_grade(Table *table, int grade) {
+    if (grade)
+        table_integer(table, grade);
+    else
+        table_text(table, NULL);
+}
+
+static void add_list_cell(const Taxonomy *taxonomy, TermList list, Buffer *cell, Table *table) {
+    term_list_format(taxonomy, list, cell);
+    table_text(table, buffer_text(cell));
+    buffer_truncate(cell, 0);
+}
+
 void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
                     Table *table) {
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
     Buffer cell = {0};
-    for (int kind = 0; kind < TERM_TOPIC; kind++) {
-        term_list_format(taxonomy, accepted(tagging, kind), &cell);
-        table_text(table, buffer_text(&cell));
-        buffer_truncate(&cell, 0);
-    }
-    TermList first = accepted(tagging, tagging->verdict < 0 ? TERM_CATEGORY : TERM_VERDICT);
+    for (int kind = 0; kind < TERM_TOPIC; kind++)
+        add_list_cell(taxonomy, tagging->accepted[kind], &cell, table);
+    TermList first = tagging->accepted[tagging->verdict < 0 ? TERM_CATEGORY : TERM_VERDICT];
     table_real(table, first.count ? tagging->probability[*first.terms] : NAN);
+    add_list_cell(taxonomy, tagging->topics, &cell, table);
+    add_list_cell(taxonomy, tagging->points, &cell, table);
+    add_list_cell(taxonomy, tagging->accepted[TERM_FORM], &cell, table);
+    add_grade(table, tagging->grade);
     if (detail.words) {
         add_words(tagger, tagging, text, buffer_add_text, " | ", &cell);
         table_text(table, buffer_text(&cell));
@@ -180,8 +226,9 @@ void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, De
 }
 
 void describe_terms(const Tagger *tagger, Table *table) {
-    static const Column COLUMNS[] = {
-        {"kind", 0}, {"id", 0}, {"english", 0}, {"chinese", 0}, {"threshold", 2}};
+    static const Column COLUMNS[] = {{"kind", 0},    {"id", 0},        {"english", 0},
+                                     {"chinese", 0}, {"threshold", 2}, {"further", 2},
+                                     {"parent", 0},  {"grade", 0}};
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
     for (int number = 0; number < taxonomy->count; number++) {
@@ -192,5 +239,10 @@ void describe_terms(const Tagger *tagger, Table *table) {
         table_text(table, term->english);
         table_text(table, term->chinese);
         table_real(table, is_reason ? NAN : tagger_threshold(tagger, number));
+        table_real(table, term->group >= 0 && term->kind != TERM_LABEL
+                              ? NAN
+                              : tagger_further_threshold(tagger, number));
+        table_text(table, term->parent < 0 ? NULL : taxonomy->terms[term->parent].id);
+        add_grade(table, term->grade);
     }
 }

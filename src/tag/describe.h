@@ -22,5 +22,5 @@ void describe_columns(const Tagger *tagger, Detail detail, Table *table);
 void describe_cells(const Tagger *tagger, Tagging *tagging, const char *text, Detail detail,
                     Table *table);
 
-/* Fills an empty table with kind, id, english, chinese and threshold. */
+/* Fills an empty table with kind, id, english, chinese, threshold, further, parent and grade. */
 void describe_terms(const Tagger *tagger, Table *table);

@@ -15,11 +15,13 @@ void tag_evaluation_free(TagEvaluation *evaluation);
 
 /* Each fills an empty table, columns included. */
 
-/* measure, value, rows: awp_f1, awp_recall, pass_through, verdict, top1, and for categories and
- * for labels the micro, macro, head and tail figures. Measures without rows are left out. */
+/* measure, value, rows: awp_f1, awp_recall, pass_through, verdict, top1, and for each kind the
+ * micro, macro, head and tail figures of its leaves, then top1 and F1 at each level above them.
+ * new_terms_on_sample is the share of a sample of shipped questions that get a term which the
+ * shipped taxonomy lacks. Measures without rows are left out. */
 void tag_evaluation_summary(const TagEvaluation *evaluation, Table *table);
 
-/* kind, id, name, part (head or tail), support, precision, recall, f1 */
+/* kind, id, name, part (head or tail), support, precision, recall, f1, level, on_sample */
 void tag_evaluation_terms(const TagEvaluation *evaluation, Table *table);
 
 /* kind, expected, predicted, count: a missed term beside a wrong one, commonest first */

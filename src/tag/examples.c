@@ -9,18 +9,11 @@
 
 typedef ARRAY(int) TermArray;
 
-static bool lies_within(const Taxonomy *taxonomy, int term, TermList ancestors) {
-    for (int i = 0; i < ancestors.count; i++)
-        if (taxonomy_within(taxonomy, term, ancestors.terms[i]))
-            return true;
-    return false;
-}
-
 static bool check_terms(const Taxonomy *taxonomy, const Example *example, Error *error) {
     for (int i = 0; i < example->yes.count; i++) {
         int term = example->yes.terms[i];
         const char *id = taxonomy->terms[term].id;
-        if (lies_within(taxonomy, term, example->no))
+        if (term_list_covers(taxonomy, example->no, term))
             return error_set(error, _("'%s' is both given and ruled out; keep one"), id);
         for (int k = 0; k < i; k++)
             if (taxonomy_excludes(taxonomy, term, example->yes.terms[k]))
@@ -178,10 +171,11 @@ Truth example_truth(const Taxonomy *taxonomy, const Example *example, int term) 
         if (taxonomy_within(taxonomy, given, term))
             return TRUTH_YES;
         open |= taxonomy_within(taxonomy, term, given) && example_ends_at(taxonomy, example, given);
-        excluded |= !example->complete[kind] && taxonomy_excludes(taxonomy, term, given);
+        excluded |= !example->complete[kind] && taxonomy->terms[given].kind == kind &&
+                    taxonomy_excludes(taxonomy, term, given);
     }
     bool denied = excluded || (example->complete[kind] && !open);
-    return denied || lies_within(taxonomy, term, example->no) ? TRUTH_NO : TRUTH_UNKNOWN;
+    return denied || term_list_covers(taxonomy, example->no, term) ? TRUTH_NO : TRUTH_UNKNOWN;
 }
 
 static void set_subtree(const Taxonomy *taxonomy, int term, Truth truth, signed char *truths) {

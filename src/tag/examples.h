@@ -15,6 +15,9 @@ typedef struct {
 typedef struct {
     const Taxonomy *taxonomy; /* not owned */
     ARRAY(Example) rows;
+    /* By row, the number of a row that stands for it and its near-duplicates; not owned. When it
+     * is NULL, training looks for them itself. */
+    const int *families;
     Arena storage;
 } Examples;
 

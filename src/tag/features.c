@@ -8,8 +8,8 @@ enum {
     LONGEST_PIECE = 5,
     LONGEST_WORD = 16,
     PER_LETTER = LONGEST_PIECE - SHORTEST_PIECE + 1,
-    PER_TOKEN = 16 + QUANTITY_FEATURES_PER_TOKEN,
-    PER_TEXT = QUANTITY_FEATURES + MOST_ROLES_PAIRED * MOST_ROLES_PAIRED,
+    PER_TOKEN = 16 + QUANTITY_FEATURES_PER_TOKEN + NOTATION_FEATURES_PER_TOKEN,
+    PER_TEXT = QUANTITY_FEATURES + NOTATION_FEATURES + MOST_ROLES_PAIRED * MOST_ROLES_PAIRED,
 };
 
 /* Starting values, which keep the kinds of feature apart. */
@@ -152,6 +152,7 @@ bool features_read(const Tokens *tokens, Arena *arena, Features *features, Error
     put_outline(&writer);
     put_roles(&writer);
     features_put_quantities(&writer);
+    features_put_notation(&writer);
     *features = (Features){first, (int)(writer.out - first)};
     return true;
 }

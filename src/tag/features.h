@@ -1,5 +1,5 @@
 /* What the model sees of a question: hashed facts about its wording and its structure.
- * A saved model depends on every key, so a change here needs a new model file version. */
+ * Saved models depend on every key, so new facts go in a new block, which older models ignore. */
 #pragma once
 
 #include "tag/lexicon.h"
@@ -13,6 +13,7 @@ enum {
     BLOCK_QUESTION,
     BLOCK_ROLES,
     BLOCK_QUANTITIES,
+    BLOCK_NOTATION,
     BLOCKS = 8,
 };
 
@@ -46,3 +47,11 @@ static inline void feature_put(FeatureWriter *writer, int block, uint32_t hash, 
 /* Writes at most QUANTITY_FEATURES, and QUANTITY_FEATURES_PER_TOKEN for each token. */
 void features_put_quantities(FeatureWriter *writer);
 enum { QUANTITY_FEATURES = 96, QUANTITY_FEATURES_PER_TOKEN = 4 };
+
+/* Writes at most NOTATION_FEATURES, and NOTATION_FEATURES_PER_TOKEN for each token. */
+void features_put_notation(FeatureWriter *writer);
+enum {
+    MOST_SHAPES_PAIRED = 10,
+    NOTATION_FEATURES = MOST_SHAPES_PAIRED * (MOST_SHAPES_PAIRED + 2),
+    NOTATION_FEATURES_PER_TOKEN = 5
+};

@@ -4,21 +4,44 @@
 
 #define WEAKEST_SHOWN 0.4f /* of the strongest token */
 
-static void add_shares(const Tagger *tagger, const Pass *pass, int term, float *shares) {
-    ModelShape shape = tagger->shape;
-    float slopes[MOST_HIDDEN + WIDTH_STEP];
-    for (int unit = 0; unit < shape.hidden; unit++)
-        slopes[unit] =
-            pass->sums[shape.terms + unit] > 0 ? tagger->top[unit * shape.terms + term] : 0;
+/* `slopes` has, by column, how much the column's sum adds to the logit. */
+static void add_feature_shares(const Tagger *layer, const Pass *pass, const float *slopes,
+                               float *shares) {
+    ModelShape shape = layer->shape;
+    size_t width = shape_width(shape);
     for (int i = 0; i < pass->found.count; i++) {
         const Feature *feature = &pass->found.at[i];
-        const int8_t *row = tagger->weights + (size_t)pass->numbers[i] * shape_width(shape);
-        float weight = row[term];
-        for (int unit = 0; unit < shape.hidden; unit++)
-            weight += slopes[unit] * (float)row[shape.terms + unit];
-        weight *= pass->values[i] * tagger->info[pass->numbers[i]].scale;
+        int number = pass->numbers[i];
+        float weight = 0;
+        for (size_t k = 0; number < shape.dense && k < width; k++)
+            weight += slopes[k] * (float)layer->weights[number * width + k];
+        for (size_t k = 0; number >= shape.dense && k < SPARSE_WEIGHTS; k++) {
+            SparseWeight one = layer->sparse[(size_t)(number - shape.dense) * SPARSE_WEIGHTS + k];
+            weight += slopes[one.column] * (float)one.weight;
+        }
+        weight *= pass->values[i] * layer->info[number].scale;
         for (int k = 0; k < feature->span; k++)
             shares[feature->first + k] += weight / (float)feature->span;
+    }
+}
+
+/* Follows the term down through the layers. What reaches it by links is not traced to words. */
+static void add_shares(const Tagger *layer, const Pass *pass, int term, float *shares) {
+    for (; term >= 0;
+         term = layer->wiring.origins[term], layer = layer->wiring.below, pass = pass->below) {
+        const Term *terms = layer->wiring.taxonomy->terms;
+        ModelShape shape = layer->shape;
+        if (layer->wiring.rules[terms[term].kind] == KIND_PASSED)
+            continue;
+        float slopes[MOST_TERMS + MOST_HIDDEN + WIDTH_STEP] = {0};
+        for (int above = term; above >= 0; above = terms[above].parent) {
+            int column = above - layer->wiring.shift[terms[term].kind];
+            slopes[column] = 1;
+            for (int unit = 0; unit < shape.hidden; unit++)
+                if (pass->sums[shape.terms + unit] > 0)
+                    slopes[shape.terms + unit] += layer->top[unit * shape.terms + column];
+        }
+        add_feature_shares(layer, pass, slopes, shares);
     }
 }
 
@@ -60,14 +83,14 @@ static int pick(const Tokens *tokens, float *shares, Highlight *highlights) {
 
 int tagger_highlights(const Tagger *tagger, Tagging *tagging, int term,
                       Highlight highlights[MOST_HIGHLIGHTS]) {
-    if (!tagging->scratch || !tagging->scratch->whole.sums)
+    struct TagScratch *scratch = tagging->scratch;
+    if (!scratch || !scratch->whole)
         return 0;
-    TermList terms = term >= 0                        ? (TermList){&term, 1}
-                     : tagging->verdict > VERDICT_AWP ? (TermList){&tagging->verdict, 1}
-                                                      : tagging->categories;
-    bool of_verdict = terms.count && tagger->taxonomy->terms[*terms.terms].kind == TERM_VERDICT;
-    const Pass *pass = of_verdict ? &tagging->scratch->deciding : &tagging->scratch->whole;
-    float *shares = memset(pass->shares, 0, pass->tokens.count * sizeof *shares);
+    const Taxonomy *taxonomy = tagger_taxonomy(tagger);
+    TermList terms = term >= 0 ? (TermList){&term, 1} : tagging_headline(taxonomy, tagging);
+    bool of_verdict = terms.count && taxonomy->terms[*terms.terms].kind == TERM_VERDICT;
+    const Pass *pass = of_verdict ? scratch->deciding : scratch->whole;
+    float *shares = memset(scratch->shares, 0, pass->tokens.count * sizeof *shares);
     for (int i = 0; i < terms.count; i++)
         add_shares(tagger, pass, terms.terms[i], shares);
     return pick(&pass->tokens, shares, highlights);

@@ -1,10 +1,35 @@
 #include "tag/learner.h"
 
+#include "tag/wiring.h"
+
+/* Chosen on held-out rows. */
 #define DENSE_RATE 0.02f   /* of the rate, for the weights that every row touches */
 #define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
 #define TOP_SPREAD 0.5f    /* and out of them */
 #define NAME_LOGIT 3.0f    /* what a whole name adds at first, in a typical text */
 #define FIRST_BIAS (-1.5f)
+#define RATE_ON_BASE 0.3f /* of the rate, for a term that the layer below knows */
+#define SOFTMAX_RATE 1.0f
+#define BRANCH_RATE 0.5f /* of the rate, for a branch, which all of its leaves move */
+
+static size_t weight_count(const TrainingSet *set) {
+    return ((size_t)set->shape.features + wiring_link_count(&set->wiring)) *
+           shape_width(set->shape);
+}
+
+static void set_rates(Learner *learner) {
+    const Wiring *wiring = &learner->set->wiring;
+    for (int term = 0; term < wiring->taxonomy->count; term++) {
+        TermKind kind = wiring->taxonomy->terms[term].kind;
+        if (wiring->rules[kind] != KIND_PASSED)
+            learner->rates[term - wiring->shift[kind]] =
+                (wiring_is_new(wiring, term) ? 1 : RATE_ON_BASE) *
+                (wiring->rules[kind] == KIND_SOFTMAX ? SOFTMAX_RATE : 1) *
+                (taxonomy_is_leaf(wiring->taxonomy, term)
+                     ? 1
+                     : BRANCH_RATE * (wiring->taxonomy->terms[term].level ? 1 : 0.5f));
+    }
+}
 
 bool learner_create(Learner *learner, const TrainingSet *set, const TagTraining *training,
                     Error *error) {
@@ -12,14 +37,17 @@ bool learner_create(Learner *learner, const TrainingSet *set, const TagTraining 
     size_t width = shape_width(shape);
     *learner = (Learner){.set = set, .training = training};
     Arena *storage = &learner->storage;
-    learner->weights = arena_reserve(storage, shape.features * width, sizeof(float));
+    learner->weights = arena_reserve(storage, weight_count(set), sizeof(float));
     learner->bias = ARENA_NEW(storage, float, width);
     learner->top = ARENA_NEW(storage, float, (size_t)shape.hidden *shape.terms);
     learner->sums = ARENA_NEW(storage, float, width);
     learner->slopes = ARENA_NEW(storage, float, width);
-    learner->truths = ARENA_NEW(storage, signed char, shape.terms);
+    learner->rates = ARENA_NEW(storage, float, width);
+    learner->truths = ARENA_NEW(storage, signed char, set->wiring.taxonomy->count);
     learner->features = ARENA_NEW(storage, int, set->longest);
     learner->values = ARENA_NEW(storage, float, set->longest);
+    if (!storage->failed)
+        set_rates(learner);
     return arena_ok(storage, error);
 }
 
@@ -33,22 +61,21 @@ static float centred(Random *random, float spread) {
 
 static void draw_hidden(Learner *learner) {
     ModelShape shape = learner->set->shape;
-    float *row = learner->weights + shape.terms;
-    for (int feature = 0; feature < shape.features; feature++, row += shape_width(shape))
+    for (size_t row = 0; row < weight_count(learner->set); row += shape_width(shape))
         for (int unit = 0; unit < shape.hidden; unit++)
-            row[unit] = centred(&learner->random, HIDDEN_SPREAD);
+            learner->weights[row + shape.terms + unit] = centred(&learner->random, HIDDEN_SPREAD);
     for (int i = 0; i < shape.hidden * shape.terms; i++)
         learner->top[i] = centred(&learner->random, TOP_SPREAD);
 }
 
 /* A text that has a term's name in it starts out likelier to have the term, by the same amount
  * however long the name. For a rare term this is much of what can be known. */
-static void favour_name(Learner *learner, int term) {
+static void favour_name(Learner *learner, int term, int column) {
     static const float SHARES[BLOCKS] = {
         [BLOCK_TOKENS] = 0.5f, [BLOCK_RUNS] = 0.5f, [BLOCK_LETTERS] = 1};
     const TrainingSet *set = learner->set;
     int count;
-    const int *features = training_set_row(set, (int)set->examples->rows.count + term, &count);
+    const int *features = training_set_row(set, (int)set->rows.count + term, &count);
     float squares[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
         const FeatureInfo *info = &set->info[features[i]];
@@ -57,59 +84,29 @@ static void favour_name(Learner *learner, int term) {
     for (int i = 0; i < count; i++) {
         const FeatureInfo *info = &set->info[features[i]];
         unsigned block = info->key % BLOCKS;
-        learner->weights[(size_t)features[i] * shape_width(set->shape) + term] =
-            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block];
+        learner->weights[(size_t)features[i] * shape_width(set->shape) + column] =
+            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block] *
+            (taxonomy_is_leaf(set->wiring.taxonomy, term) ? 1 : 0.3f);
     }
-    learner->bias[term] = FIRST_BIAS;
-}
-
-/* By column, the base model's column that it continues, or -1. */
-static void match_columns(const Learner *learner, int *origins) {
-    const Tagger *base = learner->training->base;
-    const Taxonomy *taxonomy = learner->set->examples->taxonomy;
-    ModelShape shape = learner->set->shape;
-    for (int term = 0; term < shape.terms; term++)
-        origins[term] = base ? taxonomy_match(base->taxonomy, &taxonomy->terms[term]) : -1;
-    for (int unit = 0; unit < shape.hidden; unit++)
-        origins[shape.terms + unit] =
-            base && unit < base->shape.hidden ? base->shape.terms + unit : -1;
-}
-
-static void inherit(Learner *learner, const Tagger *base, const int *origins) {
-    ModelShape shape = learner->set->shape;
-    size_t width = shape_width(shape), base_width = shape_width(base->shape);
-    for (int feature = 0; feature < base->shape.features; feature++) {
-        const int8_t *from = base->weights + feature * base_width;
-        float *to = learner->weights + feature * width, scale = base->info[feature].scale;
-        for (size_t column = 0; column < width; column++)
-            to[column] = origins[column] < 0 ? 0 : scale * (float)from[origins[column]];
-    }
-    for (size_t column = 0; column < width; column++)
-        learner->bias[column] = origins[column] < 0 ? 0 : base->bias[origins[column]];
-    for (int term = 0; term < shape.terms; term++)
-        for (int unit = 0; origins[term] >= 0 && unit < base->shape.hidden; unit++)
-            learner->top[unit * shape.terms + term] =
-                base->top[unit * base->shape.terms + origins[term]];
 }
 
 void learner_reset(Learner *learner) {
-    const Tagger *base = learner->training->base;
+    const Wiring *wiring = &learner->set->wiring;
     ModelShape shape = learner->set->shape;
-    size_t width = shape_width(shape), inherited = base ? base->shape.features : 0;
-    int origins[MOST_TERMS + MOST_HIDDEN + WIDTH_STEP] = {0};
-    match_columns(learner, origins);
     learner->random = random_seeded(learner->training->settings.seed, 1);
-    memset(learner->weights + inherited * width, 0,
-           (shape.features - inherited) * width * sizeof(float));
-    memset(learner->bias, 0, width * sizeof(float));
-    memset(learner->top, 0, (size_t)shape.hidden * shape.terms * sizeof(float));
-    if (base)
-        inherit(learner, base, origins);
-    else
+    memset(learner->weights, 0, weight_count(learner->set) * sizeof(float));
+    memset(learner->bias, 0, shape_width(shape) * sizeof(float));
+    if (learner->set->has_hidden)
         draw_hidden(learner);
-    for (int term = 0; term < shape.terms; term++)
-        if (origins[term] < 0)
-            favour_name(learner, term);
+    for (int term = 0; term < wiring->taxonomy->count; term++) {
+        const Term *about = &wiring->taxonomy->terms[term];
+        KindRule rule = wiring->rules[about->kind];
+        if (rule == KIND_PASSED || !wiring_is_new(wiring, term))
+            continue;
+        favour_name(learner, term, term - wiring->shift[about->kind]);
+        if (rule == KIND_SIGMOID || (about->parent >= 0 && !wiring_is_new(wiring, about->parent)))
+            learner->bias[term - wiring->shift[about->kind]] = FIRST_BIAS;
+    }
 }
 
 static VECTORISED void sum_learned_rows(Learner *learner) {
@@ -118,6 +115,46 @@ static VECTORISED void sum_learned_rows(Learner *learner) {
     for (int i = 0; i < learner->count; i++)
         add_scaled(learner->sums, learner->values[i],
                    learner->weights + (size_t)learner->features[i] * width, width);
+}
+
+/* On a background row, a new term pays the plain cross-entropy, since the other losses let a wrong
+ * term stay fairly likely. A known term is drawn back to what the layer below says. */
+static float background_loss(Learner *learner, int row, TermKind kind) {
+    const TrainingSet *set = learner->set;
+    const Wiring *wiring = &set->wiring;
+    int from = wiring->taxonomy->first[kind], to = wiring->taxonomy->first[kind + 1],
+        shift = wiring->shift[kind];
+    float loss = tag_loss(LOSS_CROSS_ENTROPY, learner->sums + from - shift, learner->truths + from,
+                          to - from, learner->slopes + from - shift);
+    for (int term = from; set->offsets && term < to; term++)
+        if (!wiring_is_new(wiring, term))
+            learner->slopes[term - shift] =
+                sigmoid(learner->sums[term - shift]) -
+                sigmoid(set->offsets[(size_t)row * set->shape.terms + term - shift]);
+    return loss;
+}
+
+static float row_loss(Learner *learner, int row) {
+    const TrainingSet *set = learner->set;
+    const Wiring *wiring = &set->wiring;
+    const Taxonomy *taxonomy = wiring->taxonomy;
+    const Example *example = &set->rows.items[row];
+    TagLoss loss = learner->training->settings.loss;
+    example_truths(taxonomy, example, learner->truths);
+    float total = 0;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        int from = taxonomy->first[kind], column = from - wiring->shift[kind];
+        if (wiring->rules[kind] == KIND_SOFTMAX)
+            total += tag_softmax_loss(row < set->first_background ? loss : LOSS_CROSS_ENTROPY,
+                                      taxonomy, kind, example, learner->truths + from,
+                                      learner->sums + column, learner->slopes + column);
+        else if (wiring->rules[kind] == KIND_SIGMOID && row >= set->first_background)
+            total += background_loss(learner, row, kind);
+        else if (wiring->rules[kind] == KIND_SIGMOID)
+            total += tag_loss(loss, learner->sums + column, learner->truths + from,
+                              taxonomy->first[kind + 1] - from, learner->slopes + column);
+    }
+    return total;
 }
 
 static float forward(Learner *learner, int row, float left_out) {
@@ -136,26 +173,42 @@ static float forward(Learner *learner, int row, float left_out) {
     learner->count = kept;
     sum_learned_rows(learner);
     model_add_hidden(set->shape, learner->top, learner->sums);
-    example_truths(set->examples->taxonomy, &set->examples->rows.items[row], learner->truths);
-    return tag_loss(learner->training->settings.loss, learner->sums, learner->truths,
-                    set->shape.terms, learner->slopes);
+    model_add_ancestors(&set->wiring, learner->sums);
+    if (set->offsets)
+        add_scaled(learner->sums, 1, set->offsets + (size_t)row * set->shape.terms,
+                   set->shape.terms);
+    return row_loss(learner, row);
 }
 
 float learner_predict(Learner *learner, int row) {
     return forward(learner, row, 0);
 }
 
-/* On top of a base model the hidden layer stays as it is: terms that the new rows do not label
- * depend on it. */
+/* A branch's column is part of every logit under it, so its slope is the sum of theirs. */
+static void gather_slopes(Learner *learner) {
+    const Wiring *wiring = &learner->set->wiring;
+    const Taxonomy *taxonomy = wiring->taxonomy;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        if (wiring->rules[kind] == KIND_PASSED || taxonomy->levels[kind] < 2)
+            continue;
+        int shift = wiring->shift[kind];
+        for (int term = taxonomy->first[kind + 1] - 1; term >= taxonomy->first[kind]; term--)
+            if (taxonomy->terms[term].parent >= 0)
+                learner->slopes[taxonomy->terms[term].parent - shift] +=
+                    learner->slopes[term - shift];
+    }
+}
+
 static VECTORISED void descend(Learner *learner, float rate) {
     ModelShape shape = learner->set->shape;
     int width = shape_width(shape);
     float *slopes = learner->slopes;
+    SIMD for (int column = 0; column < shape.terms; column++) slopes[column] *=
+        learner->rates[column];
     for (int unit = 0; unit < shape.hidden; unit++) {
         float *top = learner->top + (size_t)unit * shape.terms;
         float active = learner->sums[shape.terms + unit];
-        bool learns = active > 0 && !learner->training->base;
-        slopes[shape.terms + unit] = learns ? dot(top, slopes, shape.terms) : 0;
+        slopes[shape.terms + unit] = active > 0 ? dot(top, slopes, shape.terms) : 0;
         if (active > 0)
             add_scaled(top, -rate * DENSE_RATE * active, slopes, shape.terms);
     }
@@ -167,32 +220,61 @@ static VECTORISED void descend(Learner *learner, float rate) {
 
 float learner_step(Learner *learner, int row, float rate, float left_out) {
     float loss = forward(learner, row, left_out);
-    descend(learner, rate * example_weight(&learner->set->examples->rows.items[row]));
+    gather_slopes(learner);
+    descend(learner, rate * example_weight(&learner->set->rows.items[row]));
     return loss;
+}
+
+/* Returns the row's scale. */
+static float quantise_whole(const float *row, int width, int8_t *out) {
+    float largest = 1e-20f;
+    for (int i = 0; i < width; i++)
+        largest = MAX(largest, fabsf(row[i]));
+    for (int i = 0; i < width; i++)
+        out[i] = (int8_t)lrintf(row[i] * (INT8_MAX / largest));
+    return largest / INT8_MAX;
+}
+
+/* Keeps the largest weights, and returns their scale. */
+static float quantise_sparse(const float *row, int width, SparseWeight *out) {
+    int columns[SPARSE_WEIGHTS + 1] = {0}, count = 0;
+    for (int i = 0; i < width; i++) {
+        int at = count;
+        for (; at > 0 && fabsf(row[columns[at - 1]]) < fabsf(row[i]); at--)
+            columns[at] = columns[at - 1];
+        columns[at] = i;
+        count += count < SPARSE_WEIGHTS;
+    }
+    float largest = MAX(fabsf(row[*columns]), 1e-20f);
+    for (int i = 0; i < SPARSE_WEIGHTS; i++)
+        out[i] = (SparseWeight){(int16_t)columns[i],
+                                (int16_t)lrintf(row[columns[i]] * (INT8_MAX / largest))};
+    return largest / INT8_MAX;
 }
 
 Tagger *learner_export(const Learner *learner, const Tuning *tuning, Error *error) {
     const TrainingSet *set = learner->set;
     ModelShape shape = set->shape;
-    size_t width = shape_width(shape);
-    Tagger *tagger = model_create(shape, set->examples->taxonomy, error);
-    if (!tagger)
-        return NULL;
-    for (int feature = 0; feature < shape.features; feature++) {
-        const float *row = learner->weights + feature * width;
-        float largest = 1e-20f;
-        for (size_t i = 0; i < width; i++)
-            largest = MAX(largest, fabsf(row[i]));
-        tagger->info[feature] = set->info[feature];
-        tagger->info[feature].scale = largest / INT8_MAX;
-        for (size_t i = 0; i < width; i++)
-            tagger->weights[feature * width + i] = (int8_t)lrintf(row[i] * (INT8_MAX / largest));
+    int width = shape_width(shape);
+    Arena arena = {0};
+    FeatureInfo *info = arena_copy(&arena, set->info, shape.features * sizeof *info);
+    int8_t *weights = ARENA_NEW(&arena, int8_t, (size_t)shape.dense * width);
+    SparseWeight *sparse =
+        ARENA_NEW(&arena, SparseWeight, (size_t)(shape.features - shape.dense) * SPARSE_WEIGHTS);
+    for (size_t i = 0; !arena.failed && i < (size_t)shape.features; i++) {
+        const float *row = learner->weights + i * width;
+        info[i].scale =
+            i < (size_t)shape.dense
+                ? quantise_whole(row, width, weights + i * width)
+                : quantise_sparse(row, width, sparse + (i - shape.dense) * SPARSE_WEIGHTS);
     }
-    memcpy(tagger->bias, learner->bias, width * sizeof(float));
-    memcpy(tagger->top, learner->top, (size_t)shape.hidden * shape.terms * sizeof(float));
-    memcpy(tagger->tuning, tuning, shape.terms * sizeof *tuning);
-    if (model_index(tagger, error))
-        return tagger;
-    tagger_free(tagger);
-    return NULL;
+    Tagger layer = {
+        set->wiring,           shape,
+        .info = info,          .weights = weights,
+        .sparse = sparse,      .links = learner->weights + (size_t)shape.features * width,
+        .bias = learner->bias, .top = learner->top,
+        .tuning = tuning};
+    Tagger *tagger = arena_ok(&arena, error) ? model_assemble(&layer, error) : NULL;
+    arena_free(&arena);
+    return tagger;
 }

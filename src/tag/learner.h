@@ -7,10 +7,12 @@
 typedef struct {
     const TrainingSet *set;
     const TagTraining *training;
-    float *weights, *bias, *top; /* laid out as a Tagger's */
-    float *sums, *slopes;        /* [width], of the last row */
-    signed char *truths;         /* [terms], of the last row */
-    int *features;               /* those of the last row that were not left out */
+    float *weights;       /* [features, then links][width] */
+    float *bias, *top;    /* laid out as a Tagger's */
+    float *rates;         /* by column: its share of the rate */
+    float *sums, *slopes; /* [width], of the last row */
+    signed char *truths;  /* by term, of the last row */
+    int *features;        /* those of the last row that were not left out */
     float *values;
     int count;
     Random random;

@@ -63,3 +63,50 @@ float tag_loss(TagLoss loss, const float *logits, const signed char *truths, int
                float *slopes) {
     return summed_loss(loss, logits, truths, count, slopes);
 }
+
+/* Adds `share` of the loss for the leaves `low` to `high` - 1 that are not ruled out. `extra` is
+ * the probability of "none" if that is right too. With P their probability and g the gamma:
+ *   loss = -(1 - P)^g log P,   d loss / d logit[i] = pull * (p[i] - [i is right] * p[i] / P),
+ *   pull = (1 - P)^g - g (1 - P)^(g - 1) P log P */
+static float add_target(int gamma, const float *p, const signed char *truths, int count, int low,
+                        int high, float extra, float share, float *slopes) {
+    float right = extra + 1e-30f;
+    for (int i = low; i < high; i++)
+        right += truths[i] == TRUTH_NO ? 0 : p[i];
+    float miss = MAX(1 - right, 0), surprise = -logf(right);
+    float lower = gamma > 1 ? miss : 1, power = gamma ? lower * miss : 1;
+    float pull = share * (power + (float)gamma * lower * right * surprise);
+    add_scaled(slopes, pull, p, count);
+    for (int i = low; i < high; i++)
+        slopes[i] -= truths[i] == TRUTH_NO ? 0 : pull * p[i] / right;
+    return share * power * surprise;
+}
+
+float tag_softmax_loss(TagLoss loss, const Taxonomy *taxonomy, TermKind kind,
+                       const Example *example, const signed char *truths, const float *logits,
+                       float *slopes) {
+    int from = taxonomy->first[kind], count = taxonomy->first[kind + 1] - from;
+    int gamma = LOSSES[loss].gamma_yes, targets[MOST_TERMS], target_count = 0;
+    float p[MOST_TERMS], largest = 0, total = 0;
+    for (int i = 0; i < count; i++)
+        largest = taxonomy_is_leaf(taxonomy, from + i) ? MAX(logits[i], largest) : largest;
+    float none = fast_exp(MAX(-largest, -40.0f)), sum = none;
+    for (int i = 0; i < count; i++)
+        sum += p[i] =
+            taxonomy_is_leaf(taxonomy, from + i) ? fast_exp(MAX(logits[i] - largest, -40.0f)) : 0;
+    for (int i = 0; i < count; i++)
+        p[i] /= sum;
+    memset(slopes, 0, count * sizeof *slopes);
+    for (int i = 0; i < example->yes.count; i++) {
+        int term = example->yes.terms[i];
+        if (taxonomy->terms[term].kind == kind && example_ends_at(taxonomy, example, term))
+            targets[target_count++] = term;
+    }
+    for (int i = 0; i < target_count; i++)
+        total += add_target(gamma, p, truths, count, targets[i] - from,
+                            taxonomy->terms[targets[i]].end - from, 0,
+                            (i ? 1.0f : 2.0f) / (float)(target_count + 1), slopes);
+    if (!target_count && memchr(truths, TRUTH_NO, count))
+        total = add_target(gamma, p, truths, count, 0, count, none / sum, 1, slopes);
+    return total;
+}

@@ -1,19 +1,37 @@
 /* The arithmetic that training and tagging share. */
 #include "tag/model.h"
 
-static const float BLOCK_LENGTHS[BLOCKS] = {
-    [BLOCK_TOKENS] = 0.7f,   [BLOCK_RUNS] = 0.6f,  [BLOCK_LETTERS] = 0.7f,
-    [BLOCK_QUESTION] = 0.5f, [BLOCK_ROLES] = 0.6f, [BLOCK_QUANTITIES] = 0.9f,
-};
+#define LEAST_PROBABILITY 1e-9f
 
-void model_weigh(const FeatureInfo *info, const int *features, int count, float *values) {
+KindRule wiring_rule(const Wiring *wiring, TermKind kind) {
+    while (wiring->rules[kind] == KIND_PASSED && wiring->below)
+        wiring = &wiring->below->wiring;
+    return wiring->rules[kind];
+}
+
+int wiring_place_columns(Wiring *wiring) {
+    const int *first = wiring->taxonomy->first;
+    int columns = 0;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        wiring->shift[kind] = first[kind] - columns;
+        columns += wiring->rules[kind] == KIND_PASSED ? 0 : first[kind + 1] - first[kind];
+    }
+    return columns;
+}
+
+void model_weigh(ModelShape shape, const FeatureInfo *info, const int *features, int count,
+                 const int unknown[BLOCKS], float *values) {
     float factors[BLOCKS] = {0};
     for (int i = 0; i < count; i++) {
         const FeatureInfo *feature = &info[features[i]];
         factors[feature->key % BLOCKS] += feature->rarity * feature->rarity;
     }
-    for (int block = 0; block < BLOCKS; block++)
-        factors[block] = BLOCK_LENGTHS[block] / sqrtf(factors[block] + 1);
+    for (int block = 0; block < BLOCKS; block++) {
+        float rarity =
+            block == BLOCK_QUANTITIES ? MIN(shape.unknown_rarity, 1) : shape.unknown_rarity;
+        factors[block] += (float)unknown[block] * rarity * rarity;
+        factors[block] = shape.block_lengths[block] / sqrtf(factors[block] + 1);
+    }
     for (int i = 0; i < count; i++)
         values[i] = info[features[i]].rarity * factors[info[features[i]].key % BLOCKS];
 }
@@ -22,25 +40,72 @@ static VECTORISED void add_hidden(ModelShape shape, const float *top, float *sum
     float *hidden = sums + shape.terms;
     SIMD for (int unit = 0; unit < shape.hidden; unit++) hidden[unit] = MAX(hidden[unit], 0);
     for (int unit = 0; unit < shape.hidden; unit++)
-        add_scaled(sums, hidden[unit], top + (size_t)unit * shape.terms, shape.terms);
+        if (hidden[unit] > 0)
+            add_scaled(sums, hidden[unit], top + (size_t)unit * shape.terms, shape.terms);
 }
 
 void model_add_hidden(ModelShape shape, const float *top, float *sums) {
     add_hidden(shape, top, sums);
 }
 
-void model_calibrate(const Taxonomy *taxonomy, const Tuning *tuning, float *logits) {
+void model_add_ancestors(const Wiring *wiring, float *sums) {
+    const Taxonomy *taxonomy = wiring->taxonomy;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        if (wiring->rules[kind] == KIND_PASSED || taxonomy->levels[kind] < 2)
+            continue;
+        int shift = wiring->shift[kind];
+        for (int term = taxonomy->first[kind]; term < taxonomy->first[kind + 1]; term++)
+            if (taxonomy->terms[term].parent >= 0)
+                sums[term - shift] += sums[taxonomy->terms[term].parent - shift];
+    }
+}
+
+static VECTORISED void exponentiate(float *x, int count, float less) {
+    SIMD for (int i = 0; i < count; i++) x[i] = fast_exp(MAX(x[i] - less, -40.0f));
+}
+
+static void share_among_leaves(const Taxonomy *taxonomy, int from, int to, float *p) {
+    const Term *terms = taxonomy->terms;
+    float largest = 0;
+    for (int term = from; term < to; term++)
+        largest = taxonomy_is_leaf(taxonomy, term) ? MAX(p[term - from], largest) : largest;
+    exponentiate(p, to - from, largest);
+    float total = fast_exp(-largest);
+    for (int term = from; term < to; term++)
+        total += p[term - from] = taxonomy_is_leaf(taxonomy, term) ? p[term - from] : 0;
+    float scale = 1 / total;
+    for (int term = to - 1; term >= from; term--) {
+        if (terms[term].parent >= 0)
+            p[terms[term].parent - from] += p[term - from];
+        float own = p[term - from] * scale;
+        p[term - from] = own > LEAST_PROBABILITY ? MIN(own, 1) : LEAST_PROBABILITY; /* NaN too */
+    }
+}
+
+static void judge_each(const Taxonomy *taxonomy, int from, int to, float *p) {
+    const Term *terms = taxonomy->terms;
     float totals[MOST_TERMS];
     memset(totals, 0, taxonomy->group_count * sizeof *totals);
-    for (int term = 0; term < taxonomy->count; term++) {
-        float p = sigmoid(tuning[term].slope * logits[term] + tuning[term].offset);
-        logits[term] = p > 1e-9f ? p : 1e-9f; /* NaN too */
-        if (taxonomy->terms[term].group >= 0)
-            totals[taxonomy->terms[term].group] += logits[term];
+    for (int term = from; term < to; term++) {
+        float own = sigmoid(p[term - from]);
+        p[term - from] = own > LEAST_PROBABILITY ? own : LEAST_PROBABILITY; /* NaN too */
+        if (terms[term].group >= 0)
+            totals[terms[term].group] += p[term - from];
     }
-    for (int term = 0; term < taxonomy->count; term++) {
-        const Term *about = &taxonomy->terms[term];
+    for (int term = to - 1; term >= from; term--) {
+        const Term *about = &terms[term];
         if (about->group >= 0 && (about->kind == TERM_VERDICT || totals[about->group] > 1))
-            logits[term] /= totals[about->group];
+            p[term - from] /= totals[about->group];
+        if (about->parent >= 0)
+            p[about->parent - from] = MAX(p[about->parent - from], p[term - from]);
     }
+}
+
+void model_calibrate(const Wiring *wiring, TermKind kind, const Tuning *tuning, float *logits) {
+    const Taxonomy *taxonomy = wiring->taxonomy;
+    int from = taxonomy->first[kind], to = taxonomy->first[kind + 1];
+    for (int term = from; term < to; term++)
+        logits[term - from] = tuning[term].slope * logits[term - from] + tuning[term].offset;
+    (wiring->rules[kind] == KIND_SOFTMAX ? share_among_leaves : judge_each)(taxonomy, from, to,
+                                                                            logits);
 }

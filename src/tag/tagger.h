@@ -24,6 +24,9 @@ const Taxonomy *tagger_taxonomy(const Tagger *tagger);
 /* The probability under which a term is never given. */
 float tagger_threshold(const Tagger *tagger, int term);
 
+/* The probability that it needs to be given beside a likelier term of its kind. */
+float tagger_further_threshold(const Tagger *tagger, int term);
+
 typedef struct {
     Span span;
     int verdict; /* of this sub-question with the stem */
@@ -51,9 +54,13 @@ typedef struct {
 bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error *error);
 
 /* Fills the result from probabilities by term that come without a model, such as out-of-fold
- * ones. A term is accepted from an even chance. */
+ * ones. The thresholds are those that a model has before they are fitted. */
 bool tagging_decide(const Taxonomy *taxonomy, const float *probability, Tagging *tagging,
                     Error *error);
+
+/* The terms that say most about the question: a word problem's categories; else its knowledge
+ * points, if it is a sound question that merely is no word problem; else the reason against it. */
+TermList tagging_headline(const Taxonomy *taxonomy, const Tagging *tagging);
 
 /* Makes the result an empty one without probabilities, as for a text that could not be read. */
 void tagging_clear(Tagging *tagging);
@@ -67,7 +74,7 @@ typedef struct {
 enum { MOST_HIGHLIGHTS = 8 };
 
 /* The words that spoke most for a term in the text that `tagging` last tagged, in text order and
- * not overlapping. A term of -1 is the result: the reason against an AWP, else the categories.
+ * not overlapping. A term of -1 is the headline.
  * Returns how many. */
 int tagger_highlights(const Tagger *tagger, Tagging *tagging, int term,
                       Highlight highlights[MOST_HIGHLIGHTS]);

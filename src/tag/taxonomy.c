@@ -28,11 +28,20 @@ int taxonomy_match(const Taxonomy *taxonomy, const Term *foreign) {
     return alike ? *found.terms : -1;
 }
 
+bool term_list_covers(const Taxonomy *taxonomy, TermList list, int term) {
+    for (int i = 0; i < list.count; i++)
+        if (taxonomy_within(taxonomy, term, list.terms[i]))
+            return true;
+    return false;
+}
+
 bool taxonomy_excludes(const Taxonomy *taxonomy, int a, int b) {
     const Term *one = &taxonomy->terms[a], *other = &taxonomy->terms[b];
-    return one->kind == other->kind && !taxonomy_within(taxonomy, a, b) &&
-           !taxonomy_within(taxonomy, b, a) &&
-           (one->alone || other->alone || (one->group >= 0 && one->group == other->group));
+    if (taxonomy_within(taxonomy, a, b) || taxonomy_within(taxonomy, b, a))
+        return false;
+    bool rivals = one->alone || other->alone || (one->group >= 0 && one->group == other->group);
+    return (rivals && one->kind == other->kind) || term_list_covers(taxonomy, one->excludes, b) ||
+           term_list_covers(taxonomy, other->excludes, a);
 }
 
 int taxonomy_at_level(const Taxonomy *taxonomy, int term, int level) {

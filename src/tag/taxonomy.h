@@ -29,25 +29,26 @@ enum { LEVEL_STRAND, LEVEL_TOPIC, LEVEL_POINT }; /* in the tree of topics */
 #define PATH_JOINT " > "
 
 typedef struct {
+    const int *terms;
+    int count;
+} TermList;
+
+typedef struct {
     const char *id, *english, *chinese; /* a missing name is the id */
     const char *quoted_id;              /* as JSON */
     const char **aliases;
     int alias_count;
     TermKind kind;
-    int parent;   /* -1 at the top */
-    int level;    /* 0 at the top */
-    int end;      /* the first later term that is not under this one */
-    int grade;    /* in which it is usually taught, or 0 */
-    int group;    /* terms of one group exclude each other, as verdicts and forms do; else -1 */
-    bool alone;   /* a category that excludes all others */
+    int parent; /* -1 at the top */
+    int level;  /* 0 at the top */
+    int end;    /* the first later term that is not under this one */
+    int grade;  /* in which it is usually taught, or 0 */
+    int group;  /* terms of one group exclude each other, as verdicts and forms do; else -1 */
+    TermList excludes; /* terms of any kind that cannot hold beside it, nor can those under them */
+    bool alone;        /* a category that excludes all others */
     bool untyped; /* a verdict on texts that are seldom word problems, and so need no category */
     bool options; /* the form of a question that has answer options */
 } Term;
-
-typedef struct {
-    const int *terms;
-    int count;
-} TermList;
 
 typedef struct {
     Term *terms;
@@ -125,6 +126,9 @@ const char *term_kind_key(TermKind kind);
 const char *term_kind_name(TermKind kind);
 
 bool term_list_has(TermList list, int term);
+
+/* Whether the list has the term or one of its ancestors. */
+bool term_list_covers(const Taxonomy *taxonomy, TermList list, int term);
 
 /* Appends the ids, joined by ";". */
 void term_list_format(const Taxonomy *taxonomy, TermList list, Buffer *out);

@@ -14,8 +14,9 @@ enum { MOST_FILE_BYTES = 4 << 20, HIGHEST_GRADE = 20, NO_ENTRY = -1 };
 
 static const char *const SECTIONS[] = {"verdicts", "categories", "labels", "topics",
                                        "forms",    "compounds",  NULL};
-static const char *const TERM_KEYS[] = {"id",    "en",      "zh",      "parent",  "grade", "group",
-                                        "alone", "untyped", "options", "aliases", NULL};
+static const char *const TERM_KEYS[] = {"id",      "en",       "zh",      "parent",
+                                        "grade",   "group",    "alone",   "untyped",
+                                        "options", "excludes", "aliases", NULL};
 
 /* A term as its list has it. */
 typedef struct {
@@ -217,6 +218,25 @@ static bool read_terms(Taxonomy *taxonomy, const cJSON *root, Error *error) {
     return ok;
 }
 
+/* A term that has since been removed is passed over, so that removing one needs no other edit. */
+static bool read_exclusions(Taxonomy *taxonomy, const cJSON *list, Error *error) {
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        const cJSON *ids = member(item, "excludes");
+        if (!ids)
+            continue;
+        int *terms = ARENA_NEW(&taxonomy->storage, int, cJSON_GetArraySize(ids)), count = 0;
+        if (!cJSON_IsArray(ids) || !terms)
+            return terms ? error_set(error, _("\"%s\" must be a list"), "excludes")
+                         : error_memory(error);
+        for (const cJSON *id = ids->child; id; id = id->next)
+            count += cJSON_IsString(id) &&
+                     (terms[count] = taxonomy_find(taxonomy, id->valuestring)) >= 0;
+        taxonomy->terms[taxonomy_find(taxonomy, text_of(item, "id"))].excludes =
+            (TermList){terms, count};
+    }
+    return true;
+}
+
 static bool read_compound(Taxonomy *taxonomy, const cJSON *compound, Error *error) {
     int terms[16], count = 0;
     for (const cJSON *id = compound->child; id && count < COUNT_OF(terms); id = id->next)
@@ -241,6 +261,8 @@ static bool read_json(Taxonomy *taxonomy, const char *json, Error *error) {
         return error_set(error, _("line %d: this is not valid JSON"), line);
     }
     bool ok = check_keys(root, SECTIONS, error) && read_terms(taxonomy, root, error);
+    for (int kind = 0; ok && kind < TERM_KINDS; kind++)
+        ok = read_exclusions(taxonomy, member(root, SECTIONS[kind]), error);
     const cJSON *compounds = member(root, "compounds");
     for (const cJSON *item = compounds ? compounds->child : NULL; ok && item; item = item->next)
         ok = read_compound(taxonomy, item, error);

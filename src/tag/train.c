@@ -8,9 +8,8 @@
 #define LEFT_OUT 0.3f         /* of a row's features, at each step */
 #define LEFT_OUT_OF_COPY 0.5f /* of a repeated row's */
 #define HARD_SHARE 0.1        /* of the rows count as hard */
-#define RATE_ON_BASE 0.3f
 
-enum { MOST_COPIES = 4, FEWEST_TO_VALIDATE = 25, NO_FOLD = -1 };
+enum { MOST_COPIES = 4, FEWEST_TO_VALIDATE = 25 };
 
 typedef struct {
     const TagTraining *training;
@@ -33,6 +32,7 @@ TagSettings tag_usual_settings(void) {
     return (TagSettings){.loss = LOSS_ASYMMETRIC,
                          .upsample = true,
                          .mine_hard = true,
+                         .background = true,
                          .epochs = 10,
                          .seed = 1,
                          .hidden = 24,
@@ -42,16 +42,8 @@ TagSettings tag_usual_settings(void) {
 }
 
 bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error) {
-    if (!(*base = tagger_load(NULL, error)))
-        return false;
-    int shared = 0;
-    for (int term = 0; term < taxonomy->count; term++)
-        shared += taxonomy_match((*base)->taxonomy, &taxonomy->terms[term]) >= 0;
-    if (shared * 5 < MIN(taxonomy->count, (*base)->taxonomy->count)) {
-        tagger_free(*base);
-        *base = NULL;
-    }
-    return true;
+    (void)taxonomy;
+    return (*base = tagger_load(NULL, error));
 }
 
 /* A row is repeated by the square root of how far its rarest term falls short. */
@@ -72,6 +64,8 @@ static bool plan_copies(TaggerFit *fit, Error *error) {
         TermList yes = examples->rows.items[row].yes;
         for (int i = 0; i < yes.count; i++) {
             TermKind kind = taxonomy->terms[yes.terms[i]].kind;
+            if (kind == TERM_FORM)
+                continue;
             double mean =
                 (double)totals[kind] / (taxonomy->first[kind + 1] - taxonomy->first[kind]);
             double copies = MIN(sqrt(mean / counts[yes.terms[i]]) - 1, MOST_COPIES);
@@ -89,10 +83,10 @@ static int largest_first(const void *a, const void *b) {
 /* The loss above which a row is hard. */
 static float hard_loss(TaggerFit *fit) {
     const TrainingSet *set = &fit->set;
-    for (int i = 0; i < set->labelled_count; i++)
+    for (int i = 0; i < set->labelled_examples; i++)
         fit->sorted[i] = fit->losses[set->labelled[i]];
-    qsort(fit->sorted, set->labelled_count, sizeof(float), largest_first);
-    return fit->sorted[(int)(set->labelled_count * HARD_SHARE)];
+    qsort(fit->sorted, set->labelled_examples, sizeof(float), largest_first);
+    return fit->sorted[(int)(set->labelled_examples * HARD_SHARE)];
 }
 
 static bool plan_epoch(TaggerFit *fit, int held_fold, Error *error) {
@@ -102,7 +96,7 @@ static bool plan_epoch(TaggerFit *fit, int held_fold, Error *error) {
     fit->epoch.count = 0;
     for (int i = 0; i < set->labelled_count; i++) {
         int row = set->labelled[i];
-        if (set->folds[row] == held_fold)
+        if (held_fold != NO_FOLD && set->folds[row] == held_fold)
             continue;
         int copies = (int)(fit->copies[row] + random_uniform(random)) + (fit->losses[row] > hard);
         for (int copy = 0; copy <= copies; copy++)
@@ -116,7 +110,7 @@ static bool plan_epoch(TaggerFit *fit, int held_fold, Error *error) {
 /* The rate falls in a straight line to 0 over the whole fit. */
 static bool run_epoch(TaggerFit *fit, int epoch, double *mean_loss, Error *error) {
     const TagSettings *settings = &fit->training->settings;
-    double rate = settings->rate * (fit->training->base ? RATE_ON_BASE : 1), total = 0;
+    double rate = settings->rate, total = 0;
     size_t count = fit->epoch.count, originals = 0;
     for (size_t i = 0; i < count; i++) {
         int row = fit->epoch.items[i];
@@ -125,8 +119,11 @@ static bool run_epoch(TaggerFit *fit, int epoch, double *mean_loss, Error *error
         if (row < 0) {
             learner_step(&fit->learner, ~row, now, LEFT_OUT_OF_COPY);
         } else {
-            total += fit->losses[row] = learner_step(&fit->learner, row, now, LEFT_OUT);
-            originals++;
+            float loss = learner_step(&fit->learner, row, now, LEFT_OUT);
+            bool shown = row < fit->set.example_count || !fit->set.labelled_examples;
+            fit->losses[row] = row < fit->set.example_count ? loss : 0;
+            total += shown || !isfinite(loss) ? loss : 0;
+            originals += shown;
         }
         if (!isfinite(total))
             return error_set(error, _("training diverged; try a lower rate"));
@@ -139,29 +136,52 @@ static bool run_epoch(TaggerFit *fit, int epoch, double *mean_loss, Error *error
     return true;
 }
 
-/* Stores the logits of the fold's rows, and measures the point's validation figures on them. */
+/* Counts the last row's terms that are right, and those that are true or claimed. A leaf among
+ * competing ones is claimed if it is the best. Returns whether the row says anything. */
+static bool count_claims(const Learner *learner, double *right, double *claimed) {
+    const Wiring *wiring = &learner->set->wiring;
+    const Taxonomy *taxonomy = wiring->taxonomy;
+    bool known = false;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        int from = taxonomy->first[kind], to = wiring->rules[kind] ? taxonomy->first[kind + 1] : 0;
+        float least = 1e-30f;
+        for (int term = from; wiring->rules[kind] == KIND_SOFTMAX && term < to; term++)
+            if (taxonomy_is_leaf(taxonomy, term))
+                least = MAX(least, learner->sums[term - wiring->shift[kind]]);
+        for (int term = from; term < to; term++) {
+            if (learner->truths[term] == TRUTH_UNKNOWN || !taxonomy_is_leaf(taxonomy, term))
+                continue;
+            bool claims = learner->sums[term - wiring->shift[kind]] >= least;
+            known = true;
+            *right += learner->truths[term] && claims;
+            *claimed += learner->truths[term] + claims;
+        }
+    }
+    return known;
+}
+
+/* Stores the logits of the fold's rows, and measures the point's validation figures on the user's.
+ */
 static void predict_fold(TaggerFit *fit, int fold, TagCurvePoint *point) {
-    const Examples *examples = fit->training->examples;
+    const TrainingSet *set = &fit->set;
+    const int *first = set->wiring.taxonomy->first;
     Learner *learner = &fit->learner;
-    size_t terms = fit->set.shape.terms;
+    size_t columns = set->shape.terms;
     double loss = 0, rows = 0, right = 0, claimed = 0;
-    for (size_t row = 0; row < examples->rows.count; row++) {
-        if (fit->set.folds[row] != fold)
+    for (size_t row = 0; row < set->rows.count; row++) {
+        if (set->folds[row] != fold)
             continue;
         float row_loss = learner_predict(learner, (int)row);
-        memcpy(fit->held.logits + row * terms, learner->sums, terms * sizeof(float));
-        memcpy(fit->held.truths + row * terms, learner->truths, terms);
-        fit->held.weights[row] = example_weight(&examples->rows.items[row]);
-        bool known = false;
-        for (size_t term = 0; term < terms; term++) {
-            if (learner->truths[term] == TRUTH_UNKNOWN)
-                continue;
-            known = true;
-            right += learner->truths[term] && learner->sums[term] > 0;
-            claimed += learner->truths[term] + (learner->sums[term] > 0);
+        memcpy(fit->held.logits + row * columns, learner->sums, columns * sizeof(float));
+        for (int kind = 0; kind < TERM_KINDS; kind++)
+            if (set->wiring.rules[kind] != KIND_PASSED)
+                memcpy(fit->held.truths + row * columns + first[kind] - set->wiring.shift[kind],
+                       learner->truths + first[kind], first[kind + 1] - first[kind]);
+        fit->held.weights[row] = example_weight(&set->rows.items[row]);
+        if (row < (size_t)set->example_count) {
+            loss += row_loss;
+            rows += count_claims(learner, &right, &claimed);
         }
-        loss += row_loss;
-        rows += known;
     }
     point->valid_loss = loss / MAX(rows, 1);
     point->valid_f1 = 2 * right / MAX(claimed, 1);
@@ -173,7 +193,7 @@ static bool fit_fold(TaggerFit *fit, int held_fold, bool watched, Error *error) 
     int epochs = training->settings.epochs;
     watched &= training->watch != NULL;
     learner_reset(&fit->learner);
-    memset(fit->losses, 0, training->examples->rows.count * sizeof(float));
+    memset(fit->losses, 0, fit->set.rows.count * sizeof(float));
     for (int epoch = 0; epoch < epochs; epoch++) {
         TagCurvePoint point = {epoch + 1, epochs, 0, NAN, NAN};
         if (!plan_epoch(fit, held_fold, error) || !run_epoch(fit, epoch, &point.train_loss, error))
@@ -186,27 +206,26 @@ static bool fit_fold(TaggerFit *fit, int held_fold, bool watched, Error *error) 
     return true;
 }
 
-/* Leaves the held-out logits to the caller, to free. */
-static bool begin(TaggerFit *fit, const TagTraining *training, Progress *progress, Error *error) {
+static bool begin(TaggerFit *fit, const TagTraining *training, float *passed, Progress *progress,
+                  Error *error) {
     *fit = (TaggerFit){.training = training, .progress = progress};
-    if (!training_set_prepare(&fit->set, training, progress, error) ||
+    if (!training_set_prepare(&fit->set, training, passed, progress, error) ||
         !learner_create(&fit->learner, &fit->set, training, error))
         return false;
-    const Taxonomy *taxonomy = training->examples->taxonomy;
-    size_t rows = training->examples->rows.count;
+    size_t rows = fit->set.rows.count, columns = fit->set.shape.terms;
     Arena *storage = &fit->storage;
     fit->copies = ARENA_NEW(storage, float, rows);
     fit->losses = ARENA_NEW(storage, float, rows);
     fit->sorted = ARENA_NEW(storage, float, rows);
-    fit->tuning = ARENA_NEW(storage, Tuning, taxonomy->count);
-    fit->held = (HeldOut){.taxonomy = taxonomy,
+    fit->tuning = ARENA_NEW(storage, Tuning, training->examples->taxonomy->count);
+    fit->held = (HeldOut){.wiring = &fit->set.wiring,
+                          .examples = fit->set.rows.items,
                           .rows = (int)rows,
-                          .logits = calloc(rows * taxonomy->count, sizeof(float)),
-                          .truths = ARENA_NEW(storage, signed char, rows * taxonomy->count),
+                          .columns = (int)columns,
+                          .logits = ARENA_NEW(storage, float, rows *columns),
+                          .truths = ARENA_NEW(storage, signed char, rows *columns),
                           .weights = ARENA_NEW(storage, float, rows)};
-    if (storage->failed || !fit->held.logits)
-        return error_memory(error);
-    return !training->settings.upsample || plan_copies(fit, error);
+    return arena_ok(storage, error) && (!training->settings.upsample || plan_copies(fit, error));
 }
 
 static void end(TaggerFit *fit) {
@@ -224,29 +243,42 @@ static bool cross_validate(TaggerFit *fit, int folds, int fits, Error *error) {
     for (int fold = 0; fold < folds; fold++)
         if (!fit_fold(fit, fold, fold == 0, error))
             return false;
-    tuning_fit(&fit->held, fit->training->base, fit->tuning);
+    tuning_fit(&fit->held, fit->tuning);
     return true;
 }
 
 Tagger *tagger_train(const TagTraining *training, Progress *progress, Error *error) {
     TaggerFit fit;
-    bool ok = begin(&fit, training, progress, error);
-    bool enough = fit.set.labelled_count >= FEWEST_TO_VALIDATE;
+    bool ok = begin(&fit, training, NULL, progress, error);
+    bool enough = fit.set.labelled_examples >= FEWEST_TO_VALIDATE;
     int folds = enough ? MIN(training->settings.tuning_folds, FOLDS) : 0;
     ok = ok && cross_validate(&fit, folds, folds + 1, error) &&
          fit_fold(&fit, NO_FOLD, !folds, error);
     Tagger *tagger = ok ? learner_export(&fit.learner, fit.tuning, error) : NULL;
-    free(fit.held.logits);
     end(&fit);
     return tagger;
 }
 
 float *tagger_out_of_fold(const TagTraining *training, Progress *progress, Error *error) {
-    TaggerFit fit;
-    bool ok = begin(&fit, training, progress, error) && cross_validate(&fit, FOLDS, FOLDS, error);
+    const Taxonomy *taxonomy = training->examples->taxonomy;
+    size_t rows = training->examples->rows.count, terms = taxonomy->count;
+    float *probability = calloc(rows * terms + 1, sizeof *probability);
+    TagTraining folded = *training;
+    folded.settings.tuning_folds = FOLDS;
+    TaggerFit fit = {0};
+    bool ok = (probability || error_memory(error)) &&
+              begin(&fit, &folded, probability, progress, error) &&
+              cross_validate(&fit, FOLDS, FOLDS, error);
+    const Wiring *wiring = &fit.set.wiring;
+    for (size_t row = 0; ok && row < rows; row++)
+        for (int kind = 0, from = 0; kind < TERM_KINDS; from = taxonomy->first[++kind])
+            if (wiring->rules[kind] != KIND_PASSED)
+                memcpy(probability + row * terms + from,
+                       fit.held.logits + row * fit.held.columns + from - wiring->shift[kind],
+                       (taxonomy->first[kind + 1] - from) * sizeof(float));
     end(&fit);
     if (ok)
-        return fit.held.logits;
-    free(fit.held.logits);
+        return probability;
+    free(probability);
     return NULL;
 }

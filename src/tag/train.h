@@ -10,11 +10,14 @@ enum { FOLDS = 5 };
 
 typedef struct {
     TagLoss loss;
-    bool upsample;  /* repeat the rows of rare terms, each time with words left out */
-    bool mine_hard; /* repeat the rows that the last epoch got most wrong */
+    bool upsample;   /* repeat the rows of rare terms, each time with words left out */
+    bool mine_hard;  /* repeat the rows that the last epoch got most wrong */
+    bool background; /* teach new terms, from a sample of the shipped questions, what is not theirs
+                      */
     int epochs, seed;
-    int hidden;       /* units beside the linear model */
-    int megabytes;    /* the model file's limit, met by keeping the commonest features */
+    int hidden;    /* units beside the linear model */
+    int megabytes; /* the limit of what is added to the base, met by keeping the commonest features
+                    */
     int tuning_folds; /* how many fifths of the rows are held out in turn, to calibrate */
     double rate;
 } TagSettings;
@@ -28,17 +31,19 @@ typedef struct {
 
 typedef struct {
     const Examples *examples;
-    const Tagger *base; /* NULL: from scratch. Its terms are matched to the examples' by id */
+    const Tagger *base; /* NULL: from scratch. It does not change, and its terms are matched to the
+                           examples' by id */
     TagSettings settings;
     void (*watch)(void *context, const TagCurvePoint *point); /* each epoch; may be NULL */
     void *context;
 } TagTraining;
 
-/* The shipped model if it knows at least a fifth of these terms or of its own, else NULL. */
+/* The shipped model, which helps with any terms. */
 bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error);
 
 /* Fits on part of the rows to draw the curves and to tune probabilities and thresholds on the
- * rest, then fits on all. Rows without labels are ignored. The same seed gives the same model. */
+ * rest, then fits on all. Rows without labels are ignored, and with no rows at all new terms
+ * are learnt from their names. The same seed gives the same model. */
 Tagger *tagger_train(const TagTraining *training, Progress *progress, Error *error);
 
 /* Calibrated probabilities, a row of terms for each example, from five models that each saw

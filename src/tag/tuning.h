@@ -4,14 +4,19 @@
 #include "tag/examples.h"
 #include "tag/model.h"
 
+/* By row and column. A row that was not held out has no weight. */
 typedef struct {
-    const Taxonomy *taxonomy;
-    int rows;
-    float *logits;       /* [rows][terms] */
-    signed char *truths; /* [rows][terms] */
-    float *weights;      /* [rows] */
+    const Wiring *wiring;
+    const Example *examples;
+    int rows, columns;
+    float *logits;
+    signed char *truths;
+    float *weights;
 } HeldOut;
 
-/* Turns the logits into probabilities. A term with few rows stays close to the base model's
- * tuning for it, if there is one, and otherwise to that of its kind. */
-void tuning_fit(HeldOut *held, const Tagger *base, Tuning *tuning);
+/* What a term has before anything is fitted. */
+Tuning tuning_usual(TermKind kind, KindRule rule);
+
+/* Fills the tuning by term, and turns the logits into probabilities. A term with few rows stays
+ * close to the tuning of its origin, if it has one, and otherwise to that of its kind. */
+void tuning_fit(HeldOut *held, Tuning *tuning);

@@ -231,7 +231,7 @@ static Token *reserve_tokens(Arena *arena, size_t count) {
 
 static Tokens finish_tokens(Token *first, int count) {
     memset(first + count, 0, TOKEN_PADDING * sizeof *first);
-    return (Tokens){first, count};
+    return (Tokens){first, count, false};
 }
 
 bool question_read(const char *text, Arena *arena, Question *question, Error *error) {
@@ -251,6 +251,8 @@ bool question_read(const char *text, Arena *arena, Question *question, Error *er
     }
     question->part_count = outline.count - 1;
     question->tokens = finish_tokens(first, (int)(writer.out - first));
+    for (int i = 0; i < outline.count; i++)
+        question->tokens.has_options |= outline.sections[i].options < outline.sections[i].to;
     return true;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     Token *at;
     int count;
+    bool has_options; /* the question does, though they may have left no token */
 } Tokens;
 
 enum { TOKEN_PADDING = 4 };

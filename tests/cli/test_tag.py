@@ -84,6 +84,11 @@ def test_a_number_that_only_counts_the_parties_is_not_a_given_number(ktlab):
         assert "multi_digit" in row["labels"], text
 
 
+def but_for_form(row):
+    forms = {term["id"]: None for term in TAXONOMY["forms"]}
+    return row | {"form": None, "probabilities": row["probabilities"] | forms}
+
+
 def test_how_a_question_was_pasted_changes_no_probability(ktlab):
     wide = {c: c + 0xFEE0 for c in range(ord("!"), ord("~"))}
     pastes = [
@@ -100,7 +105,9 @@ def test_how_a_question_was_pasted_changes_no_probability(ktlab):
     plain, *others = tag(ktlab, [TRAIN, *pastes], "--all")
     assert "travel" in plain["categories"]
     for paste, row in zip(pastes, others, strict=True):
-        assert row == plain, paste
+        has_options = "A. 680" in paste
+        assert row["form"] == ("choice" if has_options else "word_problem")
+        assert row == plain or (has_options and but_for_form(row) == but_for_form(plain)), paste
 
 
 def test_every_sub_question_must_be_a_word_problem(ktlab):
@@ -278,9 +285,10 @@ def test_evaluation_agrees_with_a_count_of_the_tags(ktlab):
     path = ktlab.write("held.jsonl", "\n".join(map(json.dumps, cells)))
     both = [*zip(rows, tag(ktlab, texts), strict=True)]
     awps = [(want, got) for want, got in both if want.verdict == "awp"]
-    kinds = [(set(want.categories.split(",")), set(got["categories"])) for want, got in awps]
+    kinds = [(set(want.categories.split(",")) - {"-"}, set(got["categories"])) for want, got in both]
     by_term = {n: f1([(a & {n}, b & {n}) for a, b in kinds]) for want, _ in kinds for n in want}
-    recalled = [a == b for (a, b), (_, got) in zip(kinds, awps, strict=True) if got["labels"]]
+    found = [(want, got) for want, got in awps if got["verdict"] == "awp"]
+    recalled = [set(want.categories.split(",")) == set(got["categories"]) for want, got in found]
     expected = {
         "verdict": mean(want.verdict == got["verdict"] for want, got in both),
         "awp_f1": f1([({w.verdict} & {"awp"}, {g["verdict"]} & {"awp"}) for w, g in both]),

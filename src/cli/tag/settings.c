@@ -16,6 +16,7 @@ bool call_tag_settings(const Call *call, TagSettings *settings, Error *error) {
     return tag_loss_named(loss, &settings->loss, error) &&
            read_switch(call, "upsample", &settings->upsample, error) &&
            read_switch(call, "mine-hard", &settings->mine_hard, error) &&
+           read_switch(call, "background", &settings->background, error) &&
            call_integer(call, "epochs", 1, 1000, &settings->epochs, error) &&
            call_real(call, "rate", 1e-4, 100, &settings->rate, error) &&
            call_integer(call, "hidden", 0, MOST_HIDDEN, &settings->hidden, error) &&

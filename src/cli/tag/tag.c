@@ -142,12 +142,18 @@ static bool tag_rows(TagBatch *batch, Rows *rows, const BankColumns *columns, Er
     return flush(batch, error) && rows_ok(rows, error);
 }
 
-static bool tag_table(TagBatch *batch, const BankFile *file, Error *error) {
+/* A file that `may_be_list` and has no header is one question a line. */
+static bool tag_table(TagBatch *batch, const BankFile *file, bool may_be_list, Error *error) {
     BankColumns columns = {0};
     Rows *rows = rows_open(&file->source, error);
-    bool ok = rows && bank_columns_find(rows, file->map, &columns, error) &&
-              bank_columns_have_text(&columns, rows, error) &&
-              tag_rows(batch, rows, &columns, error);
+    bool ok = rows && bank_columns_find(rows, file->map, &columns, error);
+    if (rows && may_be_list && columns.text < 0) {
+        rows_choose_lines(rows, true);
+        columns.text = 0;
+        ok = true;
+    }
+    ok = ok && bank_columns_have_text(&columns, rows, error) &&
+         tag_rows(batch, rows, &columns, error);
     bank_columns_free(&columns);
     rows_close(rows);
     return ok;
@@ -180,11 +186,12 @@ static bool tag_file(const Call *call, TagBatch *batch, Error *error) {
     static const char *const TABLES[] = {".csv", ".tsv", ".xlsx", ".json", ".gz"};
     BankFile file = call_bank_file(call, NULL);
     file.source.progress = NULL;
-    bool is_table = file.map || file.source.sheet || file.source.encoding;
+    bool is_table = file.map || file.source.sheet;
     for (int i = 0; i < COUNT_OF(TABLES); i++)
         is_table |= has_ending(file.source.path, TABLES[i]);
     batch->json_in = has_ending(file.source.path, ".jsonl");
-    return is_table ? tag_table(batch, &file, error) : tag_lines(batch, file.source.path, error);
+    return is_table || file.source.encoding ? tag_table(batch, &file, !is_table, error)
+                                            : tag_lines(batch, file.source.path, error);
 }
 
 static bool open_output(Call *call, TagBatch *batch, Error *error) {

@@ -14,7 +14,7 @@ static bool list_terms(Call *call, Error *error) {
 const Verb TAGGER_TERMS_VERB = {
     "tagger terms",
     "",
-    N_("list a tagger's verdicts, categories and labels"),
+    N_("list a tagger's verdicts, categories, labels, topics and forms"),
     "tagger terms",
     (const Option[]){OPTION_TAGGER, OPTIONS_TABLE, {0}},
     list_terms,

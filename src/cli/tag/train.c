@@ -1,4 +1,5 @@
 /* ktlab tagger train */
+#include "bank/files/tree.h"
 #include "cli/tag/settings.h"
 
 #include <string.h>
@@ -12,10 +13,18 @@ typedef struct {
 static bool check_usage(const Call *call, Error *error) {
     if (!strcmp(call_text(call, "output", "-"), "-"))
         return error_usage(error, _("name the model file with --output"));
+    if (!call->operand_count && !call_flag(call, "taxonomy"))
+        return error_usage(error, _("name a file of labelled questions, or give --taxonomy to "
+                                    "learn terms from their names alone"));
     if (call_flag(call, "base") && call_flag(call, "from-scratch"))
         return error_usage(error, _("give --base or --from-scratch, not both"));
     return !(call_flag(call, "taxonomy") && call_flag(call, "own-labels")) ||
            error_usage(error, _("give --taxonomy or --own-labels, not both"));
+}
+
+static Taxonomy *read_taxonomy(const Call *call, const char *path, Error *error) {
+    const char *encoding = call->operand_count ? NULL : call_text(call, "encoding", NULL);
+    return taxonomy_read(&(RowSource){.path = path, .encoding = encoding}, error);
 }
 
 /* The terms are those of --taxonomy, else of --base, else the ones that suit the file. */
@@ -23,14 +32,15 @@ static bool read_material(const Call *call, TrainingInput *material, Error *erro
     const char *base = call_text(call, "base", NULL), *taxonomy = call_text(call, "taxonomy", NULL);
     bool own_labels = call_flag(call, "own-labels");
     if ((base && !(material->base = tagger_load(base, error))) ||
-        (taxonomy && !(material->taxonomy = taxonomy_load(taxonomy, error))))
+        (taxonomy && !(material->taxonomy = read_taxonomy(call, taxonomy, error))))
         return false;
     Examples *examples = &material->examples;
     examples->taxonomy = base && !taxonomy ? tagger_taxonomy(material->base) : material->taxonomy;
     Buffer notes = {0};
     BankFile file = call_bank_file(call, &notes);
     bool ok =
-        examples->taxonomy && !own_labels
+        !call->operand_count ? true
+        : examples->taxonomy && !own_labels
             ? bank_read(&file, examples, error)
             : bank_read_with_taxonomy(&file, own_labels, &material->taxonomy, examples, error);
     cli_note_lines(&notes);
@@ -56,9 +66,12 @@ static bool train(Call *call, TagTraining *training, FILE *out, Error *error) {
     table_output(&call->table, stdout, call_flag(call, "json") ? TABLE_JSON : TABLE_TEXT);
     training->watch = show_epoch;
     training->context = &call->table;
-    cli_note(training->base ? _("Training on %zu questions, on top of an existing model.")
-                            : _("Training on %zu questions, from scratch."),
-             training->examples->rows.count);
+    if (!training->examples->rows.count)
+        cli_note("%s", _("Learning the terms from their names alone."));
+    else
+        cli_note(training->base ? _("Training on %zu questions, on top of an existing model.")
+                                : _("Training on %zu questions, from scratch."),
+                 training->examples->rows.count);
     Tagger *tagger = tagger_train(training, cli_progress(), error);
     if (!tagger)
         return false;
@@ -83,7 +96,7 @@ static bool run(Call *call, Error *error) {
 
 const Verb TAGGER_TRAIN_VERB = {
     "tagger train",
-    "FILE",
+    "[FILE]",
     N_("train a tagger on a file of labelled questions"),
     "tagger train labelled.csv --output school.tagger",
     (const Option[]){
@@ -91,7 +104,8 @@ const Verb TAGGER_TRAIN_VERB = {
         OPTION_FORCE,
         {"base", "FILE", N_("start from this model (default: the shipped one)")},
         {"from-scratch", NULL, N_("start from no model")},
-        {"taxonomy", "FILE", N_("the terms to learn (default: those of the starting model)")},
+        {"taxonomy", "FILE",
+         N_("the terms to learn, as JSON, an outline or a sheet (default: the starting model's)")},
         {"own-labels", NULL, N_("take the file's labels as the terms")},
         OPTIONS_TAG_SETTINGS,
         OPTIONS_BANK_FILE,
