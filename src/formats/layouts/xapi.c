@@ -1,5 +1,6 @@
 /* xAPI statements, in an array, on lines, or as a record store returns them. Those whose verb is
  * "answered" are responses, unless a later statement voids them. */
+#include "base/i18n.h"
 #include "formats/import/column_map.h"
 #include "formats/layouts/layout.h"
 
@@ -42,6 +43,10 @@ static void fall_back(Row *row, int column, int spare) {
 static bool adapt(Intake *intake, LongTable *table, Row *row, bool *wanted) {
     const Statements *statements = table->context;
     const int *at = table->columns.at;
+    if (row->count < intake->head->count) /* JSON's rows never are */
+        return error_set(intake->error,
+                         _("the row has %d cells and the header has %d; fill in the rest"),
+                         row->count, intake->head->count);
     for (int i = 0; i < IDENTIFIERS; i++)
         fall_back(row, at[ROLE_STUDENT], statements->identifiers[i]);
     if (at[ROLE_STUDENT] >= 0 &&
