@@ -42,7 +42,7 @@ Batch *lanes_next(Lanes *lanes, int worker, int size, Tape *tape, Origin **origi
  * only once, unless they would take too much memory. Safe on zeroed Lanes. */
 bool lanes_keep_features(Lanes *lanes, Error *error);
 
-/* Whether features are kept and a history is so long that batches would hold few students. */
+/* Whether features are kept, and some history is longer than `piece`. */
 bool lanes_need_cutting(const Lanes *lanes, int piece);
 
 /* Once every feature is kept, deals the histories again in pieces of at most `piece` responses,

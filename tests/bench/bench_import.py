@@ -7,8 +7,8 @@ import csv
 import io
 import os
 
-from harness import CACHE, Bench, Failed
-from peer_environment import PYTHON, run_peer, set_up
+from harness import Bench, Failed
+from peer_environment import pykt_folder, run_peer
 
 PARTS = ["log"]
 ON_REQUEST = ["large", "pykt"]
@@ -38,11 +38,7 @@ def time_import(bench: Bench, responses: int) -> None:
 
 
 def load_in_pykt(bench: Bench) -> None:
-    set_up()
-    package = CACHE / "pykt"
-    if not package.exists():
-        install = ["-m", "pip", "install", "--no-deps", "--target", package, "pykt-toolkit==0.0.38"]
-        bench.measure(PYTHON, *install)
+    package = pykt_folder(bench)
     log, ids = bench.scratch / "log.csv", bench.scratch / "keyid2idx.json"
     bench.ktlab("simulate", "--students", 30, "--answers", 450, "--output", log)
     bench.ktlab("import", log, "--name", "log")

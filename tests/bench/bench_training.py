@@ -2,16 +2,21 @@
 time is the fastest of a few. A ratio is the peer's time over ktlab's."""
 
 import csv
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import Bench
-from peer_environment import run_peer
+from harness import Bench, Skipped
+from peer_environment import pykt_folder, run_peer
 
 NEURAL = ["evidence-irt", "gakt-irt", "qat", "pebg", "dkt", "dkvmn", "lfkt", "tcn", "ktm"]
-PARTS = [*NEURAL, "bkt", "flops", "simplekt"]
-ON_REQUEST = ["simplekt-sorted", "packaged-dkt", "packaged-dkvmn"]
+ATTENTION = {"akt": "AKT", "simplekt": "SimpleKT", "sakt": "SAKT"}
+NEURAL += ATTENTION
+PARTS = [*NEURAL, *(f"sorted-{model}" for model in ATTENTION), "bkt", "flops", "before"]
+ON_REQUEST = [f"padded-{model}" for model in ATTENTION]
+ON_REQUEST += ["before-others", "race", "race-sorted", "packaged-dkt", "packaged-dkvmn"]
+OTHER_LOGS = ["statics2011", "ednet5k", "synthetic5", "cloze", "algebra05", "ednet-timed"]
 PACKAGED = {"dkt": "DKT", "dkvmn": "DKVMN"}
 PACKAGED_WIDTH, DKT_WIDTH = 64, 128
 EPOCHS, MOST_PEER_EPOCHS = 4, 200
@@ -62,6 +67,34 @@ def epoch(bench: Bench, log: Path, model: str) -> None:
         bench.report(f"  beside {peer}", peer_seconds=seconds, ratio=seconds / ours.epoch_seconds)
 
 
+def packaged_epoch(bench: Bench, log: Path, model: str, batching: str) -> None:
+    """Packages pad every window to 200. Batches sorted by length are a kindness to them."""
+    ours = train(bench, model, "--epochs", EPOCHS).epoch_seconds
+    if model == "sakt":
+        (peer,) = run_peer(bench, "time_pykt_sakt", pykt_folder(bench), log, batching).records()
+    else:
+        peer = train_packaged(bench, log, ATTENTION[model], batching, 1)
+    seconds = peer["epoch_seconds"]
+    what = f"epoch, {model} beside the packaged one, {batching}"
+    bench.report(what, seconds=ours, peer_seconds=seconds, ratio=seconds / ours)
+
+
+def beside_released(bench: Bench, log: Path) -> None:
+    """The default model's whole command, in this program and in $KTLAB_BEFORE."""
+    if "KTLAB_BEFORE" not in os.environ:
+        raise Skipped("set KTLAB_BEFORE to the released program")
+    bank, figures = log.with_name("questions.csv"), {}
+    for side, program in (("", bench.program), ("released_", os.environ["KTLAB_BEFORE"])):
+        db = "--db", bench.scratch / f"{side}{log.parent.name}.db"
+        questions = ["--questions", bank] if bank.exists() else []
+        bench.measure(program, "import", log, "--name", "log", *questions, *db)
+        done = bench.measure(program, "train", "log", "--threads", 2, "--json", *db)
+        figures[f"{side}seconds"] = done.seconds
+        figures[f"{side}valid_auc"] = done.records()[-1]["valid_auc"]
+    ratio = figures["released_seconds"] / figures["seconds"]
+    bench.report(f"whole run, {log.parent.name}", **figures, ratio=ratio)
+
+
 def bkt(bench: Bench, log: Path) -> None:
     ours, done = train(bench, "bkt"), run_peer(bench, "fit_bkt", log)
     bench.report("whole run, bkt", seconds=ours.seconds, auc=ours.run["auc"], peak_mb=ours.peak_mb)
@@ -104,8 +137,16 @@ def race(bench: Bench, log: Path, ours: Trained, name: str, batching: str) -> No
 def run_part(bench: Bench, log: Path, part: str) -> None:
     if part in NEURAL:
         epoch(bench, log, part)
-    elif part.startswith("simplekt"):
-        batching = "padded" if part == "simplekt" else "sorted"
+    elif part.startswith(("sorted-", "padded-")):
+        batching, model = part.split("-")
+        packaged_epoch(bench, log, model, batching)
+    elif part == "before":
+        beside_released(bench, log)
+    elif part == "before-others":
+        for name in OTHER_LOGS:
+            beside_released(bench, bench.shared(f"kt/{name}/responses.csv"))
+    elif part.startswith("race"):
+        batching = "padded" if part == "race" else "sorted"
         race(bench, log, train(bench, NEURAL[0]), "SimpleKT", batching)
     elif part.startswith("packaged"):
         model = part.removeprefix("packaged-")

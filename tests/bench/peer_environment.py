@@ -27,6 +27,16 @@ def set_up() -> None:
     shutil.copy(wanted, installed)
 
 
+def pykt_folder(bench: Bench) -> Path:
+    """pyKT, without the many packages that it asks for and that its parts here do not need."""
+    set_up()
+    package = CACHE / "pykt"
+    if not package.exists():
+        install = ["-m", "pip", "install", "--no-deps", "--target", package, "pykt-toolkit==0.0.38"]
+        bench.measure(PYTHON, *install)
+    return package
+
+
 def run_peer(bench: Bench, script: str, *words: object) -> Measured:
     set_up()
     return bench.measure(PYTHON, "-B", PEERS / f"{script}.py", *words)

@@ -291,6 +291,18 @@ def test_each_column_reaches_the_next_prediction_and_the_time_its_own(ktlab, mod
         assert moved[0] == (21 if column == "time" else 22), column
 
 
+def test_a_short_gap_is_hidden_as_it_may_be_the_responses_own_duration(ktlab):
+    rows = full_school()
+    load(ktlab, "d", rows, FULL)
+    train(ktlab, "d", "r", model="evidence-irt")
+    last = []
+    for seconds in (2, 250, 350):
+        late = [*rows[10][:4], rows[9][4] + seconds, *rows[10][5:]]
+        load(ktlab, f"d{seconds}", [*rows[:10], late], FULL)
+        last.append(chances(ktlab, "r", "--dataset", f"d{seconds}")["s0", 11])
+    assert last[0] == last[1] != last[2]
+
+
 def test_added_answers_leave_a_run_and_its_figures_standing(ktlab):
     rows = [row[:4] for row in school(20)]
     load(ktlab, "d", rows, COLUMNS[:4])

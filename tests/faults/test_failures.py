@@ -47,6 +47,11 @@ def import_run(ktlab):
     return ["run", "import", "first.ktrun"]
 
 
+def start_from(ktlab, model):
+    ktlab(*specimens.training(ktlab, model, "origin", epochs=1))
+    return ["--from", "origin", "--freeze", "positions"]
+
+
 COMMANDS = {
     "import-log": lambda _: ["import", FORMATS / "native.csv", "--name", "new", *COMPANIONS],
     "import-workbook": import_workbook,
@@ -64,6 +69,10 @@ COMMANDS = {
     "import-bank": lambda _: ["bank", "import", "bank.tsv", "--name", "b", "--taxonomy=terms.json"],
     "import-run": import_run,
     "train": lambda ktlab: specimens.training(ktlab, "evidence-irt", "second", epochs=5),
+    "train-from": lambda ktlab: [
+        *specimens.training(ktlab, "sakt", "second", epochs=1),
+        *start_from(ktlab, "sakt"),
+    ],
     "export-dataset": lambda _: ["dataset", "export", "school", "--output", "out.csv"],
     "export-pykt": lambda _: ["dataset", "export", "school", "--format=pykt", "--output=out.csv"],
     "export-predictions": lambda _: ["predict", "first", "--output", "out.csv"],
@@ -82,10 +91,6 @@ def rig(request, ktlab):
 def finish_training(ktlab, words):
     run = ktlab.json("runs")[-1]
     if run["run"] != "second":
-        ktlab(*words)
-    elif run["state"] == "failed":  # before its first checkpoint
-        assert not run["epochs"] and run["note"]
-        ktlab("run", "delete", "second", "--yes")
         ktlab(*words)
     elif run["state"] != "done":
         ktlab("run", "resume", "second")

@@ -51,6 +51,7 @@ def test_import(ktlab, target):
         ("evidence-irt", ["--whole-class"]),
         ("gakt-irt", []),
         ("qat", []),
+        ("akt", ["--threads", 2]),
         ("bkt", []),
     ],
 )

@@ -117,6 +117,50 @@ TEST(whole_models_match_finite_differences) {
     }
 }
 
+typedef struct {
+    Batches batches;
+    int rows, longest;
+    double sum; /* of each row's features, weighted by its question and its answer */
+} BatchTotals;
+
+static void add_up_a_batch(Tape *tape, void *context) {
+    BatchTotals *totals = context;
+    Origin *origins;
+    const Batch *batch = batches_next(&totals->batches, 0, 50, tape, &origins);
+    int width = totals->batches.model->features;
+    for (int r = 0; r < batch->answered.count; r++, totals->rows++) {
+        totals->longest = MAX(totals->longest, batch->packing.position[r] + 1);
+        for (int i = 0; i < width; i++)
+            totals->sum += (double)batch->answered.features[r * width + i] *
+                           (2 * batch->answered.item[r] + batch->correct[r]);
+    }
+}
+
+TEST(histories_cut_into_pieces_keep_the_features_of_their_whole_past) {
+    Model model;
+    BatchTotals totals = {0};
+    double sums[2];
+    Workload workload = {inquiries_of(&school, (int[]){0, 1, 2}, 3, &arena), 3, true, false};
+    assert_ok(model_load(&model, workspace, "evidence-irt", &school, &error) &&
+                  batches_open(&totals.batches, &model, workload, 1, 2, &error) &&
+                  lanes_keep_features(&totals.batches.lanes, &error),
+              &error);
+    for (int cut = 0; cut < 2; cut++) {
+        Tape tape = {0};
+        totals.sum = totals.rows = totals.longest = 0;
+        for (int i = 0; i < 5; i++)
+            assert_true(tape_run(&tape, add_up_a_batch, &totals));
+        assert_int_equal(totals.rows, 3 * ANSWERS);
+        assert_int_equal(totals.longest, cut ? 14 : ANSWERS);
+        sums[cut] = totals.sum;
+        tape_free(&tape);
+        assert_ok(cut || lanes_cut(&totals.batches.lanes, 15, 4, &error), &error);
+    }
+    assert_near(sums[0], sums[1], 1e-6);
+    batches_free(&totals.batches);
+    model_free(&model);
+}
+
 /* Probes go through other code than whole histories do, and in batches of other shapes. */
 TEST(probes_agree_with_predictions) {
     EACH_RUN {
@@ -298,6 +342,7 @@ TEST(a_concept_attends_over_its_own_questions) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_models_match_finite_differences),
+        cmocka_unit_test(histories_cut_into_pieces_keep_the_features_of_their_whole_past),
         cmocka_unit_test(probes_agree_with_predictions),
         cmocka_unit_test(a_live_student_gets_the_chances_of_predict),
         cmocka_unit_test(an_unseen_question_falls_back_on_its_concepts),

@@ -48,6 +48,7 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     return prediction_head(model, tape, &net->head, batch, x, vectors.question);
 }
 
+/* The rate, decay and penalty were chosen on assist09's validation fold. */
 const ModelKind SIMPLEKT = {
     {"simplekt", N_("plain attention over Rasch embeddings"),
      (const Setting[]){SETTINGS_OF_STEPS(64, 0.006, 0.1, 0.03, 0.99),

@@ -90,6 +90,7 @@ void rasch_embeddings_declare(Model *model, int width) {
     Params *params = &model->params;
     int n = model->dim;
     net->concepts = declare_table(model, "concepts", BY_CONCEPT, n, 1);
+    /* With a vector of difficulties, small variations did better on assist09's validation fold. */
     net->variations = declare_table(model, "variations", BY_CONCEPT, n, width > 1 ? 0.3f : 1);
     net->difficulties = declare_table(model, "difficulties", BY_QUESTION, width, 0);
     net->answers = params_add(params, "answers", 2, n, 1);
