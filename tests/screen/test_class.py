@@ -9,23 +9,23 @@ from screen import school
 
 def numbers_after(screen, name):
     line = next(line for line in screen.lines if name in line)
-    line = re.sub(r"\(\d+\)|5[AB]", "", line.split(name)[1])
+    line = re.sub(r"\d+-\d+|5[AB]", "", line.split(name)[1])
     return [int(number) for number in re.findall(r"\d+", line)][1:]  # after the count of answers
 
 
-def test_one_key_leads_from_an_import_to_every_view(ktlab, workbench, look):
-    school.load(ktlab)
-    screen = workbench(*look.options, size=look.size).press("a")
+def test_a_log_without_tests_opens_on_the_heat_map(workbench, fitted, look):
+    screen = workbench(*look.options, size=look.size).press("3")
     screen.wait(look("average"), "Ada Stuck", *school.CHANCES)
     assert screen.find("Fractions")[0] < screen.find("Addition")[0]
-    screen.press("Tab").wait(look("Weakest concepts"), look("weak"))
-    screen.press("Tab").wait(look("Stuck or slipping"), look("stuck"))
+    screen.press("Tab").wait(look("There are no tests here"))
+    screen.press("Tab").wait(look("discrimination"), "q1")
+    screen.press("Tab").wait(look("The most urgent first"))
     screen.press("Tab").wait(look("Groups who need the same thing"))
-    screen.press("Tab").wait(look("discrimination"), "q1 ").quit()
+    screen.press("Tab").wait(look("Weakest concepts"), look("%s: %% of the marks", "Fractions")).quit()
 
 
 def test_the_heat_map_shows_the_mastery_of_the_verb(ktlab, workbench, fitted):
-    rows = ktlab.csv("mastery", ktlab.json("fit", "school")[0]["run"])
+    rows = ktlab.csv("mastery", "school")
     mastery = {row["concept"]: float(row["mastery"]) for row in rows if row["student"] == "s2"}
     screen = workbench().press("3").wait("Ada Stuck", "q quit")
     columns = sorted(mastery, key=lambda concept: screen.find(concept)[0])
@@ -37,7 +37,7 @@ def test_the_heat_map_shows_the_mastery_of_the_verb(ktlab, workbench, fitted):
 def test_a_cell_explains_itself_and_opens_its_student(workbench, fitted):
     screen = workbench().press("3").wait("average").type("王").press("Down").wait("/王", "1 of 1")
     screen.click((screen.find(school.UNTAUGHT)[0], screen.find("王小雨")[1])).wait("not seen yet")
-    screen.press("Enter").wait("王小雨, 24 answers", "Over time: Median")
+    screen.press("Enter").wait("王小雨, 5A: 24 answers", "Over time: Median")
     screen.press("Esc").wait("Heat map").quit()
 
 
@@ -55,23 +55,23 @@ def test_sorting_by_a_concept(workbench, fitted):
 def test_one_class_and_hidden_names(workbench, fitted):
     screen = workbench().press("3").wait("of 30").press("c").type("5B").press("Enter")
     screen.wait("of 15", "Ada Stuck").press("H").wait("Names are hidden")
-    for keys, sign in [("", "average"), ("\t\t", "stuck"), ("\t", "needs"), ("4", "Over time")]:
+    for keys, sign in [("", "average"), ("\t\t\t\t", "needs"), ("4", "Over time")]:
         screen.type(keys).wait(sign, "Student ")
         assert not re.search("Ada|Pupil|王", screen.text)
 
 
-def test_an_alert_says_why_and_a_group_offers_its_students(workbench, fitted):
-    screen = workbench().press("3").wait("average").press("Tab", "Tab", "/").type("Ada")
-    screen.wait("Fractions", "after 8 answers; 0 of the last 5 right")
-    screen.press("Tab", "Enter").type("Ada").press("Enter")
-    screen.wait("Ada Stuck, 32 answers", "Over time: Fractions").quit()
+def test_a_group_offers_its_students(workbench, fitted):
+    screen = workbench().press("3").wait("average").press("BackTab", "BackTab").wait("needs")
+    screen.press("/").type("Ada").press("Enter", "Enter").type("Ada").press("Enter")
+    screen.wait("Ada Stuck, 5B: 32 answers", "Over time: Fractions").quit()
 
 
-def test_questions_need_no_model(ktlab, workbench):
-    school.load(ktlab)
+def test_the_lesson_of_a_log_has_every_question(workbench, fitted):
     marks = [row[5] for row in school.answers() if row[3] == "q1"]
-    screen = workbench().press("3").wait("not been analysed").press("BackTab")
-    screen.wait(re.compile(rf"q1 +30 +{statistics.mean(marks):.2f}"), "Cronbach")
+    screen = workbench().press("3").wait("average").press("Tab", "Tab").wait("1/32")
+    screen.press("/").type("q1").wait(re.compile(rf"q1 +Fractions +1 +\S+ +{statistics.mean(marks):.2f}"))
+    screen.press("Enter", "Enter").wait("Cronbach").press("Esc").wait_gone("Cronbach")
+    screen.press("Esc").wait("1/32")
     screen.press("f").wait("Flagged", re.compile(rf"{school.ALWAYS_RIGHT} .*too easy")).quit()
 
 
@@ -84,7 +84,7 @@ def test_exports(ktlab, workbench, fitted):
     screen.wait("Saved", "map.xlsx")
     screen.press("p", "Enter").wait("Saved", "report.html").quit()
     header, *rows = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active.values
-    printed = ktlab.json("mastery", ktlab.json("fit", "school")[0]["run"])
+    printed = ktlab.json("mastery", "school")
     assert [row[header.index("mastery")] for row in rows] == [row["mastery"] for row in printed]
     secret = (ktlab.folder / "secret.csv").read_text()
     assert secret.count("\n") == len(rows) + 1 and "Ada" not in secret
@@ -93,13 +93,14 @@ def test_exports(ktlab, workbench, fitted):
     assert any("王小雨" in row for row in sheet.values)
 
 
-def test_analysing_again_takes_in_reviewed_labels_and_otherwise_keeps_the_run(ktlab, workbench):
+def test_reviewed_labels_reach_the_open_pane(ktlab, workbench):
     wording = "A car goes 60 km an hour. How far does it go in 3 hours?"
     ktlab.write("quiz.csv", f"Name,Q1\nText,{wording}\nAnn,1\nBo,0\n")
     ktlab("import", "quiz.csv", "--name", "quiz")
     ktlab("fit", "quiz")
-    screen = workbench().press("a").wait("average", "Travel", re.compile(r"Review +quiz \n"))
-    assert len(ktlab.json("runs")) == 1
+    screen = workbench().press("3").wait("excellent").press("BackTab").wait("average")
+    assert "Ages" not in screen.text
     question = ktlab.json("review", "queue", "quiz")[0]["id"]
     ktlab("review", "correct", "quiz", question, "--categories", "年龄问题")
-    screen.press("a").wait("average", "Ages", re.compile(r"Review +quiz \n")).quit()
+    ktlab("fit", "quiz")
+    screen.wait("average", "Ages").quit()
