@@ -62,7 +62,7 @@ def test_one_class_and_hidden_names(workbench, fitted):
 
 def test_a_group_offers_its_students(workbench, fitted):
     screen = workbench().press("3").wait("average").press("BackTab", "BackTab").wait("needs")
-    screen.press("/").type("Ada").press("Enter", "Enter").type("Ada").press("Enter")
+    screen.press("/").type("Ada").press("Enter").type("Ada").press("Enter")
     screen.wait("Ada Stuck, 5B: 32 answers", "Over time: Fractions").quit()
 
 
@@ -71,7 +71,7 @@ def test_the_lesson_of_a_log_has_every_question(workbench, fitted):
     screen = workbench().press("3").wait("average").press("Tab", "Tab").wait("1/32")
     screen.press("/").type("q1").wait(re.compile(rf"q1 +Fractions +1 +\S+ +{statistics.mean(marks):.2f}"))
     screen.press("Enter", "Enter").wait("Cronbach").press("Esc").wait_gone("Cronbach")
-    screen.press("Esc").wait("1/32")
+    screen.press("Esc").wait("/32")
     screen.press("f").wait("Flagged", re.compile(rf"{school.ALWAYS_RIGHT} .*too easy")).quit()
 
 

@@ -34,7 +34,7 @@ def test_the_timeline_marks_each_answer_and_a_right_one_would_help(workbench, fi
 
 
 def test_the_irt_bars_add_up_to_the_verbs_prediction(ktlab, workbench, fitted):
-    screen = workbench().press("4").wait("If asked next").press("[").wait("Question q32: ")
+    screen = workbench().press("4").wait("If asked").press("[").wait("Question q32: ")
     terms = ktlab.json("student", "explain", "school", "s1")
     screen.wait(f"Expected {100 * terms[0]['p']:.0f}%", "theta-beta", "q quit")
     effects = [float(x) for x in re.findall(r"\d +([-+]\d+\.\d\d) ?[│┃]$", screen.text, re.M)]
@@ -51,4 +51,4 @@ def test_a_report_on_one_student(ktlab, workbench, fitted):
 def test_a_runs_forecast_shows_only_when_asked_for(ktlab, workbench, fitted):
     ktlab("train", "school", "--model", "dkt", "--run", "plain", "--epochs", 1)
     screen = workbench().press("4").wait("theta-beta").press("R").type("plain").press("Enter")
-    screen.wait("a run's forecast", "If asked next").wait_gone("theta-beta").quit()
+    screen.wait("a run's forecast", "If asked").wait_gone("theta-beta").quit()

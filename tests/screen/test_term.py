@@ -31,7 +31,7 @@ def percent(share):
 
 def test_every_truth_is_within_three_keys_in_chinese(workbench):
     def after(*keys):
-        screen = workbench("--lang", "zh").press("3").wait("第12周周测")
+        screen = workbench("--lang", "zh").press("3").wait("优秀率")
         for key, sign in keys:
             screen.press(key).wait(sign)
         return screen
@@ -65,7 +65,7 @@ def test_every_view_in_every_look(workbench, look):
 
 
 def test_results_are_the_verbs(ktlab, workbench):
-    screen = workbench().press("3").wait("第12周周测").press("[").wait("第11周周测")
+    screen = workbench().press("3").wait("excellent").press("[").wait("第11周周测")
     chosen = "term", "--test", "第11周周测"
     for r in ktlab.json("class", "tests", *chosen) + ktlab.json("class", "tests", *chosen, "--together"):
         figures = f"{r['mean']:.1f}", f"{r['deviation']:.1f}", f"{r['highest']:g}"

@@ -286,8 +286,11 @@ static void draw(ClassPane *pane, Rect area) {
     list->empty = pane->only_flagged ? _("No question is flagged.") : _("Nobody has answered.");
     int row = list_row(list);
     if (row >= 0) {
+        const Log *log = lesson->head.log;
+        int least =
+            log->assessment_count || log->choice ? area.height * 2 / 5 + 1 : area.height / 4;
         int spare = area.height - (list->count + 3);
-        draw_question(pane, row, rect_cut_bottom(&area, MAX(spare, area.height * 2 / 5 + 1)));
+        draw_question(pane, row, rect_cut_bottom(&area, MAX(spare, least)));
     }
     Buffer title = {0};
     buffer_printf(&title, _("%s, the most marks lost first"),

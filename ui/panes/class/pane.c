@@ -25,11 +25,12 @@ static void changed(App *app, void *self, unsigned changes) {
     pane->app = app;
     if (log && log->dataset != pane->dataset) {
         pane->dataset = log->dataset;
-        if (!pane->opened)
+        if (!pane->chosen_early) {
             forget_choices(pane);
-        pane->view = log->assessment_count ? VIEW_RESULTS : VIEW_HEAT_MAP;
+            pane->view = log->assessment_count ? VIEW_RESULTS : VIEW_HEAT_MAP;
+        }
     }
-    pane->opened &= !log;
+    pane->chosen_early &= !log;
     for (int view = 0; changes & CHANGED_NAMES && view < VIEW_COUNT; view++) {
         list_clear_filter(&pane->lists[view]);
         CLASS_VIEWS[view]->bind(pane);
@@ -46,7 +47,7 @@ static void open_on(App *app, void *self, const Target *target) {
     forget_choices(pane);
     pane->choice.test_name = arena_text(&pane->kept, target->test);
     pane->view = VIEW_RESULTS;
-    pane->opened = !shared_log(app);
+    pane->chosen_early = !shared_log(app);
 }
 
 void class_open_student(ClassPane *pane, const Log *log, int student, int concept) {
@@ -118,6 +119,7 @@ static bool choose_view(ClassPane *pane, const Key *key) {
     if (pane->view != before) {
         pane->lists[before].filtering = false;
         pane->sought = NULL;
+        pane->chosen_early = !shared_log(pane->app);
     }
     return stepped;
 }

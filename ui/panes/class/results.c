@@ -1,7 +1,7 @@
 /* One test: the classes side by side, and every student's total, rank and change. */
 #include "ui/panes/class/class.h"
 
-enum { WIDEST_CLASS = 12, ROOM_FOR_BANDS = 76 };
+enum { WIDEST_NAME = 24, WIDEST_CLASS = 12, ROOM_FOR_BANDS = 76, TREND_WIDTH = 12 };
 
 typedef struct {
     DerivedResult head;
@@ -93,7 +93,7 @@ static void bind_classes(ClassPane *pane, const ShownResults *shown) {
             list_select(&pane->classes, row);
 }
 
-enum { RANK, NAME, CLASS, POINTS, SHARE, CHANGE, PLACES, OTHER_RANK, COLUMN_COUNT };
+enum { RANK, NAME, CLASS, POINTS, SHARE, CHANGE, PLACES, OTHER_RANK, TREND, COLUMN_COUNT };
 
 /* NULL for the absent, who come last. */
 static const TestScore *score_at(const ShownResults *shown, int row) {
@@ -117,6 +117,7 @@ static double number(void *context, int row, int column) {
         [POINTS] = score->points,
         [SHARE] = score_share(score),
         [CHANGE] = round(100 * score_change(shown->tests, score)),
+        [TREND] = score_change(shown->tests, score),
         [PLACES] = before ? (in_class ? before->class_rank : before->rank) - rank : NAN,
         [OTHER_RANK] = in_class ? score->rank : score->class_rank}[column];
 }
@@ -150,25 +151,40 @@ static Style style(void *context, int row, int column) {
     return column == CLASS || isnan(value) ? STYLE_DIM : STYLE_PLAIN;
 }
 
+/* The student's tests up to this one, on the scale from no marks to full marks. */
+static bool draw_trend(void *context, int row, int column, Rect cell) {
+    if (column != TREND)
+        return false;
+    const ShownResults *shown = results_of(context);
+    const TestScore *score = score_at(shown, row);
+    float shares[TREND_WIDTH];
+    for (int i = TREND_WIDTH - 1; i >= 0; i--) {
+        shares[i] = score ? (float)score_share(score) : NAN;
+        score = score ? tests_score_before(shown->tests, score) : NULL;
+    }
+    chart_sparkline(cell, STYLE_INFO, shares, TREND_WIDTH, 0, 1);
+    return true;
+}
+
 static void bind(ClassPane *pane) {
     static const ListColumn COLUMNS[COLUMN_COUNT] = {
         {N_("rank"), 4, true},   {N_("student"), 0, false}, {N_("class"), 0, false},
         {N_("total"), 6, true},  {N_("share"), 5, true},    {N_("change"), 6, true},
-        {N_("places"), 6, true}, {N_("in class"), 4, true}};
+        {N_("places"), 6, true}, {N_("in class"), 4, true}, {N_("trend"), TREND_WIDTH, true}};
     const ShownResults *shown = results_of(pane) ? results_of(pane) : &(ShownResults){0};
     ListColumn *columns = memcpy(pane->columns[VIEW_RESULTS], COLUMNS, sizeof COLUMNS);
-    bool several = shown->chosen && shown->tests->tests[shown->chosen->test].class_count > 1;
     if (shown->chosen) {
         columns[CLASS].width =
             width_of_texts(shown->tests->classes, shown->tests->class_count, 1, WIDEST_CLASS);
+        columns[NAME].width = width_of_students(pane->app, shown->head.log, WIDEST_NAME);
         columns[OTHER_RANK].title =
             shown->chosen->class == ALL_CLASSES ? N_("in class") : N_("overall");
     }
     bind_classes(pane, shown);
     list_set(&pane->lists[VIEW_RESULTS],
-             (ListSource){columns, OTHER_RANK + several,
+             (ListSource){columns, COLUMN_COUNT,
                           shown->chosen ? shown->chosen->students + shown->absence_count : 0, pane,
-                          text, number, .style = style});
+                          text, number, style, .draw = draw_trend});
 }
 
 static void add_title(const ShownResults *shown, Buffer *out) {
@@ -195,12 +211,18 @@ static void draw(ClassPane *pane, Rect area) {
     Buffer title = {0};
     add_title(shown, &title);
     List *classes = &pane->classes;
+    pane->class_columns[CLASS_NAME].width =
+        area.width > ROOM_FOR_BANDS + WIDEST_CLASS ? WIDEST_CLASS : 0;
     classes->source.column_count = CLASS_BANDS + (area.width >= ROOM_FOR_BANDS ? BAND_COUNT : 0);
     list_draw_boxed(classes, rect_cut_top(&area, MIN(classes->count + 3, area.height / 2)),
                     buffer_text(&title), false);
     buffer_free(&title);
-    list_draw_boxed(&pane->lists[VIEW_RESULTS], area,
-                    _("Students; change and places are since their last test"),
+    List *students = &pane->lists[VIEW_RESULTS];
+    int width = 2;
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        width += list_column_width(students, column) + 1;
+    students->source.column_count = TREND + (width <= area.width);
+    list_draw_boxed(students, area, _("Students; change and places are since their last test"),
                     pane->view == VIEW_RESULTS);
 }
 

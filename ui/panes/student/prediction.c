@@ -91,8 +91,7 @@ static void draw_terms(StudentPane *pane, Rect area) {
 static void draw_outcome(const StudentPane *pane, Rect line) {
     const Profile *profile = profile_of(pane);
     const Classmates *class = pane->classmates.shown;
-    draw_span(&line, STYLE_BOLD,
-              profile->answer < 0 ? _("If asked next, %d%%") : _("Expected %d%%"),
+    draw_span(&line, STYLE_BOLD, profile->answer < 0 ? _("If asked, %d%%") : _("Expected %d%%"),
               percent(profile->explanation.p));
     if (class && class->ease[profile->at.question].students)
         draw_span(&line, STYLE_PLAIN, _("; the class got %.0f%%"),
