@@ -6,8 +6,10 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <expat.h>
 #include <unistd.h>
 #include <xlsxwriter.h>
+#include <zip.h>
 
 enum { MEASURED_ROWS = 1000, WIDEST_COLUMN = 60, MOST_DECIMALS = 15 };
 
@@ -25,6 +27,30 @@ const char *xlsx_escaped(const char *text, Buffer *room) {
             text_add_character(room, character);
     }
     return buffer_text(room);
+}
+
+static bool is_well_formed(zip_t *zip, zip_uint64_t index) {
+    zip_file_t *file = zip_fopen_index(zip, index, 0);
+    XML_Parser parser = XML_ParserCreate(NULL);
+    char chunk[1 << 16];
+    bool ok = file && parser;
+    for (zip_int64_t size = 1; ok && size;)
+        ok = (size = zip_fread(file, chunk, sizeof chunk)) >= 0 &&
+             XML_Parse(parser, chunk, (int)size, !size);
+    XML_ParserFree(parser);
+    if (file)
+        zip_fclose(file);
+    return ok;
+}
+
+bool xlsx_check(const char *path, Error *error) {
+    zip_t *zip = zip_open(path, ZIP_RDONLY, NULL);
+    bool ok = zip;
+    for (zip_int64_t i = 0; ok && i < zip_get_num_entries(zip, 0); i++)
+        ok = is_well_formed(zip, i);
+    zip_discard(zip);
+    return ok || error_set(error, _("the workbook came out incomplete; check the free space, also "
+                                    "in the folder for temporary files"));
 }
 
 static const char *cell_text(Table *table, size_t row, int column) {
@@ -111,7 +137,7 @@ bool table_write_xlsx(Table *table, Error *error) {
     else
         status = workbook_close(book);
     bool ok = status ? error_set(error, _("cannot write the workbook: %s"), lxw_strerror(status))
-                     : copy_out(scratch, table->out, error);
+                     : xlsx_check(path, error) && copy_out(scratch, table->out, error);
     close(scratch);
     return ok;
 }

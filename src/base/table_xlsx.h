@@ -10,3 +10,7 @@ bool table_write_xlsx(Table *table, Error *error);
 
 /* The text as libxlsxwriter must be given it, in `room`. */
 const char *xlsx_escaped(const char *text, Buffer *room);
+
+/* Whether the workbook that libxlsxwriter has written is whole. It does not notice when the disk
+ * fills up under its temporary files, and packs what there is of them. */
+bool xlsx_check(const char *path, Error *error);

@@ -176,6 +176,8 @@ def test_a_slip_in_adding_is_reported_and_a_contradiction_refused(ktlab):
     message = refusal(ktlab, wrong, name="e")
     assert "line 3: the marks as read come to 2 and 'Total' says 7, a difference of 5" in message
     assert load(ktlab, wrong, "--map", "total=", name="e")["responses"] == 12
+    counted = "Name,Q1,Q2\nA,T,F\nB,T,T\nNumber correct,0,2\n"
+    assert "'Number correct' says 0" in refusal(ktlab, counted, name="f")
     assert "says 2" in refusal(ktlab, "Question,A,B,C\n1,1,0,0\n2,0,0,1\nTotal,2,1,0\n", name="f")
 
 

@@ -1,6 +1,8 @@
 """Writing tables to files: workbooks, markup, endings, and what a kill leaves behind."""
 
 import re
+import resource
+import signal
 import subprocess
 import time
 
@@ -64,3 +66,16 @@ def test_piped_input_goes_to_the_folder_for_temporary_files(ktlab):
     command = [ktlab.program, "import", "-", "--preview"]
     done = subprocess.run(command, env=ktlab.env, input=LOG, text=True, capture_output=True)
     assert done.returncode == 1 and "nowhere" in done.stderr
+
+
+def test_a_workbook_that_the_disk_cut_short_is_not_kept(ktlab):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    load(ktlab, LOG + "s,q,1\n" * 2000)
+    command = [ktlab.program, "dataset", "export", "d", "--output", "out.xlsx"]
+    done = subprocess.run(
+        command, env=ktlab.env, cwd=ktlab.folder, preexec_fn=fill_disk, capture_output=True
+    )
+    assert b"incomplete" in done.stderr and not list(ktlab.folder.glob("out.*"))

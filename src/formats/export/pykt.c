@@ -82,7 +82,7 @@ static bool write_text(Buffer *text, FILE *out, Error *error) {
 }
 
 static void add_row(Buffer *line, Sequences *rows, int student) {
-    int fold = rows->log->fold[student];
+    int8_t fold = rows->log->fold[student];
     buffer_printf(line, "%d,%d", fold == FOLD_NONE ? student % FOLD_COUNT : fold, student);
     for (int list = 0; list < LISTS; list++) {
         for (int i = 0; rows->has[list] && i < ROW_STEPS; i++) {

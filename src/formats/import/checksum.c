@@ -83,7 +83,8 @@ bool checksum_judge(const Checksum *checksum, Buffer *slips, int64_t *line, Erro
         return error_set(
             error,
             _("the marks as read come to %g and '%.80s' says %g, a difference of %g; %lld of %lld "
-              "rows differ. If the cells are answers, give their key; if questions are worth more, "
+              "totals differ. If the cells are answers, give their key; if questions are worth "
+              "more, "
               "give their full marks. If that column is no total, leave it out with --map total="),
             first->read, checksum->header, first->given, fabs(first->given - first->read),
             (long long)differing, (long long)rows);

@@ -11,7 +11,8 @@ bool companions_part_map(Intake *intake) {
     const char *map = intake->options->map ? intake->options->map : "";
     while (concepts_next(&map, ",", &entry)) {
         int part = 0;
-        while (strncmp(entry.bytes, PREFIXES[part], strlen(PREFIXES[part])) != 0)
+        while (part + 1 < COUNT_OF(PREFIXES) &&
+               strncmp(entry.bytes, PREFIXES[part], strlen(PREFIXES[part])) != 0)
             part++;
         for (const char *at = entry.bytes + strlen(PREFIXES[part]); *at; at++)
             buffer_printf(&parts[part], *at == ',' ? "\\%c" : "%c", *at);

@@ -76,6 +76,9 @@ static bool find_columns(Intake *intake, CanvasReport *report) {
         for (int j = is_new ? -2 : 0; j <= 1 + is_new; j++)
             intake_use(intake, i + j);
     }
+    if (!report->questions.items)
+        return error_set(intake->error,
+                         _("the file holds no answers; check that it has its marks"));
     Row lead = {header->cell, .count = report->questions.items->answer};
     Columns *columns = &report->columns;
     layout_student_columns(intake, &lead, columns);

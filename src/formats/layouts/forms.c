@@ -181,7 +181,7 @@ static bool read_form(Intake *intake) {
     QuizForm form = {.grid.certain = true};
     bool ok =
         find_fields(intake, &form) && intake_assessment(intake, grid_title(intake, intake->header));
-    if (ok)
+    if (ok && form.fields.items)
         find_students(intake, &form);
     ok = ok && add_questions(intake, &form) &&
          grid_read_submissions(intake, &form.grid, &form.columns);

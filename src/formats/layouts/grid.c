@@ -81,6 +81,28 @@ static bool has_marks(const QuestionGrid *grid, const Row *row) {
     return grid->lost && row->count;
 }
 
+/* Who counts part marks as right is anybody's guess. */
+static void count_right(RowSum *sum, const Answer *answer) {
+    const Mark *mark = &answer->mark;
+    double full = isnan(mark->maximum) ? answer->maximum : mark->maximum;
+    sum->marks += mark->kind != MARK_NONE;
+    sum->points = sum->right += mark->kind == MARK_RIGHT || mark->points > 0;
+    sum->uncertain |= mark->points > 0 && mark->points != (isnan(full) ? 1 : full);
+}
+
+bool grid_check_counts(Intake *intake, const QuestionGrid *grid, const Row *row,
+                       const char *label) {
+    Checksum checksum = {label, .maximum = NAN};
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        checksum.row = grid->sums[i];
+        checksum.row.maximum = checksum.row.marks;
+        checksum.row.weighted = true;
+        checksum_row(&checksum, row_cell(row, grid->columns.items[i].column), row);
+    }
+    intake->column = NULL;
+    return checksum_judge(&checksum, &intake->notes, &intake->line, intake->error);
+}
+
 bool grid_read_row(Intake *intake, const QuestionGrid *grid, const Row *row, int student,
                    double time, bool unfinished) {
     bool present = has_marks(grid, row);
@@ -102,6 +124,8 @@ bool grid_read_row(Intake *intake, const QuestionGrid *grid, const Row *row, int
             answer.mark.gap = GAP_NO_ANSWER;
         if (!intake_answer(intake, &answer))
             return false;
+        if (grid->sums)
+            count_right(&grid->sums[i], &answer);
     }
     checksum_row(&intake->checksum, intake->checksum.header ? row_cell(row, grid->total) : "", row);
     return student >= 0;

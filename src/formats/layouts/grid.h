@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(GridColumn) columns;
+    RowSum *sums;  /* by question, for grid_check_counts; may be NULL */
     int total;     /* the column from layout_total */
     bool lost;     /* cells hold the points lost, and an empty one is full marks */
     bool certain;  /* the cells are known to be marks, and not answers */
@@ -29,6 +30,9 @@ GridColumn *grid_add(Intake *intake, QuestionGrid *grid, int column, const char 
  * In an `unfinished` row, empty cells have yet to be marked. */
 bool grid_read_row(Intake *intake, const QuestionGrid *grid, const Row *row, int student,
                    double time, bool unfinished);
+
+/* Checks the answers read so far against a row that says how many students had each right. */
+bool grid_check_counts(Intake *intake, const QuestionGrid *grid, const Row *row, const char *label);
 
 /* Reads a tool's rows under intake->header, each of which is one attempt. */
 bool grid_read_submissions(Intake *intake, const QuestionGrid *grid, const Columns *columns);

@@ -4,6 +4,7 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "formats/import/column_map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -108,6 +109,17 @@ static bool row_in_list(const Sheet *sheet, const Row *row, int list, Row *part)
     return true;
 }
 
+static bool note_counts(Intake *intake, Sheet *sheet, const Row *row, SheetRow kind) {
+    static const char COUNTS[] =
+        "numbercorrect|numberright|numcorrect|nocorrect|答对人数|正确人数|做对人数";
+    char key[WORD_SIZE];
+    bool alone;
+    sheet->count_rows += kind == SHEET_STUDENT && sheet->count_rows; /* it was of one class */
+    return kind != SHEET_ASIDE ||
+           word_place(word_key(sheet_identity(sheet, row, &alone), key), COUNTS) < 0 ||
+           sheet->count_rows++ || intake_keep_row(intake, row, &sheet->counts);
+}
+
 static bool survey(Intake *intake, Sheet *sheet) {
     int title_rows = intake->header;
     for (Row row; intake_next(intake, &row);) {
@@ -119,6 +131,8 @@ static bool survey(Intake *intake, Sheet *sheet) {
                 tally_row(sheet, &part);
             kind = list ? kind : its_kind;
         }
+        if (!note_counts(intake, sheet, &row, kind))
+            return false;
         if (kind >= SHEET_DESCRIBING_ROWS || intake->position == intake->header + 1 ||
             sheet->describing[kind].count || (sheet->students_seen && is_best_marks(&row)))
             continue;
@@ -201,8 +215,11 @@ static bool read_student(Intake *intake, const Sheet *sheet, const QuestionGrid 
                          attendance == STUDENT_UNFINISHED);
 }
 
-static bool read_students(Intake *intake, Sheet *sheet, const QuestionGrid *grid) {
-    bool ok = true;
+static bool read_students(Intake *intake, Sheet *sheet, QuestionGrid *grid) {
+    bool ok = true, alone;
+    if (sheet->count_rows == 1 && sheet->lists == 1 &&
+        !column_map_has(intake->map, role_name(ROLE_TOTAL)))
+        grid->sums = ARENA_NEW(&intake->file_storage, RowSum, grid->columns.count);
     sheet->after_student = sheet->students_seen = false;
     for (Row row; ok && intake_next(intake, &row);) {
         Row part;
@@ -216,7 +233,9 @@ static bool read_students(Intake *intake, Sheet *sheet, const QuestionGrid *grid
                 intake->headings += !list;
         }
     }
-    return ok;
+    return ok && (!grid->sums || intake->cut ||
+                  grid_check_counts(intake, grid, &sheet->counts,
+                                    sheet_identity(sheet, &sheet->counts, &alone)));
 }
 
 bool sheet_lists_questions(const Intake *intake) {

@@ -24,6 +24,8 @@ typedef struct {
     Row describing[SHEET_DESCRIBING_ROWS]; /* without cells where the sheet has none */
     Row sections;                          /* the header's upper row, where it has two */
     CellCounts *tallies;
+    Row counts; /* of right answers, where one such row follows all the students */
+    int count_rows;
     bool holds_answers; /* a form wrote it, so no cell is a mark */
     bool after_student; /* while reading: the last row was one */
     bool students_seen; /* and some row was */

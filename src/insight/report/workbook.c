@@ -90,8 +90,10 @@ static bool write_book(Book *book, const int *students, int count, const char *p
         ok = progress_update(progress, i, error);
     }
     check(book, workbook_close(workbook));
-    return ok && (!book->status ||
-                  error_set(error, _("cannot write the workbook: %s"), lxw_strerror(book->status)));
+    return ok &&
+           (!book->status ||
+            error_set(error, _("cannot write the workbook: %s"), lxw_strerror(book->status))) &&
+           xlsx_check(path, error);
 }
 
 bool report_workbook(const ClassMastery *mastery, const char *class_name, const char *path,
