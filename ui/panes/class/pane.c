@@ -113,9 +113,13 @@ static void draw(App *app, void *self, Rect area) {
 
 static bool choose_view(ClassPane *pane, const Key *key) {
     int before = pane->view;
-    if (key_is_mouse(key))
+    bool stepped = key->code == K_TAB || key->code == K_BACK_TAB;
+    if (stepped) {
+        pane->view = (pane->view + (key->code == K_TAB ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT;
+    } else {
         pane_focus_key(&pane->view, pane->areas, VIEW_COUNT, key);
-    bool stepped = pane_focus_key(&pane->view, pane->tabs, VIEW_COUNT, key);
+        pane_focus_key(&pane->view, pane->tabs, VIEW_COUNT, key);
+    }
     if (pane->view != before) {
         pane->lists[before].filtering = false;
         pane->sought = NULL;
