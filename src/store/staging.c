@@ -162,7 +162,11 @@ static bool insert_rows(Staging *staging, size_t *done, int rows, unsigned field
         return false;
     Buffer sql = {0};
     add_insert(&sql, fields, rows);
-    bool ok = buffer_ok(&sql, error);
+    if (!buffer_ok(&sql, error)) {
+        buffer_free(&sql);
+        return false;
+    }
+    bool ok = true;
     Query insert = query_start(staging->workspace, buffer_text(&sql), "");
     while (ok && insert.statement && *done + rows <= staging->writing.count) {
         for (int row = 0, at = 0; row < rows; row++) {
