@@ -82,7 +82,7 @@ def test_exports(ktlab, workbench, fitted):
     screen.wait("Saved", "secret.csv").press("w", "^U").type("map.svg").press("Enter")
     screen.wait("cannot be saved as").press("^U").type("map.xlsx").press("Enter")
     screen.wait("Saved", "map.xlsx")
-    screen.press("p", "Enter").wait("Saved", "report.html").quit()
+    screen.press("p").type("full").press("Enter", "Enter").wait("Saved", "report.html").quit()
     header, *rows = openpyxl.load_workbook(ktlab.folder / "school-mastery.xlsx").active.values
     printed = ktlab.json("mastery", "school")
     assert [row[header.index("mastery")] for row in rows] == [row["mastery"] for row in printed]

@@ -43,7 +43,8 @@ def test_the_irt_bars_add_up_to_the_verbs_prediction(ktlab, workbench, fitted):
 
 
 def test_a_report_on_one_student(ktlab, workbench, fitted):
-    workbench().press("4").wait("Over time").press("p", "Enter").wait("Saved").quit()
+    screen = workbench().press("4").wait("Over time")
+    screen.press("p").type("full").press("Enter", "Enter").wait("Saved").quit()
     page = (ktlab.folder / "王小雨-report.html").read_text()
     assert "王小雨" in page and "Ada" not in page
 

@@ -111,7 +111,7 @@ def test_alerts_groups_and_curves_are_the_verbs(ktlab, workbench):
         name = r["name"] + f" {r['student']}" * (r["name"] == "张伟")
         members.setdefault(r["group"], []).append(name)
     screen.wait(*(", ".join(names) for names in members.values()))
-    screen.press("Tab").wait("Weakest concepts").type("方程").press("Enter")
+    screen.press("Tab").wait("Weakest concepts").type("方程").press("Tab", "BackTab")
     points = ktlab.json("class", "progress", "term", "--concept", "简易方程", "--class", "五(4)班")
     (today,) = [
         f"{100 * r['mastery']:.0f}"
@@ -138,8 +138,11 @@ def test_a_student_is_as_the_verbs_say(ktlab, workbench):
     for r in mistakes[:3]:
         options = ktlab.json("class", "options", "term", "--class", "五(1)班")
         (same,) = [o for o in options if (o["question"], o["option"]) == (r["question"], r["choice"])]
-        p = ktlab.json("student", "explain", "term", "50104", r["question"])[0]["p"]
+        before = "--after", 145  # the answers before the last test's ten
+        p = ktlab.json("student", "explain", "term", "50104", r["question"], *before)[0]["p"]
         screen.wait(
+            "Concepts after 第12周周测",
+            "4/72",
             f"0/2 {r['choice']}, as {same['students'] - 1} did",
             f"Expected {percent(p)}; the class got {percent(r['class_facility'])}",
         ).press("Down")

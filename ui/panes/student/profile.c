@@ -60,12 +60,13 @@ static bool read_student(void *result, Progress *progress UNUSED, Error *error) 
     const StudentCursor *at = &profile->at;
     profile->at = *(const StudentCursor *)profile->head.request;
     list_tests(profile);
+    /* A test's mastery is that just after it, whichever of its answers is in view. */
+    int known = at->after + (at->after >= 0 && student_test_in_view(profile) >= 0);
     profile->mistake_count =
         options_list_mistakes(insight->log, at->student, arena, &profile->mistakes);
     if (!arena_ok(arena, error) ||
-        !mastery_of_student(insight, at->student, at->after, arena, &profile->mastery, error) ||
-        !advice_practise(insight, at->student, at->after, &profile->mastery, &profile->advice,
-                         error))
+        !mastery_of_student(insight, at->student, known, arena, &profile->mastery, error) ||
+        !advice_practise(insight, at->student, known, &profile->mastery, &profile->advice, error))
         return false;
     settle_cursor(insight, profile);
     if (!explain_prediction(insight, at->student, profile->answer < 0 ? at->after : profile->answer,
@@ -73,7 +74,7 @@ static bool read_student(void *result, Progress *progress UNUSED, Error *error) 
         return false;
     return at->concept < 0 ||
            (mastery_timeline(insight, at->student, at->concept, arena, &profile->timeline, error) &&
-            advice_what_if(insight, at->student, at->after, &at->concept, 1, at->question,
+            advice_what_if(insight, at->student, known, &at->concept, 1, at->question,
                            &profile->what_if, error));
 }
 

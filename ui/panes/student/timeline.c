@@ -17,9 +17,10 @@ static double moment_on(const Profile *profile, const double *x) {
     while (passed < last && timeline->points[passed].after <= profile->at.after)
         passed++;
     const TimelinePoint *next = &timeline->points[passed];
-    return !passed || next->after - next->answers <= profile->at.after
-               ? x[passed]
-               : (x[passed - 1] + x[passed]) / 2;
+    bool on_next = next->assessment >= 0 ? next->assessment == student_test_in_view(profile)
+                                         : next->after - next->answers <= profile->at.after;
+    return !passed || on_next || next->after <= profile->at.after ? x[passed]
+                                                                  : (x[passed - 1] + x[passed]) / 2;
 }
 
 static double class_mastery(const StudentPane *pane, const TimelinePoint *point) {
