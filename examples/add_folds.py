@@ -12,6 +12,6 @@ rows = list(csv.DictReader(sys.stdin))
 students = list(dict.fromkeys(row["student"] for row in rows))
 random.Random(1).shuffle(students)
 folds = {student: place % 5 for place, student in enumerate(students)}
-writer = csv.DictWriter(sys.stdout, list({**rows[0], "fold": 0}), lineterminator="\n")
+writer = csv.DictWriter(sys.stdout, list({**rows[0], "fold": ""}), lineterminator="\n")
 writer.writeheader()
-writer.writerows({**row, "fold": folds[row["student"]]} for row in rows)
+writer.writerows({**row, "fold": str(folds[row["student"]])} for row in rows)

@@ -21,7 +21,7 @@ static void read_student(Tape *tape, void *context) {
     for (size_t row = 0; row < reading->history.count; row++)
         features_of_response(tape, model, state, &reading->history, row, WHOLE_SAMPLE, features);
     for (size_t i = 0; i < state->records.count; i++) {
-        const Record *record = &state->records.items[i];
+        const Record *record = student_state_record(state, i);
         if (record->key < 0 || record->key >= model->vocabulary.known_concepts)
             continue;
         reading->sums[record->key].students++;

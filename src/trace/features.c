@@ -13,6 +13,7 @@ Questions questions_new(Tape *tape, const Model *model, size_t room) {
 
 static void describe(Tape *tape, const Model *model, StudentState *state, bool answered,
                      Recall *recall, float *features) {
+    state->all_notes = model->reads;
     if (!student_state_recall(state, &model->vocabulary, answered, recall))
         longjmp(tape->out_of_memory, 1);
     if (!(model->reads & READS_TIME))
@@ -36,13 +37,17 @@ void features_of_response(Tape *tape, const Model *model, StudentState *state,
         return;
     const int *item_of = model->vocabulary.item_of.items, *question = history->question + row;
     int later = (int)(history->count - row - 1);
-    Response response = responses_row(history, row);
+    Response response; /* most models read no further columns, and are spared the copy */
+    if (model->reads)
+        response = responses_row(history, row);
+    response.correct = history->correct[row];
+    response.time = history->time ? history->time[row] : NAN;
     Recall recall = {.item = item_of[*question],
                      .part = part,
                      .next_item = item_of[question[later > 0]],
                      .now = response.time};
     describe(tape, model, state, true, &recall, features);
-    recall.response = &response;
+    recall.response = model->reads ? &response : NULL;
     if (model->reads & READS_TIME && !isnan(response.time))
         recall.now = response.time;
     if (model->kind->learn)

@@ -17,7 +17,7 @@ void student_state_clear(StudentState *state) {
 }
 
 void student_state_free(StudentState *state) {
-    free(state->records.items);
+    free(state->records.bytes);
     free(state->slots.items);
 }
 
@@ -35,9 +35,10 @@ static Slot *slot_of(const StudentState *state, int key) {
 }
 
 static bool make_room(StudentState *state) {
-    size_t needed = state->records.count + MOST_RECALLED_CONCEPTS + 1;
+    size_t needed = state->records.count + MOST_RECALLED_CONCEPTS + 2; /* the last is never used */
     if (needed > state->records.capacity &&
-        !array_reserve(&state->records.items, &state->records.capacity, needed, sizeof(Record)))
+        !array_reserve(&state->records.bytes, &state->records.capacity, needed,
+                       student_state_record_size(state)))
         return false;
     if (2 * needed <= state->slots.count)
         return true;
@@ -47,7 +48,7 @@ static bool make_room(StudentState *state) {
     state->slots.count = slots;
     memset(state->slots.items, 0, slots * sizeof(Slot));
     for (size_t i = 0; i < state->records.count; i++) {
-        int key = state->records.items[i].key;
+        int key = student_state_record(state, i)->key;
         *slot_of(state, key) = (Slot){key, (int)i + 1};
     }
     return true;
@@ -56,10 +57,14 @@ static bool make_room(StudentState *state) {
 static Record *find(StudentState *state, int key, bool create) {
     Slot *slot = slot_of(state, key);
     if (!slot->record && create) {
-        state->records.items[state->records.count] = (Record){.key = key};
+        Record *record = student_state_record(state, state->records.count);
+        memset(record, 0, offsetof(Record, notes) + USUAL_NOTES * sizeof(float));
+        if (state->all_notes)
+            memset(record->notes + USUAL_NOTES, 0, (RECORD_NOTES - USUAL_NOTES) * sizeof(float));
+        record->key = key;
         *slot = (Slot){key, (int)++state->records.count};
     }
-    return slot->record ? &state->records.items[slot->record - 1] : &state->blank;
+    return slot->record ? student_state_record(state, slot->record - 1) : &state->blank;
 }
 
 bool student_state_recall(StudentState *state, const Vocabulary *vocabulary, bool answered,
@@ -85,7 +90,7 @@ void student_state_prefetch(const StudentState *state, const Vocabulary *vocabul
     __builtin_prefetch(&item_of[questions[2]]);
     __builtin_prefetch(&vocabulary->concept_first.items[item_of[questions[1]]]);
     __builtin_prefetch(vocabulary_concepts(vocabulary, item_of[questions[0]]).at);
-    __builtin_prefetch(&state->records.items[state->records.count].time);
+    __builtin_prefetch(&student_state_record(state, state->records.count)->time);
     __builtin_prefetch(slot_after(state, ~item_of[questions[0]], 0));
 }
 

@@ -5,6 +5,7 @@
 
 enum {
     RECORD_NOTES = 35,
+    USUAL_NOTES = 16,           /* the rest have no room, unless the state has `all_notes` */
     MOST_RECALLED_CONCEPTS = 8, /* a question's further concepts get no record */
 };
 
@@ -21,7 +22,11 @@ typedef struct {
 /* Zeroed, it is empty and ready. */
 typedef struct {
     Record overall;
-    ARRAY(Record) records;
+    bool all_notes; /* set it before the first record, or not at all */
+    struct {
+        char *bytes; /* see student_state_record */
+        size_t count, capacity;
+    } records;
     ARRAY(struct RecordSlot) slots; /* a hash table of the records */
     Record blank;
 } StudentState;
@@ -32,12 +37,22 @@ typedef struct {
     int part;                 /* see Sample */
     int next_item;            /* the student's likely next one: only a hint, for fetching ahead */
     double now;               /* when it is asked; NaN for a model that does not read the time */
-    const Response *response; /* NULL until the features have been made */
+    const Response *response; /* for `learn`, in a model that reads further columns; else NULL */
     Record *overall, *question;
     int concept_count;
     const int *concept;
     Record *concepts[MOST_RECALLED_CONCEPTS];
 } Recall;
+
+static inline size_t student_state_record_size(const StudentState *state) {
+    return state->all_notes ? sizeof(Record)
+                            : offsetof(Record, notes) + USUAL_NOTES * sizeof(float);
+}
+
+/* The records of concepts and questions, in the order in which they were first answered. */
+static inline Record *student_state_record(const StudentState *state, size_t index) {
+    return (Record *)(state->records.bytes + index * student_state_record_size(state));
+}
 
 void student_state_clear(StudentState *state);
 void student_state_free(StudentState *state);

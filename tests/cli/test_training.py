@@ -287,7 +287,9 @@ def test_each_column_reaches_the_next_prediction_and_the_time_its_own(ktlab, mod
         changed.append([*rows[21][:4], max(rows[21][4], changed[20][4] + 1), *rows[21][5:]])
         load(ktlab, column, changed, FULL)
         after = chances(ktlab, "r", "--dataset", column)
-        moved = [position for (s, position), p in after.items() if abs(before[s, position] - p) > 2e-6]
+        moved = [
+            position for (s, position), p in after.items() if abs(before[s, position] - p) > 2e-6
+        ]
         assert moved[0] == (21 if column == "time" else 22), column
 
 

@@ -1,7 +1,7 @@
 """Run files, merging workspaces, backups and the integrity check."""
 
-import os
 import ctypes
+import os
 import random
 import resource
 import signal

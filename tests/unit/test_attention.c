@@ -84,7 +84,7 @@ static void plain_row(AttentionTrial *trial, int first, int row, int head, bool 
                       double out[WIDTH]) {
     const Params *params = &trial->params;
     int position = trial->position[row], count = position + trial->sees_itself, at = head * WIDTH;
-    double scores[LONGEST + 1] = {0}, p[LONGEST + 1], later = 0,
+    double scores[LONGEST + 1] = {0}, p[LONGEST + 1] = {0}, later = 0,
                             *distance = trial->distance[head][row];
     for (int j = 0; j < count; j++)
         for (int d = at; d < at + WIDTH; d++)

@@ -13,7 +13,8 @@ enum {
     FIRST,                           /* the first such surprise */
     EASE,                            /* of the recent questions */
 };
-_Static_assert(EASE + 1 == EVIDENCE_NOTES, "the header counts the notes");
+_Static_assert(EASE + 1 == EVIDENCE_NOTES && EASE + 1 <= USUAL_NOTES,
+               "the header counts the notes");
 
 static float *add_record(float *features, const Record *record, float share) {
     for (int i = 0; i < DECAYS; i++)
