@@ -10,25 +10,36 @@ from screen.terminal import Terminal
 from screen.training import start_training
 
 SIZES = {"2m": 2_000_000, "20m": 20_000_000}
-PARTS = [*SIZES, "assist09"]
+PARTS = [*SIZES, "assist09", "term"]
 QUICK_SHRINKING = 100
 
 MOVING = ["Down", "PgDn", "Up", "End", "Home"]
 ON_A_MAP = ["+", "Left", "Up", "-", "Right", "Down"]
 # The keys that lead there, the texts that show it is ready, and one round of keys.
-VIEWS = {
+Views = dict[str, tuple[str, list[str], list[str]]]
+VIEWS: Views = {
     "responses": ("1\r", ["/ finds the others"], MOVING),
     "heat map": ("3", ["average"], ["Down", "Right", "PgDn", "Down", "]", "Up", "Left", "["]),
     "heat map, sorting": ("", [], ["Right", "s", "s"]),
     "heat map, filtering": ("", [], ["/", "1", "2", "Backspace", "Esc"]),
-    "questions": ("\x1b[Z", ["facility"], MOVING),
+    "questions": ("\t\t", ["facility"], MOVING),
     "questions, sorting": ("", [], ["s"]),
-    "student": ("4", ["P(correct)"], ["Down", "[", "[", "Up", "]", "]"]),
+    "student": ("4", ["Wrong lately"], ["Down", "[", "[", "Up", "]", "]"]),
     "opening a student": ("", [], ["."] * 5),
     "concepts": ("5", ["zoom 1x"], ["Down", "Down", "Up"]),
     "concept map": ("\t", [], ON_A_MAP),
     "question map": ("v", ["zoom 1x", "of questions"], ON_A_MAP),
     "changing panes": ("", [], ["F4", "F5", "F2", "F3", "F6"]),
+}
+TERM_VIEWS: Views = {
+    "results": ("3", ["excellent"], [*MOVING, "[", "]"]),
+    "lesson": ("\t", ["facility"], ["Down", "Down", "[", "Down", "]"]),
+    "alerts": ("\t", ["collapse"], ["Down", "End", "Up", "Home"]),
+    "groups": ("\t", ["needs"], ["Down", "End", "Up", "Home"]),
+    "over time": ("\t", ["09-"], ["Down", "m", "Down", "Home"]),
+    "heat map": ("\t", ["average"], ["Down", "Right", "PgDn", "Left", "s", "Home"]),
+    "student": ("4", ["Wrong lately"], ["Down", "Left", "Left", "Right", "="]),
+    "opening a student": ("", [], ["."] * 5),
 }
 NAME_ROW = slice(1, 2)  # a frame that still shows the former student does not count
 
@@ -44,9 +55,9 @@ def first_frames(bench: Bench) -> Iterator[float]:
         screen.close()
 
 
-def browse(bench: Bench, name: str, screen: Terminal) -> None:
+def browse(bench: Bench, name: str, screen: Terminal, views: Views) -> None:
     found = []
-    for view, (way_in, signs, keys) in VIEWS.items():
+    for view, (way_in, signs, keys) in views.items():
         start = time.perf_counter()
         screen.type(way_in).wait(*signs)
         if signs:
@@ -77,11 +88,23 @@ def measure(bench: Bench, name: str) -> None:
         screen.press("3").wait("average")
         bench.report(f"{name}: loading and heat map", seconds=time.perf_counter() - start)
         bench.report(f"{name}: idle", bytes=sum(ticks(screen, seconds)))
-        browse(bench, name, start_training(screen))
+        browse(bench, name, start_training(screen), VIEWS)
         sizes = list(ticks(screen.press("2").wait("running"), seconds)) or [0]
         bench.report(
             f"{name}: training", ticks_a_second=len(sizes) / seconds, most_bytes=max(sizes)
         )
+    finally:
+        screen.close()
+
+
+def measure_term(bench: Bench) -> None:
+    """A year group's term of weekly tests, with nothing training."""
+    marks, bench.db = bench.scratch / "term.csv", bench.scratch / "term.db"
+    bench.ktlab("simulate", "--tests", 12, "--students", 180, "--concepts", 8, "--output", marks)
+    bench.ktlab("import", marks, "--name", "term")
+    screen = launch(bench)
+    try:
+        browse(bench, "term", screen.wait("median"), TERM_VIEWS)
     finally:
         screen.close()
 
@@ -92,6 +115,8 @@ def main(bench: Bench) -> None:
             responses = SIZES[part] // (QUICK_SHRINKING if bench.quick else 1)
             bench.open_trained(bench.simulated(responses))
             measure(bench, f"{responses:,}")
+        elif part == "term":
+            measure_term(bench)
         else:
             bench.db = bench.scratch / f"{part}.db"
             bench.ktlab("import", bench.shared(f"kt/{part}/responses.csv"), "--name", "log")

@@ -48,6 +48,6 @@ def test_attention_shows_for_a_model_that_has_it(ktlab, workbench):
 
 def test_a_dataset_without_concepts(ktlab, workbench):
     school.load(ktlab, [(*row[:4], "", row[5]) for row in school.answers()])
-    screen = workbench().press("3").wait("not been analysed").press("Enter")
-    screen.wait("have no concepts").press("4").wait("P(correct)")
+    screen = workbench().press("3")
+    screen.wait("have no concepts").press("4").wait("If asked")
     screen.press("5").wait("Map of questions", "zoom 1x").quit()

@@ -39,7 +39,7 @@ def test_a_script_is_told_that_it_needs_a_terminal(ktlab):
 def test_an_input_method_and_the_mouse_reach_everything(workbench, fitted):
     screen = workbench().click("4 Student").wait("Over time")
     screen.type("？").wait("Help: Student").press("Esc").wait_gone("Help: Student")
-    screen.type("３").wait("Heat map").click("Alerts").wait("Stuck or slipping").quit()
+    screen.type("３").wait("Heat map").click("Alerts").wait("The most urgent first").quit()
 
 
 def test_a_paste_is_text_and_the_cursor_follows_it(workbench, fitted):
@@ -72,7 +72,7 @@ def test_resizing_and_redrawing(workbench, fitted):
     screen = workbench().press("3").wait("Ada Stuck")
     screen.resize(59, 16)
     screen.wait("Window too small").resize(200, 60)
-    screen.wait("Ada Stuck", "Groups who need").resize(60, 16)
+    screen.wait("Ada Stuck", "student 1 of 30", "Pupil 30").resize(60, 16)
     screen.wait("average", "q quit").screen.reset()
     screen.press("^L").wait("average", "q quit").quit()
 
@@ -107,7 +107,7 @@ def test_escape_sequences_in_data_show_as_text(ktlab, workbench):
     school.load(ktlab, rows)
     ktlab("fit", "school")
     screen = workbench(size=(160, 50))
-    for keys, sign in [("3", "average"), (["BackTab"], "facility"), ("4", "Over time")]:
+    for keys, sign in [("3", "average"), (["Tab", "Tab"], "facility"), (["Tab", "Tab"], "needs"), ("4", "Over time")]:
         screen.press(*keys).wait(sign, "]0;x")
     screen.press("5").wait("zoom 1x", "]0;x").quit()
     assert not re.search(b"\x1b]|\x07|\xc2\x9b", screen.output)
@@ -131,8 +131,6 @@ def test_read_only_writes_nothing_and_opens_no_files(ktlab, workbench, fitted):
 def test_another_process_is_noticed(ktlab, workbench):
     screen = workbench().press("3").wait("No data yet")
     school.load(ktlab)
-    screen.wait("not been analysed")
-    ktlab("fit", "school")
     screen.wait("Ada Stuck").quit()
 
 

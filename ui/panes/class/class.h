@@ -88,6 +88,7 @@ typedef struct {
     Derived steps[STEP_COUNT];
     ClassChoice choice;
     int64_t dataset;
+    int test_count;
     bool chosen_early;  /* a view or a test, while the dataset is still loading */
     Arena kept;         /* every name chosen so far, since requests and exports point at them */
     const char *sought; /* the id of a question, or a concept, for the view to select */

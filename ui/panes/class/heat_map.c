@@ -180,7 +180,7 @@ static int lay_out(ClassPane *pane, Rect area) {
         heat->cells_x += column->width + 1;
     int concepts = summary_of(pane)->concept_count;
     int room = area.x + area.width - heat->cells_x - TOTALS_WIDTH;
-    int most_rows = CLAMP(area.height / 6, 1, 4), narrowest = NARROWEST_CELL, rows = 1;
+    int most_rows = CLAMP(area.height / 6, 2, 4), narrowest = NARROWEST_CELL, rows = 1;
     for (int at = 0; at < concepts; at += 1 + concepts / SAMPLED_HEADINGS) {
         int width =
             1 + width_for_heading(log->concepts.text[columns_of(pane)[at].concept], most_rows);

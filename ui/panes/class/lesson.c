@@ -200,8 +200,9 @@ static bool is_right(const AnswerGroup *group) {
     return group->answers->points >= group->answers->maximum;
 }
 
-static void draw_group(const ClassPane *pane, const AnswerGroup *group, const Item *item,
-                       int label_width, Rect line) {
+/* Returns the rows that it took. */
+static int draw_group(const ClassPane *pane, const AnswerGroup *group, const Item *item,
+                      int label_width, Rect line) {
     Buffer words = {0};
     options_add_label(lesson_of(pane)->head.log, group, &words);
     bool likely = item->likely_key >= 0 && group->answers->choice == item->likely_key;
@@ -214,9 +215,10 @@ static void draw_group(const ClassPane *pane, const AnswerGroup *group, const It
     chart_bar(rect_cut_left(&line, BAR_WIDTH), colour, (double)group->count / item->students);
     draw_span(&line, STYLE_PLAIN, " %3d  ", group->count);
     buffer_truncate(&words, 0);
-    add_names(pane, group, NAMES_IN_A_ROW, &words);
-    draw_text(line, is_right(group) ? STYLE_DIM : STYLE_PLAIN, buffer_text(&words));
+    add_names(pane, group, NAMES_IN_A_ROW * line.height, &words);
+    int rows = draw_abridged(line, is_right(group) ? STYLE_DIM : STYLE_PLAIN, buffer_text(&words));
     buffer_free(&words);
+    return rows;
 }
 
 /* Where they do not all fit, the largest groups show. */
@@ -241,9 +243,11 @@ static void draw_groups(const ClassPane *pane, const QuestionAnswers *answers, c
         options_add_label(lesson_of(pane)->head.log, g, &label);
         width = CLAMP(text_width(buffer_text(&label)), width, WIDEST_OPTION);
     }
-    for (const AnswerGroup *g = answers->groups; g < end; g++)
-        if (g->count > fewest || (g->count == fewest && ties-- > 0))
-            draw_group(pane, g, item, width, rect_cut_top(&area, 1));
+    for (const AnswerGroup *g = answers->groups; g < end; g++) {
+        Rect room = {area.x, area.y, area.width, MAX(1, area.height / (int)(end - g))};
+        if (area.height && (g->count > fewest || (g->count == fewest && ties-- > 0)))
+            rect_cut_top(&area, draw_group(pane, g, item, width, room));
+    }
     buffer_free(&label);
 }
 

@@ -30,7 +30,12 @@ static void changed(App *app, void *self, unsigned changes) {
             pane->view = log->assessment_count ? VIEW_RESULTS : VIEW_HEAT_MAP;
         }
     }
-    pane->chosen_early &= !log;
+    if (log && log->assessment_count > pane->test_count && !pane->chosen_early)
+        pane->choice.test_name = NULL; /* a new test is the one to see */
+    if (log) {
+        pane->test_count = log->assessment_count;
+        pane->chosen_early = false;
+    }
     for (int view = 0; changes & CHANGED_NAMES && view < VIEW_COUNT; view++) {
         list_clear_filter(&pane->lists[view]);
         CLASS_VIEWS[view]->bind(pane);
@@ -47,7 +52,10 @@ static void open_on(App *app, void *self, const Target *target) {
     forget_choices(pane);
     pane->choice.test_name = arena_text(&pane->kept, target->test);
     pane->view = VIEW_RESULTS;
-    pane->chosen_early = !shared_log(app);
+    int test;
+    Error not_yet;
+    pane->chosen_early =
+        !shared_log(app) || !tests_find(shared_log(app), target->test, &test, &not_yet);
 }
 
 void class_open_student(ClassPane *pane, const Log *log, int student, int concept) {
