@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "insight/class/options.h"
 #include "trace/train.h"
 
 #include <stdlib.h>
@@ -116,7 +117,13 @@ bool insight_open_calibrated(const Log *log, Insight *insight, Error *error) {
 
 bool insight_open(const Log *log, Insight *insight, Progress *progress, Error *error) {
     *insight = (Insight){0};
-    return calibration_fit(log, &insight->calibration, progress, error) &&
+    const int *true_keys = keys_check(log, &insight->storage);
+    bool *wrongly_keyed = ARENA_NEW(&insight->storage, bool, log->questions.count);
+    if (!arena_ok(&insight->storage, error))
+        return false;
+    for (int q = 0; q < log->questions.count; q++)
+        wrongly_keyed[q] = true_keys[q] >= 0;
+    return calibration_fit(log, wrongly_keyed, &insight->calibration, progress, error) &&
            insight_open_calibrated(log, insight, error);
 }
 

@@ -29,7 +29,8 @@ typedef struct {
     Arena storage;
 } Insight;
 
-/* Fits the model. The log must outlive the Insight. Front ends call app/views.h instead, which
+/* Fits the model, in which a question that looks wrongly keyed is no evidence.
+ * The log must outlive the Insight. Front ends call app/views.h instead, which
  * keeps a large dataset's calibration. */
 bool insight_open(const Log *log, Insight *insight, Progress *progress, Error *error);
 

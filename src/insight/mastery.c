@@ -22,7 +22,7 @@ MasteryLevel mastery_level(float mastery) {
 MasteryLevel mastery_level_of(const ConceptEstimate *estimate, float share) {
     static const float FEWEST_ANSWERS = 2.5f, LEEWAY = 0.1f, WIDEST_DEVELOPING = 0.35f;
     MasteryLevel band = mastery_level(estimate->mastery);
-    if (band == LEVEL_UNSEEN || estimate->evidence <= 0)
+    if (band == LEVEL_UNSEEN)
         return LEVEL_UNSEEN;
     if (estimate->evidence < FEWEST_ANSWERS)
         return LEVEL_TOO_EARLY;

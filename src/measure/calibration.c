@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 
 const ConceptModel *calibration_concept(const Calibration *calibration, int concept) {
-    static const ConceptModel UNKNOWN = {.strand = -1, .discrimination = 1};
+    static const ConceptModel UNKNOWN = {.strand = -1};
     return concept < calibration->concept_count ? &calibration->concepts[concept + 1] : &UNKNOWN;
 }
 
@@ -12,17 +12,23 @@ IrtQuestion calibration_new_question(const Calibration *calibration, const int *
                                      int count) {
     static const int NONE = NO_CONCEPT;
     IrtQuestion question = {.id = -1,
-                            .weight = 1,
+                            .discrimination = 1,
+.weight = 1,
                             .doubt = calibration->priors.difficulty,
                             .concept_count = MAX(count, 1),
                             .concepts = count ? concepts : &NONE};
     float share = 1 / (float)question.concept_count;
     for (int i = 0; i < question.concept_count; i++) {
         const ConceptModel *concept = calibration_concept(calibration, question.concepts[i]);
-        question.discrimination += share * concept->discrimination;
         question.guessing +=
             share * concept->blind_chance * calibration->priors.student[PRIOR_GUESSING];
     }
+    return question;
+}
+
+IrtQuestion calibration_usual_question(const Calibration *calibration, const int *concept) {
+    IrtQuestion question = calibration_new_question(calibration, concept, 1);
+    question.difficulty = calibration_concept(calibration, *concept)->difficulty;
     return question;
 }
 

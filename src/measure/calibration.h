@@ -28,6 +28,8 @@ typedef enum {
     PRIOR_GENERAL_WEEK, /* the variance that a week adds */
     PRIOR_CONCEPT_WEEK,
     PRIOR_GUESSING, /* a question's `guessing`, times its number of options */
+    PRIOR_PRACTICE_WEIGHT, /* what an answer outside a test counts for, as its neighbours echo it */
+    PRIOR_GROWTH,          /* the gain in general ability for each unit of log(such answers) */
     SEARCHED_PRIORS,
 } SearchedPrior;
 
@@ -42,7 +44,7 @@ typedef struct {
 typedef struct {
     float difficulty, discrimination;
     float blind_chance; /* 1 over its number of options; 0 unless it is multiple choice */
-    float weight;       /* how many right-or-wrong answers one mark is worth */
+    float weight;       /* how many right-or-wrong answers one mark is worth; 0: ignored */
     int first_link, link_count;
     bool dated;   /* it is in no assessment, but was set on one occasion as if it were */
     bool generic; /* it stands for any question on its concepts, so meeting it again is no retry */
@@ -79,7 +81,8 @@ typedef struct {
 typedef struct {
     int strand;                         /* or -1 */
     int first_stage, stage_count;       /* in time order, practice first */
-    float discrimination, blind_chance; /* of its usual question */
+    /* Of its usual question. The difficulty is what that question's other concepts add. */
+ float difficulty, blind_chance;
 } ConceptModel;
 
 typedef struct {
@@ -95,8 +98,9 @@ typedef struct {
 } Calibration;
 
 /* Time and memory are linear in the responses, questions and concepts. Uses every core, and gives
- * the same result on any number. Free it whatever the outcome. */
-bool calibration_fit(const Log *log, Calibration *calibration, Progress *progress, Error *error);
+ * the same result on any number. Free it whatever the outcome. `ignored` is NULL, or says by
+ * question whose marks are no evidence, such as those of a wrongly keyed one. */
+bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration, Progress *progress, Error *error);
 void calibration_free(Calibration *calibration);
 
 /* A question, ready to be asked or answered. */
@@ -115,6 +119,9 @@ IrtQuestion calibration_question(const Calibration *calibration, const Log *log,
  * the calibration. They must stay in place. */
 IrtQuestion calibration_new_question(const Calibration *calibration, const int *concepts,
                                      int count);
+
+/* The question on which mastery of the concept is measured. */
+IrtQuestion calibration_usual_question(const Calibration *calibration, const int *concept);
 
 const ConceptModel *calibration_concept(const Calibration *calibration, int concept);
 

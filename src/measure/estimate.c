@@ -18,7 +18,8 @@ static const AbilityPart *find_part(const Posterior *posterior, int index, bool 
 }
 
 Gaussian posterior_general(const Posterior *posterior) {
-    return posterior->parts.items->belief;
+    Gaussian general = posterior->parts.items->belief;
+    return (Gaussian){general.mean + posterior->growth, general.variance};
 }
 
 static AbilityPart strand_now(const Posterior *posterior, int strand) {
@@ -36,23 +37,35 @@ static AbilityPart strand_now(const Posterior *posterior, int strand) {
 
 /* Left to itself the filter lets a run of algebra quizzes turn full marks in geometry into "weak",
  * which no teacher would accept on such evidence. So what other concepts add is squashed into the
- * 50% interval of the concept's own last answers, and they do not narrow its interval. */
+ * 50% interval of the concept's own last answers. Nor may it take three or more answers that were
+ * all right to below even odds, or the reverse. */
+INLINE float restrain(const AbilityPart *met, float move) {
+    float reach = INTERVAL_50 * sqrtf(met->belief.variance + met->level.variance);
+    float theta = met->belief.mean + met->growth + met->level.mean;
+    if (met->evidence >= 3 && theta * move < 0 && !(move > 0 ? met->won : met->lost))
+        reach = MIN(reach, 0.8f * fabsf(theta) + 1e-6f);
+    float square = move * move / (reach * reach);
+    return move / sqrtf(sqrtf(1 + square * square));
+}
+
 INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int stage) {
     const Calibration *calibration = posterior->calibration;
     const float *priors = calibration->priors.student;
     AbilityPart above = strand_now(posterior, calibration_concept(calibration, concept)->strand);
     const AbilityPart *met = find_part(posterior, concept, false);
     ConceptBelief now = {above.belief, above.belief, above.loading, met};
+    now.strand.mean += posterior->growth;
     if (met) {
         AbilityPart part = *met;
         part_catch_up(&part, &above);
-        float reach = INTERVAL_50 * sqrtf(met->belief.variance);
         now.theta = met->belief;
-        now.theta.mean += reach * fast_tanh((part.belief.mean - met->belief.mean) / reach);
+        float moved = part.belief.mean - met->belief.mean + posterior->growth - met->growth;
+        now.theta.mean += met->growth + restrain(met, moved);
         now.theta.variance +=
             priors[PRIOR_CONCEPT_WEEK] * drift_weeks((float)posterior->weeks - met->weeks);
         now.loading *= part.loading;
     } else {
+        now.theta.mean += posterior->growth;
         now.theta.variance += priors[PRIOR_CONCEPT];
     }
     int unused;
@@ -66,8 +79,8 @@ INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int st
 
 ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
     ConceptBelief now = concept_now(posterior, concept, -1);
-    IrtQuestion usual = calibration_new_question(posterior->calibration, &concept, 1);
-    float a = usual.discrimination, floor = usual.guessing, theta = now.theta.mean;
+    IrtQuestion usual = calibration_usual_question(posterior->calibration, &concept);
+    float a = usual.discrimination, floor = usual.guessing, theta = now.theta.mean - usual.difficulty;
     float known = a * logistic_flattening(a * a * usual.doubt);
     float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
     float margin = INTERVAL_80 * sqrtf(now.theta.variance);
@@ -81,7 +94,7 @@ ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
         estimate.evidence = now.part->evidence;
         estimate.information = now.part->information;
         estimate.residual = now.part->weighted_reading / MAX(now.part->information, 1e-9f) -
-                            posterior_general(posterior).mean;
+                            posterior->parts.items->belief.mean;
     }
     return estimate;
 }

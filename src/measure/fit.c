@@ -11,8 +11,10 @@
 #include "measure/fitting.h"
 #include "measure/parts.h"
 
-/* Students are summed in this many fixed shares, so the result is the same on any machine. */
-enum { SHARDS = 4 };
+    /* Students are summed in this many fixed shares, so the result is the same on any machine. */
+    enum {
+        SHARDS = 4
+    };
 
 /* A large dataset starts nearer its end, since each question's plain share of marks is surer. */
 enum { MOST_SWEEPS = 6, FEWEST_SWEEPS = 3, SWEPT_RESPONSES = 6000000, PRIOR_ROUNDS = 3 };
@@ -44,6 +46,8 @@ INLINE void score_mark(const Posterior *posterior, int m, QuestionSums *sums, Sc
     const Step *step = posterior->step;
     const IrtQuestion *question = &step->observations[m].question;
     const StepMark *mark = &step->marks.items[m];
+    if (!question->weight)
+        return;
     Gaussian gap = step_without_mark(posterior, m);
     float a = question->discrimination, y = step->observations[m].share;
     float flattening = logistic_flattening(a * a * gap.variance), by_e = a * flattening;
@@ -145,8 +149,8 @@ typedef struct {
     double ee, ed, dd, determinant;
 } QuestionPrecision;
 
-static QuestionPrecision precision_of(const QuestionSums *sums, const Priors *priors) {
-    double ee = sums->ee + 1 / priors->difficulty, dd = sums->dd + 1 / priors->discrimination;
+static QuestionPrecision precision_of(const QuestionSums *sums, const Priors *priors, float difficulty) {
+    double ee = sums->ee + 1 / difficulty, dd = sums->dd + 1 / priors->discrimination;
     return (QuestionPrecision){ee, sums->ed, dd, ee * dd - sums->ed * sums->ed};
 }
 
@@ -163,30 +167,37 @@ static void step_questions(const Sweep *sweep, bool with_discrimination) {
     Calibration *calibration = fitting->calibration;
     Priors *priors = &calibration->priors;
     double squares = IMAGINED_DISCRIMINATIONS * priors_usual().discrimination;
-    double freedom = IMAGINED_DISCRIMINATIONS;
+    double freedom = IMAGINED_DISCRIMINATIONS, answers = 1, weighted_d = 0;
     for (int q = 0; q < calibration->question_count; q++) {
         const QuestionSums *sums = &sweep->shards[0].questions[q];
         QuestionModel *question = &calibration->questions[q];
         if (!sums->answers)
             continue;
-        QuestionPrecision precision = precision_of(sums, priors);
+        QuestionPrecision precision = precision_of(sums, priors, levels_difficulty_variance(fitting, q));
         double d = logf(question->discrimination);
-        double slope_e = sums->e + question->difficulty / priors->difficulty;
+        float own = question->difficulty + fitting->kin[q];
+ double slope_e = sums->e + own / levels_difficulty_variance(fitting, q);
         double slope_d = sums->d - d / priors->discrimination;
         double move = (precision.ee * slope_d - precision.ed * slope_e) / precision.determinant;
         move = with_discrimination ? CLAMP(move, -LONGEST_D, LONGEST_D) : 0;
         double slope = sums->e - sums->ed * move;
         double information = MAX(sums->ee, fabs(slope) / LONGEST_E) + 1e-6;
-        fitting->readings[q] = (Reading){levels_mean(fitting, question) - question->difficulty +
+        fitting->readings[q] = (Reading){levels_mean(fitting, question) - own +
                                              (float)(slope / information),
                                          (float)information};
         question->discrimination = (float)exp(d + move);
         question->weight = weight_of(sums);
+        answers += sums->answers;
+ weighted_d += sums->answers * (d + move);
         squares += (d + move) * (d + move);
         freedom += 1 - precision.ee / precision.determinant / priors->discrimination;
     }
     if (with_discrimination)
         priors->discrimination = (float)(squares / freedom);
+    /* Discriminations and abilities share one scale, so the usual discrimination is held at 1. */
+    for (int q = 0; q < calibration->question_count; q++)
+        if (calibration->statistics[q].answers)
+            calibration->questions[q].discrimination /= (float)exp(weighted_d / answers);
 }
 
 static void report_question(const Sweep *sweep, int q) {
@@ -194,11 +205,11 @@ static void report_question(const Sweep *sweep, int q) {
     const QuestionSums *sums = &sweep->shards[0].questions[q];
     const QuestionModel *question = &calibration->questions[q];
     QuestionStatistics *statistics = &calibration->statistics[q];
-    if (!statistics->answers) {
-        *statistics = (QuestionStatistics){0, 0, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (!sums->answers) {
+        *statistics = (QuestionStatistics){statistics->answers, statistics->right, NAN, NAN, NAN, NAN, NAN, NAN};
         return;
     }
-    QuestionPrecision precision = precision_of(sums, &calibration->priors);
+    QuestionPrecision precision = precision_of(sums, &calibration->priors, levels_difficulty_variance(&sweep->fitting, q));
     float guessing = question->blind_chance * calibration->priors.student[PRIOR_GUESSING];
     statistics->difficulty = question->difficulty - levels_mean(&sweep->fitting, question);
     statistics->difficulty_error = (float)sqrt(precision.dd / precision.determinant);
@@ -218,14 +229,19 @@ static void describe_concepts(const Fitting *fitting) {
         ConceptModel *concept = &calibration->concepts[k];
         int first = fitting->stage_first[concept->first_stage];
         int end = fitting->stage_first[concept->first_stage + concept->stage_count];
-        double answers = 0, discrimination = 0, blind_chance = 0;
+        double answers = 0, blind_chance = 0, difficulty = 0;
         for (const int *q = fitting->stage_questions + first; first < end; first++, q++) {
             double count = calibration->statistics[*q].answers;
+            const QuestionModel *question = &calibration->questions[*q];
+            for (int i = question->first_link; i < question->first_link + question->link_count; i++)
+                if (calibration->link_concept[i] == k - 1)
+                    difficulty +=
+                        count * (fitting->stage_mean[calibration->link_stage[i]] -
+                                 levels_mean(fitting, question));
             answers += count;
-            discrimination += count * calibration->questions[*q].discrimination;
             blind_chance += count * calibration->questions[*q].blind_chance;
         }
-        concept->discrimination = answers > 0 ? (float)(discrimination / answers) : 1;
+        concept->difficulty = answers > 0 ? (float)(difficulty / answers) : 0;
         concept->blind_chance = answers > 0 ? (float)(blind_chance / answers) : 0;
     }
 }
@@ -259,10 +275,10 @@ static bool run_sweeps(Sweep *sweep, Progress *progress, Error *error) {
     return true;
 }
 
-bool calibration_fit(const Log *log, Calibration *calibration, Progress *progress, Error *error) {
+bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration, Progress *progress, Error *error) {
     *calibration = (Calibration){.priors = priors_usual()};
-    Sweep sweep = {.fitting = {log, .calibration = calibration}};
-    bool ok = stages_lay_out(&sweep.fitting, error) && levels_start(&sweep.fitting, error) &&
+    Sweep sweep = {.fitting = {log, ignored, .calibration = calibration}};
+    bool ok = stages_lay_out(&sweep.fitting, error) && practice_start(&sweep.fitting, error) && levels_start(&sweep.fitting, error) &&
               make_room(&sweep, error) && run_sweeps(&sweep, progress, error);
     for (int q = 0; ok && q < calibration->question_count; q++)
         report_question(&sweep, q);

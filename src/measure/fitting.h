@@ -9,16 +9,19 @@ typedef struct {
     double slope, information;
 } Score;
 
-/* What a question's marks say of its easiness: its stages' mean level, less its difficulty. */
+/* What a question's marks say of its easiness: its stages' mean level, less its difficulty.
+ * What it shares with its kin is left out. */
 typedef struct {
     float easiness, information;
 } Reading;
 
 typedef struct {
     const Log *log;
+    const bool *ignored;
     Calibration *calibration;
     Pool *pool;
     Reading *readings;                  /* by question */
+    float *kin; /* by question: the easiness that is expected of it beyond its concepts' */
     Score *class_scores;                /* like class_levels: the marks' score in that level */
     int *stage_first, *stage_questions; /* stage s has those from stage_first[s] to the next */
     int *earlier_level; /* like class_levels: that class's one before on the concept, or -1 */
@@ -32,9 +35,15 @@ typedef struct {
  * strand, and takes the first readings and class scores from plain shares of marks. */
 bool stages_lay_out(Fitting *fitting, Error *error);
 
+/* practice.c: fills in `kin`, and takes it out of the first readings. */
+bool practice_start(Fitting *fitting, Error *error);
+
 /* levels.c: splits the readings into levels and difficulties, and refits those two's priors. */
 bool levels_start(Fitting *fitting, Error *error);
 void levels_fit(Fitting *fitting);
+
+/* The variance of the prior on a question's difficulty. */
+float levels_difficulty_variance(const Fitting *fitting, int question);
 
 /* The mean level of a question's stages. */
 float levels_mean(const Fitting *fitting, const QuestionModel *question);

@@ -16,8 +16,8 @@
 /* From one stage to the next: a little drift, and sometimes a concept is taught again or lost, in
  * one class or in all. A term has too few stages to fit these. They say that a class moves by 0.1
  * logits as a rule, and by 1.6 about once in ten tests. */
-static const float SHARED_DRIFT = 0.01f, CLASS_DRIFT = 0.01f;
-static const Jump SHARED_JUMP = {0.05f, 2.5f}, CLASS_JUMP = {0.08f, 2.5f};
+static const float SHARED_DRIFT = 0.004f, CLASS_DRIFT = 0.004f;
+static const Jump SHARED_JUMP = {0.04f, 2.5f}, CLASS_JUMP = {0.08f, 2.5f};
 
 /* A variance is fitted beside this many imagined cases with its usual value, so that a small
  * dataset keeps near that. */
@@ -46,6 +46,15 @@ bool levels_start(Fitting *fitting, Error *error) {
     return arena_ok(&fitting->scratch, error);
 }
 
+/* Difficulties have Student's t distribution, so that one freak or wrongly keyed question does not
+ * drag its concept's level along. That is a normal whose variance grows with the difficulty found
+ * so far; within two deviations it hardly changes. */
+float levels_difficulty_variance(const Fitting *fitting, int question) {
+    const float FREEDOM = 20;
+    float own = fitting->calibration->questions[question].difficulty + fitting->kin[question];
+    return (FREEDOM * fitting->calibration->priors.difficulty + own * own) / (FREEDOM + 1);
+}
+
 float levels_mean(const Fitting *fitting, const QuestionModel *question) {
     float sum = 0;
     for (int i = 0; i < question->link_count; i++)
@@ -62,7 +71,7 @@ static Gaussian read_stage(const Fitting *fitting, int stage) {
         const QuestionModel *question = &calibration->questions[fitting->stage_questions[i]];
         Reading reading = fitting->readings[fitting->stage_questions[i]];
         double weight = reading.information / (float)question->link_count /
-                        (1 + reading.information * calibration->priors.difficulty);
+                        (1 + reading.information * levels_difficulty_variance(fitting, fitting->stage_questions[i]));
         sum += weight * (reading.easiness - levels_mean(fitting, question));
         precision += weight;
     }
@@ -98,6 +107,11 @@ static Score pool_classes(const ClassTrack *tracks, int count) {
     return pooled;
 }
 
+static float allow_for(Jump jump, float slope, float information) {
+    return jump_allowance(jump.variance, sigmoid(jump_log_odds(jump, slope, information)),
+                          information);
+}
+
 /* Weighs each class's jump against what the other classes show, and then the shared one. Starting
  * with the classes' jumps open keeps one class from passing for all. `shared` is the variance of
  * z + b without a jump. Returns the variance allowed for the shared jump. */
@@ -113,15 +127,12 @@ static float weigh_level_jumps(ClassTrack *tracks, int count, float shared) {
             double others = all.information - own + 1 / (shared + jump);
             float gap = track->surprise - (float)((all.slope - own * track->surprise) / others);
             float precision = 1 / (track->variance + track->noise + (float)(1 / others));
-            track->jump = CLASS_JUMP.variance *
-                          sigmoid(jump_log_odds(CLASS_JUMP, gap * precision, precision));
+            track->jump = allow_for(CLASS_JUMP, gap * precision, precision);
         }
         all = pool_classes(tracks, count);
         float kept = 1 / (1 + shared * (float)all.information);
         if (count > 1)
-            jump =
-                SHARED_JUMP.variance * sigmoid(jump_log_odds(SHARED_JUMP, kept * (float)all.slope,
-                                                             kept * (float)all.information));
+            jump = allow_for(SHARED_JUMP, kept * (float)all.slope, kept * (float)all.information);
     }
     return jump;
 }
@@ -180,7 +191,7 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
         track->variance = kept * track->noise;
         if (stage->class_count)
             levels[c].level =
-                (Gaussian){shared->mean + track->offset, shared->variance + track->variance / 2};
+                (Gaussian){shared->mean + track->offset, shared->variance};
         sum += (shared->mean + track->offset) / track->noise;
         total += 1 / track->noise;
     }
@@ -193,17 +204,18 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
 
 static void fit_difficulties(const Fitting *fitting) {
     Calibration *calibration = fitting->calibration;
-    float variance = calibration->priors.difficulty;
     Spread spread = {0, 0};
     for (int q = 0; q < calibration->question_count; q++) {
         QuestionModel *question = &calibration->questions[q];
         Reading reading = fitting->readings[q];
         if (!calibration->statistics[q].answers)
             continue;
+        float variance = levels_difficulty_variance(fitting, q);
         float kept = reading.information * variance / (1 + reading.information * variance);
         float doubt = fitting->stage_doubt[calibration->link_stage[question->first_link]];
-        question->difficulty = kept * (levels_mean(fitting, question) - reading.easiness);
-        spread.squares += question->difficulty * question->difficulty;
+        float own = kept * (levels_mean(fitting, question) - reading.easiness);
+        question->difficulty = own - fitting->kin[q];
+        spread.squares += own * own * calibration->priors.difficulty / variance;
         spread.freedom += kept * MAX(0, 1 - kept * doubt / variance / (float)question->link_count);
     }
     calibration->priors.difficulty =

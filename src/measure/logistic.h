@@ -43,3 +43,9 @@ INLINE float jump_log_odds(Jump jump, float slope, float information) {
     float widening = 1 + jump.variance * information;
     return logit(jump.chance) + (slope * slope * jump.variance / widening - logf(widening)) / 2;
 }
+
+/* The variance of the one normal change that has the same posterior mean as a jump of this
+ * variance and this posterior chance. */
+INLINE float jump_allowance(float variance, float chance, float information) {
+    return chance * variance / (1 + (1 - chance) * variance * information);
+}

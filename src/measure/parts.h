@@ -26,7 +26,9 @@ typedef struct AbilityPart {
     /* Of a concept. */
     int stage, class_level;
     Gaussian level;
+    float growth; /* the Posterior's, at its last answer */
     float evidence, information, weighted_reading;
+    bool won, lost; /* any marks */
 } AbilityPart;
 
 /* How often a question has been answered, less what has been forgotten. */
@@ -39,7 +41,7 @@ typedef struct {
     bool is_concept;
     float point; /* where the likelihood is expanded, as a deviation from the prior mean */
     float jump, kept_jump; /* the variance allowed for one, and a copy */
-    float jump_chance[2];  /* without and with a general jump */
+    float jump_if[2];  /* without and with a general jump */
     float own_information; /* about this concept, were its questions' other concepts known */
 } StepPart;
 
@@ -63,7 +65,7 @@ typedef struct Step {
     ARRAY(StepPart) parts;
     ARRAY(TreeNode) nodes; /* like `parts` */
     bool wants_evidence;
-    double log_evidence; /* of all the steps since it was zeroed */
+    double log_evidence; /* of all the tests since it was zeroed */
 } Step;
 
 /* Concepts and strands share `part_of`. */

@@ -5,6 +5,9 @@
 
 static const double WEEK = 7 * 24 * 3600;
 
+/* Keeps the growth from an early answer well below what a wrong one takes away. */
+static const float GROWTH_DELAY = 5;
+
 #define RESERVE(array, needed)                                                                     \
     ((size_t)(needed) <= (array).capacity ||                                                       \
      array_reserve(&(array).items, &(array).capacity, needed, sizeof *(array).items))
@@ -15,7 +18,7 @@ bool posterior_start(Posterior *posterior, const Calibration *calibration) {
     posterior->class_key = calibration_class_key("");
     posterior->answers = posterior->parts.count = posterior->tries.count = 0;
     posterior->time = NAN;
-    posterior->weeks = 0;
+    posterior->weeks = posterior->practice = posterior->growth = 0;
     number_map_clear(&posterior->part_of);
     number_map_clear(&posterior->tries_of);
     if (!posterior->step)
@@ -56,6 +59,8 @@ bool posterior_copy(Posterior *copy, const Posterior *posterior) {
     copy->answers = posterior->answers;
     copy->time = posterior->time;
     copy->weeks = posterior->weeks;
+    copy->practice = posterior->practice;
+    copy->growth = posterior->growth;
     copy->failed = !ok;
     return ok;
 }
@@ -70,6 +75,8 @@ static void pass_time(Posterior *posterior, bool is_test, double time) {
     if (!posterior->answers)
         return;
     posterior->weeks += weeks;
+    if (!is_test)
+ posterior->growth += priors[PRIOR_GROWTH] / (++posterior->practice + GROWTH_DELAY);
     float drift = priors[PRIOR_GENERAL_WEEK] * drift_weeks((float)weeks) +
                   (is_test ? 0 : priors[PRIOR_GENERAL_STEP]);
     posterior->parts.items->belief.variance += drift;
@@ -145,7 +152,8 @@ INLINE float freshness(Posterior *posterior, int question) {
     return 1 / (earlier + 1);
 }
 
-INLINE bool add_mark(Posterior *posterior, const IrtQuestion *question, StepMark *mark) {
+INLINE bool add_mark(Posterior *posterior, const Observation *observation, StepMark *mark) {
+    const IrtQuestion *question = &observation->question;
     Step *step = posterior->step;
     float fresh = freshness(posterior, question->id), sum = 0;
     mark->first_link = (int)step->links.count;
@@ -155,11 +163,16 @@ INLINE bool add_mark(Posterior *posterior, const IrtQuestion *question, StepMark
         if (!part)
             return false;
         step->links.items[step->links.count++] = part->node;
-        part->evidence += fresh;
+        part->growth = posterior->growth;
+        if (question->weight > 0) {
+            part->evidence += fresh;
+            part->won |= observation->share > 0;
+            part->lost |= observation->share < 1;
+        }
         sum += part->belief.mean + part->level.mean;
     }
     mark->weight = fresh * question->weight;
-    mark->gap = sum / (float)question->concept_count - question->difficulty;
+    mark->gap = sum / (float)question->concept_count + posterior->growth - question->difficulty;
     return fresh > 0;
 }
 
@@ -183,7 +196,7 @@ bool posterior_observe(Posterior *posterior, const Observation *observations, in
         pass_time(posterior, is_test, time);
     }
     for (int i = 0; ok && i < count; i++)
-        ok = add_mark(posterior, &observations[i].question, &step->marks.items[i]);
+        ok = add_mark(posterior, &observations[i], &step->marks.items[i]);
     if (ok && count)
         step_solve(posterior);
     posterior->answers += count;

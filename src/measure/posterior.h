@@ -30,6 +30,7 @@ typedef struct {
 
     /* The rest is for src/measure: see parts.h. */
     double time, weeks;
+    float practice, growth; /* the answers outside tests, and what they have added to every part */
     ARRAY(struct AbilityPart) parts;
     ARRAY(struct QuestionTries) tries;
     NumberMap part_of, tries_of;

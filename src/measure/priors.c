@@ -12,14 +12,16 @@ enum { SAMPLE_RESPONSES = 24000, MOST_A_STUDENT = 400 };
 static const struct {
     float usual, deviation, least, most;
 } SEARCH[SEARCHED_PRIORS] = {
-    [PRIOR_GENERAL] = {0.9f, 0.7f, 0.1f, 9},
+    [PRIOR_GENERAL] = {0.9f, 0.7f, 0.1f, 16},
     [PRIOR_STRAND] = {0.1f, 1, 0.005f, 3},
-    [PRIOR_CONCEPT] = {0.3f, 0.5f, 0.08f, 4},
+    [PRIOR_CONCEPT] = {0.3f, 0.5f, 0.2f, 4},
     [PRIOR_GENERAL_STEP] = {0.002f, 1.5f, 1e-5f, 0.1f},
     [PRIOR_CONCEPT_STEP] = {0.01f, 1.5f, 1e-4f, 0.5f},
     [PRIOR_GENERAL_WEEK] = {0.01f, 1.2f, 1e-3f, 0.5f},
     [PRIOR_CONCEPT_WEEK] = {0.01f, 1.2f, 1e-3f, 1},
     [PRIOR_GUESSING] = {0.7f, 0.4f, 0.1f, 1},
+    [PRIOR_PRACTICE_WEIGHT] = {0.8f, 0.6f, 0.2f, 1},
+    [PRIOR_GROWTH] = {0.015f, 1.5f, 0.002f, 0.5f},
 };
 
 Priors priors_usual(void) {
@@ -49,6 +51,30 @@ static size_t sampled_answers(const Log *log, int student) {
     return MIN(log->first[student + 1] - log->first[student], (size_t)MOST_A_STUDENT);
 }
 
+/* Mastery must hold beyond the next answer, which is best foretold by a run of luck or by the
+ * steps of one problem. So outside tests the filter is judged from afar: what it knows after n
+ * answers predicts the next n. */
+static double student_evidence(const Log *log, int student, Posterior *posterior) {
+    Responses history = log_history(log, student);
+    size_t count = sampled_answers(log, student), predicted = 0;
+    double evidence = posterior->step->log_evidence = 0;
+    while (posterior->answers < count) {
+        size_t horizon = posterior->answers < predicted ? 0 : MIN(count, 2 * posterior->answers + 1);
+        for (; predicted < horizon; predicted++) {
+            if (log->assessment[history.question[predicted]] >= 0)
+                continue;
+            IrtQuestion question =
+                calibration_question(posterior->calibration, log, history.question[predicted]);
+            evidence += question.weight * logistic_log_likelihood(posterior_chance(posterior, &question),
+                                                responses_score(&history, predicted));
+        }
+        posterior->step->wants_evidence = log->assessment[history.question[posterior->answers]] >= 0;
+        if (!posterior_advance(posterior, log, student, &history))
+            break;
+    }
+    return evidence + posterior->step->log_evidence;
+}
+
 static double sample_evidence(const Log *log, const Calibration *calibration,
                               Posterior *posterior) {
     double total = 0, due = 1, evidence = 0;
@@ -59,15 +85,9 @@ static double sample_evidence(const Log *log, const Calibration *calibration,
         if (due < 1)
             continue;
         due -= 1;
-        Responses history = log_history(log, s);
-        if (!posterior_start(posterior, calibration))
+        if (posterior->failed || !posterior_start(posterior, calibration))
             break;
-        posterior->step->wants_evidence = true;
-        posterior->step->log_evidence = 0;
-        while (posterior->answers < sampled_answers(log, s))
-            if (!posterior_advance(posterior, log, s, &history))
-                return 0;
-        evidence += posterior->step->log_evidence;
+        evidence += student_evidence(log, s, posterior);
     }
     return evidence;
 }
@@ -104,6 +124,7 @@ static void choose_priors(PriorTrials *trials) {
         practice |= log->assessment[q] < 0;
     }
     wanted[PRIOR_GENERAL_STEP] = wanted[PRIOR_CONCEPT_STEP] = practice;
+    wanted[PRIOR_PRACTICE_WEIGHT] = wanted[PRIOR_GROWTH] = practice;
     wanted[PRIOR_GENERAL_WEEK] = wanted[PRIOR_CONCEPT_WEEK] =
         log->assessment_count > 1 || (practice && log->time);
     for (int i = 0; i < SEARCHED_PRIORS; i++)

@@ -68,8 +68,9 @@ static bool is_generic(const Log *log, int question) {
     return named == strlen(id) + 1;
 }
 
-static void describe_questions(const Log *log, const QuestionCounts *counts,
-                               Calibration *calibration) {
+static void describe_questions(const Fitting *fitting, const QuestionCounts *counts) {
+    const Log *log = fitting->log;
+    Calibration *calibration = fitting->calibration;
     bool generic = true;
     for (int q = 0; generic && q < log->questions.count; q++)
         generic = log->concept_first[q] == log->concept_first[q + 1] || is_generic(log, q);
@@ -79,7 +80,7 @@ static void describe_questions(const Log *log, const QuestionCounts *counts,
         calibration->questions[q] = (QuestionModel){
             .discrimination = 1,
             .blind_chance = options ? 1 / (float)options : 0,
-            .weight = 1,
+            .weight = fitting->ignored && fitting->ignored[q] ? 0 : 1,
             .first_link = link,
             .link_count = MAX(1, first[1] - first[0]),
             .dated = log->time && log->assessment[q] < 0 && counts[q].answers >= FEWEST_FOR_DATED &&
@@ -225,6 +226,7 @@ static bool list_classes(const Fitting *fitting, const QuestionCounts *counts,
             const QuestionModel *question = &calibration->questions[log->question[i]];
             double p = smoothed_share(&counts[log->question[i]]), links = question->link_count;
             Score score = {(responses_score(&log->all, i) - p) / links, p * (1 - p) / links};
+            score = question->weight ? score : (Score){0, 0};
             if (log->move_count)
                 key = calibration_class_key(log_class_at(log, s, log->time ? log->time[i] : NAN));
             for (int k = 0; k < question->link_count; k++)
@@ -288,7 +290,7 @@ static void take_first_readings(const Fitting *fitting, const QuestionCounts *co
         float known = MAX(share / 4, (share - guessing) / (1 - guessing));
         fitting->readings[q] =
             (Reading){logit(known) / flattening,
-                      (float)counts[q].answers * known * (1 - known) * flattening * flattening};
+                      (float)counts[q].answers * fitting->calibration->questions[q].weight * known * (1 - known) * flattening * flattening};
     }
 }
 
@@ -306,11 +308,12 @@ bool stages_lay_out(Fitting *fitting, Error *error) {
     calibration->link_stage = ARENA_NEW(storage, int, calibration->link_count);
     calibration->concepts = ARENA_NEW(storage, ConceptModel, log->concepts.count + 1);
     fitting->readings = ARENA_NEW(&fitting->scratch, Reading, questions);
+    fitting->kin = ARENA_NEW(&fitting->scratch, float, questions);
     QuestionCounts *counts = ARENA_NEW(&fitting->scratch, QuestionCounts, questions);
     if (!arena_ok(storage, error) || !arena_ok(&fitting->scratch, error))
         return false;
     count_answers(log, counts);
-    describe_questions(log, counts, calibration);
+    describe_questions(fitting, counts);
     take_first_readings(fitting, counts);
     return find_strands(fitting, error) && find_stages(fitting, counts, error) &&
            find_classes(fitting, counts, error);

@@ -94,11 +94,10 @@ INLINE void solve_answer(const Posterior *posterior) {
         logistic_evidence(scale * mark->gap, question->guessing, step->observations->share);
     float curvature = scale * scale * evidence.information;
     float weight = mark->weight / (1 - curvature * variance);
+    weight *= step->is_test ? 1 : posterior->calibration->priors.student[PRIOR_PRACTICE_WEIGHT];
     mark->slope = weight * scale * evidence.slope;
     mark->information = weight * curvature;
     mark->point = variance; /* for step_without_mark */
-    if (step->wants_evidence)
-        step->log_evidence += logistic_log_likelihood(evidence.p, step->observations->share);
     set_priors(posterior);
     gather(step);
 }
@@ -141,38 +140,40 @@ static void find_mode(const Step *step, float tolerance) {
     }
 }
 
-/* In a solved tree without concepts' jumps: the log odds that this one jumped. A jump moves the
- * concept's parabola, so these are the derivatives of the evidence in that movement. */
-INLINE float concept_jump_log_odds(const TreeNode *node) {
-    return jump_log_odds(CONCEPT_JUMP, node->slope - node->information * node->mean,
-                         node->information * MAX(0, 1 - node->information * node->variance));
+/* In a solved tree without concepts' jumps. A jump moves the concept's parabola, so it is judged by
+ * the derivatives of the evidence in that movement. Returns the log odds that there was one. */
+INLINE float weigh_concept_jump(const TreeNode *node, float *allowance) {
+    float information = node->information * MAX(0, 1 - node->information * node->variance);
+    float odds =
+        jump_log_odds(CONCEPT_JUMP, node->slope - node->information * node->mean, information);
+    *allowance = jump_allowance(CONCEPT_JUMP.variance, sigmoid(odds), information);
+    return odds;
 }
 
 /* Weighs the jumps by the marks' parabolas: with and without a general one, and in each case every
- * concept's by itself. Leaves each `jump` at its variance times its posterior chance, and returns
+ * concept's by itself. Leaves each `jump` at its jump_allowance, and returns
  * the log evidence of the parabolas. */
 static float weigh_jumps(const Posterior *posterior) {
     const Step *step = posterior->step;
     StepPart *parts = step->parts.items;
     int count = (int)step->parts.count;
     float evidence[2] = {logf(1 - GENERAL_JUMP.chance), logf(GENERAL_JUMP.chance)};
+    float information = 0; /* about a general jump */
     for (int jumped = 0; jumped < 2; jumped++) {
         set_jumps(posterior, (float)jumped * GENERAL_JUMP.variance, 0);
         tree_solve(step->nodes.items, count);
         evidence[jumped] += tree_log_evidence(step->nodes.items, count);
-        for (int i = 1; i < count; i++) {
-            if (!parts[i].is_concept)
-                continue;
-            float odds = concept_jump_log_odds(&step->nodes.items[i]);
-            evidence[jumped] += softplus(odds);
-            parts[i].jump_chance[jumped] = sigmoid(odds);
-        }
+        for (int i = 1; i < count; i++)
+            if (parts[i].is_concept)
+                evidence[jumped] +=
+                    softplus(weigh_concept_jump(&step->nodes.items[i], &parts[i].jump_if[jumped]));
+        if (!jumped)
+            information = step->nodes.items->kept * step->nodes.items->total_information;
     }
     float general = sigmoid(evidence[1] - evidence[0]);
     for (int i = 1; i < count; i++)
-        parts[i].jump = CONCEPT_JUMP.variance * ((1 - general) * parts[i].jump_chance[0] +
-                                                 general * parts[i].jump_chance[1]);
-    parts->jump = GENERAL_JUMP.variance * general;
+        parts[i].jump = (1 - general) * parts[i].jump_if[0] + general * parts[i].jump_if[1];
+    parts->jump = jump_allowance(GENERAL_JUMP.variance, general, information);
     return evidence[0] + softplus(evidence[1] - evidence[0]);
 }
 

@@ -21,7 +21,7 @@ static const Migration MIGRATIONS[] = {
     {1, .script = LABEL_SCHEMA},        {1, .script = INSIGHT_SCHEMA},
     {2, .run = schema_widen_responses}, {2, .script = DATASET_SCHEMA_2},
     {2, .run = schema_index_students},  {2, .script = RUN_SCHEMA_2},
-    {2, .script = LABEL_SCHEMA_2},      {RESPONSE_FORMAT, .run = schema_add_response_fields},
+    {2, .script = LABEL_SCHEMA_2}, {2, .script = CALIBRATION_SCHEMA},      {RESPONSE_FORMAT, .run = schema_add_response_fields},
 };
 
 static int highest_version(const Migration *steps, int count) {

@@ -101,6 +101,19 @@ static void add_term(View *view, int question, float p, const IrtTerm *term) {
     table_text(view->table, term->kind);
 }
 
+static bool add_concept_bars(View *view, Error *error) {
+    int after;
+    ConceptBars bars;
+    if (view->insight.tracer || view->call->operand_count > 2)
+        return error_usage(error, _("--concepts takes a dataset and a student, and no question"));
+    if (!read_moment(view, &after, error) ||
+        !explain_concepts(&view->insight, view->student, after, &view->arena, &bars, error))
+        return false;
+    for (int i = 0; i < bars.count; i++)
+        add_term(view, -1, bars.p[i], &bars.terms[i]);
+    return true;
+}
+
 /* A run without IRT terms gets one row, for its chance. */
 static bool show_explanation(View *view, Error *error) {
     static const Column COLUMNS[] = {{"question", 0}, {"p", 4},     {"dimension", 0},
@@ -108,6 +121,8 @@ static bool show_explanation(View *view, Error *error) {
                                      {"effect", 4},   {"name", 0},  {"kind", 0}};
     int after, question;
     Explanation explanation;
+    if (call_flag(view->call, "concepts"))
+        return VIEW_TABLE(view, COLUMNS, error) && add_concept_bars(view, error);
     if (!choose_question(view, &after, &question, error) ||
         !explain_prediction(&view->insight, view->student, after, question, &view->arena,
                             &explanation, error) ||
@@ -221,7 +236,7 @@ const Verb STUDENT_EXPLAIN_VERB = {
     "DATASET STUDENT [QUESTION]",
     N_("explain a prediction by ability, difficulty and discrimination"),
     "student explain grade5 007 q12",
-    AT_A_MOMENT,
+    (const Option[]){{"concepts", NULL, N_("a row for each of the student's concepts instead")}, OPTION_AFTER, OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}},
     explain,
 };
 

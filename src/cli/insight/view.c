@@ -4,6 +4,17 @@
 #include "bank/join.h"
 #include "store/pseudonyms.h"
 
+static bool load(View *view, const char *dataset, const char *run, const char *student,
+                 bool with_model, Error *error) {
+    Workspace *workspace = view->call->workspace;
+    if (student)
+        return views_open_student(workspace, dataset, student, run, &view->log, &view->student,
+                                  &view->insight, cli_progress(), error);
+    return log_load(workspace, dataset, &view->log, cli_progress(), error) &&
+           (!with_model ||
+            views_open(workspace, &view->log, run, &view->insight, cli_progress(), error));
+}
+
 static bool open_view(View *view, const char *student, bool with_model, Error *error) {
     Call *call = view->call;
     Workspace *workspace = call_workspace(call, error);
@@ -11,11 +22,7 @@ static bool open_view(View *view, const char *student, bool with_model, Error *e
     Run *run;
     if (!workspace ||
         !views_find_source(workspace, call->operands[0], &view->arena, &run, &dataset, error) ||
-        !log_load(workspace, call_text(call, "dataset", dataset), &view->log, cli_progress(),
-                  error) ||
-        (student && !views_find_student(&view->log, student, &view->student, error)) ||
-        (with_model && !views_open(workspace, &view->log, run ? run->name : NULL, &view->insight,
-                                   cli_progress(), error)) ||
+        !load(view, call_text(call, "dataset", dataset), run ? run->name : NULL, student, with_model, error) ||
         (call_flag(call, "pseudonyms") &&
          !pseudonyms_apply(workspace, &view->log, &view->student, error)))
         return false;

@@ -65,6 +65,33 @@ static bool explain_measure(const Insight *insight, int student, int after, int 
     return ok;
 }
 
+bool explain_concepts(Insight *insight, int student, int after, Arena *arena, ConceptBars *bars,
+                      Error *error) {
+    const Log *log = insight->log;
+    *bars = (ConceptBars){.terms = ARENA_NEW(arena, IrtTerm, log->concepts.count),
+                          .p = ARENA_NEW(arena, float, log->concepts.count)};
+    Posterior posterior = {0};
+    bool ok =
+        arena_ok(arena, error) && insight_posterior(insight, student, after, &posterior, error);
+    for (int concept = 0; ok && concept < log->concepts.count; concept++) {
+        if (!posterior_concept(&posterior, concept).evidence)
+            continue;
+        IrtQuestion usual = calibration_usual_question(&insight->calibration, &concept);
+        ChanceTerm terms[4];
+        int count = posterior_terms(&posterior, &usual, terms), own = count - 1;
+        own -= terms[own].kind == TERM_OF_GUESSING;
+        for (int i = 0; i < own; i++) {
+            terms[own].theta += terms[i].theta;
+            terms[own].effect += terms[i].effect;
+        }
+        bars->p[bars->count] = posterior_chance(&posterior, &usual);
+        bars->terms[bars->count] = name_term(log, &terms[own], bars->count);
+        bars->count++;
+    }
+    posterior_free(&posterior);
+    return ok;
+}
+
 static bool explain_forecast(const Insight *insight, int student, int after, int question,
                              Arena *arena, Explanation *explanation, Error *error) {
     IrtScale scale = tracer_irt_scale(insight->tracer);

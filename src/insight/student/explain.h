@@ -25,3 +25,14 @@ typedef struct {
  * known. For their answer number n, counted from 0, `after` is n. */
 bool explain_prediction(Insight *insight, int student, int after, int question, Arena *arena,
                         Explanation *explanation, Error *error);
+
+/* A row for each concept that the student has answered, on its usual question. Theta is their whole
+ * ability there, general and strand included. It is always measured, also with a named run. */
+typedef struct {
+    int count;
+    IrtTerm *terms;
+    float *p; /* which is the mastery */
+} ConceptBars;
+
+bool explain_concepts(Insight *insight, int student, int after, Arena *arena, ConceptBars *bars,
+                      Error *error);

@@ -1,260 +1,30 @@
 #include "trace/parts/rasch.h"
 
 #include "base/numeric.h"
-#include "trace/parts/kinship.h"
 
-enum { SWEEPS = 8, MOST_FAMILIES = 16, MOST_ATTRIBUTES = 4 };
-enum { MOST_NEIGHBOURS = 64, FEWEST_NEIGHBOURS = 4 };
+_Static_assert((int)RASCH_PARTS == (int)PARTS, "the fit's parts are the trainer's");
 
-/* Precisions of the effects' normal priors. The items' is then estimated from the data, beside
- * some imagined items that hold it near its starting value. */
-#define IMAGINED_ITEMS 5.0
-#define STUDENT_PENALTY 1.5f
-#define STUDENT_SET_PENALTY 4
-#define CONCEPT_PENALTY 1
-#define SET_PENALTY 15
-#define NEIGHBOUR_PENALTY 40
-#define ITEM_PENALTY 2.0f
-
-typedef float Parts[PARTS];
-#define EACH_PART SIMD for (int k = 0; k < PARTS; k++)
-
-/* A log likelihood's slope and curvature. */
-typedef struct {
-    Parts slope, curvature;
-} Newton;
-
-typedef struct {
-    Parts answers, company, slope, echo, cue;
-} Extras;
-
-typedef struct {
-    Newton newton;
-    Parts effect;
-    int student; /* whose sums these are, plus 1 */
-} StudentSet;
-
-/* An effect for each group of a family. Without groups, the effects are the concepts'. */
-typedef struct {
-    Family family;
-    float penalty;
-    Parts *effects;
-} Effects;
-
-typedef struct {
-    const Vocabulary *vocabulary;
-    const Sample *sample;
-    Family sets;
-    Effects terms[MOST_FAMILIES];
-    int term_count;
-    float item_penalty;
-    Parts *ability;            /* by student */
-    Parts *easiness, *prior;   /* by item: with and without its own part */
-    Parts *target, *precision; /* by item: what its answers say of the prior */
-    Newton *group_sums;
-    bool last_sweep;
-    struct {
-        Newton *sums; /* by item */
-        Extras *extras;
-        StudentSet *sets;
-        int *met; /* the sets of the student in hand */
-    } workers[POOL_MOST_THREADS];
-} Rasch;
-
-/* One joint Newton step for the student's ability and, from zero, their effects on each set. */
-INLINE void fit_student(const Rasch *rasch, int worker, int student) {
-    Responses history = rasch->sample->students[student].history;
-    StudentSet *sets = rasch->workers[worker].sets;
-    float *ability = rasch->ability[student];
-    int *met = rasch->workers[worker].met, count = 0;
-    for (int i = 0; i < (int)history.count; i++) {
-        int item = rasch->vocabulary->item_of.items[history.question[i]];
-        StudentSet *set = &sets[rasch->sets.group[item]];
-        if (!set->student) {
-            *set = (StudentSet){.student = student + 1};
-            met[count++] = rasch->sets.group[item];
-        }
-        const float *easiness = rasch->easiness[item], y = history.correct[i];
-        EACH_PART {
-            float p = sigmoid(ability[k] + easiness[k]);
-            set->newton.slope[k] += y - p;
-            set->newton.curvature[k] += p * (1 - p);
-        }
+bool rasch_fit(const Vocabulary *vocabulary, const Sample *sample, RaschFit fit, Error *error) {
+    Arena arena = {0};
+    Responses *histories = ARENA_NEW(&arena, Responses, sample->count);
+    for (int i = 0; histories && i < sample->count; i++) {
+        histories[i] = sample->students[i].history;
+        histories[i].score = NULL;
     }
-    Newton all;
-    float ps = STUDENT_PENALTY, pss = STUDENT_SET_PENALTY;
-    EACH_PART all.slope[k] = -ps * ability[k], all.curvature[k] = ps;
-    for (int i = 0; i < count; i++) {
-        const Newton *set = &sets[met[i]].newton;
-        EACH_PART {
-            float kept = pss / (set->curvature[k] + pss);
-            all.slope[k] += kept * set->slope[k];
-            all.curvature[k] += kept * set->curvature[k];
-        }
-    }
-    Parts step;
-    EACH_PART ability[k] += step[k] = CLAMP(all.slope[k] / all.curvature[k], -1.0f, 1.0f);
-    for (int i = 0; i < count; i++) {
-        StudentSet *set = &sets[met[i]];
-        EACH_PART set->effect[k] = (set->newton.slope[k] - set->newton.curvature[k] * step[k]) /
-                                   (set->newton.curvature[k] + pss);
-        set->student = 0;
-    }
-}
-
-INLINE void count_student(const Rasch *rasch, int worker, int student) {
-    Responses history = rasch->sample->students[student].history;
-    const float *ability = rasch->ability[student];
-    Parts counts, before = {0};
-    EACH_PART counts[k] = k != student % WHOLE_SAMPLE;
-    for (int i = 0; i < (int)history.count; i++) {
-        int item = rasch->vocabulary->item_of.items[history.question[i]];
-        const float *effect = rasch->workers[worker].sets[rasch->sets.group[item]].effect;
-        const float *easiness = rasch->easiness[item], y = history.correct[i];
-        Newton *sums = &rasch->workers[worker].sums[item];
-        Parts residual;
-        EACH_PART {
-            float p = sigmoid(ability[k] + effect[k] + easiness[k]);
-            sums->slope[k] += residual[k] = counts[k] * (y - p);
-            sums->curvature[k] += counts[k] * p * (1 - p);
-        }
-        if (!rasch->last_sweep)
-            continue;
-        Extras *extras = &rasch->workers[worker].extras[item];
-        EACH_PART {
-            extras->answers[k] += counts[k];
-            extras->company[k] += counts[k] * ability[k];
-            extras->slope[k] += residual[k] * (ability[k] + effect[k]);
-            extras->echo[k] += residual[k] * before[k];
-            extras->cue[k] += before[k];
-            before[k] = residual[k];
-        }
-    }
-}
-
-VECTORISED static void visit_students(const Rasch *rasch, int worker, int workers) {
-    enum { BLOCK = 16 }; /* students that a worker takes in a row */
-    int count = rasch->sample->count;
-    memset(rasch->workers[worker].sums, 0, rasch->vocabulary->known * sizeof(Newton));
-    for (int block = worker * BLOCK; block < count; block += workers * BLOCK) {
-        for (int student = block; student < MIN(block + BLOCK, count); student++) {
-            fit_student(rasch, worker, student);
-            count_student(rasch, worker, student);
-        }
-    }
-}
-
-static void sweep_students(void *context, int worker, int workers) {
-    visit_students(context, worker, workers);
-}
-
-INLINE Numbers groups_of(const Rasch *rasch, const Effects *term, int item) {
-    return term->family.group ? (Numbers){term->family.group + item, 1}
-                              : vocabulary_concepts(rasch->vocabulary, item);
-}
-
-/* Moves a term's effects to explain what the other terms leave of the items' targets. */
-INLINE void refit_term(const Rasch *rasch, const Effects *term) {
-    Newton *sums = memset(rasch->group_sums, 0, term->family.count * sizeof(Newton));
-    for (int item = 0; item < rasch->vocabulary->known; item++) {
-        Numbers groups = groups_of(rasch, term, item);
-        for (int i = 0; i < groups.count; i++) {
-            Newton *sum = &sums[groups.at[i]];
-            EACH_PART {
-                float weight = rasch->precision[item][k] / (float)groups.count;
-                sum->slope[k] += weight * (rasch->target[item][k] - rasch->prior[item][k]);
-                sum->curvature[k] += weight;
-            }
-        }
-    }
-    for (int group = 0; group < term->family.count; group++) {
-        float *step = sums[group].slope, *effect = term->effects[group];
-        EACH_PART effect[k] += step[k] =
-            (step[k] - term->penalty * effect[k]) / (sums[group].curvature[k] + term->penalty);
-    }
-    for (int item = 0; item < rasch->vocabulary->known; item++) {
-        Numbers groups = groups_of(rasch, term, item);
-        for (int i = 0; i < groups.count; i++)
-            add_scaled(rasch->prior[item], 1 / (float)groups.count, sums[groups.at[i]].slope,
-                       PARTS);
-    }
-}
-
-/* Each item's answers are summed up as one noisy reading of its easiness. */
-VECTORISED static void refit_items(Rasch *rasch) {
-    Newton *sums = rasch->workers[0].sums;
-    float pi = rasch->item_penalty;
-    double freedom = IMAGINED_ITEMS, squares = IMAGINED_ITEMS / ITEM_PENALTY;
-    for (int item = 0; item < rasch->vocabulary->known; item++) {
-        for (int worker = 1; worker < pool_size(rasch->sample->pool); worker++)
-            add_scaled((float *)&sums[item], 1, (float *)&rasch->workers[worker].sums[item],
-                       2 * PARTS);
-        EACH_PART {
-            float curvature = MAX(sums[item].curvature[k], fabsf(sums[item].slope[k]) / 3) + 1e-6f;
-            rasch->target[item][k] = rasch->easiness[item][k] + sums[item].slope[k] / curvature;
-            rasch->precision[item][k] = curvature * pi / (curvature + pi);
-        }
-    }
-    for (int term = 0; term < rasch->term_count; term++)
-        refit_term(rasch, &rasch->terms[term]);
-    for (int item = 0; item < rasch->vocabulary->known; item++) {
-        const float *prior = rasch->prior[item];
-        EACH_PART rasch->easiness[item][k] =
-            prior[k] + (rasch->target[item][k] - prior[k]) * rasch->precision[item][k] / pi;
-        float own = rasch->easiness[item][WHOLE_SAMPLE] - prior[WHOLE_SAMPLE];
-        freedom += rasch->precision[item][WHOLE_SAMPLE] / pi;
-        squares += own * own;
-    }
-    rasch->item_penalty = (float)(freedom / squares);
-}
-
-static void add_term(Rasch *rasch, Family family, float penalty, Arena *arena) {
-    rasch->terms[rasch->term_count++] =
-        (Effects){family, penalty, ARENA_NEW(arena, Parts, family.count)};
-}
-
-/* The first two terms, the mean and the concepts, are all that an unseen item has. */
-static bool add_terms(Rasch *rasch, Arena *arena, Error *error) {
-    const Vocabulary *vocabulary = rasch->vocabulary;
-    if (!family_by_concepts(vocabulary, &rasch->sets, arena, error))
-        return false;
-    add_term(rasch, (Family){1, ARENA_NEW(arena, int, vocabulary->known)}, 0.1f, arena);
-    add_term(rasch, (Family){vocabulary->known_concepts, NULL}, CONCEPT_PENALTY, arena);
-    add_term(rasch, rasch->sets, SET_PENALTY, arena);
-    Family family;
-    for (int i = 0; i < MIN(vocabulary->log->attribute_count, MOST_ATTRIBUTES); i++) {
-        if (!family_by_attribute(vocabulary, &vocabulary->log->attributes[i], &family, arena,
-                                 error))
-            return false;
-        add_term(rasch, family, SET_PENALTY, arena);
-    }
-    const int *order = items_in_id_order(vocabulary, rasch->sets, arena);
-    for (int size = MOST_NEIGHBOURS; order && size >= FEWEST_NEIGHBOURS; size /= 4) {
-        for (int shift = 0; shift < size; shift += size / 2) {
-            if (!family_by_neighbours(vocabulary, rasch->sets, order, size, shift, &family, arena,
-                                      error))
-                return false;
-            add_term(rasch, family, NEIGHBOUR_PENALTY, arena);
-        }
-    }
-    return arena_ok(arena, error);
-}
-
-static bool make_room(Rasch *rasch, Arena *arena, Error *error) {
-    int known = rasch->vocabulary->known;
-    rasch->ability = ARENA_NEW(arena, Parts, rasch->sample->count);
-    rasch->easiness = ARENA_NEW(arena, Parts, known);
-    rasch->prior = ARENA_NEW(arena, Parts, known);
-    rasch->target = ARENA_NEW(arena, Parts, known);
-    rasch->precision = ARENA_NEW(arena, Parts, known);
-    rasch->group_sums = ARENA_NEW(arena, Newton, MAX(known, rasch->vocabulary->known_concepts) + 1);
-    for (int worker = 0; worker < pool_size(rasch->sample->pool); worker++) {
-        rasch->workers[worker].sums = ARENA_NEW(arena, Newton, known);
-        rasch->workers[worker].extras = ARENA_NEW(arena, Extras, known);
-        rasch->workers[worker].sets = ARENA_NEW(arena, StudentSet, rasch->sets.count);
-        rasch->workers[worker].met = ARENA_NEW(arena, int, rasch->sets.count);
-    }
-    return arena_ok(arena, error);
+    RaschData data = {.log = vocabulary->log,
+                      .item_of = vocabulary->item_of.items,
+                      .item_count = vocabulary->known,
+                      .concept_count = vocabulary->known_concepts,
+                      .student_count = sample->count,
+                      .ids = vocabulary->questions.text,
+                      .concept_first = vocabulary->concept_first.items,
+                      .concept = vocabulary->concept.items,
+                      .histories = histories,
+                      .pool = sample->pool,
+                      .progress = sample->progress};
+    bool ok = arena_ok(&arena, error) && rasch_estimate(&data, fit, error);
+    arena_free(&arena);
+    return ok;
 }
 
 void rasch_unseen(const Vocabulary *vocabulary, const float *concepts, int item,
@@ -265,53 +35,4 @@ void rasch_unseen(const Vocabulary *vocabulary, const float *concepts, int item,
         facts[FACT_EASINESS] +=
             concepts[MIN(own.at[i], vocabulary->known_concepts)] / (float)own.count;
     facts[FACT_DOUBT] = 1;
-}
-
-static void report_item(const Rasch *rasch, RaschFit fit, int item) {
-    Extras *extras = &rasch->workers[0].extras[item];
-    for (int worker = 1; worker < pool_size(rasch->sample->pool); worker++)
-        add_scaled((float *)extras, 1, (float *)&rasch->workers[worker].extras[item],
-                   sizeof *extras / sizeof(float));
-    Numbers concepts = vocabulary_concepts(rasch->vocabulary, item);
-    for (int k = 0; k < PARTS; k++) {
-        float *facts = memset(fit.items[item][k], 0, sizeof fit.items[item][k]);
-        float answers = extras->answers[k], curvature = rasch->workers[0].sums[item].curvature[k];
-        float usual = rasch->terms[0].effects[0][k];
-        for (int i = 0; i < concepts.count; i++)
-            usual += rasch->terms[1].effects[concepts.at[i]][k] / (float)concepts.count;
-        facts[FACT_EASINESS] = usual;
-        facts[FACT_DOUBT] = ITEM_PENALTY / (curvature + ITEM_PENALTY);
-        if (!answers)
-            continue;
-        facts[FACT_EASINESS] = rasch->easiness[item][k];
-        facts[FACT_OWN] = rasch->easiness[item][k] - rasch->prior[item][k];
-        facts[FACT_KIN] = rasch->prior[item][k] - usual;
-        facts[FACT_ANSWERS] = logf(1 + answers) / 4;
-        facts[FACT_COMPANY] = 2 * extras->company[k] / (answers + 3);
-        facts[FACT_SLOPE] = 2 * extras->slope[k] / (curvature + 8);
-        facts[FACT_ECHO] = 10 * extras->echo[k] / (curvature + 8);
-        facts[FACT_CUE] = 5 * extras->cue[k] / (answers + 10);
-    }
-}
-
-bool rasch_fit(const Vocabulary *vocabulary, const Sample *sample, RaschFit fit, Error *error) {
-    Arena arena = {0};
-    Rasch rasch = {vocabulary, .sample = sample, .item_penalty = ITEM_PENALTY};
-    bool ok = add_terms(&rasch, &arena, error) && make_room(&rasch, &arena, error);
-    progress_begin(sample->progress, _("Measuring questions"), SWEEPS);
-    for (int sweep = 1; ok && sweep <= SWEEPS; sweep++) {
-        rasch.last_sweep = sweep == SWEEPS;
-        pool_run(sample->pool, sweep_students, &rasch);
-        refit_items(&rasch);
-        ok = progress_update(sample->progress, sweep, error);
-    }
-    for (int item = 0; ok && item < vocabulary->known; item++)
-        report_item(&rasch, fit, item);
-    for (int concept = 0; ok && concept <= vocabulary->known_concepts; concept++)
-        fit.concepts[concept] =
-            rasch.terms[0].effects[0][WHOLE_SAMPLE] +
-            (concept < vocabulary->known_concepts ? rasch.terms[1].effects[concept][WHOLE_SAMPLE]
-                                                  : 0);
-    arena_free(&arena);
-    return ok;
 }
