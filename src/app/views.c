@@ -99,7 +99,8 @@ bool views_open(Workspace *workspace, const Log *log, const char *run, Insight *
     return !run || insight_use_run(workspace, run, insight, error);
 }
 
-/* `*found` stays false, and nothing is left to free, unless the calibration and the id are there. */
+/* `*found` stays false, and nothing is left to free, unless the calibration and the id are there.
+ */
 static bool load_one_student(Workspace *workspace, const char *name, const char *id, Log *log,
                              Insight *insight, bool *found, Error *error) {
     Dataset dataset;

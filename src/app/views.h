@@ -18,7 +18,8 @@ bool views_open(Workspace *workspace, const Log *log, const char *run, Insight *
                 Progress *progress, Error *error);
 
 /* Loads what a view of one student needs. Where a calibration has been kept, that is their own
- * answers alone, and the log holds nobody else. Free the log and the Insight whatever the outcome. */
+ * answers alone, and the log holds nobody else. Free the log and the Insight whatever the outcome.
+ */
 bool views_open_student(Workspace *workspace, const char *dataset, const char *wanted,
                         const char *run, Log *log, int *student, Insight *insight,
                         Progress *progress, Error *error);

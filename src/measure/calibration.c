@@ -13,7 +13,7 @@ IrtQuestion calibration_new_question(const Calibration *calibration, const int *
     static const int NONE = NO_CONCEPT;
     IrtQuestion question = {.id = -1,
                             .discrimination = 1,
-.weight = 1,
+                            .weight = 1,
                             .doubt = calibration->priors.difficulty,
                             .concept_count = MAX(count, 1),
                             .concepts = count ? concepts : &NONE};

@@ -27,7 +27,7 @@ typedef enum {
     PRIOR_CONCEPT_STEP,
     PRIOR_GENERAL_WEEK, /* the variance that a week adds */
     PRIOR_CONCEPT_WEEK,
-    PRIOR_GUESSING, /* a question's `guessing`, times its number of options */
+    PRIOR_GUESSING,        /* a question's `guessing`, times its number of options */
     PRIOR_PRACTICE_WEIGHT, /* what an answer outside a test counts for, as its neighbours echo it */
     PRIOR_GROWTH,          /* the gain in general ability for each unit of log(such answers) */
     SEARCHED_PRIORS,
@@ -79,10 +79,10 @@ typedef struct {
 } ClassLevel;
 
 typedef struct {
-    int strand;                         /* or -1 */
-    int first_stage, stage_count;       /* in time order, practice first */
+    int strand;                   /* or -1 */
+    int first_stage, stage_count; /* in time order, practice first */
     /* Of its usual question. The difficulty is what that question's other concepts add. */
- float difficulty, blind_chance;
+    float difficulty, blind_chance;
 } ConceptModel;
 
 typedef struct {
@@ -100,7 +100,8 @@ typedef struct {
 /* Time and memory are linear in the responses, questions and concepts. Uses every core, and gives
  * the same result on any number. Free it whatever the outcome. `ignored` is NULL, or says by
  * question whose marks are no evidence, such as those of a wrongly keyed one. */
-bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration, Progress *progress, Error *error);
+bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration,
+                     Progress *progress, Error *error);
 void calibration_free(Calibration *calibration);
 
 /* A question, ready to be asked or answered. */

@@ -9,7 +9,8 @@ enum { MODEL_VERSION = 1 };
 static const char KIND[] = "calibration";
 
 /* An array of structs is stored as rows of 32-bit words. */
-static void add_rows(TensorFile *file, const char *name, const void *items, int count, size_t size) {
+static void add_rows(TensorFile *file, const char *name, const void *items, int count,
+                     size_t size) {
     tensor_file_add(file, (NamedTensor){name, TENSOR_U32, count, size / 4, items});
 }
 

@@ -80,7 +80,8 @@ INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int st
 ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
     ConceptBelief now = concept_now(posterior, concept, -1);
     IrtQuestion usual = calibration_usual_question(posterior->calibration, &concept);
-    float a = usual.discrimination, floor = usual.guessing, theta = now.theta.mean - usual.difficulty;
+    float a = usual.discrimination, floor = usual.guessing,
+          theta = now.theta.mean - usual.difficulty;
     float known = a * logistic_flattening(a * a * usual.doubt);
     float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
     float margin = INTERVAL_80 * sqrtf(now.theta.variance);

@@ -11,10 +11,8 @@
 #include "measure/fitting.h"
 #include "measure/parts.h"
 
-    /* Students are summed in this many fixed shares, so the result is the same on any machine. */
-    enum {
-        SHARDS = 4
-    };
+/* Students are summed in this many fixed shares, so the result is the same on any machine. */
+enum { SHARDS = 4 };
 
 /* A large dataset starts nearer its end, since each question's plain share of marks is surer. */
 enum { MOST_SWEEPS = 6, FEWEST_SWEEPS = 3, SWEPT_RESPONSES = 6000000, PRIOR_ROUNDS = 3 };
@@ -149,7 +147,8 @@ typedef struct {
     double ee, ed, dd, determinant;
 } QuestionPrecision;
 
-static QuestionPrecision precision_of(const QuestionSums *sums, const Priors *priors, float difficulty) {
+static QuestionPrecision precision_of(const QuestionSums *sums, const Priors *priors,
+                                      float difficulty) {
     double ee = sums->ee + 1 / difficulty, dd = sums->dd + 1 / priors->discrimination;
     return (QuestionPrecision){ee, sums->ed, dd, ee * dd - sums->ed * sums->ed};
 }
@@ -173,22 +172,23 @@ static void step_questions(const Sweep *sweep, bool with_discrimination) {
         QuestionModel *question = &calibration->questions[q];
         if (!sums->answers)
             continue;
-        QuestionPrecision precision = precision_of(sums, priors, levels_difficulty_variance(fitting, q));
+        QuestionPrecision precision =
+            precision_of(sums, priors, levels_difficulty_variance(fitting, q));
         double d = logf(question->discrimination);
         float own = question->difficulty + fitting->kin[q];
- double slope_e = sums->e + own / levels_difficulty_variance(fitting, q);
+        double slope_e = sums->e + own / levels_difficulty_variance(fitting, q);
         double slope_d = sums->d - d / priors->discrimination;
         double move = (precision.ee * slope_d - precision.ed * slope_e) / precision.determinant;
         move = with_discrimination ? CLAMP(move, -LONGEST_D, LONGEST_D) : 0;
         double slope = sums->e - sums->ed * move;
         double information = MAX(sums->ee, fabs(slope) / LONGEST_E) + 1e-6;
-        fitting->readings[q] = (Reading){levels_mean(fitting, question) - own +
-                                             (float)(slope / information),
-                                         (float)information};
+        fitting->readings[q] =
+            (Reading){levels_mean(fitting, question) - own + (float)(slope / information),
+                      (float)information};
         question->discrimination = (float)exp(d + move);
         question->weight = weight_of(sums);
         answers += sums->answers;
- weighted_d += sums->answers * (d + move);
+        weighted_d += sums->answers * (d + move);
         squares += (d + move) * (d + move);
         freedom += 1 - precision.ee / precision.determinant / priors->discrimination;
     }
@@ -206,10 +206,12 @@ static void report_question(const Sweep *sweep, int q) {
     const QuestionModel *question = &calibration->questions[q];
     QuestionStatistics *statistics = &calibration->statistics[q];
     if (!sums->answers) {
-        *statistics = (QuestionStatistics){statistics->answers, statistics->right, NAN, NAN, NAN, NAN, NAN, NAN};
+        *statistics = (QuestionStatistics){
+            statistics->answers, statistics->right, NAN, NAN, NAN, NAN, NAN, NAN};
         return;
     }
-    QuestionPrecision precision = precision_of(sums, &calibration->priors, levels_difficulty_variance(&sweep->fitting, q));
+    QuestionPrecision precision =
+        precision_of(sums, &calibration->priors, levels_difficulty_variance(&sweep->fitting, q));
     float guessing = question->blind_chance * calibration->priors.student[PRIOR_GUESSING];
     statistics->difficulty = question->difficulty - levels_mean(&sweep->fitting, question);
     statistics->difficulty_error = (float)sqrt(precision.dd / precision.determinant);
@@ -235,9 +237,8 @@ static void describe_concepts(const Fitting *fitting) {
             const QuestionModel *question = &calibration->questions[*q];
             for (int i = question->first_link; i < question->first_link + question->link_count; i++)
                 if (calibration->link_concept[i] == k - 1)
-                    difficulty +=
-                        count * (fitting->stage_mean[calibration->link_stage[i]] -
-                                 levels_mean(fitting, question));
+                    difficulty += count * (fitting->stage_mean[calibration->link_stage[i]] -
+                                           levels_mean(fitting, question));
             answers += count;
             blind_chance += count * calibration->questions[*q].blind_chance;
         }
@@ -275,11 +276,13 @@ static bool run_sweeps(Sweep *sweep, Progress *progress, Error *error) {
     return true;
 }
 
-bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration, Progress *progress, Error *error) {
+bool calibration_fit(const Log *log, const bool *ignored, Calibration *calibration,
+                     Progress *progress, Error *error) {
     *calibration = (Calibration){.priors = priors_usual()};
     Sweep sweep = {.fitting = {log, ignored, .calibration = calibration}};
-    bool ok = stages_lay_out(&sweep.fitting, error) && practice_start(&sweep.fitting, error) && levels_start(&sweep.fitting, error) &&
-              make_room(&sweep, error) && run_sweeps(&sweep, progress, error);
+    bool ok = stages_lay_out(&sweep.fitting, error) && practice_start(&sweep.fitting, error) &&
+              levels_start(&sweep.fitting, error) && make_room(&sweep, error) &&
+              run_sweeps(&sweep, progress, error);
     for (int q = 0; ok && q < calibration->question_count; q++)
         report_question(&sweep, q);
     if (ok)

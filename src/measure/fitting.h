@@ -20,9 +20,9 @@ typedef struct {
     const bool *ignored;
     Calibration *calibration;
     Pool *pool;
-    Reading *readings;                  /* by question */
-    float *kin; /* by question: the easiness that is expected of it beyond its concepts' */
-    Score *class_scores;                /* like class_levels: the marks' score in that level */
+    Reading *readings;   /* by question */
+    float *kin;          /* by question: the easiness that is expected of it beyond its concepts' */
+    Score *class_scores; /* like class_levels: the marks' score in that level */
     int *stage_first, *stage_questions; /* stage s has those from stage_first[s] to the next */
     int *earlier_level; /* like class_levels: that class's one before on the concept, or -1 */
     float *stage_mean;  /* by stage: the mean level of the classes that took part */

@@ -64,13 +64,12 @@ int *items_in_id_order(const RaschData *data, Family sets, Arena *arena) {
     for (int item = 0; order && item < data->item_count; item++)
         order[item] = item;
     if (order)
-        qsort_r(order, data->item_count, sizeof *order, by_set_and_id,
-                &(Sorting){data, sets});
+        qsort_r(order, data->item_count, sizeof *order, by_set_and_id, &(Sorting){data, sets});
     return order;
 }
 
-bool family_by_neighbours(const RaschData *data, Family sets, const int *order, int size,
-                          int shift, Family *family, Arena *arena, Error *error) {
+bool family_by_neighbours(const RaschData *data, Family sets, const int *order, int size, int shift,
+                          Family *family, Arena *arena, Error *error) {
     if (!family_start(data, family, arena, error))
         return false;
     for (int i = 0, filled = shift; i < data->item_count; i++, filled++) {

@@ -17,8 +17,8 @@ bool family_by_concepts(const RaschData *data, Family *family, Arena *arena, Err
 int *items_in_id_order(const RaschData *data, Family sets, Arena *arena);
 
 /* Runs of up to `size` items of one set in that order, the first of them `shift` shorter. */
-bool family_by_neighbours(const RaschData *data, Family sets, const int *order, int size,
-                          int shift, Family *family, Arena *arena, Error *error);
+bool family_by_neighbours(const RaschData *data, Family sets, const int *order, int size, int shift,
+                          Family *family, Arena *arena, Error *error);
 
 /* Items with the same value of the attribute. */
 bool family_by_attribute(const RaschData *data, const Attribute *attribute, Family *family,

@@ -71,7 +71,8 @@ static Gaussian read_stage(const Fitting *fitting, int stage) {
         const QuestionModel *question = &calibration->questions[fitting->stage_questions[i]];
         Reading reading = fitting->readings[fitting->stage_questions[i]];
         double weight = reading.information / (float)question->link_count /
-                        (1 + reading.information * levels_difficulty_variance(fitting, fitting->stage_questions[i]));
+                        (1 + reading.information *
+                                 levels_difficulty_variance(fitting, fitting->stage_questions[i]));
         sum += weight * (reading.easiness - levels_mean(fitting, question));
         precision += weight;
     }
@@ -190,8 +191,7 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
         track->offset += change;
         track->variance = kept * track->noise;
         if (stage->class_count)
-            levels[c].level =
-                (Gaussian){shared->mean + track->offset, shared->variance};
+            levels[c].level = (Gaussian){shared->mean + track->offset, shared->variance};
         sum += (shared->mean + track->offset) / track->noise;
         total += 1 / track->noise;
     }

@@ -41,7 +41,7 @@ typedef struct {
     bool is_concept;
     float point; /* where the likelihood is expanded, as a deviation from the prior mean */
     float jump, kept_jump; /* the variance allowed for one, and a copy */
-    float jump_if[2];  /* without and with a general jump */
+    float jump_if[2];      /* without and with a general jump */
     float own_information; /* about this concept, were its questions' other concepts known */
 } StepPart;
 

@@ -76,7 +76,7 @@ static void pass_time(Posterior *posterior, bool is_test, double time) {
         return;
     posterior->weeks += weeks;
     if (!is_test)
- posterior->growth += priors[PRIOR_GROWTH] / (++posterior->practice + GROWTH_DELAY);
+        posterior->growth += priors[PRIOR_GROWTH] / (++posterior->practice + GROWTH_DELAY);
     float drift = priors[PRIOR_GENERAL_WEEK] * drift_weeks((float)weeks) +
                   (is_test ? 0 : priors[PRIOR_GENERAL_STEP]);
     posterior->parts.items->belief.variance += drift;

@@ -13,8 +13,10 @@ static bool is_practice(const Fitting *fitting, int q) {
 }
 
 static bool is_worthwhile(const Fitting *fitting) {
-    for (int q = 0; fitting->log->responses <= MOST_RESPONSES && q < fitting->log->questions.count; q++)
-        if (is_practice(fitting, q) && fitting->calibration->statistics[q].answers < ANSWERS_A_QUESTION)
+    for (int q = 0; fitting->log->responses <= MOST_RESPONSES && q < fitting->log->questions.count;
+         q++)
+        if (is_practice(fitting, q) &&
+            fitting->calibration->statistics[q].answers < ANSWERS_A_QUESTION)
             return true;
     return false;
 }
@@ -34,8 +36,17 @@ static RaschData describe(const Fitting *fitting, Arena *arena) {
         concept[i] = calibration->link_concept[i] + 1;
     for (int s = 0; !arena->failed && s < log->students.count; s++)
         histories[s] = log_history(log, s);
-    return (RaschData){log, item_of, questions, log->concepts.count + 1, log->students.count,
-                       log->questions.text, first, concept, histories, NULL, NULL};
+    return (RaschData){log,
+                       item_of,
+                       questions,
+                       log->concepts.count + 1,
+                       log->students.count,
+                       log->questions.text,
+                       first,
+                       concept,
+                       histories,
+                       NULL,
+                       NULL};
 }
 
 /* On one thread, since the Rasch fit's last bits depend on the number. */

@@ -14,7 +14,7 @@ static const struct {
 } SEARCH[SEARCHED_PRIORS] = {
     [PRIOR_GENERAL] = {0.9f, 0.7f, 0.1f, 16},
     [PRIOR_STRAND] = {0.1f, 1, 0.005f, 3},
-    [PRIOR_CONCEPT] = {0.3f, 0.5f, 0.2f, 4},
+    [PRIOR_CONCEPT] = {0.3f, 0.5f, 0.21f, 4},
     [PRIOR_GENERAL_STEP] = {0.002f, 1.5f, 1e-5f, 0.1f},
     [PRIOR_CONCEPT_STEP] = {0.01f, 1.5f, 1e-4f, 0.5f},
     [PRIOR_GENERAL_WEEK] = {0.01f, 1.2f, 1e-3f, 0.5f},
@@ -59,16 +59,19 @@ static double student_evidence(const Log *log, int student, Posterior *posterior
     size_t count = sampled_answers(log, student), predicted = 0;
     double evidence = posterior->step->log_evidence = 0;
     while (posterior->answers < count) {
-        size_t horizon = posterior->answers < predicted ? 0 : MIN(count, 2 * posterior->answers + 1);
+        size_t horizon =
+            posterior->answers < predicted ? 0 : MIN(count, 2 * posterior->answers + 1);
         for (; predicted < horizon; predicted++) {
             if (log->assessment[history.question[predicted]] >= 0)
                 continue;
             IrtQuestion question =
                 calibration_question(posterior->calibration, log, history.question[predicted]);
-            evidence += question.weight * logistic_log_likelihood(posterior_chance(posterior, &question),
-                                                responses_score(&history, predicted));
+            evidence +=
+                question.weight * logistic_log_likelihood(posterior_chance(posterior, &question),
+                                                          responses_score(&history, predicted));
         }
-        posterior->step->wants_evidence = log->assessment[history.question[posterior->answers]] >= 0;
+        posterior->step->wants_evidence =
+            log->assessment[history.question[posterior->answers]] >= 0;
         if (!posterior_advance(posterior, log, student, &history))
             break;
     }

@@ -1,8 +1,8 @@
 /* Each sweep has three steps, for the logit z = ability + set effect + easiness:
  *
  * 1. For each student, one Newton step on their ability and their effects on concept sets. A set
- *    with the slope g and curvature h passes the share k = penalty / (h + penalty) of both on to the
- *    ability, which eliminates it exactly.
+ *    with the slope g and curvature h passes the share k = penalty / (h + penalty) of both on to
+ * the ability, which eliminates it exactly.
  * 2. Each item's answers become one reading, target = easiness + g / h, whose precision about the
  *    item's prior mean is 1 / (1 / h + 1 / item_penalty).
  * 3. The prior mean is a sum of terms: overall, concepts, and families of kin. Each term in turn is
@@ -235,16 +235,14 @@ static bool add_terms(Rasch *rasch, Arena *arena, Error *error) {
     add_term(rasch, rasch->sets, SET_PENALTY, arena);
     Family family;
     for (int i = 0; i < MIN(data->log->attribute_count, MOST_ATTRIBUTES); i++) {
-        if (!family_by_attribute(data, &data->log->attributes[i], &family, arena,
-                                 error))
+        if (!family_by_attribute(data, &data->log->attributes[i], &family, arena, error))
             return false;
         add_term(rasch, family, SET_PENALTY, arena);
     }
     const int *order = items_in_id_order(data, rasch->sets, arena);
     for (int size = MOST_NEIGHBOURS; order && size >= FEWEST_NEIGHBOURS; size /= 4) {
         for (int shift = 0; shift < size; shift += size / 2) {
-            if (!family_by_neighbours(data, rasch->sets, order, size, shift, &family, arena,
-                                      error))
+            if (!family_by_neighbours(data, rasch->sets, order, size, shift, &family, arena, error))
                 return false;
             add_term(rasch, family, NEIGHBOUR_PENALTY, arena);
         }
@@ -312,8 +310,7 @@ bool rasch_estimate(const RaschData *data, RaschFit fit, Error *error) {
     for (int concept = 0; ok && concept <= data->concept_count; concept++)
         fit.concepts[concept] =
             rasch.terms[0].effects[0][RASCH_WHOLE] +
-            (concept < data->concept_count ? rasch.terms[1].effects[concept][RASCH_WHOLE]
-                                                  : 0);
+            (concept < data->concept_count ? rasch.terms[1].effects[concept][RASCH_WHOLE] : 0);
     arena_free(&arena);
     return ok;
 }

@@ -289,8 +289,9 @@ static void take_first_readings(const Fitting *fitting, const QuestionCounts *co
         float share = (float)smoothed_share(&counts[q]);
         float known = MAX(share / 4, (share - guessing) / (1 - guessing));
         fitting->readings[q] =
-            (Reading){logit(known) / flattening,
-                      (float)counts[q].answers * fitting->calibration->questions[q].weight * known * (1 - known) * flattening * flattening};
+            (Reading){logit(known) / flattening, (float)counts[q].answers *
+                                                     fitting->calibration->questions[q].weight *
+                                                     known * (1 - known) * flattening * flattening};
     }
 }
 

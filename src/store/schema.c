@@ -17,11 +17,17 @@ enum { RESPONSE_FORMAT = sizeof(union {RESPONSE_FIELDS(FIELD_FORMAT)}) };
 /* A released step never changes: a new format is a new row, and new files are made by running
  * them all. */
 static const Migration MIGRATIONS[] = {
-    {1, .script = DATASET_SCHEMA},      {1, .script = RUN_SCHEMA},
-    {1, .script = LABEL_SCHEMA},        {1, .script = INSIGHT_SCHEMA},
-    {2, .run = schema_widen_responses}, {2, .script = DATASET_SCHEMA_2},
-    {2, .run = schema_index_students},  {2, .script = RUN_SCHEMA_2},
-    {2, .script = LABEL_SCHEMA_2}, {2, .script = CALIBRATION_SCHEMA},      {RESPONSE_FORMAT, .run = schema_add_response_fields},
+    {1, .script = DATASET_SCHEMA},
+    {1, .script = RUN_SCHEMA},
+    {1, .script = LABEL_SCHEMA},
+    {1, .script = INSIGHT_SCHEMA},
+    {2, .run = schema_widen_responses},
+    {2, .script = DATASET_SCHEMA_2},
+    {2, .run = schema_index_students},
+    {2, .script = RUN_SCHEMA_2},
+    {2, .script = LABEL_SCHEMA_2},
+    {2, .script = CALIBRATION_SCHEMA},
+    {RESPONSE_FORMAT, .run = schema_add_response_fields},
 };
 
 static int highest_version(const Migration *steps, int count) {

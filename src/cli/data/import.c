@@ -1,4 +1,5 @@
 #include "formats/import/import.h"
+#include "app/importing.h"
 #include "cli/data/verbs.h"
 #include "formats/cells/values.h"
 
@@ -103,7 +104,7 @@ static bool import(Call *call, ImportOptions *options, ImportReport *report, Err
     if (!workspace)
         return false;
     options->confirmed |= previews;
-    if (import_run(workspace, options, report, cli_progress(), error)) {
+    if (import_and_tag(workspace, options, report, cli_progress(), error)) {
         note_lines(buffer_text(&report->changed_marks));
         return true;
     }
@@ -111,7 +112,7 @@ static bool import(Call *call, ImportOptions *options, ImportReport *report, Err
         return false;
     options->confirmed = true;
     import_report_free(report);
-    return import_run(workspace, options, report, cli_progress(), error);
+    return import_and_tag(workspace, options, report, cli_progress(), error);
 }
 
 static bool run(Call *call, Error *error) {

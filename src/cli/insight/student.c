@@ -236,7 +236,11 @@ const Verb STUDENT_EXPLAIN_VERB = {
     "DATASET STUDENT [QUESTION]",
     N_("explain a prediction by ability, difficulty and discrimination"),
     "student explain grade5 007 q12",
-    (const Option[]){{"concepts", NULL, N_("a row for each of the student's concepts instead")}, OPTION_AFTER, OPTION_PSEUDONYMS, OPTIONS_VIEW, {0}},
+    (const Option[]){{"concepts", NULL, N_("a row for each of the student's concepts instead")},
+                     OPTION_AFTER,
+                     OPTION_PSEUDONYMS,
+                     OPTIONS_VIEW,
+                     {0}},
     explain,
 };
 

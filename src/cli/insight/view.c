@@ -22,7 +22,8 @@ static bool open_view(View *view, const char *student, bool with_model, Error *e
     Run *run;
     if (!workspace ||
         !views_find_source(workspace, call->operands[0], &view->arena, &run, &dataset, error) ||
-        !load(view, call_text(call, "dataset", dataset), run ? run->name : NULL, student, with_model, error) ||
+        !load(view, call_text(call, "dataset", dataset), run ? run->name : NULL, student,
+              with_model, error) ||
         (call_flag(call, "pseudonyms") &&
          !pseudonyms_apply(workspace, &view->log, &view->student, error)))
         return false;

@@ -1,4 +1,5 @@
 /* Setting up an import beside a live preview, and running it as a task. */
+#include "app/importing.h"
 #include "base/text.h"
 #include "formats/import/preview.h"
 #include "ui/panes/data/data.h"
@@ -128,7 +129,7 @@ static bool import(void *context, Workspace *workspace, Progress *progress, Erro
     ImportJob *job = context;
     const char *file;
     ImportOptions options = request_options(&job->request, &file);
-    return import_run(workspace, &options, &job->report, progress, error);
+    return import_and_tag(workspace, &options, &job->report, progress, error);
 }
 
 static void imported(App *app, void *context, const Error *error);
