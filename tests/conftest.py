@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,11 @@ import specimens
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("KTLAB", str(ROOT / "build" / "ktlab"))
 THOROUGH = bool(os.environ.get("KTLAB_THOROUGH"))  # the full counts and sizes
+
+# A program inherits an ignored signal, as under nohup, but starts afresh on one that is handled.
+for number in signal.SIGHUP, signal.SIGINT:
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 class Ktlab:

@@ -39,7 +39,6 @@ def awkward_class(ktlab):
                 right = rng.random() < (s + 1) / len(NAMES)
                 rows.writerow([f"id{s}", name, f"q{q}", CONCEPTS[q % 3], TEXT, int(right)])
     ktlab("import", "class.csv", "--name", "class")
-    ktlab("fit", "class")
 
 
 def report(ktlab, *options):
@@ -55,9 +54,11 @@ def test_the_class_page_shows_every_name_as_text_with_its_mastery(ktlab):
     assert {*NAMES, *CONCEPTS, TEXT} <= set(texts)
     table = [text for text in texts[texts.index("Overall") + 1 :] if text]
     for cell in ktlab.json("mastery", "class")[2:]:  # after the student with a gap
-        column = table.index(cell["student"]) + 2 + 2 * table.index(cell["concept"])
+        column = table.index(cell["student"]) + 2 + 3 * table.index(cell["concept"])
         assert int(table[column]) == pytest.approx(100 * cell["mastery"], abs=0.51)
-        assert int(table[column + 1]) == cell["answers"]
+        interval = [int(end) for end in table[column + 1].split("–")]
+        assert interval == pytest.approx([100 * cell["low"], 100 * cell["high"]], abs=0.51)
+        assert table[column + 2] == f"{cell['right']}/{cell['answers']}"
 
 
 def test_a_student_page_names_nobody_else(ktlab):

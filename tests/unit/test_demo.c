@@ -16,10 +16,10 @@ static void check_class(Workspace *workspace, Arena *arena) {
     assert_ok(log_load(workspace, DEMO_DATASET, &log, NULL, &error) &&
                   insight_open(&log, &insight, NULL, &error) &&
                   mastery_of_class(&insight, NULL, arena, &mastery, NULL, &error) &&
-                  class_summarise(&mastery, "6B", arena, &summary, &error),
+                  class_summarise(&mastery, "5B", arena, &summary, &error),
               &error);
     assert_int_equal(summary.student_count, 30);
-    assert_true(summary.concept_count >= 12);
+    assert_true(summary.concept_count == 8);
     NeedGroups groups;
     assert_true(
         groups_form(&mastery, summary.students, summary.student_count, arena, &groups, &error) &&
@@ -43,8 +43,8 @@ TEST(the_demo_fills_every_pane_once) {
         assert_int_equal(run_count, 3);
         for (int i = 0; i < run_count; i++)
             assert_int_equal(runs[i].state, RUN_DONE);
-        assert_int_equal(bank_count, 2);
-        assert_int_equal(banks[1].rankings, 1);
+        assert_int_equal(bank_count, 1);
+        assert_int_equal(banks[0].rankings, 1);
     }
     check_class(workspace, &arena);
     arena_free(&arena);
