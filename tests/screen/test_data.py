@@ -19,9 +19,8 @@ def test_preview_then_import(ktlab, workbench, look):
     choose(screen, "week.csv", look).wait(look("The marks as read"), re.compile("01 +甲 +3 +2 +1"))
     screen.wait(look("%d students, %d questions, %d concepts", 2, 2, 2))
     assert ktlab.json("datasets") == []
-    screen.press("Enter").wait_gone(look("How it is understood"))
-    screen.wait_until(lambda: "week" in screen.text and look("Overview") not in screen.text)
-    screen.press("1")
+    screen.press("Enter").wait(look("Imported %lld responses into '%s'.").split("%")[0].strip())
+    screen.wait_gone(look("What was read")).press("1")
     screen.wait(look("What was read"), look("Concepts"), "行程", "50%")
     assert len(answers(ktlab, name="week")) == 4
     screen.quit()
