@@ -108,7 +108,7 @@ static bool add_columns(Responses *responses, size_t room, const Response *respo
     return !arena->failed;
 }
 
-bool responses_append(Responses *responses, size_t *room, const Response *response, Arena *arena) {
+bool responses_grow(Responses *responses, size_t *room, const Response *response, Arena *arena) {
     size_t at = responses->count;
     if (at >= *room) {
         size_t more = MAX(2 * at, 16);
@@ -118,20 +118,7 @@ bool responses_append(Responses *responses, size_t *room, const Response *respon
         *responses = grown;
         *room = more;
     }
-    if (!add_columns(responses, *room, response, arena))
-        return false;
-    responses->question[at] = response->question;
-    responses->correct[at] = response->correct;
-#define PUT(name, type, item, none, format)                                                        \
-    if (responses->name)                                                                           \
-        responses->name[at] = (item)response->name;
-    RESPONSE_FIELDS(PUT)
-    if (responses->score)
-        responses->score[at] =
-            (float)(response->maximum > 0 ? CLAMP(response->points / response->maximum, 0, 1)
-                                          : response->correct);
-    responses->count++;
-    return true;
+    return add_columns(responses, *room, response, arena);
 }
 
 Response responses_row(const Responses *responses, size_t row) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/numeric.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -79,9 +80,34 @@ void responses_permute(Responses *responses, const size_t *rows, void *spare);
 /* Moves row i to places[i], in every column. False when memory ran out. */
 bool responses_scatter(Responses *responses, const uint32_t *places, Arena *scratch);
 
+/* For responses_append: makes room for the row, and for each field that it has. */
+bool responses_grow(Responses *responses, size_t *room, const Response *response, Arena *arena);
+
 /* Adds a row. `*room` counts the rows that the arrays can hold; start it at 0, also for a slice,
- * which is then copied first. The arrays come from the arena. False when memory ran out. */
-bool responses_append(Responses *responses, size_t *room, const Response *response, Arena *arena);
+ * which is then copied first. The arrays come from the arena. False when memory ran out.
+ * It is inline since loading a dataset is little else. */
+INLINE bool responses_append(Responses *responses, size_t *room, const Response *response,
+                                    Arena *arena) {
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RESPONSE_LACKS(name, type, item, none, format)                                             \
+    || (RESPONSE_GIVEN(response->name, none) && !responses->name)
+#define RESPONSE_PUT(name, type, item, none, format)                                               \
+    if (responses->name)                                                                           \
+        responses->name[at] = (item)response->name;
+    // NOLINTEND(bugprone-macro-parentheses)
+    size_t at = responses->count;
+    if ((at >= *room RESPONSE_FIELDS(RESPONSE_LACKS)) && !responses_grow(responses, room, response, arena))
+        return false;
+    responses->count++;
+    responses->question[at] = response->question;
+    if (responses->score) {
+        double share = response->maximum > 0 ? response->points / response->maximum : response->correct;
+        responses->score[at] = (float)CLAMP(share, 0, 1);
+    }
+    RESPONSE_FIELDS(RESPONSE_PUT)
+    responses->correct[at] = response->correct;
+    return true;
+}
 
 /* Gives the empty `responses` room for exactly this many rows. */
 bool responses_reserve(Responses *responses, size_t room, Arena *arena);

@@ -34,15 +34,20 @@ bool datasets_delete_responses(Workspace *workspace, int64_t first, int64_t last
     return ok;
 }
 
-static bool sweep_students(Workspace *workspace, int64_t dataset, Error *error) {
+static bool sweep_catalog(Workspace *workspace, int64_t dataset, Error *error) {
+#define CLEAR(table) "DELETE FROM " table " WHERE dataset = ?"
+    static const char *const STEPS[] = {
+        CLEAR("students"), CLEAR("student_aliases"), CLEAR("class_moves"), CLEAR("forgotten"), CLEAR("rolls"), CLEAR("questions"), CLEAR("question_concepts"), CLEAR("question_attributes"), CLEAR("strands"), CLEAR("concept_aliases"), CLEAR("assessments"), CLEAR("assessment_aliases"), CLEAR("choices"), CLEAR("file_marks"), CLEAR("file_values"), CLEAR("revisions"),
+    };
     int64_t hidden = 0;
-    return query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset) &&
-           (!hidden ||
-            (query_run(workspace, error, "DELETE FROM students WHERE dataset = ?", "l", dataset) &&
-             query_run(workspace, error, "DELETE FROM student_aliases WHERE dataset = ?", "l",
-                       dataset) &&
-             changes_drop(workspace, dataset, error) &&
-             forgotten_rewrite_tables(workspace, error)));
+    bool ok = query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset);
+    if (!hidden)
+        return ok;
+    for (int i = 0; ok && i < COUNT_OF(STEPS); i++)
+        ok = query_run(workspace, error, STEPS[i], "l", dataset);
+    return ok && changes_drop(workspace, dataset, error) &&
+           forgotten_rewrite_tables(workspace, dataset, error) &&
+           query_run(workspace, error, "DELETE FROM datasets WHERE id = ?", "l", dataset);
 }
 
 static bool sweep_import(Workspace *workspace, int64_t import, Progress *progress, Error *error) {
@@ -81,29 +86,8 @@ bool datasets_sweep_claimed(Workspace *workspace, int64_t dataset, Progress *pro
         if (!sweep_import(workspace, import, progress, error))
             return false;
     }
-    static const char *const STEPS[] = {
-        "DELETE FROM question_concepts WHERE dataset = " HIDDEN,
-        "DELETE FROM question_attributes WHERE dataset = " HIDDEN,
-        "DELETE FROM questions WHERE dataset = " HIDDEN,
-        "DELETE FROM assessments WHERE dataset = " HIDDEN,
-        "DELETE FROM choices WHERE dataset = " HIDDEN,
-        "DELETE FROM strands WHERE dataset = " HIDDEN,
-        "DELETE FROM rolls WHERE dataset = " HIDDEN,
-        "DELETE FROM class_moves WHERE dataset = " HIDDEN,
-        "DELETE FROM file_marks WHERE dataset = " HIDDEN,
-        "DELETE FROM file_values WHERE dataset = " HIDDEN,
-        "DELETE FROM assessment_aliases WHERE dataset = " HIDDEN,
-        "DELETE FROM concept_aliases WHERE dataset = " HIDDEN,
-        "DELETE FROM forgotten WHERE dataset = " HIDDEN,
-        "DELETE FROM revisions WHERE dataset = " HIDDEN,
-        "DELETE FROM datasets WHERE id = " HIDDEN,
-    };
-    bool ok = workspace_begin(workspace, error) &&
-              workspace_end(workspace, sweep_students(workspace, dataset, error), error);
-    for (int i = 0; ok && i < COUNT_OF(STEPS); i++)
-        ok = workspace_begin(workspace, error) &&
-             workspace_end(workspace, query_run(workspace, error, STEPS[i], "l", dataset), error);
-    return ok;
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, sweep_catalog(workspace, dataset, error), error);
 }
 
 /* The first dataset after `*dataset` that is hidden or has a hidden import, if any. */

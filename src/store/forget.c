@@ -150,23 +150,17 @@ static const char BLANK_UNUSED_CHOICES[] =
     " SELECT choice FROM history_file_marks WHERE dataset = ?1 AND choice NOT NULL UNION"
     " SELECT choice FROM history_responses WHERE " ITS_HISTORY " AND choice NOT NULL)";
 
-bool forgotten_rewrite_tables(Workspace *workspace, Error *error) {
-    static const char *const TABLES[] = {"students",
-                                         "history_students",
-                                         "student_aliases",
-                                         "history_student_aliases",
-                                         "assessments",
-                                         "history_assessments",
-                                         "assessment_aliases",
-                                         "history_assessment_aliases",
-                                         "questions",
-                                         "history_questions",
-                                         "imports",
-                                         "changes",
-                                         "choices",
-                                         "bank_questions"};
+bool forgotten_rewrite_tables(Workspace *workspace, int64_t dataset, Error *error) {
+    enum { OF_TITLES = 7 }; /* the last tables, which can be large, have a name only in a title */
+    static const char *const TABLES[] = {
+        "students", "history_students", "student_aliases", "history_student_aliases", "imports", "changes", "choices",
+        "assessments", "history_assessments", "assessment_aliases", "history_assessment_aliases",
+        "questions",   "history_questions", "bank_questions"};
+    int64_t tests = 0;
+    if (!query_integer(workspace, &tests, error, "SELECT next_assessment FROM datasets WHERE id = ?", "l", dataset))
+        return false;
     Buffer sql = {0};
-    for (int i = 0; i < COUNT_OF(TABLES); i++)
+    for (int i = 0; i < COUNT_OF(TABLES) - (tests ? 0 : OF_TITLES); i++)
         buffer_printf(&sql,
                       "CREATE TEMP TABLE kept AS SELECT * FROM %s; DELETE FROM %s;"
                       "INSERT INTO %s SELECT * FROM kept; DROP TABLE kept;",
@@ -189,7 +183,7 @@ static bool remove_student(Workspace *workspace, int64_t dataset, int student, F
            changes_forget(workspace, dataset, error) &&
            query_run(workspace, error, BLANK_UNUSED_CHOICES, "l", dataset) &&
            query_script(workspace, "DROP TABLE temp.gone", error) &&
-           forgotten_rewrite_tables(workspace, error) &&
+           forgotten_rewrite_tables(workspace, dataset, error) &&
            datasets_changed(workspace, dataset, false, error);
 }
 

@@ -34,7 +34,7 @@ bool forget_student(Workspace *workspace, const char *dataset, int student, Forg
 /* Deleting a row overwrites it, but not the copies that SQLite left when it moved the row between
  * pages. This overwrites every page of the tables that can hold a name, in the caller's
  * transaction. */
-bool forgotten_rewrite_tables(Workspace *workspace, Error *error);
+bool forgotten_rewrite_tables(Workspace *workspace, int64_t dataset, Error *error);
 
 /* For forget_student: stores the hashes of the student with this number, and of their aliases. */
 bool forgotten_remember(Workspace *workspace, int64_t dataset, int student, Error *error);

@@ -22,6 +22,7 @@ typedef struct {
     Catalog catalog;
     DatasetEnd end;
     size_t room;
+    unsigned plain_students, plain_questions; /* their counts, if their numbers are their indexes */
     int latest_student;
     /* By response: its student in the catalog. NULL while they come in the order of their
      * students, as in most files. */
@@ -57,12 +58,13 @@ static bool take_response(void *context, const Response *response, Error *error)
     Loader *loader = context;
     Log *log = loader->log;
     size_t at = log->responses;
-    int student, question;
+    int student = response->student, question = response->question;
     if (response->id > loader->end.last_response)
         return true;
     if (at == loader->room)
         return miscounted(log, error);
-    if (!responses_locate(&loader->catalog, response, &student, &question, error))
+    bool plain = (unsigned)student < loader->plain_students && (unsigned)question < loader->plain_questions;
+    if (!plain && !responses_locate(&loader->catalog, response, &student, &question, error))
         return false;
     if (!responses_append(&log->all, &loader->room, response, &log->storage) ||
         !note_student(loader, at, student))
@@ -93,6 +95,10 @@ static bool group_by_student(Loader *loader) {
 static bool make_room(Loader *loader, size_t responses, Error *error) {
     if (responses > UINT32_MAX)
         return error_set(error, _("a dataset may hold 4 billion responses at most; split it"));
+    const Catalog *catalog = &loader->catalog;
+    int students = catalog->student_ids.count, questions = (int)catalog->questions.count;
+    loader->plain_students = students * (catalog_student_numbered(catalog, students - 1) == students - 1);
+    loader->plain_questions = questions * (catalog_question_numbered(catalog, questions - 1) == questions - 1);
     loader->room = responses;
     loader->count = ARENA_NEW(&loader->catalog.storage, size_t, loader->catalog.students.count);
     return (responses_reserve(&loader->log->all, responses, &loader->log->storage) &&

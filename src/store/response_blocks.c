@@ -128,30 +128,31 @@ static const uint8_t *unpack_later(const uint8_t *at, const uint8_t *end, bool f
 
 bool response_block_unpack(int64_t first, const void *bytes, size_t size, Response *responses) {
     const uint8_t *at = bytes, *end = at + size;
-    Response next = BEFORE_FIRST;
-    for (int i = 0; i < BLOCK_RESPONSES; i++) {
+    int student = BEFORE_FIRST.student;
+    double time = BEFORE_FIRST.time;
+    for (Response *next = responses; next < responses + BLOCK_RESPONSES; next++) {
         if (end - at < LONGEST_FIXED && (at == end || (size_t)(end - at) < packed_size(*at)))
             return false;
         uint8_t flags = *at++;
         float gap = NAN;
-        next.id = first + i;
-        next.correct = flags & IS_CORRECT;
-        next.points = next.maximum = NAN;
-        GET(at, next.question);
+        *next = BEFORE_FIRST;
+        next->id = first++;
+        next->correct = flags & IS_CORRECT;
+        GET(at, next->question);
         if (flags & HAS_STUDENT)
-            GET(at, next.student);
+            GET(at, student);
         if (flags & HAS_TIME_GAP)
             GET(at, gap);
-        next.time += gap;
+        time += gap;
         if (flags & HAS_TIME)
-            GET(at, next.time);
+            GET(at, time);
+        next->student = student;
+        next->time = time;
         if (flags & HAS_POINTS) {
-            GET(at, next.points);
-            GET(at, next.maximum);
+            GET(at, next->points);
+            GET(at, next->maximum);
         }
-        responses[i] = next;
-        if (flags & (HAS_FLOATS | HAS_DOUBLES) &&
-            !(at = unpack_later(at, end, flags & HAS_FLOATS, &responses[i])))
+        if (flags & (HAS_FLOATS | HAS_DOUBLES) && !(at = unpack_later(at, end, flags & HAS_FLOATS, next)))
             return false;
     }
     return at == end;

@@ -12,7 +12,7 @@ SIZES, COMPARED_SIZE, QUICK_SHRINKING = [200_000, 20_000_000], 2_000_000, 100
 COMPARED = {
     "import": "import {log} --name log",
     "import again": "import {log} --name log --append",
-    "load and count": "class questions log",
+    "load": "dataset export log --format pykt-ids",
     "list one student": "dataset responses log --student s7",
     "export": "dataset export log",
     "backup": "backup {file} --force",

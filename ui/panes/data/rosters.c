@@ -37,7 +37,7 @@ static void student_text(void *context, int row, int column, Buffer *out) {
 }
 
 void rosters_show(DataPane *pane) {
-    static const ListColumn TESTS[] = {{N_("test"), 0, false},
+    static const ListColumn TESTS[] = {{N_("Test"), 0, false},
                                        {N_("date"), 10, false},
                                        {N_("questions"), 9, true},
                                        {N_("responses"), 9, true}};
