@@ -87,7 +87,7 @@ bool responses_grow(Responses *responses, size_t *room, const Response *response
  * which is then copied first. The arrays come from the arena. False when memory ran out.
  * It is inline since loading a dataset is little else. */
 INLINE bool responses_append(Responses *responses, size_t *room, const Response *response,
-                                    Arena *arena) {
+                             Arena *arena) {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RESPONSE_LACKS(name, type, item, none, format)                                             \
     || (RESPONSE_GIVEN(response->name, none) && !responses->name)
@@ -96,12 +96,14 @@ INLINE bool responses_append(Responses *responses, size_t *room, const Response 
         responses->name[at] = (item)response->name;
     // NOLINTEND(bugprone-macro-parentheses)
     size_t at = responses->count;
-    if ((at >= *room RESPONSE_FIELDS(RESPONSE_LACKS)) && !responses_grow(responses, room, response, arena))
+    if ((at >= *room RESPONSE_FIELDS(RESPONSE_LACKS)) &&
+        !responses_grow(responses, room, response, arena))
         return false;
     responses->count++;
     responses->question[at] = response->question;
     if (responses->score) {
-        double share = response->maximum > 0 ? response->points / response->maximum : response->correct;
+        double share =
+            response->maximum > 0 ? response->points / response->maximum : response->correct;
         responses->score[at] = (float)CLAMP(share, 0, 1);
     }
     RESPONSE_FIELDS(RESPONSE_PUT)

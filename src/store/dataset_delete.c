@@ -37,7 +37,22 @@ bool datasets_delete_responses(Workspace *workspace, int64_t first, int64_t last
 static bool sweep_catalog(Workspace *workspace, int64_t dataset, Error *error) {
 #define CLEAR(table) "DELETE FROM " table " WHERE dataset = ?"
     static const char *const STEPS[] = {
-        CLEAR("students"), CLEAR("student_aliases"), CLEAR("class_moves"), CLEAR("forgotten"), CLEAR("rolls"), CLEAR("questions"), CLEAR("question_concepts"), CLEAR("question_attributes"), CLEAR("strands"), CLEAR("concept_aliases"), CLEAR("assessments"), CLEAR("assessment_aliases"), CLEAR("choices"), CLEAR("file_marks"), CLEAR("file_values"), CLEAR("revisions"),
+        CLEAR("students"),
+        CLEAR("student_aliases"),
+        CLEAR("class_moves"),
+        CLEAR("forgotten"),
+        CLEAR("rolls"),
+        CLEAR("questions"),
+        CLEAR("question_concepts"),
+        CLEAR("question_attributes"),
+        CLEAR("strands"),
+        CLEAR("concept_aliases"),
+        CLEAR("assessments"),
+        CLEAR("assessment_aliases"),
+        CLEAR("choices"),
+        CLEAR("file_marks"),
+        CLEAR("file_values"),
+        CLEAR("revisions"),
     };
     int64_t hidden = 0;
     bool ok = query_integer(workspace, &hidden, error, "SELECT " HIDDEN, "l", dataset);

@@ -40,7 +40,8 @@ typedef struct {
 } QuestionConcepts;
 
 /* Replaces these questions' concepts and raises the revision, in a transaction of its own or the
- * caller's. Ids that the dataset lacks are passed over. It is undone with the change before it. */
+ * caller's. Ids that the dataset lacks are passed over. If it only fills in what
+ * no file or person gave, it is undone with the change before it, and can be filled in again. */
 bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
                            int count, Error *error);
 

@@ -107,15 +107,43 @@ static bool end_sequel(DatasetChange *change, bool ok, Error *error) {
         error);
 }
 
-bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
-                           int count, Error *error) {
+/* Whether any of the questions has concepts from a file or a person. */
+static bool has_given_concepts(Workspace *workspace, int64_t dataset,
+                               const QuestionConcepts *questions, int count, bool *found,
+                               Error *error) {
+    Query given = query_start(workspace,
+                              "SELECT 1 FROM questions WHERE dataset = ?1 AND id = ?2"
+                              " AND NOT concepts_predicted AND " ITS_CONCEPTS " NOT NULL",
+                              "");
+    *found = false;
+    for (int i = 0; !*found && i < count; i++) {
+        query_again(&given, "lt", dataset, questions[i].question);
+        *found = query_row(&given);
+    }
+    return query_finish(&given, error);
+}
+
+static bool set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
+                         int count, Error *error) {
     DatasetChange change;
-    if (!begin_sequel(&change, workspace, dataset, error))
+    bool alone;
+    if (!has_given_concepts(workspace, dataset, questions, count, &alone, error) ||
+        !(alone ? change_begin(&change, workspace, dataset, CHANGE_EDIT, CHANGES_QUESTIONS, error)
+                : begin_sequel(&change, workspace, dataset, error)))
         return false;
+    change.summary = _("Concepts corrected in review");
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
         ok = keep_file_concepts(&change, &questions[i], error);
-    return end_sequel(&change, ok && write_concepts(&change, questions, count, true, error), error);
+    ok = ok && write_concepts(&change, questions, count, true, error);
+    return (alone ? change_end : end_sequel)(&change, ok, error);
+}
+
+bool datasets_set_concepts(Workspace *workspace, int64_t dataset, const QuestionConcepts *questions,
+                           int count, Error *error) {
+    return workspace_begin(workspace, error) &&
+           workspace_end(workspace, set_concepts(workspace, dataset, questions, count, error),
+                         error);
 }
 
 bool datasets_set_strands(Workspace *workspace, int64_t dataset, const char *const *concepts,

@@ -152,12 +152,23 @@ static const char BLANK_UNUSED_CHOICES[] =
 
 bool forgotten_rewrite_tables(Workspace *workspace, int64_t dataset, Error *error) {
     enum { OF_TITLES = 7 }; /* the last tables, which can be large, have a name only in a title */
-    static const char *const TABLES[] = {
-        "students", "history_students", "student_aliases", "history_student_aliases", "imports", "changes", "choices",
-        "assessments", "history_assessments", "assessment_aliases", "history_assessment_aliases",
-        "questions",   "history_questions", "bank_questions"};
+    static const char *const TABLES[] = {"students",
+                                         "history_students",
+                                         "student_aliases",
+                                         "history_student_aliases",
+                                         "imports",
+                                         "changes",
+                                         "choices",
+                                         "assessments",
+                                         "history_assessments",
+                                         "assessment_aliases",
+                                         "history_assessment_aliases",
+                                         "questions",
+                                         "history_questions",
+                                         "bank_questions"};
     int64_t tests = 0;
-    if (!query_integer(workspace, &tests, error, "SELECT next_assessment FROM datasets WHERE id = ?", "l", dataset))
+    if (!query_integer(workspace, &tests, error,
+                       "SELECT next_assessment FROM datasets WHERE id = ?", "l", dataset))
         return false;
     Buffer sql = {0};
     for (int i = 0; i < COUNT_OF(TABLES) - (tests ? 0 : OF_TITLES); i++)

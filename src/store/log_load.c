@@ -63,7 +63,8 @@ static bool take_response(void *context, const Response *response, Error *error)
         return true;
     if (at == loader->room)
         return miscounted(log, error);
-    bool plain = (unsigned)student < loader->plain_students && (unsigned)question < loader->plain_questions;
+    bool plain =
+        (unsigned)student < loader->plain_students && (unsigned)question < loader->plain_questions;
     if (!plain && !responses_locate(&loader->catalog, response, &student, &question, error))
         return false;
     if (!responses_append(&log->all, &loader->room, response, &log->storage) ||
@@ -97,8 +98,10 @@ static bool make_room(Loader *loader, size_t responses, Error *error) {
         return error_set(error, _("a dataset may hold 4 billion responses at most; split it"));
     const Catalog *catalog = &loader->catalog;
     int students = catalog->student_ids.count, questions = (int)catalog->questions.count;
-    loader->plain_students = students * (catalog_student_numbered(catalog, students - 1) == students - 1);
-    loader->plain_questions = questions * (catalog_question_numbered(catalog, questions - 1) == questions - 1);
+    loader->plain_students =
+        students * (catalog_student_numbered(catalog, students - 1) == students - 1);
+    loader->plain_questions =
+        questions * (catalog_question_numbered(catalog, questions - 1) == questions - 1);
     loader->room = responses;
     loader->count = ARENA_NEW(&loader->catalog.storage, size_t, loader->catalog.students.count);
     return (responses_reserve(&loader->log->all, responses, &loader->log->storage) &&

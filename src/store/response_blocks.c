@@ -152,7 +152,8 @@ bool response_block_unpack(int64_t first, const void *bytes, size_t size, Respon
             GET(at, next->points);
             GET(at, next->maximum);
         }
-        if (flags & (HAS_FLOATS | HAS_DOUBLES) && !(at = unpack_later(at, end, flags & HAS_FLOATS, next)))
+        if (flags & (HAS_FLOATS | HAS_DOUBLES) &&
+            !(at = unpack_later(at, end, flags & HAS_FLOATS, next)))
             return false;
     }
     return at == end;

@@ -46,6 +46,10 @@ Response responses_read_row(const struct Query *row, int first);
 /* Runs a statement whose values are RESPONSE_SQL_PLACES, and then any that are bound already. */
 bool responses_write_row(struct Query *statement, const Response *response);
 
+/* In the caller's transaction, adds the rows and their blocks under the ids from `first` on, which
+ * must start a block. It keeps no count and no index. */
+bool responses_insert(Workspace *workspace, int64_t first, const ResponseRows *rows, Error *error);
+
 /* In the caller's transaction, stores each response under its id, whether or not there is one, or
  * with a `question` of -1 removes it. Keeps the imports' counts and the students' index. */
 bool responses_store(Workspace *workspace, int64_t dataset, const Response *responses, size_t count,

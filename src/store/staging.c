@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES, ROWS_A_STATEMENT = 64, STEPS_A_LOOK = 100000 };
+enum { ROWS_A_TRANSACTION = 32 * BLOCK_RESPONSES, STEPS_A_LOOK = 100000 };
 
 struct Staging {
     Workspace *workspace;
@@ -113,94 +113,21 @@ bool staging_begin_part(Staging *staging, Error *error) {
                          error);
 }
 
-/* A bit for each field that any of the rows has. Binding only those saves a third of the time. */
-static unsigned fields_given(const ResponseRows *rows) {
-#define GIVEN_BIT(name, type, item, none, format)                                                  \
-    | (unsigned)RESPONSE_GIVEN(response->name, none) << RESPONSE_FIELD_##name
-    unsigned fields = 0;
-    for (const Response *response = rows->items; response < rows->items + rows->count; response++)
-        fields = fields RESPONSE_FIELDS(GIVEN_BIT);
-    return fields;
-}
-
-/* Binding a number cannot fail, and NaN becomes NULL. An id of 0 is left to SQLite. Returns the
- * last place that it has filled. */
-static int bind_response(sqlite3_stmt *statement, int at, int64_t id, const Response *response,
-                         unsigned fields) {
-    if (id)
-        sqlite3_bind_int64(statement, ++at, id);
-    else
-        sqlite3_bind_null(statement, ++at);
-    sqlite3_bind_int(statement, ++at, response->student);
-    sqlite3_bind_int(statement, ++at, response->question);
-    sqlite3_bind_int(statement, ++at, response->correct);
-#define BIND(name, type, item, none, format)                                                       \
-    if (fields >> RESPONSE_FIELD_##name & 1)                                                       \
-        sqlite3_bind_double(statement, ++at,                                                       \
-                            RESPONSE_GIVEN(response->name, none) ? (double)response->name : NAN);
-    RESPONSE_FIELDS(BIND)
-    return at;
-}
-
-static void add_insert(Buffer *sql, unsigned fields, int rows) {
-    buffer_add_text(sql, "INSERT OR FAIL INTO responses (id, student, question, correct");
-    for (int field = 0; field < RESPONSE_FIELD_COUNT; field++)
-        if (fields >> field & 1)
-            buffer_printf(sql, ", %s", response_field_name(field));
-    for (int row = 0; row < rows; row++) {
-        buffer_add_text(sql, row ? "), (?, ?, ?, ?" : ") VALUES (?, ?, ?, ?");
-        for (int i = __builtin_popcount(fields); i > 0; i--)
-            buffer_add_text(sql, ", ?");
-    }
-    buffer_add_text(sql, ")");
-}
-
-/* Writes the responses from `*done` on, `rows` to a statement, while that many are left. */
-static bool insert_rows(Staging *staging, size_t *done, int rows, unsigned fields, Error *error) {
-    int64_t last = 0; /* the id after it is SQLite's own choice, which saves a search */
-    if (!query_integer(staging->workspace, &last, error, "SELECT max(id) FROM responses", ""))
-        return false;
-    Buffer sql = {0};
-    add_insert(&sql, fields, rows);
-    if (!buffer_ok(&sql, error)) {
-        buffer_free(&sql);
-        return false;
-    }
-    bool ok = true;
-    Query insert = query_start(staging->workspace, buffer_text(&sql), "");
-    while (ok && insert.statement && *done + rows <= staging->writing.count) {
-        for (int row = 0, at = 0; row < rows; row++) {
-            int64_t id = (staging->import << 32) + ++staging->written;
-            at = bind_response(insert.statement, at, id == last + 1 ? 0 : id,
-                               &staging->writing.items[(*done)++], fields);
-            last = MAX(last, id);
-        }
-        ok = query_repeat(&insert, "");
-    }
-    buffer_free(&sql);
-    return query_finish(&insert, error) && ok;
-}
-
 static bool insert_writing(void *context, Progress *progress, Error *error) {
     (void)progress;
     Staging *staging = context;
     Workspace *workspace = staging->workspace;
     if (staging->written + (int64_t)staging->writing.count > UINT32_MAX)
         return error_set(error, _("one file may hold 4 billion responses at most; split it"));
-    size_t done = 0;
     int64_t first = (staging->import << 32) + staging->written + 1;
     for (size_t i = 0; i < staging->writing.count; i++)
         if (!student_index_note(&staging->index, staging->writing.items[i].student,
                                 first + (int64_t)i, error))
             return false;
-    unsigned fields = fields_given(&staging->writing);
+    staging->written += (int64_t)staging->writing.count;
     return workspace_begin(workspace, error) &&
-           workspace_end(
-               workspace,
-               insert_rows(staging, &done, ROWS_A_STATEMENT, fields, error) &&
-                   insert_rows(staging, &done, 1, fields, error) &&
-                   response_blocks_write(workspace, first, staging->writing.items, done, error),
-               error);
+           workspace_end(workspace, responses_insert(workspace, first, &staging->writing, error),
+                         error);
 }
 
 static bool await_writer(Staging *staging, Error *error) {
@@ -392,6 +319,7 @@ static const char *summarise(Merger *merger) {
     const char *file = count ? merge_hide_forgotten(merger, merger->parts.items[0].file) : "";
     if (!file || !*file)
         return _("Import");
+    file = strrchr(file, '/') ? strrchr(file, '/') + 1 : file;
     return count > 1
                ? arena_printf(&merger->storage, _("Import of %s and %zu more"), file, count - 1)
                : arena_printf(&merger->storage, _("Import of %s"), file);

@@ -118,6 +118,7 @@ def test_a_migration_leaves_the_old_file_or_the_new(ktlab):
         assert (found := contents()) in (old, new)
         seen.add(found[0])
         ktlab("check")
+        ktlab("datasets")
         assert contents() == new
     assert seen == {(1,), (2,)}
 

@@ -227,6 +227,15 @@ static const Action ACTIONS[] = {
     {0},
 };
 
+/* With a test, shows its marks. */
+static void open_target(App *app, void *self, const Target *target) {
+    const char *dataset = target->dataset ? target->dataset : shared_dataset(app);
+    if (!target->test || !dataset)
+        return;
+    show(app, self, VIEW_TESTS);
+    grid_open(app, self, dataset, target->test);
+}
+
 static void release(void *self) {
     DataPane *pane = self;
     overview_free(pane);
@@ -244,5 +253,6 @@ const Pane DATA_PANE = {
     .changed = changed,
     .draw = draw,
     .key = key,
+    .open = open_target,
     .free = release,
 };
