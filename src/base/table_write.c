@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "base/outfile.h"
 #include "base/system.h"
+#include "base/table_latex.h"
 #include "base/table_xlsx.h"
 #include "base/text.h"
 
@@ -88,6 +89,10 @@ static void add_markup(Buffer *out, const char *text, TableFormat format) {
         else
             buffer_printf(out, "\\%c", character);
     }
+}
+
+void table_add_latex(Buffer *out, const char *text) {
+    add_markup(out, text, TABLE_LATEX);
 }
 
 static void add_cell(Table *table, size_t row, int column) {

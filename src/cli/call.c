@@ -1,6 +1,6 @@
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/verb.h"
+#include "cli/figures.h"
 
 #include <math.h>
 #include <signal.h>
@@ -98,7 +98,19 @@ FILE *call_output_ending(Call *call, const char *endings, Error *error) {
                : NULL;
 }
 
+static bool wants_figure(const Call *call) {
+    return verb_figure(call->verb) &&
+           !strcasecmp(outfile_ending(call_text(call, "output", "")), ".svg");
+}
+
 Table *call_table(Call *call, TableFormat usual, Error *error) {
+    if (wants_figure(call)) {
+        if (call_flag(call, "json") || call_flag(call, "as"))
+            error_usage(error, _("an .svg file holds a chart; leave out --json and --as"));
+        else if (call_output(call, error))
+            return &call->table;
+        return NULL;
+    }
     TableFormat format;
     FILE *out = call_format(call, usual, &format, error) ? call_output(call, error) : NULL;
     if (!out)
@@ -142,6 +154,8 @@ bool call_finish(Call *call, bool ok, Error *error) {
     cli_progress_erase();
     bool table_is_aside = call->table.out == stdout; /* the file does not depend on it */
     ok = ok && (table_is_aside || table_finish(&call->table, error));
+    if (ok && call->outfile.stream && wants_figure(call))
+        ok = verb_figure(call->verb)(&call->table, call->outfile.stream, error);
     if (call->outfile.stream)
         ok = outfile_close(&call->outfile, ok, error);
     ok = ok && (!table_is_aside || table_finish(&call->table, error));

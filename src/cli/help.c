@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "cli/figures.h"
+
 #include <string.h>
 
 const VerbGroup VERB_GROUPS[] = {
@@ -65,5 +67,7 @@ void help_verb(const Verb *verb) {
     printf("%s ktlab %s %s\n%s\n\n", _("Usage:"), verb->name, verb->operands, _(verb->summary));
     print_options(stdout, verb->options);
     print_options(stdout, GLOBAL_OPTIONS);
+    if (verb_figure(verb))
+        printf("\n%s\n", _("With --output FILE.svg, it draws these numbers as a chart."));
     printf("\n%s ktlab %s\n", _("Example:"), verb->example);
 }

@@ -175,6 +175,65 @@ void tables_student(Table *table, const Log *log, const StudentMastery *mastery)
     }
 }
 
+void tables_timelines(Table *table, const Log *log, const Timeline *timelines, const int *concepts,
+                      int count) {
+    static const Column COLUMNS[] = {{"concept", 0},    {"position", 0}, {"question", 0},
+                                     {"assessment", 0}, {"time", 0},     {"answers", 0},
+                                     {"right", 0},      {"mastery", 4},  {"low", 4},
+                                     {"high", 4},       {"points", 2},   {"possible", 2}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+    for (int i = 0; i < count; i++) {
+        Timeline timeline = timelines[concepts[i]];
+        for (const TimelinePoint *point = timeline.points; timeline.count--; point++) {
+            Buffer time = {0};
+            date_add_text(&time, point->time);
+            cell_name(table, &log->concepts, concepts[i]);
+            table_integer(table, point->after);
+            cell_name(table, &log->questions, point->question);
+            cell_assessment(table, log, point->assessment);
+            cell_buffer(table, &time);
+            table_integer(table, point->answers);
+            table_integer(table, point->right);
+            table_real(table, point->mastery);
+            table_real(table, point->low);
+            table_real(table, point->high);
+            cell_marks(table, point->points, point->possible);
+        }
+    }
+}
+
+void tables_start_terms(Table *table) {
+    static const Column COLUMNS[] = {{"question", 0}, {"p", 4},     {"dimension", 0},
+                                     {"alpha", 4},    {"theta", 4}, {"beta", 4},
+                                     {"effect", 4},   {"name", 0},  {"kind", 0}};
+    table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
+}
+
+void tables_term(Table *table, const Log *log, int question, float p, const IrtTerm *term) {
+    cell_name(table, &log->questions, question);
+    table_real(table, p);
+    if (term->dimension >= 0)
+        table_integer(table, term->dimension + 1);
+    else
+        table_text(table, term->kind);
+    table_real(table, term->alpha);
+    table_real(table, term->theta);
+    table_real(table, term->beta);
+    table_real(table, term->effect);
+    table_text(table, term->name);
+    table_text(table, term->kind);
+}
+
+void tables_explanation(Table *table, const Log *log, int question,
+                        const Explanation *explanation) {
+    tables_start_terms(table);
+    for (int i = 0; i < explanation->term_count; i++)
+        tables_term(table, log, question, explanation->p, &explanation->terms[i]);
+    if (!explanation->term_count)
+        tables_term(table, log, question, explanation->p,
+                    &(IrtTerm){NULL, NULL, -1, NAN, NAN, NAN, NAN});
+}
+
 void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,
                      const MapPoint *points) {
     const Column columns[] = {{"cluster", 0}, {subject_key(subject), 0}, {"x", 4}, {"y", 4}};

@@ -8,6 +8,7 @@
 #include "insight/clusters/clusters.h"
 #include "insight/clusters/map.h"
 #include "insight/clusters/similarity.h"
+#include "insight/student/explain.h"
 
 /* A row for each concept that one of the students has answered. Called again, it adds rows. */
 void tables_mastery(Table *table, const ClassMastery *mastery, const int *students, int count);
@@ -15,6 +16,17 @@ void tables_class_concepts(Table *table, const Log *log, const ClassSummary *sum
 void tables_questions(Table *table, const Insight *insight, const ItemAnalysis *analysis);
 void tables_reliability(Table *table, const Log *log, const ItemAnalysis *analysis);
 void tables_student(Table *table, const Log *log, const StudentMastery *mastery);
+
+/* The listed concepts' timelines, of those that mastery_timelines gives. */
+void tables_timelines(Table *table, const Log *log, const Timeline *timelines, const int *concepts,
+                      int count);
+
+/* A row for each term; a run without IRT terms gets one row, for its chance. */
+void tables_explanation(Table *table, const Log *log, int question, const Explanation *explanation);
+
+/* That table's columns, and one row of it. */
+void tables_start_terms(Table *table);
+void tables_term(Table *table, const Log *log, int question, float p, const IrtTerm *term);
 
 /* Cluster by cluster. `points` may be NULL. */
 void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,

@@ -45,7 +45,7 @@ bool experiment_add(Experiment *experiment, const RunRequest *request, Error *er
 }
 
 bool experiment_cross_validation(const RunRequest *request, Experiment *experiment, Error *error) {
-    *experiment = (Experiment){.name = "cv"};
+    *experiment = (Experiment){.name = "cv", .compared = EVERY_SETTING}; /* all share the name */
     RunRequest job = *request;
     for (job.fold = 0; job.fold < FOLD_COUNT; job.fold++)
         if (!experiment_add(experiment, &job, error))
@@ -62,6 +62,12 @@ bool experiment_keep_only(Experiment *experiment, const char *job, Error *error)
     names_free(&experiment->job_names);
     names_free(&experiment->datasets);
     return experiment_add(experiment, &kept, error);
+}
+
+StoredExperiment experiment_as_stored(const Experiment *experiment) {
+    return (StoredExperiment){experiment->name, experiment->compared ? experiment->compared : "",
+                              experiment->time_to ? experiment->time_to : "",
+                              experiment->mean_over_datasets, .open = false};
 }
 
 void experiment_free(Experiment *experiment) {
@@ -191,7 +197,9 @@ bool experiment_queue(Workspace *workspace, const Experiment *experiment, bool r
         return false;
     Arena arena = {0};
     Run *runs;
-    bool ok = experiment_runs(workspace, experiment, &arena, &runs, error);
+    StoredExperiment stored = experiment_as_stored(experiment);
+    bool ok = experiments_put(workspace, &stored, error) &&
+              experiment_runs(workspace, experiment, &arena, &runs, error);
     for (size_t i = 0; ok && i < experiment->jobs.count; i++)
         ok = queue_job(workspace, &experiment->jobs.items[i], &runs[i], redo, &arena, error);
     arena_free(&arena);

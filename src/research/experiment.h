@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/table.h"
+#include "store/experiments.h"
 #include "trace/train.h"
 
 enum { MOST_JOBS = 10000 };
@@ -12,6 +13,7 @@ enum { MOST_JOBS = 10000 };
 /* Zeroed, with a name, it is empty and ready. */
 typedef struct {
     const char *name;
+    const char *compared;    /* the settings that are not chosen among: see StoredExperiment */
     const char *time_to;     /* the model whose AUC the others race to, or NULL */
     bool mean_over_datasets; /* the table ends with such rows */
     const char *text;        /* of its file */
@@ -31,6 +33,8 @@ bool experiment_add(Experiment *experiment, const RunRequest *request, Error *er
 
 /* Drops every job but the one with this run name. */
 bool experiment_keep_only(Experiment *experiment, const char *job, Error *error);
+
+StoredExperiment experiment_as_stored(const Experiment *experiment);
 
 /* Safe on a zeroed Experiment, and after a failed read. */
 void experiment_free(Experiment *experiment);

@@ -14,8 +14,8 @@
 enum { MOST_BYTES = 1 << 20, LONGEST_NAME = 40, MOST_KEYS = 100 };
 
 static const char *const FILE_KEYS[] = {
-    "name",  "about", "datasets", "models",  "settings",           "protocols",
-    "folds", "seeds", "epochs",   "time_to", "mean_over_datasets", NULL};
+    "name",   "about",   "datasets",           "models",  "settings", "protocols", "folds", "seeds",
+    "epochs", "time_to", "mean_over_datasets", "compare", NULL};
 static const char *const PROTOCOLS[] = {"strict", "paper", NULL};
 
 typedef struct {
@@ -287,6 +287,22 @@ static bool read_time_to(Experiment *experiment, const cJSON *value, Error *erro
     return true;
 }
 
+static bool read_compared(Experiment *experiment, const cJSON *root, Error *error) {
+    const cJSON *keys = member(root, "compare");
+    experiment->compared = "";
+    EACH(key, keys) {
+        if (!check_text(key, error) ||
+            (strcmp(key->valuestring, "epochs") != 0 &&
+             !check_setting_key(key->valuestring, member(root, "models"), error)))
+            return false;
+        experiment->compared =
+            arena_printf(&experiment->storage, "%s%s ", experiment->compared, key->valuestring);
+        if (!experiment->compared)
+            return error_memory(error);
+    }
+    return true;
+}
+
 /* Names go into run names and file names. Without one, the file's own name serves. */
 static bool read_name(Experiment *experiment, const cJSON *value, const char *path, Error *error) {
     if (value && !check_text(value, error))
@@ -347,6 +363,7 @@ bool experiment_read(const char *path, Experiment *experiment, Error *error) {
     const cJSON *time_to = member(root, "time_to");
     bool ok = root && check_root(root, error) &&
               at_key(read_name(experiment, member(root, "name"), path, error), "name", error) &&
+              at_key(read_compared(experiment, root, error), "compare", error) &&
               add_grid(experiment, root, error) &&
               (!time_to || at_key(read_time_to(experiment, time_to, error), "time_to", error));
     experiment->mean_over_datasets = cJSON_IsTrue(member(root, "mean_over_datasets"));

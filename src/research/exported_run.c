@@ -83,6 +83,11 @@ static bool fingerprint_then(Workspace *workspace, const Run *run, uint64_t *fin
 bool exported_run_pack(Workspace *workspace, const Identities *identities, const Run *run,
                        ExportedRun *exported, Error *error) {
     *exported = (ExportedRun){.run = *run};
+    if (run_is_external(run))
+        return error_set(error,
+                         _("run '%s' holds another tool's predictions; import their file in the "
+                           "other workspace"),
+                         run->name);
     const Identity *data = identity_of(identities, run->dataset);
     if (data && data->id == run->dataset_id && data->revision == run->dataset_revision)
         exported->fingerprint = data->fingerprint;
@@ -125,6 +130,11 @@ static bool make_room(Workspace *workspace, ExportedRun *exported, bool *wanted,
             return true;
         if (stands_for(&here, run)) {
             *wanted = here.state != RUN_DONE;
+            if (!*wanted && !here.dataset_id && run->dataset_id) { /* its data has come since */
+                here.dataset_id = run->dataset_id;
+                here.dataset_revision = run->dataset_revision;
+                return runs_update(workspace, &here, error);
+            }
             return !*wanted || runs_delete(workspace, run->name, error);
         }
         run->name = arena_printf(&exported->storage, "%s-%d", first_name, number);
@@ -183,12 +193,13 @@ void delivery_report_start(Table *report) {
     table_columns(report, COLUMNS, COUNT_OF(COLUMNS));
 }
 
-void delivery_report(Table *report, const char *path, const char *run,
-                     const ImportedRun *delivery) {
+void delivery_report(Table *report, const char *path, const Run *run, const ImportedRun *delivery) {
     table_text(report, path);
-    table_text(report, run);
+    table_text(report, run->name);
     table_text(report, delivery ? delivery->name : NULL);
-    table_text(report, !delivery ? "unfinished" : delivery->added ? "added" : "already here");
+    table_text(report, !delivery         ? (run_is_external(run) ? "left out" : "unfinished")
+                       : delivery->added ? "added"
+                                         : "already here");
     table_text(report, !delivery ? NULL : delivery->linked ? "yes" : "no");
 }
 

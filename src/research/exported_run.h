@@ -49,9 +49,9 @@ bool exported_run_deliver(Workspace *workspace, const Identities *identities, Ex
 
 enum { REPORT_FILE, REPORT_RUN, REPORT_STORED_AS, REPORT_RESULT, REPORT_SAME_DATA };
 
-/* Starts a table, and adds a row to it. Without a `delivery`, the run was unfinished and stayed. */
+/* Starts a table, and adds a row to it. Without a `delivery`, the run stayed behind. */
 void delivery_report_start(Table *report);
-void delivery_report(Table *report, const char *path, const char *run, const ImportedRun *delivery);
+void delivery_report(Table *report, const char *path, const Run *run, const ImportedRun *delivery);
 
 /* Safe on a zeroed ExportedRun, and after a failure. */
 void exported_run_free(ExportedRun *exported);

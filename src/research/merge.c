@@ -2,6 +2,7 @@
  * opened one at a time, as there may be thousands. */
 #include "base/i18n.h"
 #include "research/exported_run.h"
+#include "research/run_facts.h"
 #include "research/transfer.h"
 
 #include <string.h>
@@ -22,8 +23,8 @@ static bool recognise(Merge *merge, int number, Workspace *source, const Run *ru
 }
 
 static bool copy(Merge *merge, int number, Workspace *source, const Run *run, Error *error) {
-    if (run->state != RUN_DONE) {
-        delivery_report(merge->report, source->path, run->name, NULL);
+    if (run->state != RUN_DONE || run_is_external(run)) {
+        delivery_report(merge->report, source->path, run, NULL);
         return true;
     }
     ExportedRun exported;
@@ -31,7 +32,7 @@ static bool copy(Merge *merge, int number, Workspace *source, const Run *run, Er
     bool ok = exported_run_pack(source, &merge->source_data[number], run, &exported, error) &&
               exported_run_deliver(merge->target, &merge->target_data, &exported, &delivery, error);
     if (ok)
-        delivery_report(merge->report, source->path, run->name, &delivery);
+        delivery_report(merge->report, source->path, run, &delivery);
     else
         error_locate(error, "%s: %s", source->path, run->name);
     exported_run_free(&exported);

@@ -1,10 +1,18 @@
 #include "research/run_facts.h"
 
 #include "base/i18n.h"
+#include "research/labels.h"
 #include "trace/tracer.h"
 
-#include <pthread.h>
 #include <string.h>
+
+bool run_is_external(const Run *run) {
+    return run->state == RUN_DONE && !run->has_weights;
+}
+
+double run_valid_rank(const Run *run) {
+    return isnan(run->valid.auc) ? 0.5 : run->valid.auc;
+}
 
 bool run_can_resume(const Run *run) {
     return run->state == RUN_QUEUED || run->state == RUN_PAUSED || run->state == RUN_CANCELLED;
@@ -39,35 +47,32 @@ bool curves_table(Workspace *workspace, const Run *runs, int count, Table *table
                                      {"settings", 0},  {"protocol", 0},       {"fold", 0},
                                      {"seed", 0},      {"epoch", 3},          {"train_loss", 6},
                                      {"valid_auc", 6}, {"valid_log_loss", 6}, {"train_seconds", 4},
-                                     {"seconds", 4}};
+                                     {"seconds", 4},   {"label", 0}};
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
-    Arena arena = {0};
-    bool ok = true;
+    Arena arena = {0}, names = {0};
+    const char **labels = runs_labels(runs, count, &names);
+    bool ok = arena_ok(&names, error);
     for (const Run *run = runs; ok && run < runs + count; run++) {
         CurvePoint *points;
         int point_count;
         ok = runs_curve(workspace, run->id, &arena, &points, &point_count, error);
-        for (int i = 0; ok && i < point_count; i++)
+        for (int i = 0; ok && i < point_count; i++) {
             add_point(run, &points[i], table);
+            table_text(table, labels[run - runs]);
+        }
         arena_reset(&arena);
     }
+    arena_free(&names);
     arena_free(&arena);
     return ok;
 }
 
-/* A table's keys must outlive it, so these last as long as the program. */
-static char dimension_keys[4096][16];
-
-static void name_dimensions(void) {
-    for (int i = 0; i < COUNT_OF(dimension_keys); i++)
-        snprintf(dimension_keys[i], sizeof *dimension_keys, "d%d", i + 1);
-}
-
 static void add_vectors(const Names *ids, Vectors vectors, Table *table) {
-    static pthread_once_t named = PTHREAD_ONCE_INIT;
-    pthread_once(&named, name_dimensions);
-    for (int i = 0; i < vectors.width; i++)
-        table_columns(table, &(Column){dimension_keys[i], 6}, 1);
+    for (int i = 0; i < vectors.width; i++) {
+        char key[16];
+        snprintf(key, sizeof key, "d%d", i + 1);
+        table_column_copied(table, key, 6);
+    }
     for (int row = 0; row < ids->count; row++) {
         table_text(table, ids->text[row]);
         for (int i = 0; i < vectors.width; i++)
@@ -86,9 +91,6 @@ static bool add_embeddings(const Run *run, const Tracer *tracer, const Log *log,
                          of_concepts ? _("model '%s' learns no concept vectors; gakt-irt does")
                                      : _("model '%s' learns no question vectors; gakt-irt does"),
                          run->model);
-    if (vectors.width > COUNT_OF(dimension_keys))
-        return error_set(error, _("vectors of more than %d dimensions cannot be exported"),
-                         COUNT_OF(dimension_keys));
     table_columns(table, &(Column){of_concepts ? "concept" : "question", 0}, 1);
     add_vectors(of_concepts ? &log->concepts : &log->questions, vectors, table);
     return true;

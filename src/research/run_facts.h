@@ -1,9 +1,20 @@
 /* What a stored run can tell about itself, without predicting anything. */
 #pragma once
 
+#include "base/i18n.h"
 #include "base/progress.h"
 #include "base/table.h"
 #include "store/runs.h"
+
+/* The notes of a trial that its search stopped. It counts as done, and has not been tested. */
+#define RUN_DROPPED N_("dropped")
+#define RUN_OUT_OF_TIME N_("out of time")
+
+/* Whether it holds another tool's predictions, and no model. */
+bool run_is_external(const Run *run);
+
+/* What runs are chosen by: the validation AUC or, where the answers are all alike, chance. */
+double run_valid_rank(const Run *run);
 
 /* Whether run_train would take it up: it is queued, paused or cancelled. */
 bool run_can_resume(const Run *run);

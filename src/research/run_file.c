@@ -185,7 +185,8 @@ bool run_import(Workspace *workspace, const char *path, const char *name, Table 
          exported_run_deliver(workspace, &identities, &exported, &delivery, error);
     if (ok) {
         delivery_report_start(report);
-        delivery_report(report, path, own_name, &delivery);
+        exported.run.name = own_name;
+        delivery_report(report, path, &exported.run, &delivery);
     } else {
         error_locate(error, "%s", path);
     }

@@ -1,7 +1,9 @@
 #include "research/scored.h"
 
 #include "base/i18n.h"
+#include "research/external.h"
 #include "research/run_facts.h"
+#include "trace/metrics.h"
 
 static bool gather(Scored *scored, Error *error) {
     const Predictions *predictions = &scored->predictions;
@@ -51,15 +53,30 @@ bool scored_load(Workspace *workspace, const char *name, bool validation, const 
                          _("run '%s' was trained on other data than '%s' holds here now; train it "
                            "again to analyse it"),
                          name, run->dataset);
+    if (validation && run_is_external(run))
+        return error_set(
+            error, _("run '%s' holds another tool's predictions for the test fold only"), name);
     if (!log || log->dataset != run->dataset_id || log->revision != run->dataset_revision) {
         if (!log_load_at(workspace, run->dataset, run->dataset_revision, &scored->loaded, progress,
                          error))
             return false;
         log = &scored->loaded;
     }
+    if (run_is_external(run))
+        return external_predictions(workspace, run, log, &scored->predictions, error) &&
+               gather(scored, error);
     Split split = validation || !run_has_test_fold(run) ? SPLIT_VALID : SPLIT_TEST;
     return predict_split(workspace, run, log, split, &scored->predictions, progress, error) &&
            gather(scored, error);
+}
+
+bool scored_store_test(Workspace *workspace, Run *run, const Log *log, Error *error) {
+    Scored scored;
+    bool ok = scored_load(workspace, run->name, false, log, &scored, NULL, error) &&
+              metrics_measure(scored.p, scored.correct, scored.count, &run->test, error) &&
+              metrics_measure(scored.baseline, scored.correct, scored.count, &run->baseline, error);
+    scored_free(&scored);
+    return ok && runs_update(workspace, run, error);
 }
 
 void scored_free(Scored *scored) {

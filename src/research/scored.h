@@ -24,5 +24,8 @@ typedef struct {
 bool scored_load(Workspace *workspace, const char *run, bool validation, const Log *log,
                  Scored *scored, Progress *progress, Error *error);
 
+/* Scores a run's test fold, and stores those figures and the baseline's. */
+bool scored_store_test(Workspace *workspace, Run *run, const Log *log, Error *error);
+
 /* Safe on a zeroed Scored, and after a failed load. */
 void scored_free(Scored *scored);

@@ -1,26 +1,25 @@
 #include "research/summary.h"
 
 #include "base/names.h"
+#include "data/log.h"
+#include "research/average.h"
+#include "research/labels.h"
 #include "research/run_facts.h"
-#include "trace/settings.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_WORDS = MOST_SETTINGS + 1 };
-
-/* Welford's running mean and spread. */
-typedef struct {
-    int count;
-    double mean, squares;
-} Average;
-
-enum { AUC, BASELINE_AUC, ACCURACY, LOG_LOSS, EPOCHS, EPOCH_SECONDS, FIGURES };
+/* Those before VALID_AUC come from the test fold. */
+enum { AUC, BASELINE_AUC, ACCURACY, LOG_LOSS, VALID_AUC, EPOCHS, EPOCH_SECONDS, FIGURES };
 
 typedef struct {
     const Run *example;
     const char *dataset, *label;
     int planned, done;
+    int withheld;    /* how many of its runs have not been chosen */
+    unsigned folds;  /* on which it was chosen */
+    bool of_choices; /* it gathers whatever each fold chose */
+    bool is_needed;  /* of such a row: no one variant was chosen on every fold */
     Average figures[FIGURES];
     Average to_target, target_took; /* seconds, over the runs that reached the target */
 } SummaryRow;
@@ -34,28 +33,14 @@ typedef struct {
 typedef struct {
     const Summary *summary;
     Workspace *workspace;
+    const Selection *selections; /* by run */
+    const char **labels;         /* by run */
     SummaryRow *rows;
     Names keys; /* one for each row */
     Names races;
     const Run **targets; /* by race: the finished run of the `time_to` model */
     Arena arena, scratch;
 } Summariser;
-
-static void average_add(Average *average, double value) {
-    if (isnan(value))
-        return;
-    double gap = value - average->mean;
-    average->mean += gap / ++average->count;
-    average->squares += gap * (value - average->mean);
-}
-
-static double mean(Average average) {
-    return average.count ? average.mean : NAN;
-}
-
-static double spread(Average average) {
-    return average.count > 1 ? sqrt(average.squares / (average.count - 1)) : NAN;
-}
 
 static int number_of(Summariser *tally, Names *names, const char *key) {
     int number = key ? names_add(names, key) : -1;
@@ -79,14 +64,27 @@ static int race_of(Summariser *tally, const Run *run) {
                                   protocol_name(run->protocol), run->fold, run->seed));
 }
 
+/* Rows of one dataset, model and protocol are told apart by their labels. */
 static SummaryRow *row_for(Summariser *tally, const Run *run, const char *dataset,
-                           const char *settings) {
+                           const char *label) {
     int number = number_of(tally, &tally->keys,
-                           arena_printf(&tally->scratch, "%s\n%s\n%s\n%s\n%d", dataset, run->model,
-                                        protocol_name(run->protocol), settings, run->exact_epochs));
+                           arena_printf(&tally->scratch, "%s\n%s\n%s\n%s", dataset, run->model,
+                                        protocol_name(run->protocol), label));
     if (number >= 0 && !tally->rows[number].example)
-        tally->rows[number] = (SummaryRow){.example = run, .dataset = dataset, .label = settings};
+        tally->rows[number] = (SummaryRow){.example = run, .dataset = dataset, .label = label};
     return number >= 0 ? &tally->rows[number] : NULL;
+}
+
+static SummaryRow *row_of_choices(Summariser *tally, const Run *run) {
+    const char *compared =
+        selection_compared(run, tally->summary->experiment.compared, &tally->scratch);
+    const char *label =
+        compared ? arena_printf(&tally->arena, "%s%s(chosen)", compared, *compared ? " " : "")
+                 : NULL;
+    SummaryRow *row = label ? row_for(tally, run, dataset_label(tally, run), label) : NULL;
+    if (row)
+        row->of_choices = true;
+    return row;
 }
 
 /* A `target` of NaN is the run's own best validation AUC. */
@@ -110,8 +108,7 @@ static bool time_run(Summariser *tally, const Run *run, double *target, Timing *
     return true;
 }
 
-static bool add_run(Summariser *tally, const Run *run, Error *error) {
-    SummaryRow *row = row_for(tally, run, dataset_label(tally, run), run->settings);
+static bool add_run(Summariser *tally, const Run *run, SummaryRow *row, Error *error) {
     int race = race_of(tally, run);
     if (!row || race < 0)
         return error_memory(error);
@@ -125,8 +122,8 @@ static bool add_run(Summariser *tally, const Run *run, Error *error) {
         !time_run(tally, run, &target, &own, error))
         return false;
     Metrics score = run_score(run);
-    double figures[FIGURES] = {score.auc,      run->baseline.auc, score.accuracy,
-                               score.log_loss, run->epochs,       own.epoch_seconds};
+    double figures[FIGURES] = {score.auc,      run->baseline.auc, score.accuracy,   score.log_loss,
+                               run->valid.auc, run->epochs,       own.epoch_seconds};
     for (int i = 0; i < FIGURES; i++)
         average_add(&row->figures[i], figures[i]);
     if (rival && !isnan(own.to_target)) {
@@ -137,51 +134,32 @@ static bool add_run(Summariser *tally, const Run *run, Error *error) {
     return true;
 }
 
-/* Among the rows of one model on one dataset, how many have each word of the settings. */
-typedef struct {
-    Names keys;
-    int *rows;
-} WordCounts;
-
-static int *census_entry(Summariser *tally, WordCounts *census, const Run *run, const char *word) {
-    int number =
-        number_of(tally, &census->keys,
-                  arena_printf(&tally->scratch, "%s\n%s\n%s", run->dataset, run->model, word));
-    return &census->rows[number + 1]; /* the first stands in when memory has run out */
+static SummaryRow *row_of_variant(Summariser *tally, int index) {
+    const Run *run = &tally->summary->runs[index];
+    return row_for(tally, run, dataset_label(tally, run), tally->labels[index]);
 }
 
-/* Fills `words`, and returns how many there are. */
-static int words_of(Summariser *tally, const Run *run, const char *words[static MOST_WORDS]) {
-    char *rest = arena_printf(&tally->scratch, "%s epochs=%d", run->settings, run->exact_epochs);
-    tally->arena.failed |= !rest;
-    int count = 0;
-    while (rest && count < MOST_WORDS)
-        words[count++] = strsep(&rest, " ");
-    return count;
+static bool add_variant(Summariser *tally, int index, Error *error) {
+    SummaryRow *row = row_of_variant(tally, index);
+    if (row)
+        row->withheld += !selection_shows_test(tally->selections[index]);
+    return add_run(tally, &tally->summary->runs[index], row, error);
 }
 
-/* A row's label is those of its words that some other row of its model and dataset lacks. */
-static void label_rows(Summariser *tally) {
-    SummaryRow *rows = tally->rows, *end = rows + tally->keys.count;
-    WordCounts census = {.rows =
-                             ARENA_NEW(&tally->arena, int, (end - rows) * (MOST_WORDS + 1) + 1)};
-    const char *words[MOST_WORDS];
-    for (const SummaryRow *row = rows; census.rows && row < end; row++) {
-        ++*census_entry(tally, &census, row->example, " ");
-        for (int i = words_of(tally, row->example, words); i-- > 0;)
-            ++*census_entry(tally, &census, row->example, words[i]);
-        arena_reset(&tally->scratch);
-    }
-    for (SummaryRow *row = rows; census.rows && row < end; row++) {
-        int variants = *census_entry(tally, &census, row->example, " ");
-        row->label = "";
-        for (int i = 0, count = words_of(tally, row->example, words); row->label && i < count; i++)
-            if (*census_entry(tally, &census, row->example, words[i]) < variants)
-                row->label = arena_printf(&tally->arena, "%s%s%s", row->label,
-                                          *row->label ? " " : "", words[i]);
-        arena_reset(&tally->scratch);
-    }
-    names_free(&census.keys);
+static bool add_choice(Summariser *tally, int index, Error *error) {
+    const Run *run = &tally->summary->runs[index];
+    if (tally->selections[index] != SELECTION_CHOSEN)
+        return true;
+    SummaryRow *variant = row_of_variant(tally, index), *choices = row_of_choices(tally, run);
+    if (!variant || !choices)
+        return error_memory(error);
+    choices->is_needed |= variant->withheld > 0;
+    variant->folds |= 1u << run->fold;
+    return add_run(tally, run, choices, error);
+}
+
+static double figure_of(const SummaryRow *row, int figure) {
+    return figure < VALID_AUC && row->withheld ? NAN : average_mean(row->figures[figure]);
 }
 
 /* Each dataset weighs the same. A mean that lacks a dataset is left empty. */
@@ -196,64 +174,86 @@ static void add_means_over_datasets(Summariser *tally) {
         whole->done += part->done;
         for (int figure = 0; figure < FIGURES; figure++) {
             Average *average = &whole->figures[figure];
-            average->mean += (mean(part->figures[figure]) - average->mean) / ++average->count;
+            average->mean += (figure_of(part, figure) - average->mean) / ++average->count;
             average->squares = NAN;
         }
     }
 }
 
+static void add_folds(Table *table, unsigned folds) {
+    char text[4 * FOLD_COUNT] = "";
+    for (int fold = 0, size = 0; fold < FOLD_COUNT; fold++)
+        if (folds & 1u << fold)
+            size += snprintf(text + size, sizeof text - size, size ? " %d" : "%d", fold);
+    table_text(table, folds ? text : NULL);
+}
+
+/* A row of choices is left out where it would repeat the one variant that won every fold. */
 static void write_rows(const Summariser *tally, Table *table) {
-    static const Column COLUMNS[] = {
-        {"dataset", 0},  {"model", 0},  {"settings", 0},     {"protocol", 0},     {"runs", 0},
-        {"planned", 0},  {"auc", 4},    {"auc_sd", 4},       {"baseline_auc", 4}, {"accuracy", 4},
-        {"log_loss", 4}, {"epochs", 1}, {"epoch_seconds", 3}};
+    static const Column COLUMNS[] = {{"dataset", 0},      {"model", 0},        {"settings", 0},
+                                     {"protocol", 0},     {"runs", 0},         {"planned", 0},
+                                     {"valid_auc", 4},    {"auc", 4},          {"auc_sd", 4},
+                                     {"baseline_auc", 4}, {"accuracy", 4},     {"log_loss", 4},
+                                     {"epochs", 1},       {"epoch_seconds", 3}};
     static const Column RACE[] = {{"reached", 0}, {"seconds_to_target", 3}, {"speed_up", 2}};
+    static const Column CHOICE = {"chosen_on_folds", 0};
+    bool race = *tally->summary->experiment.time_to;
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
-    if (tally->summary->time_to)
+    if (race)
         table_columns(table, RACE, COUNT_OF(RACE));
+    table_columns(table, &CHOICE, 1);
     for (const SummaryRow *row = tally->rows; row < tally->rows + tally->keys.count; row++) {
+        if (row->of_choices && !row->is_needed)
+            continue;
         table_text(table, row->dataset);
         table_text(table, row->example->model);
         table_text(table, row->label);
         table_text(table, run_protocol_label(row->example));
         table_integer(table, row->done);
         table_integer(table, row->planned);
-        table_real(table, mean(row->figures[AUC]));
-        table_real(table, spread(row->figures[AUC]));
+        table_real(table, figure_of(row, VALID_AUC));
+        table_real(table, figure_of(row, AUC));
+        table_real(table, row->withheld ? NAN : average_spread(row->figures[AUC]));
         for (int figure = BASELINE_AUC; figure < FIGURES; figure++)
-            table_real(table, mean(row->figures[figure]));
-        if (tally->summary->time_to) {
+            if (figure != VALID_AUC)
+                table_real(table, figure_of(row, figure));
+        if (race) {
             table_integer(table, row->to_target.count);
-            table_real(table, mean(row->to_target));
-            table_real(table, mean(row->target_took) / mean(row->to_target));
+            table_real(table, average_mean(row->to_target));
+            table_real(table, average_mean(row->target_took) / average_mean(row->to_target));
         }
+        add_folds(table, row->folds);
     }
 }
 
 static bool count_runs(Summariser *tally, Error *error) {
     const Summary *summary = tally->summary;
     for (const Run *run = summary->runs; run < summary->runs + summary->count; run++) {
-        if (summary->time_to && run->state == RUN_DONE && !strcmp(run->model, summary->time_to)) {
+        if (run->state == RUN_DONE && !strcmp(run->model, summary->experiment.time_to)) {
             int race = race_of(tally, run);
             if (race < 0)
                 return error_memory(error);
             tally->targets[race] = run;
         }
     }
-    for (int i = 0; i < summary->count; i++) {
-        if (!add_run(tally, &summary->runs[i], error))
-            return false;
-        arena_reset(&tally->scratch);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < summary->count; i++) {
+            if (!(pass ? add_choice : add_variant)(tally, i, error))
+                return false;
+            arena_reset(&tally->scratch);
+        }
     }
-    label_rows(tally);
-    if (summary->mean_over_datasets && !tally->arena.failed)
+    if (summary->experiment.mean_over_datasets && !tally->arena.failed)
         add_means_over_datasets(tally);
     return arena_ok(&tally->arena, error);
 }
 
 bool summary_table(Workspace *workspace, const Summary *summary, Table *table, Error *error) {
     Summariser tally = {.summary = summary, .workspace = workspace};
-    tally.rows = ARENA_NEW(&tally.arena, SummaryRow, 2 * summary->count);
+    tally.rows = ARENA_NEW(&tally.arena, SummaryRow, 4 * summary->count);
+    tally.selections =
+        selection_make(summary->runs, summary->count, &summary->experiment, &tally.arena);
+    tally.labels = runs_differences(summary->runs, summary->count, false, false, &tally.arena);
     tally.targets = ARENA_NEW(&tally.arena, const Run *, summary->count);
     bool ok = arena_ok(&tally.arena, error) && count_runs(&tally, error);
     if (ok)
@@ -262,5 +262,21 @@ bool summary_table(Workspace *workspace, const Summary *summary, Table *table, E
     names_free(&tally.races);
     arena_free(&tally.arena);
     arena_free(&tally.scratch);
+    return ok;
+}
+
+bool summary_of_stored(Workspace *workspace, const char *experiment, Table *table, Error *error) {
+    Arena arena = {0};
+    Summary summary = {0};
+    Run *runs = NULL;
+    int count;
+    bool ok = runs_list(workspace, &arena, &runs, &count, error) &&
+              experiments_find(workspace, experiment, &arena, &summary.experiment, error);
+    for (int i = 0; ok && i < count; i++)
+        if (!strcmp(runs[i].experiment, experiment))
+            runs[summary.count++] = runs[i];
+    summary.runs = runs;
+    ok = ok && summary_table(workspace, &summary, table, error);
+    arena_free(&arena);
     return ok;
 }

@@ -1,27 +1,19 @@
-/* The table of an experiment or a cross-validation: runs that differ only in fold and seed make
- * one row, with the mean and the sample standard deviation of their figures. */
+/* The table of an experiment, a search or a cross-validation. Runs that differ only in fold and
+ * seed make one row. Only what was chosen on validation has test figures: see selection.h. */
 #pragma once
 
 #include "base/table.h"
-#include "store/runs.h"
+#include "research/selection.h"
 
 typedef struct {
     const Run *runs; /* unfinished ones count towards `planned` alone */
     int count;
-    const char *time_to; /* a model: adds the training time to its best validation AUC */
-    bool mean_over_datasets;
+    StoredExperiment experiment;
 } Summary;
 
-enum {
-    SUMMARY_DATASET,
-    SUMMARY_MODEL,
-    SUMMARY_SETTINGS, /* those that tell the row from the model's other rows */
-    SUMMARY_PROTOCOL,
-    SUMMARY_RUNS,
-    SUMMARY_PLANNED,
-    SUMMARY_AUC,
-    SUMMARY_AUC_SD,
-    SUMMARY_BASELINE_AUC,
-};
+enum { SUMMARY_DATASET, SUMMARY_MODEL, SUMMARY_SETTINGS, SUMMARY_PROTOCOL };
 
 bool summary_table(Workspace *workspace, const Summary *summary, Table *table, Error *error);
+
+/* The same for all the runs that the workspace has under an experiment's name. */
+bool summary_of_stored(Workspace *workspace, const char *experiment, Table *table, Error *error);

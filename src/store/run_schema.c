@@ -38,7 +38,19 @@ const char RUN_SCHEMA[] =
     "CREATE TRIGGER pretrained_orphaned AFTER DELETE ON datasets BEGIN"
     "  DELETE FROM pretrained WHERE dataset = old.id; END;";
 
+#define DELETE_PREDICTIONS "DELETE FROM run_weights WHERE checkpoint = 2" \
+    " AND run IN (SELECT id FROM runs WHERE dataset_id = old.id);"
+
 const char RUN_SCHEMA_2[] =
     "ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT '';"
-    "ALTER TABLE runs ADD COLUMN frozen TEXT NOT NULL DEFAULT '';";
+    "ALTER TABLE runs ADD COLUMN frozen TEXT NOT NULL DEFAULT '';"
+
+    "CREATE TABLE experiments ("
+    "  name TEXT PRIMARY KEY, compared TEXT NOT NULL, time_to TEXT NOT NULL,"
+    "  mean_over_datasets INTEGER NOT NULL, open INTEGER NOT NULL);"
+
+    /* Imported predictions are about students, and mean nothing once their rows have changed. */
+    "CREATE TRIGGER predictions_outdated AFTER UPDATE OF rewritten ON datasets"
+    "  WHEN new.rewritten > old.rewritten BEGIN " DELETE_PREDICTIONS " END;"
+    "CREATE TRIGGER predictions_orphaned AFTER DELETE ON datasets BEGIN " DELETE_PREDICTIONS " END;";
 // clang-format on

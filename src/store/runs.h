@@ -57,7 +57,8 @@ typedef struct {
     double seconds;       /* since the run began */
 } CurvePoint;
 
-typedef enum { WEIGHTS_BEST, WEIGHTS_CHECKPOINT } WeightsKind;
+/* Another tool's predictions stand in for weights: see research/external.h. */
+typedef enum { WEIGHTS_BEST, WEIGHTS_CHECKPOINT, WEIGHTS_PREDICTIONS } WeightsKind;
 
 /* "queued", "running"...; marked for translation. */
 const char *run_state_name(RunState state);

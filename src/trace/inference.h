@@ -3,6 +3,7 @@
 
 #include "store/runs.h"
 #include "trace/batches.h"
+#include "trace/predict.h"
 
 /* Fills each inquiry's results. Adds workload_work to the progress, which the caller has begun. */
 bool infer(const Model *model, Workload workload, Pool *pool, Progress *progress, Error *error);
@@ -18,3 +19,7 @@ float *inquiries_give_room(Inquiry *inquiries, int count, size_t *responses, Are
 
 /* Scores `p` for every response but each student's first. */
 bool inquiries_score(const Inquiry *inquiries, int count, Metrics *metrics, Error *error);
+
+/* predict.c: fills in `known`, `answers` and `baseline`. */
+bool predictions_describe_questions(Predictions *predictions, const Vocabulary *vocabulary,
+                                    Error *error);

@@ -38,8 +38,8 @@ static bool choose_side(Predictions *predictions, const Model *model, const Run 
     return true;
 }
 
-static bool describe_questions(Predictions *predictions, const Vocabulary *vocabulary,
-                               Error *error) {
+bool predictions_describe_questions(Predictions *predictions, const Vocabulary *vocabulary,
+                                    Error *error) {
     int count = predictions->log->questions.count;
     predictions->known = ARENA_NEW(&predictions->storage, bool, count);
     predictions->answers = ARENA_NEW(&predictions->storage, int, count);
@@ -84,7 +84,7 @@ bool predict_split(Workspace *workspace, const Run *run, const Log *log, Split s
                log_expand(log, &predictions->expanded, &predictions->storage, error)) &&
               (split == SPLIT_ALL ? choose_everyone(predictions, error)
                                   : choose_side(predictions, &model, run, split, error)) &&
-              describe_questions(predictions, &model.vocabulary, error) &&
+              predictions_describe_questions(predictions, &model.vocabulary, error) &&
               predict_chosen(predictions, &model, progress, error);
     model_free(&model);
     return ok;

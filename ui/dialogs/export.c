@@ -1,5 +1,6 @@
 /* Asking where to write, and writing there in a task. */
 #include "base/outfile.h"
+#include "ui/dialogs/figure.h"
 #include "ui/dialogs/path.h"
 #include "ui/pane.h"
 
@@ -11,6 +12,7 @@ enum { FIELD_PATH, FIELD_PSEUDONYMS };
 typedef struct {
     Export export;
     Table table;
+    Drawing *figure; /* of the table, in its place */
     char path[PATH_MAX];
     char ending[16]; /* of the suggested name, which a file that is no table must keep */
     TableFormat format;
@@ -43,6 +45,11 @@ static bool write_file(void *context, Workspace *workspace, Progress *progress, 
     Outfile file;
     if (!outfile_open(&file, writing->path, writing->destination.overwrite, error))
         return false;
+    if (writing->figure)
+        return outfile_close(&file,
+                             table_finish(&writing->table, error) &&
+                                 writing->figure(&writing->table, file.stream, error),
+                             error);
     table_output(&writing->table, file.stream, writing->format);
     bool ok = !export->fill ||
               export->fill(writing->request, workspace, export->log,
@@ -77,8 +84,9 @@ static void replace(App *app, void *context) {
 }
 
 static bool choose_format(Writing *writing, const char *path, Error *error) {
-    return writing->export.write ? outfile_check_ending(path, writing->ending, error)
-                                 : table_format_of_file(path, TABLE_CSV, &writing->format, error);
+    return writing->export.write || writing->figure
+               ? outfile_check_ending(path, writing->ending, error)
+               : table_format_of_file(path, TABLE_CSV, &writing->format, error);
 }
 
 static bool key(App *app, void *self, const Key *pressed) {
@@ -133,14 +141,15 @@ static Saver *open_saver(App *app, const char *title, const char *name, bool has
     return saver;
 }
 
-static Writing *open_export(App *app, const Export *export) {
+static Writing *open_export(App *app, const Export *export, Drawing *figure) {
+    bool one_format = export->write || figure;
     const char *help =
-        export->write ? NULL : _("The ending sets the format: .xlsx, .csv, .jsonl, .md or .tex.");
+        one_format ? NULL : _("The ending sets the format: .xlsx, .csv, .jsonl, .md or .tex.");
     const char *ending = outfile_ending(export->suggested_name);
     /* A table is offered as a workbook, since Excel garbles Chinese in a bare CSV. */
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s%s", (int)(strlen(export->suggested_name) - strlen(ending)),
-             export->suggested_name, export->write ? ending : ".xlsx");
+             export->suggested_name, one_format ? ending : ".xlsx");
     Saver *saver = open_saver(app, export->title, name, export->has_students, help);
     if (!saver)
         return NULL;
@@ -151,6 +160,7 @@ static Writing *open_export(App *app, const Export *export) {
         return NULL;
     }
     writing->export = *export;
+    writing->figure = figure;
     snprintf(writing->ending, sizeof writing->ending, "%s", ending);
     shared_hold(export->log);
     if (export->request_size)
@@ -159,12 +169,17 @@ static Writing *open_export(App *app, const Export *export) {
 }
 
 void dialog_export(App *app, const Export *export) {
-    open_export(app, export);
+    open_export(app, export, NULL);
 }
 
 void dialog_export_table(App *app, const char *suggested_name, const Table *table) {
+    dialog_export_figure(app, suggested_name, table, NULL);
+}
+
+void dialog_export_figure(App *app, const char *suggested_name, const Table *table,
+                          Drawing *figure) {
     Writing *writing =
-        open_export(app, &(Export){.title = _("Export"), .suggested_name = suggested_name});
+        open_export(app, &(Export){.title = _("Export"), .suggested_name = suggested_name}, figure);
     if (!writing)
         return;
     Table *copy = &writing->table;

@@ -5,6 +5,7 @@
 #include "insight/class/tables.h"
 #include "insight/report/report.h"
 #include "insight/tables.h"
+#include "research/figures/figures.h"
 #include "store/pseudonyms.h"
 
 typedef struct {
@@ -57,6 +58,32 @@ static bool write_student(OutputJob *making, Error *error) {
     return true;
 }
 
+static bool write_timelines(OutputJob *making, Error *error) {
+    StudentMastery mastery;
+    Timeline *timelines;
+    int student = making->request.student;
+    int *concepts = ARENA_NEW(&making->arena, int, making->log->concepts.count);
+    if (!arena_ok(&making->arena, error) ||
+        !mastery_of_student(&making->insight, student, ALL_ANSWERS, &making->arena, &mastery,
+                            error) ||
+        !mastery_timelines(&making->insight, student, &making->arena, &timelines, error))
+        return false;
+    for (int i = 0; i < mastery.seen; i++)
+        concepts[i] = mastery.concepts[i].now.concept;
+    tables_timelines(making->table, making->log, timelines, concepts, mastery.seen);
+    return true;
+}
+
+static bool write_terms(OutputJob *making, Error *error) {
+    const OutputRequest *request = &making->request;
+    Explanation explanation;
+    if (!explain_prediction(&making->insight, request->student, request->after, request->question,
+                            &making->arena, &explanation, error))
+        return false;
+    tables_explanation(making->table, making->log, request->question, &explanation);
+    return true;
+}
+
 static bool write_clusters(OutputJob *making, Error *error) {
     const OutputRequest *request = &making->request;
     Arena *arena = &making->arena;
@@ -86,17 +113,22 @@ static const struct {
     bool has_students;
     bool (*write)(OutputJob *making, Error *error); /* or else: */
     ClassTable *fill;
+    Drawing *figure;
 } KINDS[] = {
-    [OUTPUT_MASTERY] = {"mastery.csv", true, .write = write_class},
+    [OUTPUT_MASTERY] = {"mastery.csv", true, .write = write_class, .figure = figure_mastery},
     [OUTPUT_TESTS] = {"tests.csv", false, .fill = class_table_tests},
     [OUTPUT_SCORES] = {"scores.csv", true, .fill = class_table_scores},
     [OUTPUT_LESSON] = {"lesson.csv", false, .fill = class_table_lesson},
-    [OUTPUT_CURVES] = {"progress.csv", false, .fill = class_table_curves},
+    [OUTPUT_CURVES] = {"progress.csv", false, .fill = class_table_curves,
+                       .figure = figure_progress},
     [OUTPUT_ALERTS] = {"alerts.csv", true, .fill = class_table_alerts},
     [OUTPUT_GROUPS] = {"groups.csv", true, .fill = class_table_groups},
     [OUTPUT_QUESTIONS] = {"questions.csv", false, .write = write_questions},
     [OUTPUT_STUDENT] = {"mastery.csv", false, .write = write_student},
-    [OUTPUT_CLUSTERS] = {"clusters.csv", false, .write = write_clusters},
+    [OUTPUT_CLUSTERS] = {"clusters.csv", false, .write = write_clusters, .figure = figure_map},
+    [OUTPUT_TIMELINES] = {"timeline.csv", false, .write = write_timelines,
+                          .figure = figure_timeline},
+    [OUTPUT_TERMS] = {"terms.csv", false, .write = write_terms, .figure = figure_terms},
     [OUTPUT_CLASS_REPORT] = {"report.html", true, .write = write_class_report},
     [OUTPUT_STUDENT_REPORT] = {"report.html", true, .write = write_student_report},
     [OUTPUT_WORKBOOK] = {"mastery.xlsx", true, .write = write_class},
@@ -155,19 +187,37 @@ static bool write_file(const void *order, Workspace *workspace, const Log *log,
                          make(&making, order, workspace, destination->pseudonyms, error), error);
 }
 
+static bool write_figure(const void *order, Workspace *workspace, const Log *log,
+                         const Destination *destination, Progress *progress, Error *error) {
+    Drawing *figure = KINDS[((const OutputOrder *)order)->request.kind].figure;
+    Table table = {0};
+    Outfile file;
+    bool ok = fill_table(order, workspace, log, destination->pseudonyms, &table, progress, error) &&
+              table_finish(&table, error) &&
+              outfile_open(&file, destination->path, destination->overwrite, error) &&
+              outfile_close(&file, figure(&table, file.stream, error), error);
+    table_free(&table);
+    return ok;
+}
+
 void output_offer(App *app, OutputRequest request) {
     const Log *log = shared_log(app);
     const char *ending = KINDS[request.kind].ending;
-    bool is_table = strstr(ending, ".csv");
+    bool is_table = !request.figure && strstr(ending, ".csv");
     OutputOrder order = {request, shared_run(app) ? shared_run(app)->name : NULL};
     Buffer name = {0};
-    if (request.kind == OUTPUT_STUDENT || request.kind == OUTPUT_STUDENT_REPORT)
+    if (request.kind == OUTPUT_STUDENT || request.kind == OUTPUT_TIMELINES ||
+        request.kind == OUTPUT_TERMS || request.kind == OUTPUT_STUDENT_REPORT)
         shared_add_student_name(app, log, request.student, &name);
     else
         buffer_add_text(&name, request.class_name ? request.class_name : log->name);
-    buffer_printf(&name, "-%s", ending);
+    buffer_printf(&name, "-%.*s%s", (int)strcspn(ending, "."), ending,
+                  request.figure ? ".svg" : outfile_ending(ending));
     dialog_export(app, &(Export){is_table ? _("Export") : _("Save"), buffer_text(&name),
                                  KINDS[request.kind].has_students, &order, sizeof order, log,
-                                 is_table ? fill_table : NULL, is_table ? NULL : write_file});
+                                 is_table ? fill_table : NULL,
+                                 is_table         ? NULL
+                                 : request.figure ? write_figure
+                                                  : write_file});
     buffer_free(&name);
 }

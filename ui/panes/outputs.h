@@ -16,6 +16,8 @@ typedef enum {
     OUTPUT_GROUPS,
     OUTPUT_QUESTIONS,
     OUTPUT_STUDENT,
+    OUTPUT_TIMELINES,
+    OUTPUT_TERMS,
     OUTPUT_CLUSTERS,
     OUTPUT_CLASS_REPORT,
     OUTPUT_STUDENT_REPORT,
@@ -28,7 +30,9 @@ typedef struct {
     const char *class_name; /* NULL for everyone; it must outlive every task */
     int student;            /* in shared_log */
     int test;               /* or ALL_TESTS */
+    int after, question;    /* of an explanation */
     bool every_alert;
+    bool figure; /* the table's chart, as SVG */
     Subject subject;
     int k;
     MapMethod method;

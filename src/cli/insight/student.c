@@ -1,6 +1,5 @@
 /* The Student pane's views. */
 #include "cli/insight/view.h"
-#include "formats/cells/dates.h"
 #include "insight/student/advice.h"
 #include "insight/student/explain.h"
 
@@ -42,34 +41,13 @@ static bool show_mastery(View *view, Error *error) {
 }
 
 static bool show_timeline(View *view, Error *error) {
-    static const Column COLUMNS[] = {{"concept", 0},    {"position", 0}, {"question", 0},
-                                     {"assessment", 0}, {"time", 0},     {"answers", 0},
-                                     {"right", 0},      {"mastery", 4},  {"low", 4},
-                                     {"high", 4},       {"points", 2},   {"possible", 2}};
     int after, *concepts, count;
     Timeline *timelines;
     if (!choose_concepts(view, &after, &concepts, &count, error) ||
         !mastery_timelines(&view->insight, view->student, &view->arena, &timelines, error) ||
-        !VIEW_TABLE(view, COLUMNS, error))
+        !view_output(view, TABLE_TEXT, error))
         return false;
-    for (int i = 0; i < count; i++) {
-        Timeline timeline = timelines[concepts[i]];
-        for (const TimelinePoint *point = timeline.points; timeline.count--; point++) {
-            Buffer time = {0};
-            date_add_text(&time, point->time);
-            cell_name(view->table, &view->log.concepts, concepts[i]);
-            table_integer(view->table, point->after);
-            cell_name(view->table, &view->log.questions, point->question);
-            cell_assessment(view->table, &view->log, point->assessment);
-            cell_buffer(view->table, &time);
-            table_integer(view->table, point->answers);
-            table_integer(view->table, point->right);
-            table_real(view->table, point->mastery);
-            table_real(view->table, point->low);
-            table_real(view->table, point->high);
-            cell_marks(view->table, point->points, point->possible);
-        }
-    }
+    tables_timelines(view->table, &view->log, timelines, concepts, count);
     return true;
 }
 
@@ -86,21 +64,6 @@ static bool choose_question(View *view, int *after, int *question, Error *error)
     return true;
 }
 
-static void add_term(View *view, int question, float p, const IrtTerm *term) {
-    cell_name(view->table, &view->log.questions, question);
-    table_real(view->table, p);
-    if (term->dimension >= 0)
-        table_integer(view->table, term->dimension + 1);
-    else
-        table_text(view->table, term->kind);
-    table_real(view->table, term->alpha);
-    table_real(view->table, term->theta);
-    table_real(view->table, term->beta);
-    table_real(view->table, term->effect);
-    table_text(view->table, term->name);
-    table_text(view->table, term->kind);
-}
-
 static bool add_concept_bars(View *view, Error *error) {
     int after;
     ConceptBars bars;
@@ -109,30 +72,24 @@ static bool add_concept_bars(View *view, Error *error) {
     if (!read_moment(view, &after, error) ||
         !explain_concepts(&view->insight, view->student, after, &view->arena, &bars, error))
         return false;
+    tables_start_terms(view->table);
     for (int i = 0; i < bars.count; i++)
-        add_term(view, -1, bars.p[i], &bars.terms[i]);
+        tables_term(view->table, &view->log, -1, bars.p[i], &bars.terms[i]);
     return true;
 }
 
-/* A run without IRT terms gets one row, for its chance. */
 static bool show_explanation(View *view, Error *error) {
-    static const Column COLUMNS[] = {{"question", 0}, {"p", 4},     {"dimension", 0},
-                                     {"alpha", 4},    {"theta", 4}, {"beta", 4},
-                                     {"effect", 4},   {"name", 0},  {"kind", 0}};
     int after, question;
     Explanation explanation;
     if (call_flag(view->call, "concepts"))
-        return VIEW_TABLE(view, COLUMNS, error) && add_concept_bars(view, error);
+        return view_output(view, TABLE_TEXT, error) && add_concept_bars(view, error);
     if (!choose_question(view, &after, &question, error) ||
         !explain_prediction(&view->insight, view->student, after, question, &view->arena,
                             &explanation, error) ||
-        !VIEW_TABLE(view, COLUMNS, error))
+        !view_output(view, TABLE_TEXT, error))
         return false;
     cli_note("%s", explanation.reading);
-    for (int i = 0; i < explanation.term_count; i++)
-        add_term(view, question, explanation.p, &explanation.terms[i]);
-    if (!explanation.term_count)
-        add_term(view, question, explanation.p, &(IrtTerm){NULL, NULL, -1, NAN, NAN, NAN, NAN});
+    tables_explanation(view->table, &view->log, question, &explanation);
     return true;
 }
 

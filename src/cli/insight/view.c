@@ -90,10 +90,14 @@ bool cli_join(Workspace *workspace, const char *dataset, Error *error) {
     JoinChanges changes;
     if (!join_update(workspace, dataset, &changes, cli_progress(), error))
         return false;
+    cli_note_join(changes);
+    return true;
+}
+
+void cli_note_join(JoinChanges changes) {
     if (changes.predicted)
         cli_note(_("Questions with concepts from the tagger, waiting for review: %d"),
                  changes.predicted);
     if (changes.corrected)
         cli_note(_("Questions whose concepts now follow reviewed labels: %d"), changes.corrected);
-    return true;
 }

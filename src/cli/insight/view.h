@@ -1,6 +1,7 @@
 /* What the verbs that read a class share: finding the run, the dataset and the student. */
 #pragma once
 
+#include "bank/join.h"
 #include "cli/verb.h"
 #include "insight/tables.h"
 
@@ -39,3 +40,4 @@ bool view_find_question(const View *view, const char *id, int *question, Error *
 
 /* Runs join_update, and says on standard error what it changed. */
 bool cli_join(Workspace *workspace, const char *dataset, Error *error);
+void cli_note_join(JoinChanges changes);

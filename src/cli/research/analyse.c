@@ -1,7 +1,9 @@
-/* compare, slices, roc and calibration: the verbs that predict a run's fold again. */
+/* compare, slices, roc, calibration, lengths and ahead: the verbs that predict a run's fold again.
+ */
 #include "cli/verb.h"
 #include "research/compare.h"
 #include "research/diagnose.h"
+#include "research/horizon.h"
 
 #include <string.h>
 
@@ -39,14 +41,17 @@ const Verb COMPARE_VERB = {
     compare,
 };
 
-static bool diagnose(Call *call, Diagnosis *diagnosis, TableFormat usual, Error *error) {
+static bool load(Call *call, TableFormat usual, Scored *scored, Error *error) {
     bool validation;
+    return read_split(call, &validation, error) && call_table(call, usual, error) &&
+           call_workspace(call, error) &&
+           scored_load(call->workspace, call->operands[0], validation, NULL, scored, cli_progress(),
+                       error);
+}
+
+static bool diagnose(Call *call, Diagnosis *diagnosis, TableFormat usual, Error *error) {
     Scored scored = {0};
-    bool ok = read_split(call, &validation, error) && call_table(call, usual, error) &&
-              call_workspace(call, error) &&
-              scored_load(call->workspace, call->operands[0], validation, NULL, &scored,
-                          cli_progress(), error) &&
-              diagnosis(&scored, &call->table, error);
+    bool ok = load(call, usual, &scored, error) && diagnosis(&scored, &call->table, error);
     scored_free(&scored);
     return ok;
 }
@@ -74,7 +79,7 @@ const Verb ROC_VERB = {
     "roc",
     "RUN",
     N_("print a run's ROC curve beside the baseline's"),
-    "roc dkt-1 --output roc.csv",
+    "roc dkt-1 --output roc.svg",
     DIAGNOSE_OPTIONS,
     roc,
 };
@@ -90,4 +95,39 @@ const Verb CALIBRATION_VERB = {
     "calibration dkt-1",
     DIAGNOSE_OPTIONS,
     calibration,
+};
+
+static bool lengths(Call *call, Error *error) {
+    return diagnose(call, horizon_lengths, TABLE_TEXT, error);
+}
+
+const Verb LENGTHS_VERB = {
+    "lengths",
+    "RUN",
+    N_("score a run by the length of the student's history"),
+    "lengths dkt-1 --output lengths.svg",
+    DIAGNOSE_OPTIONS,
+    lengths,
+};
+
+static bool ahead(Call *call, Error *error) {
+    int steps = USUAL_STEPS;
+    Scored scored = {0};
+    bool ok = call_integer(call, "steps", 1, MOST_STEPS, &steps, error) &&
+              load(call, TABLE_TEXT, &scored, error) &&
+              horizon_ahead(call->workspace, &scored, steps, &call->table, cli_progress(), error);
+    scored_free(&scored);
+    return ok;
+}
+
+const Verb AHEAD_VERB = {
+    "ahead",
+    "RUN",
+    N_("score predictions made several steps ahead"),
+    "ahead dkt-1 --steps 5",
+    (const Option[]){{"steps", "N", N_("from 1 to this many steps ahead (10)")},
+                     OPTION_SPLIT,
+                     OPTIONS_TABLE,
+                     {0}},
+    ahead,
 };

@@ -1,4 +1,5 @@
 /* experiment and crossval: training a grid of runs, and printing its table. */
+#include "app/training.h"
 #include "base/pool.h"
 #include "cli/insight/view.h"
 #include "cli/trace/request.h"
@@ -28,9 +29,7 @@ static bool read_runs(Session *session, Error *error) {
 }
 
 static bool print_summary(Session *session, Error *error) {
-    const Experiment *experiment = &session->experiment;
-    Summary summary = {session->runs, session->count, experiment->time_to,
-                       experiment->mean_over_datasets};
+    Summary summary = {session->runs, session->count, experiment_as_stored(&session->experiment)};
     return summary_table(session->call->workspace, &summary, &session->call->table, error);
 }
 
@@ -50,22 +49,14 @@ static void print_jobs(const Session *session, Table *table) {
     }
 }
 
-/* A job's own workspace has the data as it was handed out, and must keep it so. */
-static bool take_in_labels(Session *session, Error *error) {
-    const Names *datasets = &session->experiment.datasets;
-    for (int i = 0; i < datasets->count && !call_flag(session->call, "data"); i++)
-        if (!cli_join(session->call->workspace, datasets->text[i], error))
-            return false;
-    return true;
-}
-
 static bool queue(Session *session, Error *error) {
     Call *call = session->call;
-    int spoilt = 0;
-    if (!take_in_labels(session, error) ||
-        (call_flag(call, "redo") &&
-         !experiment_count_spoilt(call->workspace, &session->experiment, &spoilt, error)))
+    ExperimentStart start = {.data_fixed = call_flag(call, "data")};
+    if (!training_survey_experiment(call->workspace, &session->experiment, &start, cli_progress(),
+                                    error))
         return false;
+    cli_note_join(start.changes);
+    int spoilt = call_flag(call, "redo") ? start.spoilt : 0;
     return (!spoilt ||
             call_confirm(call, error,
                          _("Runs that failed or are from older data: %d. Delete them and "
@@ -92,9 +83,8 @@ static void report_end(void *context, int job, const Run *run, const Error *fail
     if (failure)
         cli_note("%d/%d %s: %s", job + 1, jobs, run->name, failure->message);
     else
-        cli_note(_("%d/%d %s: %s on %s, %s, AUC %.4f, baseline %.4f"), job + 1, jobs, run->name,
-                 run->model, run->dataset, run_protocol_label(run), run_score(run).auc,
-                 run->baseline.auc);
+        cli_note(_("%d/%d %s: %s on %s, %s, validation AUC %.4f"), job + 1, jobs, run->name,
+                 run->model, run->dataset, run_protocol_label(run), run->valid.auc);
 }
 
 /* An incomplete table still shows, but the exit status tells a script not to trust it. */
@@ -143,6 +133,9 @@ static bool check_one_purpose(const Call *call, Error *error) {
     int given = 0;
     for (int i = 0; i < COUNT_OF(PURPOSES); i++)
         given += call_flag(call, PURPOSES[i]);
+    if (!call_flag(call, "curves") &&
+        !strcasecmp(outfile_ending(call_text(call, "output", "")), ".svg"))
+        return error_usage(error, _("add --curves to draw an experiment's curves"));
     return given < 2 ||
            error_usage(error, _("give only one of --check, --table, --curves and --jobs"));
 }

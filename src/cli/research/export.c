@@ -19,7 +19,7 @@ const Verb CURVES_VERB = {
     "curves",
     "RUN...",
     N_("print training curves: loss, validation AUC and time"),
-    "curves dkt-1 gakt-irt-1 --output curves.csv",
+    "curves dkt-1 gakt-irt-1 --output curves.svg",
     (const Option[]){OPTIONS_TABLE, {0}},
     curves,
 };

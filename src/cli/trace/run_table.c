@@ -79,8 +79,10 @@ static void fill(Table *table, const Run *runs, int count, bool brief) {
             add_further_cells(table, run);
         /* Scripts look for these words. */
         const char *age = run->stale ? N_("from older data") : N_("answers added since");
+        bool foreign = !run->dataset_id && run->has_weights;
+        age = foreign ? N_("from other data") : age;
         age = table->format == TABLE_TEXT ? _(age) : age;
-        table_text(table, !*run->note && (run->stale || run->behind) ? age : run->note);
+        table_text(table, !*run->note && (run->stale || run->behind || foreign) ? age : run->note);
     }
 }
 

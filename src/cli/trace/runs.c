@@ -1,13 +1,15 @@
 /* Listing, showing and deleting runs. */
 #include "cli/trace/run_table.h"
+#include "research/selection.h"
 #include "trace/concept_table.h"
 
 static bool list(Call *call, Error *error) {
     Arena arena = {0};
     Run *runs;
+    Selection *selections;
     int count;
     bool ok = call_workspace(call, error) &&
-              runs_list(call->workspace, &arena, &runs, &count, error) &&
+              selection_list_runs(call->workspace, &arena, &runs, &count, &selections, error) &&
               print_runs(call, runs, count, error);
     arena_free(&arena);
     return ok;

@@ -192,6 +192,12 @@ static void export_view(App *app, void *self) {
     output_offer(app, request);
 }
 
+static void save_figure(App *app, void *self) {
+    const ClassPane *pane = self;
+    output_offer(app, (OutputRequest){CLASS_VIEWS[pane->view]->output, pane->choice.class_name,
+                                      .test = ALL_TESTS, .figure = true});
+}
+
 static void export_tests(App *app, void *self) {
     offer(app, self, OUTPUT_TESTS);
 }
@@ -240,6 +246,10 @@ static const char *no_curves(App *app UNUSED, void *self) {
 
 static const char *no_heat_map(App *app UNUSED, void *self) {
     return not_in(self, VIEW_HEAT_MAP);
+}
+
+static const char *no_chart(App *app, void *self) {
+    return no_curves(app, self) ? no_heat_map(app, self) : NULL;
 }
 
 static const char *no_question(App *app, void *self) {
@@ -297,6 +307,7 @@ static const Action ACTIONS[] = {
      toggle_flagged, no_lesson, ACTION_FOOTER},
     {'f', N_("all alerts"), N_("Show every alert, or only the most urgent again."),
      toggle_alerts, no_alerts, 0},
+    {'F', N_("save figure"), N_("Save the chart as SVG."), save_figure, no_chart, ACTION_WRITES},
     {'w', N_("workbook"), N_("Save the heat map as an Excel workbook."),
      save_workbook, no_log, ACTION_WRITES},
     {0, N_("export tests"), N_("Save every test's means, rates and bands, class by class."),

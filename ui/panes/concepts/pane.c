@@ -168,12 +168,21 @@ static void ask_count(App *app, void *self) {
                   count_entered, self);
 }
 
-static void export_clusters(App *app, void *self) {
+static void offer_clusters(App *app, void *self, bool figure) {
     const MapState *side = map_state_of(self);
     output_offer(app, (OutputRequest){.kind = OUTPUT_CLUSTERS,
                                       .subject = side->subject,
                                       .k = side->k,
-                                      .method = side->method});
+                                      .method = side->method,
+                                      .figure = figure});
+}
+
+static void export_clusters(App *app, void *self) {
+    offer_clusters(app, self, false);
+}
+
+static void save_map(App *app, void *self) {
+    offer_clusters(app, self, true);
 }
 
 static const char *no_map(App *app, void *self) {
@@ -211,6 +220,7 @@ static const Action ACTIONS[] = {
     {'#', N_("cluster count"), N_("Type the number of clusters, or let the answers decide."),
      ask_count, no_clusters, 0},
     {'m', N_("method"), N_("Draw the map by t-SNE or by PCA."), switch_method, no_map, ACTION_FOOTER},
+    {'F', N_("save figure"), N_("Save the chart as SVG."), save_map, no_map, ACTION_WRITES},
     {'e', N_("export"), N_("Save the clusters and the map as a table."),
      export_clusters, no_clusters, ACTION_FOOTER | ACTION_WRITES},
     {0},

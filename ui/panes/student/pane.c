@@ -295,6 +295,22 @@ static void export_mastery(App *app, void *self) {
     offer(app, self, OUTPUT_STUDENT);
 }
 
+static void figure_picked(App *app, void *self, int index, const char *item UNUSED) {
+    const Profile *profile = profile_of(self);
+    if (profile && profile->head.log == shared_log(app))
+        output_offer(app, (OutputRequest){.kind = index ? OUTPUT_TERMS : OUTPUT_TIMELINES,
+                                          .student = profile->at.student,
+                                          .after = profile->at.after,
+                                          .question = profile->at.question,
+                                          .figure = true});
+}
+
+static void save_figure(App *app, void *self) {
+    const char *charts[] = {_("Mastery over time"), _("The terms of a prediction")};
+    dialog_pick(app, _("Which chart"), charts, profile_of(self)->explanation.term_count ? 2 : 1, 0,
+                figure_picked, self);
+}
+
 static const char *no_student(App *app, void *self) {
     const StudentPane *pane = self;
     return why_no_result(app, pane->log ? pane->profile.shown : NULL);
@@ -337,6 +353,7 @@ static const Action ACTIONS[] = {
     {'w', N_("wording"), N_("Read the whole question."), show_wording, no_wording, 0},
     {'p', N_("print"), N_("Print this student's report, wrong questions or practice sheet."),
      print, no_student, ACTION_FOOTER | ACTION_WRITES},
+    {'F', N_("save figure"), N_("Save the chart as SVG."), save_figure, no_student, ACTION_WRITES},
     {'e', N_("export"), N_("Save the student's mastery as a table."),
      export_mastery, no_student, ACTION_FOOTER | ACTION_WRITES},
     {0},

@@ -2,15 +2,15 @@
 #include "research/compare.h"
 #include "ui/panes/train/train.h"
 
-#include <limits.h>
-
-static bool compare(const StudyRequest *request, Workspace *workspace, Table *tables,
-                    Progress *progress, Error *error) {
+static bool compare(void *context, Progress *progress, Error *error) {
+    StudyResult *result = context;
+    const StudyRequest *request = result->head.request;
     Comparison comparison = {.runs = {request->names[0], request->names[1]},
                              .validation = request->validation,
                              .resamples = USUAL_RESAMPLES,
                              .seed = USUAL_SEED};
-    return compare_runs(workspace, &comparison, tables, progress, error);
+    return compare_runs(result->head.workspace, &comparison, result->tables, progress, error) &&
+           study_finish(result, error);
 }
 
 static void show(List *list, Table *tables) {
@@ -24,26 +24,15 @@ static void show(List *list, Table *tables) {
     list_set_table(list, tables, TITLES);
 }
 
-static const StudyType COMPARISON = {N_("Comparing two runs"), compare, show};
-
-static void ask(App *app, Train *train, const char *first, const char *second) {
-    study_ask(app, &train->comparison, &COMPARISON,
-              (StudyRequest){.names = {first, second},
-                             .validation = train->validation,
-                             .stamp = study_stamp(results_named(train, first)) +
-                                      study_stamp(results_named(train, second))});
-}
-
-static void picked(App *app, void *context, int index UNUSED, const char *item) {
+static void picked(App *app UNUSED, void *context, int index UNUSED, const char *item) {
     Train *train = context;
     const Run *first = results_find(train, train->subject);
-    char second[PATH_MAX];
+    char second[STUDY_NAME_SIZE];
     snprintf(second, sizeof second, "%.*s", (int)strcspn(item, "\t"), item);
     if (!first)
         return;
     train->view = VIEW_COMPARISON;
-    train->comparison.retry = true;
-    ask(app, train, first->name, second);
+    train->compared = study_request(first->name, second, false, 0);
 }
 
 void comparison_choose(App *app, void *self) {
@@ -54,7 +43,8 @@ void comparison_choose(App *app, void *self) {
     int count = 0;
     for (const Run *run = train->runs; items && run < train->runs + train->count; run++)
         if (run != first && run->state == RUN_DONE && !run->stale && !compare_obstacle(first, run))
-            items[count++] = arena_printf(&arena, "%s\t%s", run->name, run->model);
+            items[count++] = arena_printf(&arena, "%s\t%s %s", run->name, run->model,
+                                          train->differences[run - train->runs]);
     Error error;
     train->subject = first->id;
     if (!arena_ok(&arena, &error))
@@ -86,22 +76,29 @@ static void draw_verdict(const Study *study, Rect area) {
 
 void comparison_draw(App *app, Train *train, Rect area, bool focused) {
     Study *study = &train->comparison;
-    if (!study->request.names[0] || !study->request.names[1]) {
-        draw_empty(draw_box(area, NULL, focused), _("No comparison yet"),
-                   _("Select a finished run, and press = to compare it with another."));
+    static const DerivedType TYPE =
+        STUDY_TYPE(N_("Comparing two runs"), DERIVED_FROM_WORKSPACE, compare);
+    StudyRequest *request = &train->compared;
+    if (!*request->names[0]) {
+        study_draw_absent(study, area, _("No comparison yet"),
+                          _("Select a finished run, and press = to compare it with another."));
         return;
     }
-    ask(app, train, study->request.names[0], study->request.names[1]);
-    if (!study_draw_until_ready(study, area))
+    request->stamp = request->validation = 0;
+    for (int i = 0; i < COUNT_OF(request->names); i++) {
+        const Run *run = results_named(train, request->names[i]);
+        request->stamp += study_stamp(run);
+        request->validation |= run && results_on_validation(train, run);
+    }
+    if (!study_draw_until_ready(app, study, &TYPE, request, show, area))
         return;
-    char text[512];
-    snprintf(text, sizeof text, _("%s (first) against %s (second)"), study->request.names[0],
-             study->request.names[1]);
+    char text[3 * STUDY_NAME_SIZE];
+    snprintf(text, sizeof text, _("%s (first) against %s (second)"), request->names[0],
+             request->names[1]);
     Rect inside = draw_box(area, text, focused);
     list_draw(&study->list, rect_cut_top(&inside, (int)table_rows(study->tables) + 1), focused);
     rect_cut_top(&inside, 1);
     draw_verdict(study, rect_inset(inside, 1, 0));
-    const Run *first = results_named(train, study->request.names[0]);
-    study_draw_note(area, train->validation || (first && !run_has_test_fold(first)),
+    study_draw_note(area, request->validation,
                     table_cell(study->tables, 0, COMPARE_PROTOCOL)->text);
 }

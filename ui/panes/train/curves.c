@@ -1,4 +1,6 @@
 /* Loss and AUC against epochs, for the selected run and those that are overlaid. */
+#include "base/text.h"
+#include "research/labels.h"
 #include "research/run_facts.h"
 #include "ui/panes/train/train.h"
 #include "ui/widgets/chart.h"
@@ -24,7 +26,6 @@ void curves_overlay(Train *train, int64_t run) {
     if (train->overlaid_count == MOST_OVERLAID)
         take_off(train, train->overlaid[0]);
     train->overlaid[train->overlaid_count++] = run;
-    train->view = VIEW_CURVES;
 }
 
 void curves_toggle_overlay(App *app UNUSED, void *self) {
@@ -33,18 +34,20 @@ void curves_toggle_overlay(App *app UNUSED, void *self) {
         take_off(self, run->id);
     else
         curves_overlay(self, run->id);
+    ((Train *)self)->view = VIEW_CURVES;
 }
 
 /* The selected run, the overlaid ones and, if there is room, any that are training here.
  * They keep the table's order, so that a curve keeps its colour as the cursor moves. */
-static int choose_runs(const Train *train, const Run *runs[static MOST_OVERLAID + 1]) {
+static int choose_runs(const Train *train, Run runs[static MOST_OVERLAID + 1]) {
     const Run *selected = results_selected(train);
     int count = 0, room = MOST_OVERLAID - train->overlaid_count;
     for (int row = train->count - 1; row >= 0; row--) {
         const Run *run = &train->runs[row];
         if (run == selected || curves_overlaid(train, run) ||
-            (run->state == RUN_RUNNING && run_queue_holds(&train->queue, run->id) && room-- > 0))
-            runs[count++] = run;
+            (run->state == RUN_RUNNING && run_queue_find(&train->queue.runs, run->id) &&
+             room-- > 0))
+            runs[count++] = *run;
     }
     return count;
 }
@@ -70,63 +73,85 @@ static CurveLine new_line(Arena *arena, int room) {
     return (CurveLine){ARENA_NEW(arena, double, room), ARENA_NEW(arena, double, room), 0};
 }
 
-static bool read_curve(App *app, Train *train, const Run *run, Curve *curve, Error *error) {
+static bool read_curve(App *app, Train *train, Curve *curve, Error *error) {
     Arena *arena = &train->curve_storage;
-    CurvePoint *stored, *live;
-    int stored_count, live_count = run_queue_live_points(&train->queue, run->id, arena, &live);
-    if (!runs_curve(app_workspace(app), run->id, arena, &stored, &stored_count, error))
+    CurvePoint *points;
+    int count;
+    if (!run_queue_curve(&train->queue.runs, app_workspace(app), curve->run, arena, &points, &count,
+                         error))
         return false;
-    int count = stored_count + live_count;
-    *curve =
-        (Curve){run->id, arena_printf(arena, run_is_leaky(run) ? _("leaky %s") : "%s", run->name),
-                new_line(arena, count), new_line(arena, count)};
-    for (int i = 0; i < count && !arena->failed; i++) {
-        const CurvePoint *point = i < stored_count ? &stored[i] : &live[i - stored_count];
-        extend(&curve->loss, point->epoch, point->train_loss);
-        extend(&curve->auc, point->epoch, point->valid.auc);
+    for (int kind = 0; kind < CURVE_KINDS; kind++)
+        curve->lines[kind] = new_line(arena, count);
+    for (const CurvePoint *point = points; count-- && !arena->failed; point++) {
+        extend(&curve->lines[CURVE_TRAINING_LOSS], point->epoch, point->train_loss);
+        extend(&curve->lines[CURVE_VALIDATION_LOSS], point->epoch, point->valid.log_loss);
+        extend(&curve->lines[CURVE_AUC], point->epoch, point->valid.auc);
     }
-    smooth(&curve->loss);
+    smooth(&curve->lines[CURVE_TRAINING_LOSS]);
     return arena_ok(arena, error);
 }
 
 static bool refresh(App *app, Train *train, Error *error) {
-    const Run *runs[MOST_OVERLAID + 1];
+    Run runs[MOST_OVERLAID + 1];
     int count = choose_runs(train, runs);
     bool fresh = train->curves_fresh && count == train->curve_count;
     for (int i = 0; fresh && i < count; i++)
-        fresh = train->curves[i].run == runs[i]->id;
+        fresh = train->curves[i].run == runs[i].id;
     if (fresh)
         return true;
     arena_reset(&train->curve_storage);
-    train->curves_fresh = true;
+    const char **labels = runs_labels(runs, count, &train->curve_storage);
+    train->curves_fresh = labels || error_memory(error);
     train->curve_count = count;
-    for (int i = 0; train->curves_fresh && i < count; i++)
-        train->curves_fresh = read_curve(app, train, runs[i], &train->curves[i], error);
+    for (int i = 0; train->curves_fresh && i < count; i++) {
+        train->curves[i] = (Curve){runs[i].id, .legend = labels[i]};
+        train->curves_fresh = read_curve(app, train, &train->curves[i], error);
+    }
     return train->curves_fresh;
 }
 
-static void draw_chart(const Train *train, bool of_auc, Rect area, bool focused) {
+/* Each curve ends in its number, since colour must not be all that tells them apart. */
+static const char *const NUMBERS[MOST_OVERLAID + 1] = {"1", "2", "3", "4", "5", "6", "7"};
+
+static void draw_chart(const Train *train, int kind, Rect area, bool focused) {
+    static const char *const TITLES[CURVE_KINDS] = {N_("Training loss"), N_("Validation loss"),
+                                                    N_("Validation AUC")};
     Series series[COUNT_OF(train->curves)];
+    ChartMark ends[COUNT_OF(train->curves)];
     double last_epoch = 1;
-    int points = 0;
+    int drawn = 0;
     for (int i = 0; i < train->curve_count; i++) {
-        const Curve *curve = &train->curves[i];
-        const CurveLine *line = of_auc ? &curve->auc : &curve->loss;
-        series[i] = (Series){curve->legend, line->x, line->y, line->count, style_series(i), false};
-        points += line->count;
-        if (curve->loss.count)
-            last_epoch = fmax(last_epoch, ceil(curve->loss.x[curve->loss.count - 1]));
+        const CurveLine *line = &train->curves[i].lines[kind];
+        const CurveLine *loss = &train->curves[i].lines[CURVE_TRAINING_LOSS];
+        if (loss->count)
+            last_epoch = fmax(last_epoch, ceil(loss->x[loss->count - 1]));
+        if (!line->count)
+            continue;
+        series[drawn] = (Series){NULL, line->x, line->y, line->count, style_series(i), false};
+        ends[drawn++] = (ChartMark){line->x[line->count - 1], line->y[line->count - 1], NUMBERS[i],
+                                    style_series(i) | STYLE_BOLD};
     }
-    Rect inside = draw_box(area, of_auc ? _("Validation AUC") : _("Training loss"), focused);
-    if (points)
-        chart_lines(inside, &(Chart){.series = series,
-                                     .series_count = train->curve_count,
-                                     .x_high = last_epoch,
+    Rect inside = draw_box(area, _(TITLES[kind]), focused);
+    if (drawn)
+        chart_lines(inside, &(Chart){series, drawn, ends, drawn, .x_high = last_epoch,
                                      .x_label = _("epoch")});
     else
         draw_empty(inside, _("No points yet"),
-                   of_auc ? _("One comes at the end of each epoch.")
-                          : _("They come as the run trains."));
+                   kind == CURVE_TRAINING_LOSS ? _("They come as the run trains.")
+                                               : _("One for each epoch."));
+}
+
+/* It takes rows while the charts can spare them. */
+static void draw_legend(const Train *train, Rect *area) {
+    enum { SMALLEST_CHART = 8 };
+    Rect line = {0};
+    for (int i = 0; i < train->curve_count; i++) {
+        const char *legend = train->curves[i].legend;
+        if (text_width(legend) + 3 > line.width && (!i || area->height > SMALLEST_CHART))
+            line = rect_cut_top(area, 1);
+        draw_span(&line, style_series(i) | STYLE_BOLD, " %s", NUMBERS[i]);
+        draw_span(&line, style_series(i), " %s ", legend);
+    }
 }
 
 void curves_draw(App *app, Train *train, Rect area, bool focused) {
@@ -135,21 +160,13 @@ void curves_draw(App *app, Train *train, Rect area, bool focused) {
         task_draw_failure(&error, area);
         return;
     }
-    draw_chart(train, false, rect_cut_left(&area, area.width / 2), focused);
-    draw_chart(train, true, area, focused);
+    draw_legend(train, &area);
+    for (int kind = 0; kind < CURVE_KINDS; kind++)
+        draw_chart(train, kind, rect_cut_left(&area, area.width / (CURVE_KINDS - kind)), focused);
 }
 
-void curves_export(App *app, const Train *train) {
-    const Run *chosen[MOST_OVERLAID + 1];
-    Run runs[COUNT_OF(chosen)];
-    int count = choose_runs(train, chosen);
-    for (int i = 0; i < count; i++)
-        runs[i] = *chosen[i];
-    Table table = {0};
-    Error error;
-    if (curves_table(app_workspace(app), runs, count, &table, &error))
-        dialog_export_table(app, "curves.csv", &table);
-    else
-        app_error(app, &error);
-    table_free(&table);
+bool curves_in_view(App *app, const Train *train, Table *table, Error *error) {
+    Run runs[MOST_OVERLAID + 1];
+    int count = choose_runs(train, runs);
+    return curves_table(app_workspace(app), runs, count, table, error);
 }

@@ -1,5 +1,6 @@
 /* Everything that is stored about the selected run. */
 #include "base/text.h"
+#include "research/run_facts.h"
 #include "ui/panes/train/train.h"
 
 enum { LABEL_CELLS = 12, FIGURE_CELLS = 10 };
@@ -32,8 +33,9 @@ static void add_figures(Buffer *out, const Run *run) {
     add_metrics(out, _("validation"), run->valid);
     add_metrics(out, _("test"), run->test);
     add_metrics(out, _("baseline"), run->baseline);
-    buffer_printf(out, _("The best epoch was %d of %d, after %.1f of %.1f seconds.\n"),
-                  run->best_epoch, run->epochs, run->seconds_to_best, run->seconds);
+    if (run->epochs)
+        buffer_printf(out, _("The best epoch was %d of %d, after %.1f of %.1f seconds.\n"),
+                      run->best_epoch, run->epochs, run->seconds_to_best, run->seconds);
 }
 
 static void describe(const Train *train, const Run *run, Buffer *out) {
@@ -43,13 +45,15 @@ static void describe(const Train *train, const Run *run, Buffer *out) {
         {_("dataset"), run->dataset},
         {_("protocol"), run_protocol_label(run)},
         {_("experiment"), run->experiment},
+        {_("from"), run->origin},
+        {_("frozen"), run->frozen},
         {_("state"), results_state(train, run)},
-        {_("note"), run->note},
+        {_("note"), *run->note ? _(run->note) : ""},
         {_("created"), run->created},
     };
     if (results_caveat(run))
         buffer_printf(out, "%s\n", results_caveat(run));
-    if (run->has_weights)
+    if (run->has_weights || run_is_external(run))
         add_figures(out, run);
     for (int i = 0; i < COUNT_OF(facts); i++) {
         if (!*facts[i][1])
@@ -60,6 +64,8 @@ static void describe(const Train *train, const Run *run, Buffer *out) {
     if (run->fold == FOLD_WHOLE_CLASS)
         buffer_printf(out, _("Fitted on the whole class, with seed %d, on %d threads."), run->seed,
                       run->threads);
+    else if (run_is_external(run))
+        buffer_printf(out, _("Fold %d."), run->fold);
     else
         buffer_printf(out, _("Fold %d, with seed %d, on %d threads."), run->fold, run->seed,
                       run->threads);

@@ -3,16 +3,18 @@
 #include "ui/panes/train/train.h"
 #include "ui/widgets/chart.h"
 
-static bool diagnose(const StudyRequest *request, Workspace *workspace, Table *tables,
-                     Progress *progress, Error *error) {
+static bool diagnose(void *context, Progress *progress, Error *error) {
+    StudyResult *result = context;
+    const StudyRequest *request = result->head.request;
+    Table *tables = result->tables;
     Scored scored;
-    bool ok = scored_load(workspace, request->names[0], request->validation, request->log, &scored,
-                          progress, error) &&
+    bool ok = scored_load(result->head.workspace, request->names[0], request->validation,
+                          result->head.log, &scored, progress, error) &&
               diagnose_slices(&scored, &tables[TABLE_OF_SLICES], error) &&
               diagnose_roc(&scored, &tables[TABLE_OF_ROC], error) &&
               diagnose_calibration(&scored, &tables[TABLE_OF_CALIBRATION], error);
     scored_free(&scored);
-    return ok;
+    return ok && study_finish(result, error);
 }
 
 /* The list shows the table's first two columns as one. */
@@ -44,41 +46,31 @@ static void show_slices(List *list, Table *tables) {
                                 .style = slice_style});
 }
 
-static const StudyType DIAGNOSIS = {N_("Scoring the run"), diagnose, show_slices};
-
-static bool draw_until_ready(App *app, Train *train, Rect area) {
+bool diagnosis_draw_until_ready(App *app, Train *train, Study *study,
+                                const DerivedType types[static 2],
+                                void (*show)(List *list, Table *tables), Rect area) {
     const Run *run = results_selected(train);
     if (run->state != RUN_DONE) {
-        train->diagnosis.ready = false;
-        train->diagnosis.retry = true;
-        draw_empty(draw_box(area, NULL, false), _("Nothing to show"),
-                   _("This view needs a run that has finished."));
+        study_draw_absent(study, area, _("Nothing to show"),
+                          _("This view needs a run that has finished."));
         return false;
     }
     bool is_current = shared_dataset(app) && !strcmp(shared_dataset(app), run->dataset);
-    study_ask(app, &train->diagnosis, &DIAGNOSIS,
-              (StudyRequest){.names = {run->name},
-                             .validation = train->validation,
-                             .stamp = study_stamp(run),
-                             .log = is_current ? shared_log(app) : NULL});
-    return study_draw_until_ready(&train->diagnosis, area);
+    StudyRequest request =
+        study_request(run->name, NULL, results_on_validation(train, run), study_stamp(run));
+    return study_draw_until_ready(app, study, &types[is_current], &request, show, area);
 }
 
-static void draw_protocol(const Train *train, Rect box) {
+static bool draw_until_ready(App *app, Train *train, Rect area) {
+    static const DerivedType TYPES[] = {
+        STUDY_TYPE(N_("Scoring the run"), DERIVED_FROM_WORKSPACE, diagnose),
+        STUDY_TYPE(N_("Scoring the run"), DERIVED_FROM_LOG, diagnose)};
+    return diagnosis_draw_until_ready(app, train, &train->diagnosis, TYPES, show_slices, area);
+}
+
+void diagnosis_draw_protocol(const Train *train, Rect box) {
     const Run *run = results_selected(train);
-    study_draw_note(box, train->validation || !run_has_test_fold(run), run_protocol_label(run));
-}
-
-static Series series_of(const Table *table, int x_column, int y_column, Arena *arena) {
-    int count = (int)table_rows(table);
-    double *x = ARENA_NEW(arena, double, count), *y = ARENA_NEW(arena, double, count);
-    if (arena->failed)
-        return (Series){0};
-    for (int row = 0; row < count; row++) {
-        x[row] = table_cell(table, row, x_column)->real;
-        y[row] = table_cell(table, row, y_column)->real;
-    }
-    return (Series){.x = x, .y = y, .count = count};
+    study_draw_note(box, results_on_validation(train, run), run_protocol_label(run));
 }
 
 /* The run's curve is drawn last, over the one that it is set against. */
@@ -97,24 +89,24 @@ void diagnosis_draw_roc(App *app, Train *train, Rect area, bool focused) {
         return;
     const Table *tables = train->diagnosis.tables, *slices = &tables[TABLE_OF_SLICES];
     Arena arena = {0};
-    Series own = series_of(&tables[TABLE_OF_ROC], ROC_FALSE, ROC_TRUE, &arena);
+    Series own = study_series(&tables[TABLE_OF_ROC], ROC_FALSE, ROC_TRUE, &arena);
     Series baseline =
-        series_of(&tables[TABLE_OF_ROC], ROC_BASELINE_FALSE, ROC_BASELINE_TRUE, &arena);
+        study_series(&tables[TABLE_OF_ROC], ROC_BASELINE_FALSE, ROC_BASELINE_TRUE, &arena);
     own.name = arena_printf(&arena, _("AUC %.4f"), table_cell(slices, 0, SLICE_AUC)->real);
     baseline.name =
         arena_printf(&arena, _("baseline %.4f"), table_cell(slices, 0, SLICE_BASELINE_AUC)->real);
     Rect left = rect_cut_left(&area, area.width / 2);
     draw_unit_chart(draw_box(left, _("ROC: true positive rate"), focused), baseline, own,
                     _("false positive rate"));
-    draw_protocol(train, left);
+    diagnosis_draw_protocol(train, left);
 
     static const double ENDS[] = {0, 1};
-    own = series_of(&tables[TABLE_OF_CALIBRATION], BIN_PREDICTED, BIN_OBSERVED, &arena);
+    own = study_series(&tables[TABLE_OF_CALIBRATION], BIN_PREDICTED, BIN_OBSERVED, &arena);
     own.name = _("observed");
     draw_unit_chart(draw_box(area, _("Calibration: share right"), focused),
                     (Series){.name = _("ideal"), .x = ENDS, .y = ENDS, .count = 2}, own,
                     _("predicted"));
-    draw_protocol(train, area);
+    diagnosis_draw_protocol(train, area);
     arena_free(&arena);
 }
 
@@ -123,5 +115,5 @@ void diagnosis_draw_slices(App *app, Train *train, Rect area, bool focused) {
         return;
     list_draw(&train->diagnosis.list, draw_box(area, results_selected(train)->name, focused),
               focused);
-    draw_protocol(train, area);
+    diagnosis_draw_protocol(train, area);
 }

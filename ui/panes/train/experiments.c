@@ -1,5 +1,4 @@
 /* Starting an experiment or a cross-validation, and the table of its means. */
-#include "bank/join.h"
 #include "research/run_facts.h"
 #include "research/summary.h"
 #include "ui/panes/train/train.h"
@@ -8,12 +7,8 @@
 static bool store_runs(void *context, Workspace *workspace, Progress *progress, Error *error) {
     Plan *plan = context;
     const Experiment *experiment = &plan->experiment;
-    JoinChanges changes;
-    for (int i = 0; i < experiment->datasets.count; i++)
-        if (!join_update(workspace, experiment->datasets.text[i], &changes, progress, error))
-            return false;
-    return experiment_count_spoilt(workspace, experiment, &plan->spoilt, error) &&
-           ((plan->spoilt && !plan->redo) ||
+    return training_survey_experiment(workspace, experiment, &plan->start, progress, error) &&
+           ((plan->start.spoilt && !plan->redo) ||
             experiment_queue(workspace, experiment, plan->redo, progress, error));
 }
 
@@ -29,7 +24,7 @@ static void queue_runs(App *app, Train *train) {
     for (int row = train->count - 1; row >= 0; row--) {
         const Run *run = &train->runs[row];
         if (names_find(&experiment->job_names, run->name) >= 0 && run_can_resume(run))
-            run_queue_add(app, &train->queue, run);
+            queue_add(app, &train->queue, run);
     }
     results_select(train, experiment->jobs.items[0].name);
     train->view = VIEW_MEANS;
@@ -39,11 +34,11 @@ static void runs_stored(App *app, void *context, const Error *error) {
     Plan *plan = context;
     if (error)
         app_error(app, error);
-    else if (plan->spoilt && !plan->redo)
+    else if (plan->start.spoilt && !plan->redo)
         dialog_confirm(app, redo_confirmed, plan,
                        _("Runs that failed or are from older data: %d. Delete them and train them "
                          "again?"),
-                       plan->spoilt);
+                       plan->start.spoilt);
     else
         queue_runs(app, plan->train);
 }
@@ -83,21 +78,11 @@ void experiments_open_file(App *app, void *self) {
     dialog_open_file(app, _("Run an experiment file"), false, file_chosen, self);
 }
 
-static bool summarise(const StudyRequest *request, Workspace *workspace, Table *tables,
-                      Progress *progress UNUSED, Error *error) {
-    Arena arena = {0};
-    Run *runs;
-    int count;
-    bool ok = runs_list(workspace, &arena, &runs, &count, error);
-    if (ok) {
-        Summary summary = {runs, 0, request->names[1], request->mean_over_datasets};
-        for (int i = 0; i < count; i++)
-            if (!strcmp(runs[i].experiment, request->names[0]))
-                runs[summary.count++] = runs[i];
-        ok = summary_table(workspace, &summary, tables, error);
-    }
-    arena_free(&arena);
-    return ok;
+static bool summarise(void *context, Progress *progress UNUSED, Error *error) {
+    StudyResult *result = context;
+    const StudyRequest *request = result->head.request;
+    return summary_of_stored(result->head.workspace, request->names[0], result->tables, error) &&
+           study_finish(result, error);
 }
 
 static void show(List *list, Table *tables) {
@@ -107,7 +92,8 @@ static void show(List *list, Table *tables) {
                                             {"protocol", N_("protocol")},
                                             {"runs", N_("runs")},
                                             {"planned", N_("of")},
-                                            {"auc", N_("AUC")},
+                                            {"valid_auc", N_("valid")},
+                                            {"auc", N_("test")},
                                             {"auc_sd", N_("sd")},
                                             {"baseline_auc", N_("base")},
                                             {"accuracy", N_("accuracy")},
@@ -116,37 +102,27 @@ static void show(List *list, Table *tables) {
                                             {"epoch_seconds", N_("s/epoch")},
                                             {"reached", N_("reached")},
                                             {"seconds_to_target", N_("seconds")},
-                                            {"speed_up", N_("speed-up")}};
-    const char *titles[COUNT_OF(TITLES)] = {0};
-    for (int column = 0; column < tables->column_count; column++)
-        for (int i = 0; i < COUNT_OF(TITLES); i++)
-            if (!strcmp(tables->columns[column].key, TITLES[i][0]))
-                titles[column] = TITLES[i][1];
+                                            {"speed_up", N_("speed-up")},
+                                            {"chosen_on_folds", N_("chosen on folds")},
+                                            {0}};
     list->frozen = SUMMARY_PROTOCOL + 1;
-    list_set_table(list, tables, titles);
+    study_list_columns(list, tables, TITLES);
 }
 
-static const StudyType MEANS = {N_("Averaging the runs"), summarise, show};
-
 void experiments_draw_means(App *app, Train *train, Rect area, bool focused) {
+    static const DerivedType TYPE =
+        STUDY_TYPE(N_("Averaging the runs"), DERIVED_FROM_WORKSPACE, summarise);
     const Run *run = results_selected(train);
     if (!*run->experiment) {
-        train->means.ready = false;
-        train->means.retry = true;
-        draw_empty(draw_box(area, NULL, focused), _("This run is not part of an experiment"),
-                   _("Press V to cross-validate it, or E to run an experiment file."));
+        study_draw_absent(&train->means, area, _("This run is not part of an experiment"),
+                          _("Press V to cross-validate it, or E to run an experiment file."));
         return;
     }
-    StudyRequest request = {.names = {run->experiment}};
-    if (train->plan.experiment.name && !strcmp(train->plan.experiment.name, run->experiment)) {
-        request.names[1] = train->plan.experiment.time_to;
-        request.mean_over_datasets = train->plan.experiment.mean_over_datasets;
-    }
+    StudyRequest request = study_request(run->experiment, NULL, false, 0);
     for (const Run *other = train->runs; other < train->runs + train->count; other++)
         if (!strcmp(other->experiment, run->experiment))
             request.stamp += study_stamp(other);
-    study_ask(app, &train->means, &MEANS, request);
-    if (!study_draw_until_ready(&train->means, area))
+    if (!study_draw_until_ready(app, &train->means, &TYPE, &request, show, area))
         return;
     char title[256];
     snprintf(title, sizeof title, _("%s: means over folds and seeds"), run->experiment);

@@ -1,4 +1,4 @@
-/* The form that starts a run or a cross-validation. */
+/* The forms that start a run, a cross-validation or a search. */
 #include "base/pool.h"
 #include "base/text.h"
 #include "store/datasets.h"
@@ -7,7 +7,8 @@
 
 #include <limits.h>
 
-enum { DATASET, MODEL, FOLD, PROTOCOL, NAME, SEED, EPOCHS, THREADS, FIRST_SETTING };
+enum { DATASET, MODEL, FOLD, PROTOCOL, NAME, SEED, EPOCHS, THREADS, FROM, FREEZE, FIRST_SETTING };
+enum { BUDGET = FOLD + 1, TRIALS, SEARCHED, FIXED, SEARCH_SEED, SEARCH_THREADS };
 
 /* The fold field's choices are the five folds, FOLD_EVERY, and this. */
 enum { WHOLE_CLASS_CHOICE = FOLD_EVERY + 1 };
@@ -45,9 +46,20 @@ static void fill_settings(Form *form, const char *given) {
         add_setting(form, &settings.model->settings[i], settings.values[i]);
 }
 
-static void edited(App *app UNUSED, void *context UNUSED, Form *form, int field) {
-    if (field == MODEL)
-        fill_settings(form, NULL);
+static const char *origin_of(const Form *form) {
+    return form_choice(form, FROM) ? form_text(form, FROM) : NULL;
+}
+
+/* A run to start from brings its model and settings. */
+static void edited(App *app UNUSED, void *context, Form *form, int field) {
+    const Run *origin =
+        field == FROM && origin_of(form) ? results_named(context, origin_of(form)) : NULL;
+    Field *model = &form->fields.items[MODEL];
+    for (int i = 0; origin && i < model->choice_count; i++)
+        if (!strcmp(model->choices[i], origin->model))
+            model->choice = i;
+    if (field == MODEL || origin)
+        fill_settings(form, origin ? origin->settings : NULL);
 }
 
 /* The field's text without the spaces around it; NULL when there is none. */
@@ -85,6 +97,8 @@ static bool read_request(Form *form, RunRequest *request, Buffer *settings, Erro
                             .model = form_text(form, MODEL),
                             .settings = buffer_text(settings),
                             .name = trimmed(form, NAME, &form->storage),
+                            .from = origin_of(form),
+                            .freeze = trimmed(form, FREEZE, &form->storage),
                             .protocol = (Protocol)form_choice(form, PROTOCOL),
                             .fold = fold == WHOLE_CLASS_CHOICE ? FOLD_WHOLE_CLASS : fold,
                             .seed = USUAL_SEED};
@@ -99,10 +113,11 @@ static bool start_run(App *app, Train *train, const RunRequest *request, Error *
     Run run;
     bool ok = run_create(app_workspace(app), request, &arena, &run, error);
     if (ok) {
-        run_queue_add(app, &train->queue, &run);
+        queue_add(app, &train->queue, &run);
         results_read(app, train);
         results_select(train, run.name);
         curves_overlay(train, run.id);
+        train->view = VIEW_CURVES;
     }
     arena_free(&arena);
     return ok;
@@ -112,6 +127,8 @@ static bool start_cross_validation(App *app, Train *train, const RunRequest *req
                                    Error *error) {
     if (request->name)
         return error_usage(error, _("the five runs name themselves; leave the name empty"));
+    if (request->from)
+        return error_usage(error, _("a cross-validation cannot start from a run; choose one fold"));
     Experiment experiment;
     RunRequest one = *request;
     one.fold = 0;
@@ -188,7 +205,30 @@ static void add_run_fields(Form *form, const RunRequest *like) {
                 _("automatic"));
 }
 
-void new_run_open(App *app, Train *train, RunRequest like) {
+/* Of an experiment's many runs, only those that it chose are offered. */
+static void add_origin_fields(Form *form, const Train *train, const RunRequest *like) {
+    const char **names = ARENA_NEW(&form->storage, const char *, train->count + 1);
+    if (!names)
+        return;
+    int count = 0;
+    names[count++] = _("random weights");
+    for (const Run *run = train->runs; run < train->runs + train->count; run++)
+        if (run->has_weights &&
+            (!*run->experiment || (like->from && !strcmp(like->from, run->name)) ||
+             train->selections[run - train->runs] == SELECTION_CHOSEN))
+            names[count++] = run->name;
+    add_names(form, _("Start from"),
+              _("A run whose weights, model and settings this one starts with."), names, count,
+              like->from);
+    form_add_text(
+        form, _("Freeze"),
+        _("Parts of that run to keep as they are: embeddings, network, or layers' names."),
+        like->freeze ? like->freeze : "");
+}
+
+/* Returns a form with the dataset and the model, or NULL. */
+static Form *open_form(App *app, Train *train, const char *title, Submitted *submit, Edited *edit,
+                       RunRequest like) {
     Arena arena = {0};
     Dataset *datasets;
     int count;
@@ -197,14 +237,62 @@ void new_run_open(App *app, Train *train, RunRequest like) {
     if (!datasets_list(app_workspace(app), &arena, &datasets, &count, &error))
         app_error(app, &error);
     else if (count)
-        form = dialog_form(app, _("New run"), submitted, edited, train);
+        form = dialog_form(app, title, submit, edit, train);
     if (form) {
         like.dataset = like.dataset ? like.dataset : shared_dataset(app);
         form->button = _("Train");
         add_datasets_and_models(form, datasets, count, &like);
-        add_run_fields(form, &like);
-        fill_settings(form, like.settings);
         form->focus = MODEL;
     }
     arena_free(&arena);
+    return form;
+}
+
+void new_run_open(App *app, Train *train, RunRequest like) {
+    Form *form = open_form(app, train, _("New run"), submitted, edited, like);
+    if (!form)
+        return;
+    add_run_fields(form, &like);
+    add_origin_fields(form, train, &like);
+    fill_settings(form, like.settings);
+}
+
+static bool search_submitted(App *app, void *context, Form *form, Error *error) {
+    Train *train = context;
+    const char *budget = trimmed(form, BUDGET, &form->storage);
+    TuningRequest request = {{form_text(form, DATASET), form_text(form, MODEL),
+                              form_text(form, FIXED), .fold = form_choice(form, FOLD),
+                              .seed = USUAL_SEED},
+                             form_text(form, SEARCHED),
+                             USUAL_TUNING_SECONDS,
+                             USUAL_TRIALS};
+    if ((budget && !tuning_read_time(budget, &request.seconds, error)) ||
+        !read_integer(form, TRIALS, 1, MOST_TRIALS, &request.trials, error) ||
+        !read_integer(form, SEARCH_SEED, 0, INT_MAX, &request.base.seed, error) ||
+        !read_integer(form, SEARCH_THREADS, 1, POOL_MOST_THREADS, &request.base.threads, error) ||
+        !arena_ok(&form->storage, error) || !tuning_check(app_workspace(app), &request, error) ||
+        !run_queue_add_search(&train->queue.runs, &request, error))
+        return false;
+    train->view = VIEW_CURVES;
+    train->latest_trial = train->overlaid_count = 0;
+    queue_advance(app, &train->queue);
+    return true;
+}
+
+void new_run_open_search(App *app, Train *train, RunRequest like) {
+    Form *form = open_form(app, train, _("Search settings"), search_submitted, NULL, like);
+    if (!form)
+        return;
+    char budget[16];
+    snprintf(budget, sizeof budget, "%dm", USUAL_TUNING_SECONDS / 60);
+    form_add_choice(form, _("Test fold"), _("The fifth of the students that is kept for the test."),
+                    (const char *[]){"0", "1", "2", "3", "4"}, FOLD_COUNT, MAX(like.fold, 0));
+    form_add_text(form, _("Time"), _("The budget, such as 90s, 10m or 2h."), budget);
+    add_integer(form, _("Trials"), _("Try at most this many settings."), USUAL_TRIALS, NULL);
+    form_add_text(form, _("Search"),
+                  _("Empty for the usual settings; or such as: dim=32,64 rate=0.001..0.03"), "");
+    form_add_text(form, _("Keep"), _("Settings to hold at one value, such as: dim=64"), "");
+    add_integer(form, _("Seed"), _("The same seed and threads give the same weights."), like.seed,
+                NULL);
+    add_integer(form, _("Threads"), _("How many cores the run uses."), 0, _("automatic"));
 }

@@ -9,19 +9,41 @@ static const struct {
     void (*draw)(App *app, Train *train, Rect area, bool focused);
 } VIEWS[VIEW_COUNT] = {
     [VIEW_CURVES] = {N_("Curves"), curves_draw},
-    [VIEW_ROC] = {N_("ROC and calibration"), diagnosis_draw_roc},
+    [VIEW_ROC] = {N_("ROC"), diagnosis_draw_roc},
     [VIEW_SLICES] = {N_("Slices"), diagnosis_draw_slices},
+    [VIEW_HORIZON] = {N_("History"), horizon_draw},
     [VIEW_COMPARISON] = {N_("Comparison"), comparison_draw},
     [VIEW_MEANS] = {N_("Means"), experiments_draw_means},
+    [VIEW_MODELS] = {N_("Models"), models_draw},
     [VIEW_DETAILS] = {N_("Details"), details_draw},
 };
 
 Study *train_study_in_view(Train *train) {
-    Study *const studies[VIEW_COUNT] = {[VIEW_ROC] = &train->diagnosis,
-                                        [VIEW_SLICES] = &train->diagnosis,
-                                        [VIEW_COMPARISON] = &train->comparison,
-                                        [VIEW_MEANS] = &train->means};
+    Study *const studies[VIEW_COUNT] = {
+        [VIEW_ROC] = &train->diagnosis,         [VIEW_SLICES] = &train->diagnosis,
+        [VIEW_COMPARISON] = &train->comparison, [VIEW_MEANS] = &train->means,
+        [VIEW_HORIZON] = &train->horizon,       [VIEW_MODELS] = &train->models};
     return studies[train->view];
+}
+
+/* Keeps each new trial of a search in view, and at its end the one that it chose. */
+static void follow_searches(Train *train) {
+    const RunQueue *queue = &train->queue.runs;
+    for (size_t i = 0; i < queue->entries.count; i++) {
+        Training *training = queue->entries.items[i];
+        const Run *trial =
+            training->search.trials ? results_find(train, training_run(training)) : NULL;
+        if (!trial || trial->id <= train->latest_trial)
+            continue;
+        const Run *selected = results_selected(train);
+        if (!selected || !train->latest_trial || selected->id == train->latest_trial)
+            results_select(train, trial->name);
+        curves_overlay(train, train->latest_trial = trial->id);
+    }
+    const Run *chosen = results_find(train, train->queue.chosen);
+    if (chosen)
+        results_select(train, chosen->name);
+    train->queue.chosen = 0;
 }
 
 static void changed(App *app, void *self, unsigned changes) {
@@ -31,8 +53,7 @@ static void changed(App *app, void *self, unsigned changes) {
     train->queue.runs_ended = false;
     if (changes & (CHANGED_WORKSPACE | CHANGED_PROGRESS))
         train->curves_fresh = false;
-    if (changes & CHANGED_RETRY)
-        train->diagnosis.retry = train->comparison.retry = train->means.retry = true;
+    follow_searches(train);
 }
 
 static void draw_tabs(Train *train, Rect line) {
@@ -74,7 +95,8 @@ static bool view_key(Train *train, const Key *key) {
     if (train->view == VIEW_DETAILS)
         return text_view_key(&train->details, key);
     Study *study = train_study_in_view(train);
-    return study && study->ready && train->view != VIEW_ROC && list_key(&study->list, key);
+    return study && study->tables && train->view != VIEW_ROC && train->view != VIEW_HORIZON &&
+           list_key(&study->list, key);
 }
 
 static void offer_run(App *app, Train *train, const char *model) {
@@ -110,7 +132,9 @@ static void open_on(App *app, void *self, const Target *target) {
 
 static void release(void *self) {
     Train *train = self;
-    run_queue_free(&train->queue);
+    run_queue_free(&train->queue.runs);
+    study_free(&train->horizon);
+    study_free(&train->models);
     study_free(&train->diagnosis);
     study_free(&train->comparison);
     study_free(&train->means);

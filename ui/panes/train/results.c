@@ -1,5 +1,7 @@
 /* The table of runs, and the line under it. */
 #include "base/text.h"
+#include "research/labels.h"
+#include "research/run_facts.h"
 #include "ui/panes/train/train.h"
 #include "ui/widgets/chart.h"
 
@@ -12,6 +14,7 @@ enum {
     VALID_AUC,
     TEST_AUC,
     BASELINE_AUC,
+    DIFFERENCES,
     MODEL,
     FOLD,
     SEED,
@@ -27,13 +30,14 @@ enum {
 /* The width of a text column is the most that it may take. */
 static const ListColumn COLUMNS[RESULT_COLUMNS] = {
     [MARK] = {" ", 1, false},
-    [NAME] = {N_("run"), 18, false},
+    [NAME] = {N_("run"), 24, false},
     [DATASET] = {N_("dataset"), 10, false},
     [PROTOCOL] = {N_("protocol"), 13, false},
     [STATE] = {N_("state"), 9, false},
     [VALID_AUC] = {N_("valid"), 6, true},
     [TEST_AUC] = {N_("test"), 6, true},
     [BASELINE_AUC] = {N_("base"), 6, true},
+    [DIFFERENCES] = {N_("differs in"), 40, false},
     [MODEL] = {N_("model"), 12, false},
     [FOLD] = {N_("fold"), 4, true},
     [SEED] = {N_("seed"), 4, true},
@@ -47,9 +51,19 @@ static const ListColumn COLUMNS[RESULT_COLUMNS] = {
 };
 
 const char *results_state(const Train *train, const Run *run) {
-    if (run_queue_holds(&train->queue, run->id))
-        return run_queue_task(&train->queue, run->id) ? _("running") : _("waiting");
-    return run->stale && run->state == RUN_DONE ? _("stale") : _(run_state_name(run->state));
+    if (run_queue_find(&train->queue.runs, run->id))
+        return queue_task(&train->queue, run->id) ? _("running") : _("waiting");
+    if (run->state != RUN_DONE)
+        return _(run_state_name(run->state));
+    return run->stale                                                 ? _("stale")
+           : train->selections[run - train->runs] == SELECTION_CHOSEN ? _("chosen")
+           : !strcmp(run->note, RUN_DROPPED)                          ? _(RUN_DROPPED)
+                                             : _(run_state_name(run->state));
+}
+
+bool results_on_validation(const Train *train, const Run *run) {
+    return train->validation || !run_has_test_fold(run) ||
+           !selection_shows_test(train->selections[run - train->runs]);
 }
 
 const char *results_caveat(const Run *run) {
@@ -90,11 +104,15 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
         [DATASET] = run->dataset,
         [PROTOCOL] = run_protocol_label(run),
         [STATE] = column == STATE ? results_state(train, run) : "",
+        [DIFFERENCES] = train->differences[row],
         [MODEL] = run->model,
         [EXPERIMENT] = run->experiment,
     };
     double number = cell_number(context, row, column);
-    if (texts[column])
+    if (column == NAME && *run->experiment) /* its own name is a code */
+        buffer_printf(out, "%s %s", run->model,
+                      *texts[DIFFERENCES] ? texts[DIFFERENCES] : run->experiment);
+    else if (texts[column])
         buffer_add_text(out, texts[column]);
     else if (column == TIME)
         text_add_duration(out, number);
@@ -116,7 +134,7 @@ static Style cell_style(void *context, int row, int column) {
 }
 
 static void fit_columns(Train *train) {
-    static const int FITTED[] = {NAME, DATASET, PROTOCOL, MODEL, EXPERIMENT};
+    static const int FITTED[] = {NAME, DATASET, PROTOCOL, DIFFERENCES, MODEL, EXPERIMENT};
     memcpy(train->columns, COLUMNS, sizeof COLUMNS);
     Buffer text = {0};
     for (const int *column = FITTED; column < FITTED + COUNT_OF(FITTED); column++) {
@@ -131,26 +149,39 @@ static void fit_columns(Train *train) {
     buffer_free(&text);
 }
 
+static void put_newest_first(Run *runs, Selection *selections, int count) {
+    for (int i = 0, j = count - 1; i < j; i++, j--) {
+        Run run = runs[j];
+        Selection selection = selections[j];
+        runs[j] = runs[i];
+        selections[j] = selections[i];
+        runs[i] = run;
+        selections[i] = selection;
+    }
+}
+
 void results_read(App *app, Train *train) {
     Arena storage = {0};
     Run *runs;
+    Selection *selections;
     int count;
     Error error;
-    if (!runs_list(app_workspace(app), &storage, &runs, &count, &error)) {
+    bool ok = selection_list_runs(app_workspace(app), &storage, &runs, &count, &selections, &error);
+    if (ok)
+        put_newest_first(runs, selections, count);
+    const char **differences = ok ? runs_differences(runs, count, true, true, &storage) : NULL;
+    if (!ok || !arena_ok(&storage, &error)) {
         arena_free(&storage);
         app_status(app, "%s", error.message);
         return;
-    }
-    for (int i = 0; i < count / 2; i++) {
-        Run newer = runs[count - 1 - i];
-        runs[count - 1 - i] = runs[i];
-        runs[i] = newer;
     }
     const Run *selected = results_selected(train);
     int64_t selected_id = selected ? selected->id : 0;
     arena_free(&train->storage);
     train->storage = storage;
     train->runs = runs;
+    train->selections = selections;
+    train->differences = differences;
     train->count = count;
     fit_columns(train);
     train->list.frozen = PROTOCOL + 1;
@@ -207,13 +238,13 @@ void results_draw_status(const Train *train, Rect line) {
     const Run *run = results_selected(train);
     if (!run)
         return;
-    const Task *task = run_queue_task(&train->queue, run->id);
-    bool waiting = run_queue_holds(&train->queue, run->id);
+    const Task *task = queue_task(&train->queue, run->id);
+    bool waiting = run_queue_find(&train->queue.runs, run->id);
     if (task)
         draw_progress(task, line);
     else if (waiting)
         draw_printf(line, STYLE_DIM, _("Waiting for its turn: %d runs train at once."),
-                    run_queue_at_once(&train->queue));
+                    run_queue_at_once(&train->queue.runs));
     else if (run->state == RUN_FAILED)
         draw_text(line, STYLE_BAD, run->note);
     else if (run->state == RUN_RUNNING)
@@ -222,6 +253,10 @@ void results_draw_status(const Train *train, Rect line) {
         draw_text(line, STYLE_WARN, results_caveat(run));
     else if (run->state != RUN_DONE)
         draw_text(line, STYLE_DIM, _("It has not finished; r resumes it."));
+    else if (run_is_external(run))
+        draw_text(line, STYLE_DIM, _("This run holds another tool's predictions."));
+    else if (*run->experiment)
+        draw_printf(line, STYLE_DIM, "%s  %s", run->name, train->differences[run - train->runs]);
     else
         draw_printf(line, STYLE_DIM, "%s  %s", run->model, run->settings);
 }

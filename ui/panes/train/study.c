@@ -1,103 +1,77 @@
 #include "ui/panes/train/study.h"
 
-#include "base/i18n.h"
+enum { MOST_LISTED_COLUMNS = 24 };
 
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct {
-    Study *study;
-    const StudyType *type;
-    StudyRequest request;
-    Arena storage;
-    Table tables[STUDY_TABLES];
-} Work;
-
-static bool same_text(const char *a, const char *b) {
-    return a && b ? !strcmp(a, b) : a == b;
-}
-
-static bool same_subject(const StudyRequest *a, const StudyRequest *b) {
-    return same_text(a->names[0], b->names[0]) && same_text(a->names[1], b->names[1]) &&
-           a->validation == b->validation && a->mean_over_datasets == b->mean_over_datasets;
-}
-
-static StudyRequest copy_request(StudyRequest request, Arena *arena) {
-    for (int i = 0; i < COUNT_OF(request.names); i++)
-        if (request.names[i])
-            request.names[i] = arena_text(arena, request.names[i]);
-    return request;
-}
-
-static void free_tables(Table *tables) {
+void study_release(void *result) {
     for (int i = 0; i < STUDY_TABLES; i++)
-        table_free(&tables[i]);
+        table_free(&((StudyResult *)result)->tables[i]);
 }
 
-static bool work_out(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    Work *work = context;
-    bool ok = arena_ok(&work->storage, error) &&
-              work->type->work(&work->request, workspace, work->tables, progress, error);
-    for (int i = 0; ok && i < STUDY_TABLES; i++)
-        ok = table_finish(&work->tables[i], error);
-    return ok;
-}
-
-static void take_result(App *app UNUSED, void *context, const Error *error) {
-    Work *work = context;
-    Study *study = work->study;
-    bool wanted = !task_was_abandoned(error);
-    if (wanted && !error) {
-        free_tables(study->tables);
-        memcpy(study->tables, work->tables, sizeof study->tables);
-        work->type->show(&study->list, study->tables);
-    } else {
-        free_tables(work->tables);
-    }
-    if (wanted)
-        study->ready = !error;
-    if (wanted && error)
-        study->failure = *error;
-    arena_free(&work->storage);
-    free(work);
+bool study_finish(StudyResult *result, Error *error) {
+    for (int i = 0; i < STUDY_TABLES; i++)
+        if (!table_finish(&result->tables[i], error))
+            return false;
+    return true;
 }
 
 int64_t study_stamp(const Run *run) {
-    return run ? 4 * run->id + 2 * (run->state == RUN_DONE) + run->stale : 0;
+    return run ? 16 * run->id + 8 * !isnan(run->test.log_loss) + 4 * (run->state == RUN_FAILED) +
+                     2 * (run->state == RUN_DONE) + run->stale
+               : 0;
 }
 
-void study_ask(App *app, Study *study, const StudyType *type, StudyRequest request) {
-    bool same = same_subject(&study->request, &request);
-    bool retry = study->retry && !study->ready && !study->task;
-    study->retry = false;
-    if (same && request.stamp == study->request.stamp && !retry)
-        return;
-    study->ready &= same; /* an earlier answer stays in view until the new one comes */
-    Work *work = malloc(sizeof *work);
-    if (!work) {
-        task_abandon(&study->task);
-        error_memory(&study->failure);
-        return;
+StudyRequest study_request(const char *first, const char *second, bool validation, int64_t stamp) {
+    StudyRequest request = {.validation = validation, .stamp = stamp};
+    snprintf(request.names[0], STUDY_NAME_SIZE, "%s", first ? first : "");
+    snprintf(request.names[1], STUDY_NAME_SIZE, "%s", second ? second : "");
+    return request;
+}
+
+bool study_draw_until_ready(App *app, Study *study, const DerivedType *type,
+                            const StudyRequest *request, void (*show)(List *list, Table *tables),
+                            Rect area) {
+    bool changed = derived_update(app, &study->derived, type, NULL, request);
+    StudyResult *result = study->derived.shown;
+    study->tables = result ? result->tables : NULL;
+    if (changed && result && show)
+        show(&study->list, result->tables);
+    if (result)
+        return true;
+    Rect inside = draw_box(area, NULL, false);
+    if (type->source == DERIVED_FROM_WORKSPACE || shared_draw_until_log(app, inside))
+        derived_draw_until_shown(&study->derived, inside);
+    return false;
+}
+
+void study_draw_absent(Study *study, Rect area, const char *heading, const char *advice) {
+    study->tables = NULL;
+    draw_empty(draw_box(area, NULL, false), heading, advice);
+}
+
+static double number_at(const Table *table, int row, int column) {
+    const Cell *cell = table_cell(table, row, column);
+    return cell->kind == CELL_REAL ? cell->real : NAN;
+}
+
+Series study_series(const Table *table, int x_column, int y_column, Arena *arena) {
+    int count = (int)table_rows(table);
+    double *x = ARENA_NEW(arena, double, count), *y = ARENA_NEW(arena, double, count);
+    if (arena->failed)
+        return (Series){0};
+    for (int row = 0; row < count; row++) {
+        x[row] = x_column < 0 ? row + 1 : number_at(table, row, x_column);
+        y[row] = number_at(table, row, y_column);
     }
-    *work = (Work){.study = study, .type = type};
-    work->request = copy_request(request, &work->storage);
-    arena_reset(&study->storage);
-    study->request = copy_request(work->request, &study->storage);
-    task_start(app, (TaskSpec){.title = _(type->title),
-                               .work = work_out,
-                               .done = take_result,
-                               .context = work,
-                               .slot = &study->task,
-                               .log = request.log,
-                               .view_only = true});
+    return (Series){.x = x, .y = y, .count = count};
 }
 
-bool study_draw_until_ready(const Study *study, Rect area) {
-    if (!study->ready && study->task)
-        task_draw(study->task, draw_box(area, NULL, false));
-    else if (!study->ready)
-        task_draw_failure(&study->failure, draw_box(area, NULL, false));
-    return study->ready;
+void study_list_columns(List *list, const Table *table, const char *const titles[][2]) {
+    const char *found[MOST_LISTED_COLUMNS] = {0};
+    for (int column = 0; column < table->column_count; column++)
+        for (int i = 0; titles[i][0]; i++)
+            if (!strcmp(table->columns[column].key, titles[i][0]))
+                found[column] = titles[i][1];
+    list_set_table(list, table, found);
 }
 
 void study_draw_note(Rect box, bool validation, const char *protocol) {
@@ -108,6 +82,5 @@ void study_draw_note(Rect box, bool validation, const char *protocol) {
 
 void study_free(Study *study) {
     list_free(&study->list);
-    free_tables(study->tables);
-    arena_free(&study->storage);
+    derived_free(&study->derived);
 }
