@@ -34,9 +34,8 @@ static void open_stop(App *app, int stop) {
     app_open(app, STOPS[stop].pane, STOPS[stop].view ? &(Target){.view = STOPS[stop].view} : NULL);
 }
 
-static const char SAMPLE_QUESTION[] =
-    N_("Two trains leave towns 360 km apart and travel towards each other, one at 70 km/h and the "
-       "other at 50 km/h. After how many hours do they meet?");
+static const char SAMPLE_QUESTION[] = N_(
+    "A ribbon 7.2 m long is cut into pieces that are each 0.45 m long. How many pieces are there?");
 
 typedef struct {
     int stop;

@@ -65,8 +65,8 @@ def main():
         ktlab = Ktlab(Path(folder))
         env = {**ktlab.env, "TERM": "screen-256color", "NO_COLOR": ""}
         terminal = Terminal([ktlab.program, "demo"], env, folder, COLUMNS, ROWS)
-        terminal.wait("Tour, 1 of 7").press("Esc", "4").wait("theta-beta")
-        terminal.click("Ratio and proportion").wait("Over time: Ratio", "school demo \n")
+        terminal.wait("Tour, 1 of 9").press("Esc", "4").wait("Wrong lately", "Expected")
+        terminal.wait("Over time: ", "demo \n", "q quit")
         lines = [dict(terminal.screen.buffer[row]) for row in range(ROWS)]
         blank = terminal.screen.default_char
         terminal.quit()

@@ -135,9 +135,9 @@ def test_another_process_is_noticed(ktlab, workbench):
 
 
 def test_the_demo_has_a_tour_and_a_workspace_of_its_own(ktlab, workbench):
-    screen = workbench().press("^T").wait("Tour, 1 of 7", "average")
-    for stop in range(2, 8):
-        screen.press("Enter").wait(f"Tour, {stop} of 7")
+    screen = workbench().press("^T").wait("Tour, 1 of 9", "Week 12")
+    for stop in range(2, 10):
+        screen.press("Enter").wait(f"Tour, {stop} of 9")
     screen.press("Enter").wait_gone("Tour").act("leave demo").wait("New here?").quit()
     assert ktlab.json("datasets") == []
-    workbench("demo").wait("Tour, 1 of 7", "average").press("4").wait("theta-beta").quit()
+    workbench("demo").wait("Tour, 1 of 9", "Week 12").press("4").wait("Wrong lately").quit()

@@ -45,7 +45,7 @@ def test_the_program_finds_its_data(installed, workbench, prefix):
     assert installed.json("nearest", question)
     assert "数据" in installed("--lang", "zh", "--help")
     installed("import", prefix / "share/doc/ktlab/examples/formats/matrix", "--name", "d")
-    workbench("demo").wait("Tour, 1 of 7", "average").press("Esc").quit()
+    workbench("demo").wait("Tour, 1 of 9", "Week 12").press("Esc").quit()
     assert files(prefix / "share/doc/ktlab/docs") == files(ROOT / "docs")
 
 

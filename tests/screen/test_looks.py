@@ -9,13 +9,15 @@ from screen.conftest import Look
 
 # What each stop of the tour shows once its pane is full: a message, and a pattern of data.
 STOPS = [
-    ("Class", "average", r"6[A-D] +140 +\[\d\d"),
-    ("Student", "theta-beta", r"[+-]0\.\d\d\d"),
-    ("Concepts", "Members, most central first", r"0\.\d\d \w"),
-    ("Tag", "Through", r"\d\d% (Travel|行程问题)"),
+    ("Class", "everyone", r"(5A|五\(1\)班) +\d\d +\d\d\.\d"),
+    ("Class", "facility", r"\d\.\d\d +0\.\d\d"),
+    ("Class", "collapse", r"\d\d% (→|->) \d\d%"),
+    ("Class", "Weakest concepts", r"1\d-\d\d +1\d-\d\d"),
+    ("Student", "Wrong lately", r"\d+/\d+"),
+    ("Data", "What was read", r"simulated-term +120"),
+    ("Tag", "Who could solve it", r"Dividing decimals|小数除法"),
     ("Review", "The model says (= takes it)", r"1/200"),
     ("Train", "Validation AUC", r"demo-dkt.*0\.\d{4}"),
-    ("Data", "What was read", r"simulated-school +120"),
 ]
 
 

@@ -35,7 +35,7 @@ static void write_mistake(MistakeBooks *books, size_t response) {
     Page *page = &books->page;
     const Log *log = books->log;
     int question = log->question[response];
-    page_markup(page, "\n<div class=mistake>");
+    page_markup(page, "\n<div class='mistake%s'>", *log->question_text[question] ? "" : " brief");
     page_element(page, "b", "%s", log_question_label(log, question));
     page_element(page, "span", _("%g of %g marks"), log_points(log, response),
                  log_maximum(log, response));

@@ -45,6 +45,20 @@ void chart_mastery(Page *page, const Mastery *cell) {
     page_markup(page, "</svg></td>");
 }
 
+void chart_bar_axis(Page *page, int columns_before) {
+    page_markup(page, "<tr><td colspan=%d><td><svg class='bar'>", columns_before);
+    for (int i = 0; i <= 2; i++)
+        page_markup(page,
+                    "<line class='axis' x1='%d%%' x2='%d%%' y1='13' y2='18'/>"
+                    "<text x='%d%%' y='10' text-anchor='%s'>%d%%</text>",
+                    50 * i, 50 * i, 50 * i,
+                    i == 0   ? "start"
+                    : i == 1 ? "middle"
+                             : "end",
+                    50 * i);
+    page_markup(page, "<line class='axis' x2='100%%' y1='17.5' y2='17.5'/></svg>");
+}
+
 static void percent_axes(Page *page, const Frame *frame) {
     rule(page, frame, 0, "0%");
     rule(page, frame, 0.5, "50%");

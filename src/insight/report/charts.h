@@ -25,3 +25,6 @@ void chart_timeline(Page *page, const Timeline *timeline, float now);
 
 /* Questions by facility and discrimination. */
 void chart_items(Page *page, const Item *items, int count);
+
+/* A table's row with the scale of the bars under it. */
+void chart_bar_axis(Page *page, int columns_before);

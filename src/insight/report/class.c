@@ -49,6 +49,7 @@ static void write_concepts(Report *report) {
                  _("Orange counts the students who are weak, and blue those who are secure. The "
                    "rest are developing, or it is too early to say."));
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
+    chart_bar_axis(page, 2);
     for (int i = 0; i < report->summary.concept_count; i++) {
         const ConceptSummary *concept = &report->summary.concepts[i];
         page_markup(page, "\n<tr>");

@@ -51,6 +51,7 @@ static const char STYLE[] =
     ".question{display:flex;gap:.6em;margin:1em 0}.question>div{flex:1}"
     ".question>small{white-space:nowrap}.room{height:4.5em}.question,.mistake{break-inside:avoid}"
     ".mistake{padding:.2em 0;border-bottom:1px solid #dde1e7}.mistake>*{margin-right:1em}"
+    ".brief{display:inline-block;width:49%;vertical-align:top}"
     ".answer{display:inline-block;margin-right:1.2em}.mean{stroke-dasharray:4 3;stroke:#8a94a1}"
     ".band{fill:#2b6ca8;opacity:.14}.axis{stroke:#5b6675;fill:none}"
     ".fraction{display:inline-flex;flex-direction:column;vertical-align:middle;text-align:center;"

@@ -36,6 +36,7 @@ static void write_mastery(Page *page, const StudentMastery *mastery) {
     page_element(page, "h2", "%s", _("Concepts, the weakest first"));
     page_legend(page);
     page_table(page, HEADINGS, COUNT_OF(HEADINGS));
+    chart_bar_axis(page, 4);
     for (int i = 0; i < mastery->seen; i++) {
         const Mastery *cell = &mastery->concepts[i].now;
         page_markup(page, "\n<tr>");
