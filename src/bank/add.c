@@ -124,12 +124,12 @@ void question_extras_free(QuestionExtras *extras) {
 }
 
 bool bank_add_texts(Workspace *workspace, const char *bank, const char *const *texts, int count,
-                    int *added, Progress *progress, Error *error) {
+                    const QuestionExtras *extras, int *added, Progress *progress, Error *error) {
     Tagger *tagger = bank_tagger(workspace, error);
     if (!tagger)
         return false;
     Examples examples = {.taxonomy = tagger_taxonomy(tagger)};
-    BankSource intake = {.bank = bank, .source = SOURCE_TAGGER, .tagger = tagger};
+    BankSource intake = {.bank = bank, .source = SOURCE_TAGGER, .extras = extras, .tagger = tagger};
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
         ok = texts[i][strspn(texts[i], " \t\r\n")]

@@ -236,7 +236,7 @@ void example_describe(const Taxonomy *taxonomy, const Example *example, Buffer *
         add_names(taxonomy, example->yes, TERM_VERDICT, start, out);
     add_names(taxonomy, example->yes, TERM_CATEGORY, start, out);
     add_names(taxonomy, example->yes, TERM_LABEL, start, out);
-    if (!add_names(taxonomy, example->yes, TERM_FORM, start, out))
+    if (out->size == start && !add_names(taxonomy, example->yes, TERM_FORM, start, out))
         buffer_add_text(out, _("none"));
 }
 

@@ -122,6 +122,6 @@ bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples
               Progress *progress, Error *error);
 
 /* Adds questions with the labels of the workspace's tagger, marked as predicted. `*added` counts
- * those that the bank lacked. */
+ * those that the bank lacked. `extras` may be NULL. */
 bool bank_add_texts(Workspace *workspace, const char *bank, const char *const *texts, int count,
-                    int *added, Progress *progress, Error *error);
+                    const QuestionExtras *extras, int *added, Progress *progress, Error *error);

@@ -32,12 +32,25 @@ void dataset_banks_close(DatasetBanks *banks) {
     *banks = (DatasetBanks){0};
 }
 
-static const BankQuestion *copy_in(const LoadedBank *loaded, const Catalog *catalog, int question) {
-    const char *text = catalog->questions.items[question].text;
-    int at = names_find(&loaded->bank.ids, catalog->question_ids.text[question]);
-    return at >= 0 && text && !strcmp(bank_question(loaded, at)->original_text, text)
-               ? bank_question(loaded, at)
-               : NULL;
+/* A question is tagged and reviewed with its options on the lines after it, if they fit. */
+static const char *options_of(const CatalogQuestion *question) {
+    return question->options &&
+                   strlen(question->text) + strlen(question->options) < QUESTION_MOST_BYTES
+               ? question->options
+               : "";
+}
+
+static const BankQuestion *copy_in(const LoadedBank *loaded, const Catalog *catalog, int number) {
+    const CatalogQuestion *question = &catalog->questions.items[number];
+    int at = names_find(&loaded->bank.ids, catalog->question_ids.text[number]);
+    if (at < 0 || !question->text)
+        return NULL;
+    const char *text = bank_question(loaded, at)->original_text;
+    size_t size = strlen(question->text);
+    bool same =
+        !strncmp(text, question->text, size) &&
+        (!text[size] || (text[size] == '\n' && !strcmp(text + size + 1, options_of(question))));
+    return same ? bank_question(loaded, at) : NULL;
 }
 
 static bool is_newly_decided(const Bank *bank, const BankQuestion *question) {
@@ -149,10 +162,13 @@ static bool list_missing(const DatasetBanks *banks, const Catalog *catalog, Exam
                       (found.newly_decided && question_is_taggable(question));
         bool there = found.question &&
                      (found.question->decided || found.bank - banks->banks == banks->current);
-        if (wanted && !there &&
-            !examples_add(missing,
-                          &(Example){.id = catalog->question_ids.text[q], .text = question->text},
-                          error))
+        if (!wanted || there)
+            continue;
+        const char *options = options_of(question);
+        Example example = {.id = catalog->question_ids.text[q],
+                           .text = arena_printf(&missing->storage, "%s%s%s", question->text,
+                                                *options ? "\n" : "", options)};
+        if (!arena_ok(&missing->storage, error) || !examples_add(missing, &example, error))
             return false;
     }
     return true;

@@ -41,6 +41,18 @@ static bool find_own_concepts(Join *join, Error *error) {
     return true;
 }
 
+static bool is_own(const void *context, const char *concept) {
+    const Join *join = context;
+    return join->own[names_find(&join->catalog.concepts, concept)];
+}
+
+/* Links to concepts that earlier tagging made would keep those for ever. */
+static void keep_own_links(Join *join) {
+    for (int term = 0; term < join->map.taxonomy->count; term++)
+        if (join->map.links[term].source != LINK_CHOSEN)
+            link_keep(&join->map.links[term], is_own, join);
+}
+
 static bool is_wanted(const Join *join, const char *concept) {
     for (size_t i = 0; i < join->wanted.count; i++)
         if (!strcmp(join->wanted.items[i], concept))
@@ -66,26 +78,6 @@ static void want_for(Join *join, const char *concept, const Taxonomy *taxonomy, 
             term_name(&taxonomy->terms[taxonomy_at_level(taxonomy, term, LEVEL_STRAND)]));
 }
 
-/* Follows the nearest link that is the user's choice or leads to their own concepts, if any. */
-static bool want_linked(Join *join, const Term *given) {
-    const Taxonomy *taxonomy = join->map.taxonomy;
-    for (int term = taxonomy_match(taxonomy, given); term >= 0;
-         term = taxonomy->terms[term].parent) {
-        const Link *link = &join->map.links[term];
-        bool followed = link->source == LINK_CHOSEN;
-        for (int i = 0; i < link->count; i++) {
-            int concept = names_find(&join->catalog.concepts, link->concepts[i]);
-            if (link->source == LINK_CHOSEN || join->own[concept]) {
-                want_for(join, link->concepts[i], taxonomy, term);
-                followed = true;
-            }
-        }
-        if (followed)
-            return true;
-    }
-    return false;
-}
-
 /* A concept that was made in the other language is used again. */
 static void want_named(Join *join, const Taxonomy *taxonomy, int number) {
     const Term *term = &taxonomy->terms[number];
@@ -103,10 +95,17 @@ static void want_terms(Join *join, LoadedBank *loaded, const BankQuestion *entry
     const Taxonomy *taxonomy = loaded->taxonomy;
     int room[MOST_SUBJECTS];
     TermList terms = subject_terms(taxonomy, bank_terms(loaded, &entry->current).yes, room);
+    int matched[MOST_SUBJECTS];
+    for (int i = 0; i < terms.count; i++)
+        matched[i] = taxonomy_match(join->map.taxonomy, &taxonomy->terms[terms.terms[i]]);
+    const Link *links[MOST_SUBJECTS];
+    links_of_terms(&join->map, (TermList){matched, terms.count}, links);
     bool linked[MOST_SUBJECTS], has_topic = false, category_linked = false;
     for (int i = 0; i < terms.count; i++) {
         const Term *term = &taxonomy->terms[terms.terms[i]];
-        linked[i] = want_linked(join, term);
+        linked[i] = links[i]->source != LINK_NONE;
+        for (int k = 0; k < links[i]->count; k++)
+            want_for(join, links[i]->concepts[k], taxonomy, terms.terms[i]);
         has_topic |= term->kind == TERM_TOPIC;
         category_linked |= term->kind == TERM_CATEGORY && linked[i];
     }
@@ -194,6 +193,7 @@ static bool update(Join *join, const char *dataset, JoinChanges *changes, Progre
                           &join->map, error) ||
         !find_own_concepts(join, error))
         return false;
+    keep_own_links(join);
     for (int q = 0; q < (int)join->catalog.questions.count; q++)
         follow_bank(join, q, changes);
     bool ok = arena_ok(&join->storage, error),

@@ -2,6 +2,7 @@
 
 #include "bank/bank.h"
 #include "base/i18n.h"
+#include "base/numeric.h"
 #include "store/concept_links.h"
 #include "tag/spellings.h"
 
@@ -26,10 +27,43 @@ static void offer(Link *link, LinkSource source, const char *concept, Arena *are
         link->concepts[link->count++] = copy;
 }
 
-const Link *links_nearest(const LinkMap *map, int term) {
-    while (map->links[term].source == LINK_NONE && map->taxonomy->terms[term].parent >= 0)
-        term = map->taxonomy->terms[term].parent;
-    return &map->links[term];
+static int strength_of(const Term *term, const Link *link) {
+    if (link->source != LINK_QUESTIONS)
+        return link->source == LINK_NONE ? 0 : 4;
+    return term->kind == TERM_TOPIC ? 2 : term->alone ? 1 : 3;
+}
+
+void links_of_terms(const LinkMap *map, TermList terms, const Link **links) {
+    static const Link NONE = {0};
+    const Term *all = map->taxonomy->terms;
+    int best = 0;
+    for (int i = 0; i < terms.count; i++) {
+        int term = terms.terms[i];
+        while (term >= 0 && map->links[term].source == LINK_NONE)
+            term = all[term].parent;
+        links[i] = term < 0 ? &NONE : &map->links[term];
+        best = MAX(best, term < 0 ? 0 : strength_of(&all[term], links[i]));
+        best = MAX(best, terms.terms[i] >= 0 && all[terms.terms[i]].kind == TERM_TOPIC ? 2 : 0);
+    }
+    for (int i = 0; i < terms.count; i++)
+        if (links[i] != &NONE && strength_of(&all[terms.terms[i]], links[i]) < best)
+            links[i] = &NONE;
+}
+
+void link_keep(Link *link, bool (*keeps)(const void *context, const char *concept),
+               const void *context) {
+    int kept = 0;
+    for (int i = 0; i < link->count; i++)
+        if (keeps(context, link->concepts[i]))
+            link->concepts[kept++] = link->concepts[i];
+    link->count = kept;
+    link->source = kept ? link->source : LINK_NONE;
+}
+
+static bool names_no_category(const void *taxonomy, const char *concept) {
+    TermList meanings = taxonomy_resolve_as(taxonomy, TERM_CATEGORY, concept);
+    return !meanings.count ||
+           ((const Taxonomy *)taxonomy)->terms[*meanings.terms].kind != TERM_CATEGORY;
 }
 
 bool links_match_names(const Taxonomy *taxonomy, const Names *concepts, NameShared *found,
@@ -149,6 +183,11 @@ bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *cata
         ok = links_match_names(taxonomy, &catalog->concepts, link_by_name,
                                &(NameLinker){map, &catalog->concepts, arena}, error);
     }
+    /* "Meeting problems" is a kind of word problem, not all of a point that has it as an alias. */
+    for (int term = taxonomy->first[TERM_TOPIC]; ok && term < taxonomy->first[TERM_TOPIC + 1];
+         term++)
+        if (map->links[term].source < LINK_NAME)
+            link_keep(&map->links[term], names_no_category, taxonomy);
     for (int i = 0; ok && i < count; i++) {
         int category = taxonomy_find(taxonomy, chosen[i].category);
         if (category >= 0)

@@ -45,9 +45,15 @@ static inline bool term_may_link(const Term *term) {
     return term->kind == TERM_CATEGORY || term->kind == TERM_TOPIC;
 }
 
-/* The term's link or, if it has none, that of the nearest term above it which has. */
-const Link *links_nearest(const LinkMap *map, int term);
+/* The link that each of a question's terms leads by, or an empty one: its own, or else that of the
+ * nearest term above it. Links that rest only on the dataset's questions are guesses. They count
+ * where no term has a better link, and then a category's goes before a topic's, but for a category
+ * such as "basic", which says little. A term of -1 has no link. */
+void links_of_terms(const LinkMap *map, TermList terms, const Link **links);
 
+/* Drops the concepts that `keeps` refuses. A link that has none left is no link. */
+void link_keep(Link *link, bool (*keeps)(const void *context, const char *concept),
+               const void *context);
 bool link_has(const Link *link, const char *concept);
 
 /* The other way: the knowledge points that each of a dataset's concepts stands for. */

@@ -176,7 +176,8 @@ def test_a_saved_question_is_near_only_once_a_person_confirms_it(ktlab):
     (saved,) = ktlab.json("bank", "export", "saved")
     assert (saved["status"], saved["verdict"]) == ("predicted", "awp")
     assert {row["bank"] for row in ktlab.json("nearest", TRAIN)} == {None}
-    ktlab("review", "correct", "saved", saved["id"], "--categories", "age", "--labels", "-")
+    only_ages = ["--categories", "age", "--labels", "-", "--topics", "-"]
+    ktlab("review", "correct", "saved", saved["id"], *only_ages)
     nearest = ktlab.json("nearest", TRAIN.replace("240", "999"))[0]
     assert nearest == {"similarity": 1, "bank": "saved", "terms": "Ages", "text": TRAIN}
 

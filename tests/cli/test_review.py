@@ -71,7 +71,8 @@ def test_the_other_orders(ktlab):
     twins = ktlab.json("review", "queue", "b", "--by", "duplicates")
     assert [(row["id"], row["twin"]) for row in twins] == [("twin1", "twin2"), ("twin2", "twin1")]
     decide(ktlab, "correct", "twin2", "ann", "--categories", "fish")
-    assert queue(ktlab, "--by", "duplicates") == []
+    (left,) = ktlab.json("review", "queue", "b", "--by", "duplicates")
+    assert (twins[0]["conflict"], left["id"], left["conflict"]) == (1, "twin1", 0)
     assert decide(ktlab, "accept", "plain", "ann")["categories"] == "bread"
 
 
@@ -226,3 +227,27 @@ def test_retraining_shows_what_the_corrections_gained(ktlab):
     assert ktlab.json("bank", "export", "new")[0]["categories"] == ["bread"]
     (ktlab.folder / "m").unlink()
     assert "ktlab tagger use" in ktlab.fails("bank", "add", "new", "a loaf")
+
+
+def test_a_correction_takes_away_what_it_excludes(ktlab):
+    ktlab("bank", "add", "b", "Work out 3/4 + 2/5")
+    (question,) = ktlab.json("bank", "export", "b")
+    assert question["topics"]
+    corrected = decide(ktlab, "correct", question["id"], "ann", "--verdict", "not_math")
+    assert (corrected["verdict"], corrected["topics"]) == ("not_math", "-")
+
+
+def test_suggestions_are_those_of_the_workspaces_tagger(ktlab):
+    texts = {"x": "Solve 3x + 4 = 19", "y": "Find the area of a circle of radius 5 cm"}
+    tree = ktlab.write("tree.txt", "Unit A\nUnit B\n")
+    ktlab("bank", "import", ktlab.write("q.txt", "\n".join(texts.values())), "--name", "b", "--taxonomy", tree)
+    for names in (["Unit A", "Unit B"], ["Unit B", "Unit A"]):
+        rows = "".join(f"{text},{name}\n" for text, name in zip(texts.values(), names, strict=True))
+        own = ktlab.write("own.csv", "text,categories\n" + rows)
+        ktlab("tagger", "train", own, "--own-labels", "--output", "own.tagger", "--force")
+        ktlab("tagger", "use", "own.tagger")
+        said = {row["text"]: row for row in ktlab.json("review", "queue", "b")}
+        assert [said[text]["suggested_categories"] for text in texts.values()] == names
+        tagged = ktlab.json("tag", "q.txt", "--all")
+        for text, name, row in zip(texts.values(), names, tagged, strict=True):
+            assert said[text]["sure"] == pytest.approx(row["probabilities"][name], abs=0.011)

@@ -105,3 +105,38 @@ def test_it_follows_what_others_do(ktlab, desk):
 def test_read_only_ranks_and_decides_nothing(ktlab, desk):
     desk("--read-only").wait("Question wrong").press("Enter").wait("open read-only").quit()
     assert history(ktlab, "action") == []
+
+
+def test_the_queue_and_its_figures_are_the_verbs(ktlab, desk):
+    screen = desk(size=(200, 60)).wait("Question wrong")
+    rows = ktlab.json("review", "queue", "b")
+    shown = re.findall(r" (\d+)% +(\d\.\d\d)\b", screen.text)
+    assert [int(sure) for sure, _ in shown] == [round(100 * row["sure"]) for row in rows]
+    assert [float(doubt) for _, doubt in shown] == pytest.approx([row["score"] for row in rows], abs=0.0056)
+
+
+def test_search_then_edit_and_decide_on_all_that_it_finds(ktlab, desk):
+    found = [row["id"] for row in ktlab.json("bank", "search", "b", "多少")]
+    screen = desk().wait("Question wrong").press("^F").type("term:nothing").press("Enter")
+    screen.wait("names no term").press("^U").type("多少").press("Enter").wait("found by: 多少")
+    screen.press("^E").wait("Edit the text").type("（改）").press("^S").wait("只？（改）")
+    screen.act("add to all").type("grazing").press("Enter").wait(f"all {len(found)} listed")
+    screen.press("y").wait(f"{len(found)} of 41 reviewed")
+    assert [row["id"] for row in ktlab.json("bank", "search", "b", "term:grazing")] == found
+    screen.press("Backspace").wait("0 of 41 reviewed", f"on {len(found)} questions")
+
+
+def test_a_tree_is_counted_changed_and_searched_in_the_picker(ktlab, workbench):
+    rows = "text,categories\n1/2+1/3=?,Number > Fractions\n0.5 times 4,Number > Decimals\n"
+    ktlab("bank", "import", ktlab.write("b.csv", rows), "--name", "b")
+    screen = workbench().press("F8").wait("0 of 2 reviewed").press("!")
+    for row in ktlab.json("bank", "terms", "b"):
+        screen.wait(re.compile(f"{row['name']} +Categories +{row['questions']} +{row['own']}"))
+    screen.press("Enter", "Down", "Enter").type("Ratio").press("Enter").wait(re.compile("Ratio +Cat"))
+    screen.press("Down", "Enter", "End", "Enter").type("Ratio").press("Enter")
+    screen.wait(re.compile("Ratio +Categories +1"))
+    assert not re.search("Fractions +Categories", screen.text)
+    screen.press("Backspace").wait(re.compile("Fractions +Categories +1")).press("Esc")
+    screen.wait_until(lambda: "Ranking" not in screen.text and "Loading" not in screen.text)
+    screen.press("Space", "/").type("rat").wait("Ratio (Number)").press("Enter", "Enter").wait("1 corrected")
+    assert "Number > Ratio" in history(ktlab, "categories")[0][0]

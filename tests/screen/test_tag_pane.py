@@ -73,9 +73,42 @@ def test_chances_come_through_concepts_that_the_user_can_pick(ktlab, tag):
     ]
     log = ktlab.write("log.csv", "\n".join(["student,question,concepts,correct", *rows, ""]))
     ktlab("import", log, "--name", "class")
-    screen = tag(size=(160, 50)).paste(TRAVEL).wait("no model yet").act("analyse")
-    screen.press("F7").wait("Through 行程问题", re.compile(r"▸Weak .* \d+% +10"))
+    screen = tag(size=(160, 50)).paste(TRAVEL)
+    weakest = ktlab.json("chances", "class", TRAVEL)[0]
+    screen.wait("Through 行程问题", re.compile(rf"▸Weak .* {100 * weakest['p']:.0f}% +10"))
     screen.press("^U").paste(RABBITS).wait("No concept of this dataset")
     screen.press("^O").type("杂题").press("Space", "Enter").wait("Through 杂题")
-    screen.act("concept map").wait(re.compile(r"Chickens and rabbits +杂题"))
+    screen.act("concept map").type("杂题").wait(re.compile(r"杂题 \(chosen\)"))
     screen.press("Esc").act("hide names").wait_gone("Weak")
+
+
+PAPER = """五年级测试卷
+一、选择题（每题2分，共4分）
+1. 下面各式中，是方程的是（  ）。
+A. 3x+5  B. 2x-1=7
+【答案】B
+2. 0.6的计数单位是（  ）。
+A. 0.1  B. 0.01
+二、计算题（每题5分，共5分）
+3. 列竖式计算：7.56÷1.8
+"""
+
+
+def test_a_calculation_shows_its_point_as_the_verb_gives_it(ktlab, tag):
+    text = "Work out 3/4 + 2/5"
+    (tagged,) = ktlab.json("tag", stdin=text)
+    point = tagged["points"][0]
+    name = next(row["english"] for row in ktlab.json("tagger", "terms") if row["id"] == point)
+    screen = tag(size=(160, 50)).paste(text).wait(f"✓ {name[:25]}", "Calculation")
+    assert "✗" not in screen.text
+
+
+def test_one_key_makes_a_paper_a_test_with_concepts(ktlab, tag):
+    screen = tag().paste(PAPER).wait("五年级测试卷", re.compile(r"3 列竖式.* 5 +Calculation"))
+    screen.press("^N").wait("Make the paper a test").press("Enter").wait("with 3 questions")
+    ktlab("paper", ktlab.write("paper.txt", PAPER), "--add-to", "other")
+    made, same = (ktlab.json("class", "questions", name) for name in ("my class", "other"))
+    assert made == same
+    assert [row["question"][-2:] for row in made] == ["Q1", "Q2", "Q3"]
+    assert [row["concepts"] for row in made] == [row["concepts"] for row in ktlab.json("paper", "paper.txt")]
+    assert all(row["concepts"] and row["predicted"] for row in made)

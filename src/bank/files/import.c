@@ -1,6 +1,7 @@
 #include "bank/files/import.h"
 
 #include "bank/bank.h"
+#include "bank/files/tree.h"
 #include "base/i18n.h"
 
 #include <string.h>
@@ -15,7 +16,9 @@ static bool read_file(Workspace *workspace, const BankImport *import, Taxonomy *
                                        error);
     LoadedBank loaded = {0};
     if (import->taxonomy)
-        *taxonomy = taxonomy_load(import->taxonomy, error);
+        *taxonomy = taxonomy_read(
+            &(RowSource){.path = import->taxonomy, .encoding = import->file.source.encoding},
+            error);
     else if (bank_open_terms(workspace, import->bank, &loaded, error))
         *taxonomy = taxonomy_parse(loaded.taxonomy->json, error);
     bank_close(&loaded);

@@ -164,29 +164,53 @@ static Labels amended(LoadedBank *loaded, const Labels *labels, const Choice *ch
     return bank_labels(loaded, &after);
 }
 
+/* The kinds that are not given stay, but for terms that the given ones exclude. */
+static Labels over_current(LoadedBank *loaded, const Labels *given, const Labels *current) {
+    Labels labels = NO_LABELS, kept = NO_LABELS;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        *(given->cell[kind] ? &labels.cell[kind] : &kept.cell[kind]) =
+            given->cell[kind] ? given->cell[kind] : current->cell[kind];
+    TermList chosen = bank_terms(loaded, &labels).yes;
+    Example rest = bank_terms(loaded, &kept);
+    TermList before = rest.yes;
+    int terms[MOST_TERMS];
+    rest.yes = (TermList){terms, 0};
+    for (int i = 0; i < before.count; i++) {
+        bool excluded = false;
+        for (int k = 0; k < chosen.count; k++)
+            excluded |= taxonomy_excludes(loaded->taxonomy, before.terms[i], chosen.terms[k]);
+        if (!excluded)
+            terms[rest.yes.count++] = before.terms[i];
+    }
+    rest.complete[TERM_VERDICT] = example_verdict(loaded->taxonomy, &rest) >= 0;
+    kept = bank_labels(loaded, &rest);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        labels.cell[kind] = given->cell[kind] ? given->cell[kind] : kept.cell[kind];
+    return labels;
+}
+
 /* A verdict against an AWP also takes away the labels that were kept, which only AWPs have. */
 static Labels completed(LoadedBank *loaded, const BankQuestion *question, const Choice *choice) {
     if (choice->kind == DECISION_ACCEPT)
         return *question_shown(question);
-    Labels labels = choice->kind == DECISION_BLIND ? NO_LABELS
-                    : choice->suggested            ? question_as_suggested(question)
-                                                   : question->current;
-    if (choice->suggested && labels_empty(&labels))
-        return labels;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        if (choice->labels.cell[kind] || (choice->suggested && !*labels.cell[kind]))
-            labels.cell[kind] = choice->labels.cell[kind] ? choice->labels.cell[kind]
-                                                          : question->current.cell[kind];
+    Labels labels = choice->kind == DECISION_BLIND ? NO_LABELS : question->current;
+    if (choice->suggested) {
+        Labels suggested = question_as_suggested(question);
+        if (labels_empty(&suggested))
+            return suggested;
+        for (int kind = 0; kind < TERM_KINDS; kind++)
+            suggested.cell[kind] = *suggested.cell[kind] ? suggested.cell[kind] : NULL;
+        labels = over_current(loaded, &suggested, &labels);
+    }
+    labels = over_current(loaded, &choice->labels, &labels);
     if (choice->add || choice->remove)
         labels = amended(loaded, &labels, choice);
-    Labels alone = NO_LABELS;
-    alone.cell[TERM_VERDICT] = labels.cell[TERM_VERDICT];
-    Example verdict = bank_terms(loaded, &alone);
-    if (!choice->labels.cell[TERM_LABEL] && *labels.cell[TERM_LABEL] &&
-        example_verdict(loaded->taxonomy, &verdict) > VERDICT_AWP)
-        labels.cell[TERM_LABEL] = "-";
     Example terms = bank_terms(loaded, &labels);
-    return bank_labels(loaded, &terms);
+    labels = bank_labels(loaded, &terms);
+    if (!choice->labels.cell[TERM_LABEL] && *labels.cell[TERM_LABEL] &&
+        example_verdict(loaded->taxonomy, &terms) > VERDICT_AWP)
+        labels.cell[TERM_LABEL] = "-";
+    return labels;
 }
 
 static bool check_words(const Choice *choice, Error *error) {

@@ -1,6 +1,7 @@
 #include "bank/review/duplicates.h"
 
 #include "base/i18n.h"
+#include "base/numeric.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,18 @@ SimilarIndex *twins_index(const LoadedBank *loaded, const int *questions, int co
     return index;
 }
 
+static int first_of(int *families, int question) {
+    while (families[question] != question)
+        question = families[question] = families[families[question]];
+    return question;
+}
+
+int families_join(int *families, int a, int b) {
+    a = first_of(families, a);
+    b = first_of(families, b);
+    return families[MAX(a, b)] = MIN(a, b);
+}
+
 static void offer(LoadedBank *loaded, bool *conflicts, int question, int twin, float similarity,
                   bool conflict) {
     QuestionScore *score = &bank_question(loaded, question)->score;
@@ -30,8 +43,8 @@ static void offer(LoadedBank *loaded, bool *conflicts, int question, int twin, f
     }
 }
 
-static bool search(LoadedBank *loaded, SimilarIndex *index, bool *conflicts, Progress *progress,
-                   Error *error) {
+static bool search(LoadedBank *loaded, SimilarIndex *index, bool *conflicts, int *families,
+                   Progress *progress, Error *error) {
     int count = loaded->bank.info.questions;
     progress_begin(progress, _("finding near-duplicates"), count);
     for (int i = 0; i < count; i++) {
@@ -44,6 +57,7 @@ static bool search(LoadedBank *loaded, SimilarIndex *index, bool *conflicts, Pro
             int other = nearest[n].row;
             bool conflict =
                 bank_conflict(loaded, &question->current, &bank_question(loaded, other)->current);
+            families_join(families, i, other);
             offer(loaded, conflicts, i, other, nearest[n].similarity, conflict);
             offer(loaded, conflicts, other, i, nearest[n].similarity, conflict);
         }
@@ -51,13 +65,17 @@ static bool search(LoadedBank *loaded, SimilarIndex *index, bool *conflicts, Pro
     return bank_ok(loaded, error);
 }
 
-bool twins_find(LoadedBank *loaded, Progress *progress, Error *error) {
+bool twins_find(LoadedBank *loaded, int *families, Progress *progress, Error *error) {
     int count = loaded->bank.info.questions;
     bool *conflicts = calloc(count + 1, sizeof *conflicts);
     if (!conflicts)
         return error_memory(error);
     SimilarIndex *index = twins_index(loaded, NULL, count, progress, error);
-    bool ok = index && search(loaded, index, conflicts, progress, error);
+    for (int i = 0; i < count; i++)
+        families[i] = i;
+    bool ok = index && search(loaded, index, conflicts, families, progress, error);
+    for (int i = 0; i < count; i++)
+        families[i] = families_join(families, i, i);
     similar_free(index);
     free(conflicts);
     return ok;

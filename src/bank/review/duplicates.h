@@ -9,5 +9,10 @@ SimilarIndex *twins_index(const LoadedBank *loaded, const int *questions, int co
                           Progress *progress, Error *error);
 
 /* Sets each question's twin: its nearest near-duplicate, or the nearest whose labels conflict with
- * its own if there is one. */
-bool twins_find(LoadedBank *loaded, Progress *progress, Error *error);
+ * its own if there is one. `families` gets, by question, the first of those that near-duplicates
+ * lead to. */
+bool twins_find(LoadedBank *loaded, int *families, Progress *progress, Error *error);
+
+/* Joins the families of two questions, and returns the first of them all. Each starts as its own.
+ */
+int families_join(int *families, int a, int b);

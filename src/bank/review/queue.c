@@ -1,6 +1,7 @@
 #include "bank/review/queue.h"
 
 #include "bank/review/decide.h"
+#include "bank/review/duplicates.h"
 #include "bank/review/search.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
@@ -45,12 +46,6 @@ static void measure_rarity(LoadedBank *loaded, int *rarity, int *uses) {
     }
 }
 
-static int family_of(int *family, int question) {
-    while (family[question] != question)
-        question = family[question] = family[family[question]];
-    return question;
-}
-
 /* Twins, and their twins, come together. A family with a conflict goes before those without, and
  * then the more alike before the less. */
 static void gather_families(LoadedBank *loaded, Orders *orders) {
@@ -59,12 +54,11 @@ static void gather_families(LoadedBank *loaded, Orders *orders) {
         family[i] = i;
     for (int i = 0; i < count; i++) {
         int twin = bank_question(loaded, i)->score.twin;
-        int a = family_of(family, i), b = family_of(family, twin < 0 ? i : twin);
-        family[MAX(a, b)] = MIN(a, b);
+        families_join(family, i, twin < 0 ? i : twin);
     }
     for (int i = 0; i < count; i++) {
         const BankQuestion *question = bank_question(loaded, i);
-        float *place = &orders->family_place[family[i] = family_of(family, i)];
+        float *place = &orders->family_place[family[i] = families_join(family, i, i)];
         if (question->score.twin >= 0)
             *place = fmaxf(*place, roundf(question->score.similarity * 1000) / 1000 +
                                        (float)bank_twin_conflicts(loaded, question));

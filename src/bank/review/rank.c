@@ -13,6 +13,9 @@ enum {
     FEWEST_TO_LEARN_FROM = 20,
     SMALL_BANK = 5000, /* which is split into folds several times, since one split is noisy */
     SMALL_BANK_SPLITS = 3,
+    /* A large bank needs fewer passes: each fit sees about this many rows in all. */
+    ROWS_A_FIT = 200000,
+    FEWEST_EPOCHS = 1,
 };
 
 bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error *error) {
@@ -79,6 +82,9 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
     TagTraining training = {examples, base, .settings = tag_usual_settings()};
     /* Repeating the odd rows out would teach the very errors that are sought. */
     training.settings.upsample = training.settings.mine_hard = false;
+    int64_t rows = MAX(1, (int64_t)examples->rows.count);
+    training.settings.epochs =
+        (int)CLAMP(ROWS_A_FIT / rows, FEWEST_EPOCHS, training.settings.epochs);
     int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
     for (int split = 2; mean && split <= splits; split++) {
@@ -95,20 +101,46 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
     return mean;
 }
 
-static bool estimate_all(LoadedBank *loaded, const Tagger *base, Estimate *estimate,
-                         Progress *progress, Error *error) {
+/* A tagger of the workspace's own may have learnt this bank's errors. So for labels that a person
+ * gave, its word is averaged with that of models which start from the shipped one. */
+static bool add_second_opinion(LoadedBank *loaded, const Examples *examples, float *probability,
+                               Progress *progress, Error *error) {
+    Tagger *shipped = NULL;
+    float *second = bank_load_base(loaded, (Start){0}, &shipped, error)
+                        ? out_of_fold(examples, shipped, progress, error)
+                        : NULL;
+    bool ok = second;
+    size_t terms = loaded->taxonomy->count;
+    for (int i = 0; ok && i < loaded->bank.info.questions; i++)
+        for (size_t at = i * terms;
+             question_trusted(bank_question(loaded, i)) && at < (i + 1) * terms; at++)
+            probability[at] = (probability[at] + second[at]) / 2;
+    free(second);
+    tagger_free(shipped);
+    return ok;
+}
+
+/* A base is enough to start on terms that it lacks, from their names and however few examples. */
+static bool estimate_all(LoadedBank *loaded, const Tagger *base, bool base_is_own,
+                         const int *families, Estimate *estimate, Progress *progress,
+                         Error *error) {
     const Taxonomy *taxonomy = loaded->taxonomy;
-    Examples examples = {.taxonomy = taxonomy};
+    Examples examples = {.taxonomy = taxonomy, .families = families};
     int teaching[TERM_KINDS] = {0};
-    bool ok = gather(loaded, &examples, teaching, error), learns = false;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        learns |= estimate->taught[kind] = teaching[kind] >= FEWEST_TO_LEARN_FROM;
+    bool ok = gather(loaded, &examples, teaching, error), enough = false, new_terms = false;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        enough |= teaching[kind] >= FEWEST_TO_LEARN_FROM;
+        estimate->taught[kind] =
+            taxonomy->levels[kind] && (base || teaching[kind] >= FEWEST_TO_LEARN_FROM);
+    }
     for (int term = 0; base && term < taxonomy->count; term++)
-        estimate->taught[taxonomy->terms[term].kind] |=
-            taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) >= 0;
-    if (ok && (learns || base))
-        ok = (estimate->probability = learns ? out_of_fold(&examples, base, progress, error)
-                                             : ask_base(loaded, base, progress, error));
+        new_terms |= taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) < 0;
+    if (ok && (enough || base))
+        ok = (estimate->probability = enough || new_terms
+                                          ? out_of_fold(&examples, base, progress, error)
+                                          : ask_base(loaded, base, progress, error));
+    ok = ok && (!enough || !base_is_own ||
+                add_second_opinion(loaded, &examples, estimate->probability, progress, error));
     examples_free(&examples);
     return ok;
 }
@@ -197,9 +229,6 @@ static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, 
     const Taxonomy *taxonomy = loaded->taxonomy;
     BankQuestion *question = bank_question(loaded, number);
     QuestionScore *score = &question->score;
-    *score = (QuestionScore){NAN, NAN, NO_LABELS, .twin = -1};
-    if (!estimate->probability)
-        return true;
     float *probability = estimate->probability + (size_t)number * taxonomy->count;
     if (!estimate->taught[TERM_VERDICT] && taxonomy->first[TERM_CATEGORY])
         probability[VERDICT_AWP] = 1; /* so that no guessed reason holds back the other kinds */
@@ -219,22 +248,27 @@ static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, 
 
 bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *progress,
                Error *error) {
+    int count = loaded->bank.info.questions, *families = calloc(count + 1, sizeof *families);
+    for (int i = 0; i < count; i++)
+        bank_question(loaded, i)->score = (QuestionScore){NAN, NAN, NO_LABELS, .twin = -1};
     Tagger *base = NULL;
     Estimate estimate = {0};
     Tagging tagging = {0};
     Buffer chosen = {0};
-    bool ok = start.path || start.none || labels_chosen_tagger(workspace, &chosen, error);
-    ok = ok &&
-         (chosen.size ? (base = bank_tagger(workspace, error)) != NULL
-                      : bank_load_base(loaded, start, &base, error)) &&
-         estimate_all(loaded, base, &estimate, progress, error);
-    for (int i = 0; ok && i < loaded->bank.info.questions; i++)
+    bool ok = (families || error_memory(error)) &&
+              (start.path || start.none || labels_chosen_tagger(workspace, &chosen, error)) &&
+              (chosen.size ? (base = bank_tagger(workspace, error)) != NULL
+                           : bank_load_base(loaded, start, &base, error)) &&
+              twins_find(loaded, families, progress, error) &&
+              estimate_all(loaded, base, chosen.size, families, &estimate, progress, error);
+    for (int i = 0; ok && estimate.probability && i < count; i++)
         ok = score_one(loaded, &estimate, i, &tagging, error);
     tagging_free(&tagging);
     tagger_free(base);
     free(estimate.probability);
+    free(families);
     buffer_free(&chosen);
     loaded->bank.info.stale &= !ok;
-    return ok && twins_find(loaded, progress, error) &&
+    return ok && bank_ok(loaded, error) &&
            (workspace->read_only || bank_save_scores(workspace, &loaded->bank, progress, error));
 }

@@ -6,7 +6,7 @@
 
 /* The model that training on a bank starts from. */
 typedef struct {
-    const char *path; /* NULL: the shipped model, if it suits the bank */
+    const char *path; /* NULL: the shipped model or, for ranking, the workspace's */
     bool none;
 } Start;
 
@@ -17,5 +17,6 @@ bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error 
 bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *progress,
                Error *error);
 
-/* Whether some question has come since the last ranking. */
+/* Whether a question has come, or the terms or the workspace's tagger have changed, since the last
+ * ranking. */
 bool bank_needs_ranking(const LoadedBank *loaded);

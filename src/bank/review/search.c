@@ -142,15 +142,16 @@ static bool meets(BankSearch *search, const BankQuestion *question, const Condit
     }
 }
 
-bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error) {
+/* Looks among the first `among` questions. */
+static bool find(LoadedBank *loaded, const char *text, int among, int **questions, int *count,
+                 Error *error) {
     BankSearch search = {.loaded = loaded};
     Buffer word = {0};
     *count = 0;
-    bool ok = (*questions = calloc(loaded->bank.questions.count + 1, sizeof **questions)) ||
-              error_memory(error);
+    bool ok = (*questions = calloc(among + 1, sizeof **questions)) || error_memory(error);
     while (ok && text && next_word(&text, &word))
         ok = add_condition(&search, word.bytes, error);
-    for (int i = 0; ok && i < loaded->bank.info.questions; i++) {
+    for (int i = 0; ok && i < among; i++) {
         const Condition *conditions = search.conditions.items;
         size_t met = 0;
         while (met < search.conditions.count && meets(&search, bank_question(loaded, i),
@@ -166,5 +167,16 @@ bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *cou
     buffer_free(&search.folded);
     buffer_free(&search.wording);
     arena_free(&search.storage);
+    return ok;
+}
+
+bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error) {
+    return find(loaded, text, loaded->bank.info.questions, questions, count, error);
+}
+
+bool bank_check_search(LoadedBank *loaded, const char *text, Error *error) {
+    int *none, count;
+    bool ok = find(loaded, text, 0, &none, &count, error);
+    free(none);
     return ok;
 }

@@ -16,5 +16,8 @@
  */
 bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error);
 
+/* Fails where bank_search would refuse the search, without running it. */
+bool bank_check_search(LoadedBank *loaded, const char *text, Error *error);
+
 /* The one term with this id, name or alias, or -1 and an error. */
 int bank_find_term(const LoadedBank *loaded, const char *name, Error *error);

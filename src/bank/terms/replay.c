@@ -202,12 +202,20 @@ static bool take_spelling(TermReplay *replay, Names *taken, TermKind kind, const
     return taken->count > before;
 }
 
+/* A list of first ids, in a compound or under "excludes", gets the present ones. */
+static void write_ids(TermReplay *replay, cJSON *list) {
+    for (cJSON *id = list ? list->child : NULL; id; id = id->next)
+        replay->storage->failed |=
+            !cJSON_SetValuestring(id, replay->nodes[find(replay, id->valuestring)].id);
+}
+
 static void write_node(TermReplay *replay, const TermNode *node, Names *taken) {
     set_member(replay, node->item, "id", node->id);
     set_member(replay, node->item, "en", node->english);
     set_member(replay, node->item, "zh", node->chinese);
     set_member(replay, node->item, "parent",
                node->parent < 0 ? NULL : replay->nodes[node->parent].id);
+    write_ids(replay, cJSON_GetObjectItemCaseSensitive(node->item, "excludes"));
     take_spelling(replay, taken, node->kind, node->id);
     take_spelling(replay, taken, node->kind, node->english);
     take_spelling(replay, taken, node->kind, node->chinese);
@@ -223,15 +231,6 @@ static void add_alias(TermReplay *replay, cJSON *item, const char *name) {
         cJSON_Delete(alias);
         replay->storage->failed = true;
     }
-}
-
-static void write_compounds(TermReplay *replay) {
-    cJSON *compounds = cJSON_GetObjectItemCaseSensitive(replay->root, "compounds");
-    for (cJSON *compound = compounds ? compounds->child : NULL; compound; compound = compound->next)
-        for (cJSON *id = compound->child; id; id = id->next) {
-            const char *now = replay->nodes[find(replay, id->valuestring)].id;
-            replay->storage->failed |= !cJSON_SetValuestring(id, now);
-        }
 }
 
 static void write_nodes(TermReplay *replay) {
@@ -250,7 +249,9 @@ static void write_nodes(TermReplay *replay) {
         if (node->into >= 0)
             cJSON_Delete(cJSON_DetachItemViaPointer(
                 cJSON_GetObjectItemCaseSensitive(replay->root, SECTIONS[node->kind]), node->item));
-    write_compounds(replay);
+    cJSON *compounds = cJSON_GetObjectItemCaseSensitive(replay->root, "compounds");
+    for (cJSON *compound = compounds ? compounds->child : NULL; compound; compound = compound->next)
+        write_ids(replay, compound);
     names_free(&taken);
 }
 

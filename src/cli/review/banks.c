@@ -87,7 +87,7 @@ static bool add(Call *call, Error *error) {
     int added;
     if (!workspace ||
         !bank_add_texts(workspace, call->operands[0], (const char *const *)call->operands + 1,
-                        call->operand_count - 1, &added, cli_progress(), error))
+                        call->operand_count - 1, NULL, &added, cli_progress(), error))
         return false;
     cli_note(_("New questions in '%s', which wait for review: %d."), call->operands[0], added);
     return true;

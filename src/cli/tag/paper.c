@@ -1,4 +1,5 @@
 /* ktlab paper */
+#include "app/paper.h"
 #include "cli/tag/settings.h"
 #include "tag/describe.h"
 #include "text/paste.h"
@@ -92,13 +93,30 @@ static bool put_paper(Call *call, const Tagger *tagger, const char *text, const 
     return ok;
 }
 
+static bool make_test(Call *call, const char *text, Error *error) {
+    PaperTest test = {call_text(call, "add-to", NULL), call_text(call, "name", NULL),
+                      call_text(call, "date", NULL)};
+    if (!test.dataset)
+        return (!test.name && !test.date) ||
+               error_usage(error, _("--name and --date go with --add-to"));
+    if (call_flag(call, "model"))
+        return error_usage(error, _("a test gets its concepts from the workspace's tagger; choose "
+                                    "it with `ktlab tagger use`"));
+    Workspace *workspace = call_workspace(call, error);
+    EditResult done;
+    if (!workspace || !paper_make_test(workspace, text, &test, &done, cli_progress(), error))
+        return false;
+    cli_note("%s", done.text);
+    return true;
+}
+
 static bool run(Call *call, Error *error) {
     Buffer text = {0};
     Paper paper = {0};
     Tagger *tagger = NULL;
     bool ok = read_text(call, &text, error) && paste_split(buffer_text(&text), &paper, error) &&
               (paper.questions.count || error_set(error, _("the paper holds no question"))) &&
-              (tagger = call_tagger(call, error)) &&
+              make_test(call, text.bytes, error) && (tagger = call_tagger(call, error)) &&
               put_paper(call, tagger, text.bytes, &paper, error);
     tagger_free(tagger);
     paper_free(&paper);
@@ -111,6 +129,13 @@ const Verb PAPER_VERB = {
     "[FILE]",
     N_("split a test paper into its numbered questions, and tag them"),
     "paper midterm.txt --output questions.xlsx",
-    (const Option[]){OPTION_TAGGER, OPTION_QUESTION_ENCODING, OPTIONS_TABLE, {0}},
+    (const Option[]){{"add-to", "DATASET",
+                      N_("also make it a test of this dataset, with concepts, ready for marks")},
+                     {"name", "NAME", N_("of that test (default: the paper's title)")},
+                     {"date", "DATE", N_("of that test")},
+                     OPTION_TAGGER,
+                     OPTION_QUESTION_ENCODING,
+                     OPTIONS_TABLE,
+                     {0}},
     run,
 };

@@ -1,5 +1,6 @@
 #include "insight/class/chances.h"
 
+#include "bank/bank.h"
 #include "base/i18n.h"
 #include "insight/class/summary.h"
 #include "insight/survey.h"
@@ -17,8 +18,10 @@ bool chances_add_concept(LinkedConcepts *linked, const Log *log, const char *nam
 
 LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const Log *log) {
     LinkedConcepts linked = {.unlinked = -1};
+    const Link *links[MOST_SUBJECTS];
+    links_of_terms(map, categories, links);
     for (int i = 0; i < categories.count; i++) {
-        const Link *link = links_nearest(map, categories.terms[i]);
+        const Link *link = links[i];
         bool found = false;
         for (int k = 0; k < link->count; k++)
             found |= chances_add_concept(&linked, log, link->concepts[k]);

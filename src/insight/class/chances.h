@@ -10,7 +10,7 @@ typedef struct {
     int unlinked;              /* the first category that leads to no concept, or -1 */
 } LinkedConcepts;
 
-/* The log's concepts for a question of these categories. */
+/* The log's concepts for a question of these topics and categories, at most MOST_SUBJECTS. */
 LinkedConcepts chances_concepts(const LinkMap *map, TermList categories, const Log *log);
 
 /* False when the log has no concept of that name. */

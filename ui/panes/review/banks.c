@@ -24,7 +24,7 @@ static const struct {
     {N_("Columns"), N_("Only if the headings are unusual: text=Stem,categories=Topic")},
     {N_("Sheet"), N_("Only for a workbook with questions on several sheets.")},
     {N_("Encoding"), N_("Blank for UTF-8. Chinese Excel writes gb18030.")},
-    {N_("Taxonomy file"), N_("Blank for the shipped terms.")},
+    {N_("Taxonomy file"), N_("A sheet, an outline or JSON. Blank for the shipped terms.")},
     {N_("Own labels"), N_("Take the file's labels as the terms of a new bank.")},
     {N_("Skip bad rows"), N_("Name the rows that cannot be used, and store the others.")},
 };

@@ -4,15 +4,14 @@
 
 enum { MOST_SIDES = 32 };
 
-/* Fixes what is being decided, since the list may change under a dialog. */
-static const BankQuestion *begin(Review *review, DecisionKind kind) {
+const BankQuestion *review_begin(Review *review, DecisionKind kind) {
     review->pending.bank = review->bank->loaded.bank.info.id;
     review->pending.question = review_selected(review);
     review->pending.kind = kind;
     return bank_question(&review->bank->loaded, review->pending.question);
 }
 
-static LoadedBank *pending_desk(Review *review, Error *error) {
+LoadedBank *review_pending_bank(Review *review, Error *error) {
     if (review->bank && review->bank->loaded.bank.info.id == review->pending.bank)
         return &review->bank->loaded;
     error_set(error, _("the bank has been deleted"));
@@ -30,21 +29,23 @@ static void advance(App *app, Review *review) {
         app_status(app, _("That was the last question of this queue."));
 }
 
-static bool commit(App *app, Review *review, Labels labels, const char *note, Error *error) {
-    LoadedBank *loaded = pending_desk(review, error);
-    Choice choice = {&review->pending.question, 1,      review->pending.kind,
-                     review->annotator,         labels, .note = note};
+bool review_commit(App *app, Review *review, Choice choice, Error *error) {
+    LoadedBank *loaded = review_pending_bank(review, error);
+    choice.questions = &review->pending.question;
+    choice.count = 1;
+    choice.kind = review->pending.kind;
+    choice.annotator = review->annotator;
     if (!loaded || !bank_decide(app_workspace(app), loaded, &choice, NULL, error))
         return false;
-    review->progress = bank_progress(loaded, review->annotator);
-    if (choice.kind != DECISION_NOTE)
+    review_decided(app, review);
+    if (choice.kind <= DECISION_SKIP)
         advance(app, review);
     return true;
 }
 
 static void commit_or_say(App *app, Review *review, Labels labels) {
     Error error;
-    if (!commit(app, review, labels, NULL, &error))
+    if (!review_commit(app, review, (Choice){.labels = labels}, &error))
         app_error(app, &error);
 }
 
@@ -56,7 +57,7 @@ static DecisionKind in_this_queue(const Review *review, DecisionKind usual) {
 
 void review_accept(App *app, void *self) {
     Review *review = self;
-    const BankQuestion *question = begin(review, in_this_queue(review, DECISION_ACCEPT));
+    const BankQuestion *question = review_begin(review, in_this_queue(review, DECISION_ACCEPT));
     const Decision *own = question_opinion(question, review->annotator);
     if (own && own == question->decided && review->pending.kind == DECISION_ACCEPT)
         advance(app, review);
@@ -65,21 +66,21 @@ void review_accept(App *app, void *self) {
 }
 
 void review_take(App *app, void *self) {
-    commit_or_say(app, self, question_as_suggested(begin(self, DECISION_CORRECT)));
+    commit_or_say(app, self, question_as_suggested(review_begin(self, DECISION_CORRECT)));
 }
 
 void review_skip(App *app, void *self) {
-    begin(self, DECISION_SKIP);
+    review_begin(self, DECISION_SKIP);
     commit_or_say(app, self, (Labels){0});
 }
 
 static bool edited(App *app, void *context, const Labels *labels, Error *error) {
-    return commit(app, context, *labels, NULL, error);
+    return review_commit(app, context, (Choice){.labels = *labels}, error);
 }
 
 void review_edit(App *app, void *self) {
     Review *review = self;
-    const BankQuestion *question = begin(review, in_this_queue(review, DECISION_CORRECT));
+    const BankQuestion *question = review_begin(review, in_this_queue(review, DECISION_CORRECT));
     bool blind = review->queue == QUEUE_BLIND;
     editor_open(app, &(Editing){.title = blind ? _("Label blind") : _("Correct the labels"),
                                 .taxonomy = review->bank->loaded.taxonomy->json,
@@ -116,7 +117,7 @@ static void describe_side(LoadedBank *loaded, const Labels *labels, const char *
 static void side_picked(App *app, void *context, int index, const char *item) {
     Review *review = context;
     Error error;
-    LoadedBank *loaded = pending_desk(review, &error);
+    LoadedBank *loaded = review_pending_bank(review, &error);
     const Labels *labels[MOST_SIDES];
     const char *who[MOST_SIDES];
     int count =
@@ -136,7 +137,7 @@ void review_take_side(App *app, void *self) {
     const Labels *labels[MOST_SIDES];
     const char *who[MOST_SIDES], *items[MOST_SIDES];
     Buffer texts[MOST_SIDES] = {0};
-    int count = list_sides(begin(review, DECISION_SETTLE), labels, who);
+    int count = list_sides(review_begin(review, DECISION_SETTLE), labels, who);
     for (int i = 0; i < count; i++) {
         describe_side(&review->bank->loaded, labels[i], who[i], &texts[i]);
         items[i] = buffer_text(&texts[i]);
@@ -147,11 +148,11 @@ void review_take_side(App *app, void *self) {
 }
 
 static bool noted(App *app, void *context, const char *text, Error *error) {
-    return commit(app, context, (Labels){0}, text, error);
+    return review_commit(app, context, (Choice){.note = text}, error);
 }
 
 void review_note(App *app, void *self) {
-    begin(self, DECISION_NOTE);
+    review_begin(self, DECISION_NOTE);
     dialog_prompt(app, _("Leave a note"), _("Note"), "", noted, self);
 }
 
@@ -159,8 +160,9 @@ void review_undo(App *app, void *self) {
     Review *review = self;
     OpenBank *bank = review->bank;
     Error error;
+    int count;
     const Decision *undone =
-        bank_undo(app_workspace(app), &bank->loaded, review->annotator, &(int){0}, &error);
+        bank_undo(app_workspace(app), &bank->loaded, review->annotator, &count, &error);
     if (!undone) {
         app_status(app, "%s", error.message);
         return;
@@ -170,7 +172,10 @@ void review_undo(App *app, void *self) {
             list_select(&review->list, row);
     if (review_selected(review) != undone->question)
         review_fill(review, undone->question);
-    review->progress = bank_progress(&bank->loaded, review->annotator);
-    app_status(app, _("Took back \"%s\" on question %s."), _(decision_name(undone->kind)),
-               bank_question(&bank->loaded, undone->question)->id);
+    review_decided(app, review);
+    if (count > 1)
+        app_status(app, _("Took back a decision on %d questions."), count);
+    else
+        app_status(app, _("Took back \"%s\" on question %s."), _(decision_name(undone->kind)),
+                   bank_question(&bank->loaded, undone->question)->id);
 }

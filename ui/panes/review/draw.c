@@ -54,10 +54,12 @@ static void draw_tabs(Review *review, Rect line) {
 }
 
 static void draw_waiting(Review *review, Rect area) {
-    if (review->failed)
-        task_draw_failure(&review->failure, area);
-    else if (review->task)
-        task_draw(review->task, area);
+    if (review->ranking)
+        task_draw(review->ranking, area);
+    else if (review->bank && review->loading.task)
+        task_draw(review->loading.task, area);
+    else if (*review->wanted.name)
+        derived_draw_until_shown(&review->loading, area);
     else
         draw_empty(area, _("No questions to review yet"),
                    _("Press + to import a question bank: CSV, xlsx or JSON Lines, labelled or not. "
@@ -76,7 +78,13 @@ void review_draw(App *app UNUSED, void *self, Rect area) {
                                       ? rect_cut_left(&area, area.width * 11 / 20)
                                       : rect_cut_top(&area, MAX(5, area.height * 7 / 20));
     review->parts[REVIEW_QUESTION] = area;
-    list_draw_boxed(&review->list, review->parts[REVIEW_QUEUE],
-                    _(QUEUE_TYPES[review->queue].summary), review->focus == REVIEW_QUEUE);
+    char title[2 * SEARCH_SIZE];
+    if (review->bank->found && review->queue != QUEUE_BLIND)
+        snprintf(title, sizeof title, _("found by: %s"),
+                 ((const BankRequest *)review->bank->head.request)->search);
+    else
+        snprintf(title, sizeof title, "%s", _(QUEUE_TYPES[review->queue].summary));
+    list_draw_boxed(&review->list, review->parts[REVIEW_QUEUE], title,
+                    review->focus == REVIEW_QUEUE);
     review_draw_question(review, area);
 }

@@ -4,13 +4,14 @@
 #include "ui/pane.h"
 #include "ui/widgets/list.h"
 
-enum { WIDEST = 124, TALLEST_LIST = 24, MOST_TEXT_ROWS = 6 };
+enum { WIDEST = 150, TALLEST_LIST = 24, MOST_TEXT_ROWS = 6, NARROWEST_LIST = 24 };
 
 typedef struct Editor Editor;
 
 typedef struct {
     Editor *editor;
     int *terms; /* by row: those ticked at the start, those suggested, and the rest */
+    int pinned; /* rows before the rest. A tree has those terms in their places too */
     bool touched;
     List list;
 } Choices;
@@ -22,23 +23,36 @@ struct Editor {
     bool *ticked; /* by term */
     Choices choices[TERM_KINDS];
     Rect parts[TERM_KINDS];
-    int focus, kinds, longest;
+    int focus, longest;
     Error problem;
     Arena storage;
 };
 
+/* What the filter searches: the term's names in both languages, its aliases and its ancestors. */
 static void cell_text(void *context, int row, int column UNUSED, Buffer *out) {
     const Choices *choices = context;
-    const Editor *editor = choices->editor;
-    int term = choices->terms[row];
-    buffer_printf(out, "[%c]%c%s", editor->ticked[term] ? 'x' : ' ',
-                  term_list_has(editor->suggested.yes, term) ? '*' : ' ',
-                  term_name(&editor->loaded.taxonomy->terms[term]));
+    const Taxonomy *taxonomy = choices->editor->loaded.taxonomy;
+    const Term *term = &taxonomy->terms[choices->terms[row]];
+    taxonomy_add_path(taxonomy, choices->terms[row], out);
+    buffer_printf(out, " %s %s", term->english, term->chinese);
+    for (int i = 0; i < term->alias_count; i++)
+        buffer_printf(out, " %s", term->aliases[i]);
 }
 
-static Style cell_style(void *context, int row, int column UNUSED) {
+/* A term that is shown away from its place in the tree has its parent after it. */
+static bool draw_cell(void *context, int row, int column UNUSED, Rect cell) {
     const Choices *choices = context;
-    return choices->editor->ticked[choices->terms[row]] ? STYLE_GOOD | STYLE_BOLD : STYLE_PLAIN;
+    const Editor *editor = choices->editor;
+    int number = choices->terms[row];
+    const Term *terms = editor->loaded.taxonomy->terms, *term = &terms[number];
+    bool in_place = row >= choices->pinned && !choices->list.filter.text.size;
+    draw_span(&cell, editor->ticked[number] ? STYLE_GOOD | STYLE_BOLD : STYLE_PLAIN, "[%c]%c%*s%s",
+              editor->ticked[number] ? 'x' : ' ',
+              term_list_has(editor->suggested.yes, number) ? '*' : ' ',
+              in_place ? 2 * term->level : 0, "", term_name(term));
+    if (!in_place && term->parent >= 0)
+        draw_span(&cell, STYLE_DIM, " (%s)", term_name(&terms[term->parent]));
+    return true;
 }
 
 static void set_tick(Editor *editor, int term, bool on) {
@@ -58,7 +72,8 @@ static void toggle(Editor *editor, int term) {
     set_tick(editor, term, !editor->ticked[term]);
     for (int other = 0; editor->ticked[term] && other < taxonomy->count; other++)
         if (other != term &&
-            (taxonomy_excludes(taxonomy, term, other) || is_reason_against(taxonomy, term, other) ||
+            (taxonomy_within(taxonomy, term, other) || taxonomy_within(taxonomy, other, term) ||
+             taxonomy_excludes(taxonomy, term, other) || is_reason_against(taxonomy, term, other) ||
              is_reason_against(taxonomy, other, term)))
             set_tick(editor, other, false);
 }
@@ -85,9 +100,16 @@ static bool key(App *app, void *self, const Key *pressed) {
     *editor->problem.message = '\0';
     List *list = &editor->choices[editor->focus].list;
     int32_t code = list->filtering ? pressed->code : key_motion(pressed);
-    Key move = {.code = code == K_RIGHT ? K_TAB : code == K_LEFT ? K_BACK_TAB : 0};
-    if (pane_focus_key(&editor->focus, editor->parts, TERM_KINDS, move.code ? &move : pressed))
+    int step = code == K_RIGHT || code == K_TAB       ? 1
+               : code == K_LEFT || code == K_BACK_TAB ? TERM_KINDS - 1
+                                                      : 0;
+    if (step) {
+        do
+            editor->focus = (editor->focus + step) % TERM_KINDS;
+        while (!editor->choices[editor->focus].terms);
         return true;
+    }
+    pane_focus_key(&editor->focus, editor->parts, TERM_KINDS, pressed); /* by the mouse */
     Choices *choices = &editor->choices[editor->focus];
     list = &choices->list;
     if (code == K_ENTER && !list->filtering) {
@@ -106,6 +128,40 @@ static bool key(App *app, void *self, const Key *pressed) {
     return result != LIST_IGNORED;
 }
 
+/* A tree takes the room of two lists. */
+static int share_of(const Editor *editor, int kind) {
+    return MIN(editor->loaded.taxonomy->levels[kind], 2);
+}
+
+/* Shows as many kinds as fit, with the focus among them, and names the others. */
+static void draw_lists(Editor *editor, Rect area, Rect note) {
+    int room = MAX(area.width / NARROWEST_LIST, 2), first = editor->focus, end = first + 1,
+        shares = share_of(editor, first);
+    if (first && shares + share_of(editor, first - 1) <= room)
+        shares += share_of(editor, --first);
+    for (; end < TERM_KINDS && shares + share_of(editor, end) <= room; end++)
+        shares += share_of(editor, end);
+    for (; first && shares + share_of(editor, first - 1) <= room; first--)
+        shares += share_of(editor, first - 1);
+    Buffer hidden = {0};
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        int share = share_of(editor, kind);
+        editor->parts[kind] = (Rect){0};
+        if (share && (kind < first || kind >= end))
+            buffer_printf(&hidden, " %s %s", kind < first ? glyph("←", "<") : glyph("→", ">"),
+                          term_kind_name(kind));
+        if (!share || kind < first || kind >= end)
+            continue;
+        editor->parts[kind] = rect_cut_left(&area, area.width * share / shares);
+        shares -= share;
+        list_draw_boxed(&editor->choices[kind].list, editor->parts[kind], term_kind_name(kind),
+                        editor->focus == kind);
+    }
+    if (!*editor->problem.message)
+        draw_right(note, STYLE_ACCENT, buffer_text(&hidden));
+    buffer_free(&hidden);
+}
+
 static void draw(App *app, void *self, Rect screen) {
     Editor *editor = self;
     int width = MIN(screen.width - 2, WIDEST);
@@ -120,13 +176,7 @@ static void draw(App *app, void *self, Rect screen) {
         draw_text(note, STYLE_BAD | STYLE_BOLD, editor->problem.message);
     else if (editor->suggested.yes.count)
         draw_text(note, STYLE_DIM, _("* marks the model's suggestion."));
-    for (int kind = 0, left = editor->kinds; kind < TERM_KINDS; kind++) {
-        if (!editor->choices[kind].terms)
-            continue;
-        editor->parts[kind] = rect_cut_left(&area, area.width / left--);
-        list_draw_boxed(&editor->choices[kind].list, editor->parts[kind], term_kind_name(kind),
-                        editor->focus == kind);
-    }
+    draw_lists(editor, area, note);
     app_hints(app, editor->choices[editor->focus].list.filtering
                        ? _("Enter tick  Esc back")
                        : _("Space tick  Tab column  / find  Enter save  Esc cancel"));
@@ -140,26 +190,37 @@ static void release(void *self) {
     arena_free(&editor->storage);
 }
 
+static bool has_kind(const Taxonomy *taxonomy, TermList terms, TermKind kind) {
+    for (int i = 0; i < terms.count; i++)
+        if (taxonomy->terms[terms.terms[i]].kind == kind)
+            return true;
+    return false;
+}
+
 static void list_terms(Editor *editor, TermKind kind) {
     static const ListColumn COLUMN = {0};
     const Taxonomy *taxonomy = editor->loaded.taxonomy;
     int from = taxonomy->first[kind], to = taxonomy->first[kind + 1], rows = 0;
     Choices *choices = &editor->choices[kind];
     choices->editor = editor;
-    if (from == to || !(choices->terms = ARENA_NEW(&editor->storage, int, to - from)))
+    if (from == to || !(choices->terms = ARENA_NEW(&editor->storage, int, 2 * (size_t)(to - from))))
         return;
-    for (int rank = 0; rank < 3; rank++)
+    for (int rank = 0; rank < 3; rank++) {
+        choices->pinned = rows;
         for (int term = from; term < to; term++)
-            if (rank == (editor->ticked[term]                         ? 0
+            if ((rank == 2 && taxonomy->levels[kind] > 1) ||
+                rank == (editor->ticked[term]                         ? 0
                          : term_list_has(editor->suggested.yes, term) ? 1
                                                                       : 2))
                 choices->terms[rows++] = term;
-    list_set(&choices->list,
-             (ListSource){&COLUMN, 1, rows, choices, cell_text, .style = cell_style});
-    editor->parts[kind] = (Rect){-1, -1, 1, 1}; /* so that Tab works before the first frame */
-    editor->longest = MAX(editor->longest, rows);
-    if (!editor->kinds++ || kind == TERM_CATEGORY)
+    }
+    list_set(&choices->list, (ListSource){&COLUMN, 1, rows, choices, cell_text, .draw = draw_cell});
+    /* It opens on the topics of a question that has those and no category. */
+    if (!editor->longest || kind == TERM_CATEGORY ||
+        (kind == TERM_TOPIC && has_kind(taxonomy, editor->start.yes, kind) &&
+         !has_kind(taxonomy, editor->start.yes, TERM_CATEGORY)))
         editor->focus = kind;
+    editor->longest = MAX(editor->longest, rows);
 }
 
 static bool prepare(Editor *editor, const Editing *editing, Error *error) {

@@ -1,37 +1,44 @@
-/* Keeps the pane's bank in step with the workspace. BankLoad and ranking are tasks. */
+/* Keeps the pane's bank in step with the workspace, and ranks it when that is due. */
+#include "app/review.h"
 #include "bank/review/rank.h"
+#include "bank/review/search.h"
 #include "ui/panes/review/review.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    Review *review;
-    char name[BANK_NAME_SIZE];
-    bool rank;
-    OpenBank *bank;
-} BankLoad;
+/* A read-only workspace stores no ranking, so there it is part of loading. A search for a term
+ * that has gone since finds everything. */
+static bool load(void *result, Progress *progress, Error *error) {
+    OpenBank *bank = result;
+    const BankRequest *request = bank->head.request;
+    Workspace *workspace = bank->head.workspace;
+    LoadedBank *loaded = &bank->loaded;
+    if (!*request->name)
+        return true;
+    if (!bank_open(workspace, request->name, loaded, progress, error) ||
+        (workspace->read_only && bank_needs_ranking(loaded) &&
+         !bank_rank(workspace, loaded, (Start){0}, progress, error)))
+        return false;
+    bank->queue = ARENA_NEW(&bank->head.arena, int, loaded->bank.questions.count + 1);
+    return arena_ok(&bank->head.arena, error) && orders_sort(loaded, &bank->orders, error) &&
+           (!bank_check_search(loaded, request->search, error) ||
+            queue_search(loaded, QUEUE_ALL, request->search, &bank->found, error));
+}
 
-void open_bank_free(OpenBank *bank) {
-    if (!bank)
-        return;
+static void release(void *result) {
+    OpenBank *bank = result;
     bank_close(&bank->loaded);
     orders_free(&bank->orders);
-    free(bank->queue);
-    free(bank);
+    free(bank->found);
 }
 
-static bool load(void *context, Workspace *workspace, Progress *progress, Error *error) {
-    BankLoad *loading = context;
-    OpenBank *bank = loading->bank = calloc(1, sizeof *bank);
-    if (!bank)
-        return error_memory(error);
-    LoadedBank *loaded = &bank->loaded;
-    return bank_open(workspace, loading->name, loaded, progress, error) &&
-           (!loading->rank || bank_rank(workspace, loaded, (Start){0}, progress, error)) &&
-           orders_sort(loaded, &bank->orders, error) &&
-           ((bank->queue = calloc(loaded->bank.questions.count + 1, sizeof *bank->queue)) ||
-            error_memory(error));
-}
+static const DerivedType BANK = {N_("Loading the bank"),
+                                 DERIVED_FROM_WORKSPACE,
+                                 sizeof(OpenBank),
+                                 sizeof(BankRequest),
+                                 load,
+                                 .subject_size = BANK_NAME_SIZE,
+                                 .release = release};
 
 /* Someone who was labelling blind must not be shown the labels on coming back. */
 static bool was_labelling_blind(const Bank *bank, const char *annotator) {
@@ -43,66 +50,121 @@ static bool was_labelling_blind(const Bank *bank, const char *annotator) {
     return false;
 }
 
-/* The selection stays on its question, so that a key never lands on one that was not read. */
-static void show(Review *review, OpenBank *bank, bool first_ranking) {
-    OpenBank *old = review->bank;
-    bool same = old && old->loaded.bank.info.id == bank->loaded.bank.info.id;
-    int selected = same && !first_ranking ? review_selected(review) : -1;
-    if (!same && was_labelling_blind(&bank->loaded.bank, review->annotator))
+/* The selection stays on its question, so that a key never lands on one that was not read. Returns
+ * whether another bank shows now. */
+static bool update(App *app, Review *review) {
+    int64_t before = review->bank ? review->bank->loaded.bank.info.id : 0;
+    int selected = review_ready(review) ? review_selected(review) : -1;
+    if ((!*review->wanted.name && !review->loading.latest) ||
+        !derived_update(app, &review->loading, &BANK, NULL, &review->wanted))
+        return false;
+    OpenBank *bank = review->bank = *review->wanted.name ? review->loading.shown : NULL;
+    bool same = bank && bank->loaded.bank.info.id == before;
+    if (!same)
+        list_free(&review->list);
+    if (bank && !same && was_labelling_blind(&bank->loaded.bank, review->annotator))
         review->queue = QUEUE_BLIND;
-    review->bank = bank;
-    review_fill(review, selected);
-    open_bank_free(old);
+    if (bank)
+        review_fill(review, same ? selected : -1);
+    return true;
 }
 
-static void loaded(App *app, void *context, const Error *error) {
-    BankLoad *loading = context;
-    Review *review = loading->review;
-    if (!error) {
-        bool unseen = loading->rank && !review->bank->loaded.bank.info.rankings;
-        show(review, loading->bank, unseen);
-        review_changed(app, review, CHANGED_WORKSPACE);
-    } else if (!task_was_abandoned(error) && loading->rank) {
-        review->ranking_stopped = true;
-        app_error(app, error);
-    } else if (!task_was_abandoned(error)) {
-        review->failed = true;
-        review->failure = *error;
-    }
-    if (error)
-        open_bank_free(loading->bank);
-    free(loading);
-}
+/* What a task on a bank starts from. */
+typedef struct {
+    Review *review;
+    char name[BANK_NAME_SIZE];
+} BankJob;
 
-static void start(App *app, Review *review, bool rank) {
-    BankLoad *loading = calloc(1, sizeof *loading);
-    if (!loading) {
-        review->failed = true;
-        error_memory(&review->failure);
+static void start(App *app, Review *review, TaskSpec spec) {
+    BankJob *job = spec.context = calloc(1, sizeof *job);
+    if (!job) {
+        app_status(app, "%s", _("out of memory"));
         return;
     }
-    *loading = (BankLoad){.review = review, .rank = rank};
-    memcpy(loading->name, review->name, sizeof loading->name);
-    task_start(app, (TaskSpec){rank ? _("Ranking the questions") : _("Loading the bank"), load,
-                               loaded, loading, &review->task, .view_only = true});
+    job->review = review;
+    memcpy(job->name, review->wanted.name, sizeof job->name);
+    task_start(app, spec);
+}
+
+static bool rank(void *context, Workspace *workspace, Progress *progress, Error *error) {
+    LoadedBank loaded;
+    bool ok = bank_open(workspace, ((BankJob *)context)->name, &loaded, progress, error) &&
+              bank_rank(workspace, &loaded, (Start){0}, progress, error);
+    bank_close(&loaded);
+    return ok;
+}
+
+static void ranked(App *app, void *context, const Error *error) {
+    Review *review = ((BankJob *)context)->review;
+    if (!error) {
+        review->wanted.reloads++;
+    } else if (!task_was_abandoned(error)) {
+        review->ranking_stopped = true;
+        app_error(app, error);
+    }
+    free(context);
 }
 
 void review_rank(App *app, void *self) {
-    start(app, self, true);
+    Review *review = self;
+    start(app, review,
+          (TaskSpec){_("Ranking the questions"), rank, ranked, .slot = &review->ranking,
+                     .view_only = true});
 }
 
-static void close_bank(Review *review, const char *next) {
-    task_abandon(&review->task);
-    list_free(&review->list);
-    open_bank_free(review->bank);
-    review->bank = NULL;
-    review->failed = review->ranking_stopped = false;
-    snprintf(review->name, sizeof review->name, "%s", next);
+/* It is not watched, so that quitting waits for it. */
+static bool follow_decisions(void *context, Workspace *workspace, Progress *progress UNUSED,
+                             Error *error) {
+    BankJob *job = context;
+    bool ok = true;
+    while (ok && atomic_exchange(&job->review->follow_wanted, false))
+        ok = review_follow(workspace, job->name, NULL, error);
+    return ok;
+}
+
+static void followed(App *app, void *context, const Error *error) {
+    if (error)
+        ((BankJob *)context)->review->follow_wanted = false;
+    app_error(app, error);
+    free(context);
+}
+
+static void start_following(App *app, Review *review) {
+    if (review->follow_wanted && !review->following)
+        start(app, review,
+              (TaskSpec){_("Updating the dataset's concepts"), follow_decisions, followed,
+                         .slot = &review->following, .view_only = true});
+}
+
+void review_decided(App *app, Review *review) {
+    review->progress = bank_progress(&review->bank->loaded, review->annotator);
+    if (*review->bank->loaded.bank.info.dataset)
+        review->follow_wanted = true;
+    start_following(app, review);
+}
+
+static void want_bank(Review *review, const char *name) {
+    task_abandon(&review->ranking);
+    review->ranking_stopped = false;
+    BankRequest wanted = {.reloads = review->wanted.reloads + 1};
+    snprintf(wanted.name, sizeof wanted.name, "%s", name);
+    review->wanted = wanted;
 }
 
 void review_choose_bank(App *app, void *self, const char *name) {
-    close_bank(self, name);
-    start(app, self, false);
+    want_bank(self, name);
+    update(app, self);
+}
+
+bool review_search(App *app, Review *review, const char *search, Error *error) {
+    if (strlen(search) >= SEARCH_SIZE)
+        return error_set(error, _("A search holds at most %d bytes."), SEARCH_SIZE - 1);
+    if (review->bank && !bank_check_search(&review->bank->loaded, search, error))
+        return false;
+    memset(review->wanted.search, 0, SEARCH_SIZE);
+    memcpy(review->wanted.search, search, strlen(search));
+    update(app, review);
+    return true;
 }
 
 /* When the wanted bank is not there, the newest takes its place. */
@@ -112,26 +174,32 @@ static bool check_choice(App *app, Review *review, Error *error) {
     int count;
     bool ok = banks_list(app_workspace(app), &arena, &banks, &count, error), found = false;
     for (int i = 0; ok && i < count; i++)
-        found |= !strcmp(banks[i].name, review->name);
-    if (ok && !found)
-        close_bank(review, count ? banks[count - 1].name : "");
+        found |= !strcmp(banks[i].name, review->wanted.name);
+    if (ok && !found && (count || *review->wanted.name))
+        want_bank(review, count ? banks[count - 1].name : "");
     arena_free(&arena);
     return ok;
 }
 
-static bool follow(App *app, Review *review, Error *error) {
+static bool refresh(App *app, Review *review, Error *error) {
     if (!check_choice(app, review, error))
         return false;
-    if (!*review->name || review->failed)
+    update(app, review);
+    if (!review->bank)
         return true;
-    LoadedBank *loaded = review->bank ? &review->bank->loaded : NULL;
-    bool outdated = true;
-    if (loaded && !bank_refresh(app_workspace(app), &loaded->bank, &outdated, error))
+    LoadedBank *loaded = &review->bank->loaded;
+    bool outdated;
+    if (!bank_refresh(app_workspace(app), &loaded->bank, &outdated, error))
         return false;
-    if (loaded)
-        review->progress = bank_progress(loaded, review->annotator);
-    if (!review->task && (outdated || (bank_needs_ranking(loaded) && !review->ranking_stopped)))
-        start(app, review, !outdated);
+    review->progress = bank_progress(loaded, review->annotator);
+    if (review->loading.task || review->ranking)
+        return true;
+    if (outdated) {
+        review->wanted.reloads++;
+        update(app, review);
+    } else if (bank_needs_ranking(loaded) && !review->ranking_stopped) {
+        review_rank(app, review);
+    }
     return true;
 }
 
@@ -139,8 +207,11 @@ void review_changed(App *app, void *self, unsigned changes) {
     Review *review = self;
     if (!*review->annotator)
         snprintf(review->annotator, sizeof review->annotator, "%s", app_annotator(app));
-    if (changes & CHANGED_RETRY)
-        review->failed = review->ranking_stopped = false;
-    if (changes & (CHANGED_WORKSPACE | CHANGED_RETRY) && !follow(app, review, &review->failure))
-        review->failed = true;
+    review->ranking_stopped &= !(changes & CHANGED_RETRY);
+    review->commits += (changes & CHANGED_WORKSPACE) != 0;
+    start_following(app, review);
+    Error error;
+    if ((update(app, review) || changes & (CHANGED_WORKSPACE | CHANGED_RETRY)) &&
+        !refresh(app, review, &error))
+        app_status(app, "%s", error.message);
 }

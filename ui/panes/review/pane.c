@@ -1,5 +1,6 @@
 /* The Review pane: its keys and actions. */
 #include "bank/files/export.h"
+#include "base/outfile.h"
 #include "ui/panes/review/review.h"
 
 #include <stdlib.h>
@@ -56,8 +57,22 @@ static const char *cannot_settle(App *app, void *self) {
                                                      : _("That is for the disputed queue.");
 }
 
+static const char *cannot_decide_all(App *app, void *self) {
+    const Review *review = self;
+    return review->queue == QUEUE_DISPUTED ? _("A disagreement is settled, not accepted.")
+           : review->loading.task          ? _("The bank is being loaded or ranked.")
+                                           : cannot_correct(app, self);
+}
+
+static const char *cannot_search(App *app, void *self) {
+    return ((Review *)self)->queue == QUEUE_BLIND ? _("The blind queue shows no labels.")
+                                                  : no_bank(app, self);
+}
+
 static const char *cannot_rank(App *app, void *self) {
-    return ((Review *)self)->task ? _("The bank is being loaded or ranked.") : no_bank(app, self);
+    const Review *review = self;
+    return review->ranking || review->loading.task ? _("The bank is being loaded or ranked.")
+                                                   : no_bank(app, self);
 }
 
 static const char *not_trained(App *app UNUSED, void *self) {
@@ -101,9 +116,18 @@ static void rename_annotator(App *app, void *self) {
     dialog_prompt(app, _("Who is working?"), _("Name"), ((Review *)self)->annotator, renamed, self);
 }
 
+static bool searched(App *app, void *context, const char *search, Error *error) {
+    return review_search(app, context, search, error);
+}
+
+static void search(App *app, void *self) {
+    dialog_prompt(app, _("Words, term:NAME, status:NAME or COLUMN=VALUE"), _("Search"),
+                  ((Review *)self)->wanted.search, searched, self);
+}
+
 static void retrain(App *app, void *self) {
     Review *review = self;
-    trainer_ask(app, &review->trainer, review->name);
+    trainer_ask(app, &review->trainer, review->wanted.name);
 }
 
 static void show_training(App *app, void *self) {
@@ -122,12 +146,54 @@ static bool fill_export(const void *bank, Workspace *workspace, const Log *log U
 static void export(App *app, void *self) {
     const Review *review = self;
     char file[BANK_NAME_SIZE + 16];
-    snprintf(file, sizeof file, "%s-reviewed.csv", review->name);
+    snprintf(file, sizeof file, "%s-reviewed.csv", review->wanted.name);
     dialog_export(app, &(Export){.title = _("Export the bank"),
                                  .suggested_name = file,
-                                 .request = review->name,
-                                 .request_size = sizeof review->name,
+                                 .request = review->wanted.name,
+                                 .request_size = sizeof review->wanted.name,
                                  .fill = fill_export});
+}
+
+typedef struct {
+    char bank[BANK_NAME_SIZE];
+    ForeignFormat format;
+} ForeignExport;
+
+static bool write_foreign(const void *request, Workspace *workspace, const Log *log UNUSED,
+                          const Destination *destination, Progress *progress, Error *error) {
+    const ForeignExport *wanted = request;
+    Outfile file;
+    if (!outfile_check_ending(destination->path, FOREIGN_FORMAT_TYPES[wanted->format].ending,
+                              error) ||
+        !outfile_open(&file, destination->path, destination->overwrite, error))
+        return false;
+    LoadedBank loaded;
+    bool ok =
+        bank_open(workspace, wanted->bank, &loaded, progress, error) &&
+        bank_export_for(&loaded, (BankExport){0}, wanted->format, file.stream, progress, error);
+    bank_close(&loaded);
+    return outfile_close(&file, ok, error);
+}
+
+static void format_picked(App *app, void *context, int index, const char *item UNUSED) {
+    ForeignExport request = {.format = index};
+    memcpy(request.bank, ((Review *)context)->wanted.name, sizeof request.bank);
+    char file[2 * BANK_NAME_SIZE];
+    snprintf(file, sizeof file, "%s-%s%s", request.bank, FOREIGN_FORMAT_TYPES[index].name,
+             FOREIGN_FORMAT_TYPES[index].ending);
+    dialog_export(app, &(Export){.title = _("Export the bank"),
+                                 .suggested_name = file,
+                                 .request = &request,
+                                 .request_size = sizeof request,
+                                 .write = write_foreign});
+}
+
+static void export_for(App *app, void *self) {
+    const char *items[FOREIGN_FORMATS] = {"doccano", "Label Studio",
+                                          _("Label Studio's labelling configuration"),
+                                          _("The terms alone, as a taxonomy file")};
+    dialog_pick(app, _("Export for which program?"), items, FOREIGN_FORMATS, 0, format_picked,
+                self);
 }
 
 static bool remove_bank(void *context, Workspace *workspace, Progress *progress, Error *error) {
@@ -142,7 +208,7 @@ static void removed(App *app, void *context, const Error *error) {
 static void delete_confirmed(App *app, void *context) {
     const Review *review = context;
     bool same = review->bank && review->bank->loaded.bank.info.id == review->pending.bank;
-    char *name = same ? strdup(review->name) : NULL;
+    char *name = same ? strdup(review->wanted.name) : NULL;
     if (name)
         task_start(app, (TaskSpec){_("Deleting the bank"), remove_bank, removed, .context = name});
     else if (same)
@@ -174,6 +240,12 @@ static const Action ACTIONS[] = {
     {'-', N_("skip"), N_("Put the question aside for later."), review_skip, no_question, DECIDES},
     {K_BACKSPACE, N_("undo"), N_("Take back your latest decision."), review_undo, no_bank, DECIDES},
     {';', N_("note"), N_("Leave a note on the question."), review_note, no_question, DECIDES},
+    {K_CTRL('f'), N_("search"), N_("List only the questions with some words, term or value."),
+     search, cannot_search, ACTION_FOOTER},
+    {'!', N_("terms"), N_("See the terms and their counts; add, rename, move or merge them."),
+     review_show_terms, no_bank, ACTION_FOOTER},
+    {K_CTRL('e'), N_("edit text"), N_("Change the question's text."),
+     review_edit_text, no_question, ACTION_WRITES},
     {K_RIGHT, N_("next queue"), N_("Go to the next queue."), next_queue, no_bank, 0},
     {K_LEFT, N_("previous queue"), N_("Go to the queue before."), previous_queue, no_bank, 0},
     {'+', N_("import"), N_("Read a file of questions into a bank."), import, NULL, DECIDES},
@@ -182,10 +254,22 @@ static const Action ACTIONS[] = {
      retrain, no_bank, DECIDES},
     {'%', N_("agreement"), N_("See how far blind labels agree with the others."),
      review_show_agreement, no_bank, ACTION_FOOTER},
-    {'e', N_("export"), N_("Write the bank as CSV or JSON Lines."), export, no_bank, DECIDES},
+    {'e', N_("export"), N_("Write the bank with all its columns."), export, no_bank, DECIDES},
     {'#', N_("rank again"), N_("Order the queues again, learning from the decisions so far."),
-     review_rank, cannot_rank, 0},
+     review_rank, cannot_rank, ACTION_WRITES},
     {'@', N_("annotator"), N_("Say who is working."), .run = rename_annotator},
+    {0, N_("accept all"), N_("Confirm the labels of every listed question, asking first."),
+     review_accept_all, cannot_decide_all, ACTION_WRITES},
+    {0, N_("take all"), N_("Take the model's suggestion for every listed question, asking first."),
+     review_take_all, cannot_decide_all, ACTION_WRITES},
+    {0, N_("add to all"), N_("Give every listed question a term."),
+     review_add_to_all, cannot_decide_all, ACTION_WRITES},
+    {0, N_("remove from all"), N_("Take a term from every listed question."),
+     review_remove_from_all, cannot_decide_all, ACTION_WRITES},
+    {0, N_("term history"), N_("See who changed the bank's terms, and when."),
+     review_show_term_history, no_bank, 0},
+    {0, N_("export for"), N_("Write the bank for doccano or Label Studio."),
+     export_for, no_bank, ACTION_WRITES},
     {0, N_("show training"), N_("See the curves and figures of the latest training."),
      show_training, not_trained, 0},
     {0, N_("delete bank"), N_("Delete this bank and its decisions, asking first."),
@@ -220,7 +304,9 @@ static void release(void *self) {
     Review *review = self;
     list_free(&review->list);
     text_view_free(&review->question);
-    open_bank_free(review->bank);
+    derived_free(&review->loading);
+    derived_free(&review->table);
+    free(review->pending.questions.items);
     importer_free(&review->importer);
     trainer_free(&review->trainer);
 }

@@ -17,11 +17,12 @@ static void add_twin(LoadedBank *loaded, const BankQuestion *question, Buffer *o
     if (question->score.twin < 0)
         return;
     const BankQuestion *twin = bank_question(loaded, question->score.twin);
-    if (!bank_conflict(loaded, &question->current, &twin->current))
-        return;
     buffer_add_text(out, "\n");
-    buffer_printf(out, _("Near-duplicate %s (%.0f%% alike) has other labels: "), twin->id,
-                  100 * question->score.similarity);
+    buffer_printf(out,
+                  bank_twin_conflicts(loaded, question)
+                      ? _("Near-duplicate %s (%.0f%% alike) has other labels: ")
+                      : _("Near-duplicate %s (%.0f%% alike): "),
+                  twin->id, 100 * question->score.similarity);
     bank_describe(loaded, &twin->current, out);
     buffer_add_text(out, "\n  ");
     readable_add(out, twin->text);
@@ -39,6 +40,18 @@ static void add_decision(LoadedBank *loaded, const Decision *decision, Buffer *o
                   strlen(decision->time) >= MINUTES_IN_ISO ? decision->time + 11 : "");
 }
 
+static void add_own_cells(const Bank *bank, const BankQuestion *question, Buffer *out) {
+    const char *gap = "\n";
+    for (size_t column = 0; column < bank->columns.count; column++) {
+        const char *cell = question_cell(question, (int)column);
+        if (*cell) {
+            buffer_printf(out, "%s%s: ", gap, bank->columns.items[column].heading);
+            readable_add(out, cell);
+            gap = "   ";
+        }
+    }
+}
+
 /* Labelling blind, the annotator sees only their own words. */
 static void add_context(Review *review, const BankQuestion *question, Buffer *out) {
     LoadedBank *loaded = &review->bank->loaded;
@@ -52,8 +65,10 @@ static void add_context(Review *review, const BankQuestion *question, Buffer *ou
         if (!decision->undone && decision->kind != DECISION_UNDO &&
             (!blind || !strcmp(decision->annotator, review->annotator)))
             add_decision(loaded, decision, out);
-    if (!blind)
+    if (!blind) {
         add_twin(loaded, question, out);
+        add_own_cells(&loaded->bank, question, out);
+    }
 }
 
 static void fill_grid(LoadedBank *loaded, const BankQuestion *question, int width,
@@ -70,6 +85,8 @@ static void fill_grid(LoadedBank *loaded, const BankQuestion *question, int widt
             Buffer *cell = &grid->cell[kind][side];
             if (!side || *suggested)
                 bank_describe_kind(loaded, sides[side], kind, cell);
+            if (side && *suggested && question->score.sure[kind])
+                buffer_printf(cell, " %d%%", question->score.sure[kind]);
             grid->rows[kind] =
                 MAX(grid->rows[kind], wrap_height(buffer_text(cell), grid->side_width - 2));
         }

@@ -1,9 +1,10 @@
 /* The queue as a list. */
+#include "bank/review/rank.h"
 #include "text/readable.h"
 #include "ui/panes/review/review.h"
 
 /* The blind queue has only the first two. */
-enum { COLUMN_STATE, COLUMN_TEXT, COLUMN_GIVEN, COLUMN_SUGGESTED, COLUMN_SCORE };
+enum { COLUMN_STATE, COLUMN_TEXT, COLUMN_GIVEN, COLUMN_SUGGESTED, COLUMN_SURE, COLUMN_SCORE };
 
 static const char *state_of(Review *review, const BankQuestion *question, Style *style) {
     bool skipped = question_skipped(question, review->annotator);
@@ -21,7 +22,7 @@ static const char *state_of(Review *review, const BankQuestion *question, Style 
     return _(status_name(status));
 }
 
-/* The categories say most in little room, unless the verdict is against. */
+/* A word problem's categories say most in little room, and else the topics or the verdict. */
 static void add_brief(LoadedBank *loaded, const Labels *labels, Buffer *out) {
     Example terms = bank_terms(loaded, labels);
     if (example_verdict(loaded->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY])
@@ -30,9 +31,11 @@ static void add_brief(LoadedBank *loaded, const Labels *labels, Buffer *out) {
         bank_describe(loaded, labels, out);
 }
 
-static double cell_number(void *context, int row, int column UNUSED) {
+static double cell_number(void *context, int row, int column) {
     const Review *review = context;
     const OpenBank *bank = review->bank;
+    if (column == COLUMN_SURE)
+        return question_sureness(bank_question(&bank->loaded, bank->queue[row]));
     return queue_score(&bank->loaded, &bank->orders, review->queue, bank->queue[row]);
 }
 
@@ -40,6 +43,7 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     Review *review = context;
     LoadedBank *loaded = &review->bank->loaded;
     const BankQuestion *question = bank_question(loaded, review->bank->queue[row]);
+    Labels suggested = question_as_suggested(question);
     Style style;
     if (column == COLUMN_STATE)
         buffer_add_text(out, state_of(review, question, &style));
@@ -48,7 +52,9 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     else if (column == COLUMN_GIVEN)
         add_brief(loaded, &question->current, out);
     else if (column == COLUMN_SUGGESTED)
-        add_brief(loaded, &question->score.suggested, out);
+        add_brief(loaded, &suggested, out);
+    else if (column == COLUMN_SURE && !isnan(question_sureness(question)))
+        buffer_printf(out, "%.0f%%", 100 * question_sureness(question));
     else if (!isnan(cell_number(review, row, column)))
         buffer_printf(out, "%.*f", review->queue == QUEUE_RARE ? 0 : 2,
                       cell_number(review, row, column));
@@ -56,7 +62,7 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
 
 static Style cell_style(void *context, int row, int column) {
     Review *review = context;
-    Style style = column == COLUMN_SUGGESTED || column == COLUMN_SCORE ? STYLE_DIM : STYLE_PLAIN;
+    Style style = column >= COLUMN_SUGGESTED ? STYLE_DIM : STYLE_PLAIN;
     if (column == COLUMN_STATE)
         state_of(review, bank_question(&review->bank->loaded, review->bank->queue[row]), &style);
     return style;
@@ -76,16 +82,14 @@ static const char *score_title(QueueKind queue) {
 }
 
 void review_fill(Review *review, int question) {
-    static const ListColumn COLUMNS[QUEUE_COLUMNS] = {{N_("state"), 9, false},
-                                                      {N_("question"), 0, false},
-                                                      {N_("labelled as"), 14, false},
-                                                      {N_("model says"), 14, false},
-                                                      {NULL, 4, true}};
+    static const ListColumn COLUMNS[QUEUE_COLUMNS] = {
+        {N_("state"), 9, false},       {N_("question"), 0, false}, {N_("labelled as"), 14, false},
+        {N_("model says"), 14, false}, {N_("sure"), 3, true},      {NULL, 4, true}};
     OpenBank *bank = review->bank;
     memcpy(review->columns, COLUMNS, sizeof COLUMNS);
     review->columns[COLUMN_SCORE].title = score_title(review->queue);
-    int count = queue_fill(&bank->loaded, &bank->orders, review->queue, review->annotator, NULL,
-                           bank->queue);
+    int count = queue_fill(&bank->loaded, &bank->orders, review->queue, review->annotator,
+                           review->queue == QUEUE_BLIND ? NULL : bank->found, bank->queue);
     List *list = &review->list;
     list_set(list, (ListSource){review->columns,
                                 review->queue == QUEUE_BLIND ? COLUMN_GIVEN : QUEUE_COLUMNS, count,
@@ -99,8 +103,9 @@ void review_fill(Review *review, int question) {
 }
 
 bool review_ready(const Review *review) {
-    return review->bank && !review->failed &&
-           (review->bank->loaded.bank.info.rankings || !review->task);
+    const LoadedBank *loaded = review->bank ? &review->bank->loaded : NULL;
+    return loaded &&
+           (loaded->bank.info.rankings || review->ranking_stopped || !bank_needs_ranking(loaded));
 }
 
 int review_selected(const Review *review) {

@@ -1,10 +1,12 @@
 /* The form that starts a training, and its task. */
 #include "ui/panes/review/trainer.h"
 
+#include "app/review.h"
 #include "base/text.h"
 #include "ui/dialogs/path.h"
 #include "ui/pane.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { FIELD_START, FIELD_LOSS, FIELD_UPSAMPLE, FIELD_MINE, FIELD_EPOCHS, FIELD_PATH };
@@ -118,6 +120,26 @@ void trainer_ask(App *app, TaggerTrainer *trainer, const char *bank) {
                   usual.mine_hard);
     form_add_text(form, _("Epochs"), _("Passes over the questions."), epochs);
     add_path(form);
+}
+
+static bool use_tagger(void *path, Workspace *workspace, Progress *progress, Error *error) {
+    return review_use_tagger(workspace, *(char *)path ? path : NULL, progress, error);
+}
+
+static void tagger_chosen(App *app, void *path, const Error *error) {
+    app_error(app, error);
+    if (!error && *(char *)path)
+        app_status(app, _("The workspace now tags with %s."), (char *)path);
+    free(path);
+}
+
+void trainer_use_tagger(App *app, const char *path) {
+    char *copy = strdup(path ? path : "");
+    if (copy)
+        task_start(
+            app, (TaskSpec){_("Changing the tagger"), use_tagger, tagger_chosen, .context = copy});
+    else
+        app_status(app, "%s", _("out of memory"));
 }
 
 void trainer_free(TaggerTrainer *trainer) {

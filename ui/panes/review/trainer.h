@@ -36,4 +36,7 @@ void trainer_ask(App *app, TaggerTrainer *trainer, const char *bank);
 /* The dialog of the latest training, which must have `started`. */
 void trainer_show(App *app, TaggerTrainer *trainer);
 void trainer_show_table(TaggerTrainer *trainer, int table);
+
+/* Makes the workspace tag with a model file, or with NULL the shipped one, in a task. */
+void trainer_use_tagger(App *app, const char *path);
 void trainer_free(TaggerTrainer *trainer);

@@ -69,12 +69,8 @@ static void draw(App *app, void *self, Rect screen) {
 }
 
 static void use(App *app, void *self, const TaggerTrainer *trainer) {
-    Error error;
     dialog_close(app, self);
-    if (bank_choose_tagger(app_workspace(app), trainer->path, &error))
-        app_status(app, _("The workspace now tags with %s."), trainer->path);
-    else
-        app_error(app, &error);
+    trainer_use_tagger(app, trainer->path);
 }
 
 static bool key(App *app, void *self, const Key *pressed) {

@@ -48,7 +48,7 @@ static Rect open_part(const Tag *tag, int part, const char *title) {
 
 static void draw_input(Tag *tag) {
     tag->input.placeholder =
-        _("Type or paste a maths question, or several, in Chinese or English.");
+        _("Type or paste a maths question, or a whole paper, in Chinese or English.");
     tag->input.style_at = style_at;
     tag->input.context = tag;
     input_draw(&tag->input, rect_inset(open_part(tag, TAG_INPUT, _("Question")), 1, 0),
@@ -59,27 +59,27 @@ static void draw_input(Tag *tag) {
 
 static void draw_result(Tag *tag) {
     Rect area = open_part(tag, TAG_RESULT, _("Result")), padded = rect_inset(area, 1, 0);
-    if (tag->tagger_supply.failed)
-        task_draw_failure(&tag->tagger_supply.failure, area);
+    if (derived_failure(&tag->chosen_tagger))
+        task_draw_failure(derived_failure(&tag->chosen_tagger), area);
     else if (tag->failed)
         draw_wrapped(padded, STYLE_BAD, tag->failure.message);
     else if (tag->tagged)
         result_draw(&tag->result, area, tag->focus == TAG_RESULT);
     else
         draw_wrapped(padded, STYLE_DIM,
-                     _("Whether it is an arithmetic word problem (AWP), its categories and its "
-                       "labels show here as you type. The words behind them are underlined."));
+                     _("Its knowledge points, its form, and what kind of word problem it is show "
+                       "here as you type. The words behind them are underlined."));
 }
 
 static void draw_nearest(const Tag *tag) {
     Rect area = rect_inset(open_part(tag, TAG_NEAREST, _("Nearest labelled questions")), 1, 0);
-    if (tag->library_supply.failed)
-        draw_wrapped(area, STYLE_BAD, tag->library_supply.failure.message);
-    else if (tag->tagged && tag->library.index && !tag->nearest_count)
+    if (derived_failure(&tag->labelled))
+        draw_wrapped(area, STYLE_BAD, derived_failure(&tag->labelled)->message);
+    else if (tag->tagged && tag->library && !tag->nearest_count)
         draw_wrapped(area, STYLE_DIM, _("None has any of this wording."));
     bool spaced = area.height > 3 * NOTICE_ROWS;
     for (int i = tag->nearest_top; i < tag->nearest_count && area.height > 1; i++) {
-        const LibraryEntry *entry = &tag->library.entries.items[tag->nearest[i].row];
+        const LibraryEntry *entry = &tag->library->entries.items[tag->nearest[i].row];
         Rect line = rect_cut_top(&area, 1);
         draw_span(&line, STYLE_DIM, "%.0f%% ", 100 * tag->nearest[i].similarity);
         if (entry->bank)
@@ -97,12 +97,12 @@ void tag_draw(App *app, void *self, Rect area) {
     lay_out(app, tag, area);
     draw_input(tag);
     if (tag->parts[TAG_QUESTIONS].width)
-        list_draw_boxed(&tag->list, tag->parts[TAG_QUESTIONS], _("Questions"),
-                        tag->focus == TAG_QUESTIONS);
+        list_draw_boxed(&tag->list, tag->parts[TAG_QUESTIONS],
+                        *tag->title ? tag->title : _("Questions"), tag->focus == TAG_QUESTIONS);
     draw_result(tag);
     draw_nearest(tag);
     if (tag->parts[TAG_SOLVERS].width)
-        solvers_draw(app, &tag->solvers, open_part(tag, TAG_SOLVERS, _("Who could solve it")),
+        solvers_draw(&tag->solvers, open_part(tag, TAG_SOLVERS, _("Who could solve it")),
                      tag->focus == TAG_SOLVERS);
     app_hints(app, tag->focus == TAG_INPUT ? _("Esc stop typing") : _("Tab next part"));
 }

@@ -1,4 +1,4 @@
-/* Editing the map from the tagger's categories to the dataset's concepts. */
+/* Editing the map from the tagger's topics and categories to the dataset's concepts. */
 #include "ui/pane.h"
 #include "ui/panes/tag/solvers.h"
 
@@ -9,7 +9,7 @@ enum { AUTOMATIC, FIRST_CONCEPT }; /* the picker's items */
 const char *solvers_without_links(App *app, const Solvers *solvers) {
     if (!shared_dataset(app))
         return _("There is no dataset yet; import a file in the Data pane.");
-    return solvers->links && shared_log(app) ? NULL : _("The dataset is still loading.");
+    return solvers_map(solvers) && shared_log(app) ? NULL : _("The dataset is still loading.");
 }
 
 static void concepts_picked(App *app, void *context, const bool *ticked, int count) {
@@ -28,12 +28,12 @@ static void concepts_picked(App *app, void *context, const bool *ticked, int cou
     free(concepts);
 }
 
-void solvers_pick_concepts(App *app, Solvers *solvers, int category) {
+void solvers_pick_concepts(App *app, Solvers *solvers, int number) {
     const Log *log = shared_hold(shared_log(app));
     shared_release(solvers->picking_from);
     solvers->picking_from = log;
-    const Term *term = &solvers->links->map.taxonomy->terms[category];
-    const Link *link = &solvers->links->map.links[category];
+    const Term *term = &solvers_map(solvers)->taxonomy->terms[number];
+    const Link *link = &solvers_map(solvers)->links[number];
     buffer_truncate(&solvers->picking_for, 0);
     buffer_add_text(&solvers->picking_for, term->id);
     Arena arena = {0};
@@ -60,15 +60,17 @@ static void category_picked(App *app, void *context, int index, const char *item
     Solvers *solvers = context;
     if (solvers_without_links(app, solvers))
         return;
-    const int *first = solvers->links->map.taxonomy->first;
-    if (first[TERM_CATEGORY] + index < first[TERM_LABEL])
-        solvers_pick_concepts(app, solvers, first[TERM_CATEGORY] + index);
+    const Taxonomy *taxonomy = solvers_map(solvers)->taxonomy;
+    for (int term = 0; term < taxonomy->count; term++)
+        if (term_may_link(&taxonomy->terms[term]) && !index--)
+            solvers_pick_concepts(app, solvers, term);
 }
 
 static const char *describe_link(const LinkMap *map, int category, Arena *arena) {
     const Link *link = &map->links[category];
     Buffer item = {0};
-    buffer_printf(&item, "%s\t", term_name(&map->taxonomy->terms[category]));
+    const Term *term = &map->taxonomy->terms[category];
+    buffer_printf(&item, "%*s%s\t", 2 * term->level, "", term_name(term));
     for (int i = 0; i < link->count; i++)
         buffer_printf(&item, "%s%s", link->concepts[i], i + 1 < link->count ? ", " : " ");
     buffer_printf(&item, "(%s)", _(link_source_name(link->source)));
@@ -79,17 +81,16 @@ static const char *describe_link(const LinkMap *map, int category, Arena *arena)
 }
 
 void solvers_edit_links(App *app, Solvers *solvers) {
-    const LinkMap *map = &solvers->links->map;
-    int first = map->taxonomy->first[TERM_CATEGORY];
-    int count = map->taxonomy->first[TERM_LABEL] - first;
+    const LinkMap *map = solvers_map(solvers);
+    int count = 0;
     Arena arena = {0};
-    const char **items = ARENA_NEW(&arena, const char *, count + 1);
-    for (int i = 0; items && i < count; i++)
-        items[i] = describe_link(map, first + i, &arena);
+    const char **items = ARENA_NEW(&arena, const char *, map->taxonomy->count);
+    for (int term = 0; items && term < map->taxonomy->count; term++)
+        if (term_may_link(&map->taxonomy->terms[term]))
+            items[count++] = describe_link(map, term, &arena);
     if (arena.failed)
         app_status(app, "%s", _("out of memory"));
     else
-        dialog_pick(app, _("Categories and their concepts"), items, count, 0, category_picked,
-                    solvers);
+        dialog_pick(app, _("Terms and their concepts"), items, count, 0, category_picked, solvers);
     arena_free(&arena);
 }

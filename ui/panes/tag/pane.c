@@ -22,8 +22,8 @@ static const char *no_links(App *app, void *self) {
 
 static const char *no_category(App *app, void *self) {
     const Tag *tag = self;
-    if (!tag->tagged || !tag->tagging.categories.count)
-        return _("Type or paste a question that has a category first.");
+    if (!tag->tagged || !tag->solvers.subjects.count)
+        return _("Type or paste a question that has a topic or a category first.");
     return solvers_without_links(app, &tag->solvers);
 }
 
@@ -47,13 +47,10 @@ static void clear(App *app, void *self) {
 }
 
 static void pick_concepts(App *app, void *self) {
-    Tag *tag = self;
-    Solvers *solvers = &tag->solvers;
-    int category = solvers->concepts.unlinked >= 0 ? solvers->concepts.unlinked
-                                                   : tag->tagging.categories.terms[0];
-    category = taxonomy_find(solvers->links->map.taxonomy, solvers->taxonomy->terms[category].id);
-    if (category >= 0)
-        solvers_pick_concepts(app, solvers, category);
+    Solvers *solvers = &((Tag *)self)->solvers;
+    solvers_pick_concepts(app, solvers,
+                          solvers->concepts.unlinked >= 0 ? solvers->concepts.unlinked
+                                                          : solvers->subjects.terms[0]);
 }
 
 static void edit_links(App *app, void *self) {
@@ -73,9 +70,7 @@ static void show_training(App *app, void *self) {
 }
 
 static void use_tagger(App *app, void *context UNUSED, const char *path) {
-    Error error;
-    if (!bank_choose_tagger(app_workspace(app), path, &error))
-        app_error(app, &error);
+    trainer_use_tagger(app, path);
 }
 
 static void choose_tagger(App *app, void *self) {
@@ -92,8 +87,10 @@ enum { SHOWN_WRITER = ACTION_FOOTER | ACTION_WRITES };
 static const Action ACTIONS[] = {
     {K_CTRL('s'), N_("save"), N_("Save the question to a bank, with these labels, for review."),
      tag_save, no_question, SHOWN_WRITER},
+    {K_CTRL('n'), N_("make test"), N_("Make the paper a test with concepts, ready for marks."),
+     tag_make_test, no_question, SHOWN_WRITER},
     {K_CTRL('u'), N_("clear"), N_("Clear the text."), clear, no_text, ACTION_FOOTER},
-    {K_CTRL('o'), N_("concepts"), N_("Pick the dataset's concepts for this question's category."),
+    {K_CTRL('o'), N_("concepts"), N_("Pick the dataset's concepts for this question's topic."),
      pick_concepts, no_category, SHOWN_WRITER},
     {K_CTRL('r'), N_("train"), N_("Train a tagger on your own labels, in the background."),
      train, NULL, SHOWN_WRITER},
@@ -101,7 +98,7 @@ static const Action ACTIONS[] = {
      tag_save_all, not_several, ACTION_WRITES},
     {0, N_("save to"), N_("Name the bank that questions are saved to."),
      tag_choose_bank, NULL, ACTION_WRITES},
-    {0, N_("concept map"), N_("See and change which concepts each category leads to."),
+    {0, N_("concept map"), N_("See and change which concepts each topic or category leads to."),
      edit_links, no_links, ACTION_WRITES},
     {0, N_("show training"), N_("See the curves and figures of the latest training."),
      show_training, not_trained, 0},
@@ -189,8 +186,7 @@ static void changed(App *app, void *self, unsigned changes) {
     tag->input.multiline = true;
     if (!*tag->bank)
         snprintf(tag->bank, sizeof tag->bank, "saved");
-    if (changes & (CHANGED_WORKSPACE | CHANGED_RETRY))
-        tag_follow_workspace(app, tag, changes & CHANGED_RETRY);
+    tag_follow_workspace(app, tag, changes);
     solvers_changed(app, &tag->solvers, changes);
     if (tag->focus == TAG_SOLVERS && !shared_dataset(app))
         tag->focus = TAG_RESULT;
@@ -213,15 +209,15 @@ static void release(void *self) {
     tagging_free(&tag->tagging);
     buffer_free(&tag->text);
     buffer_free(&tag->tagger_path);
-    tagger_free(tag->tagger);
-    library_free(&tag->library);
+    derived_free(&tag->chosen_tagger);
+    derived_free(&tag->labelled);
     importer_free(&tag->importer);
     trainer_free(&tag->trainer);
 }
 
 const Pane TAG_PANE = {
     .title = N_("Tag"),
-    .summary = N_("Is this question a word problem, of which kind, and who could solve it?"),
+    .summary = N_("What does this question test, and who could solve it?"),
     .size = sizeof(Tag),
     .actions = ACTIONS,
     .changed = changed,

@@ -2,12 +2,14 @@
 #include "text/readable.h"
 #include "ui/panes/tag/tag.h"
 
-enum { COLUMN_NUMBER, COLUMN_TEXT, COLUMN_VERDICT, COLUMN_TERMS };
+enum { COLUMN_NUMBER, COLUMN_TEXT, COLUMN_MARKS, COLUMN_VERDICT, COLUMN_TERMS };
 enum { SUMMARY_COLUMNS = 2 };
 
+/* A sound question that is no word problem goes by its form. */
 static const char *verdict_of(const Taxonomy *taxonomy, const Tagging *tagging) {
-    if (tagging->verdict < 0)
-        return "";
+    if (tagging->verdict < 0 ||
+        (tagging->verdict != VERDICT_AWP && result_leads_with_topics(taxonomy, tagging)))
+        return tagging->form < 0 ? "" : term_name(&taxonomy->terms[tagging->form]);
     return tagging->verdict == VERDICT_AWP ? _("AWP")
                                            : term_name(&taxonomy->terms[tagging->verdict]);
 }
@@ -27,9 +29,13 @@ static void summarise(Tag *tag, int row, const char *summary[SUMMARY_COLUMNS]) {
         return;
     }
     Buffer terms = {0};
-    example_describe(taxonomy, &(Example){.yes = tagging->categories}, &terms);
+    TermList subjects = tagging->categories, topics = tagging->accepted[TERM_TOPIC];
+    if (topics.count && (!subjects.count || taxonomy->terms[*subjects.terms].alone ||
+                         result_leads_with_topics(taxonomy, tagging)))
+        subjects = topics;
+    example_describe(taxonomy, &(Example){.yes = subjects}, &terms);
     summary[0] = verdict_of(taxonomy, tagging);
-    summary[1] = arena_text(storage, tagging->categories.count ? buffer_text(&terms) : "");
+    summary[1] = arena_text(storage, subjects.count ? buffer_text(&terms) : "");
     buffer_free(&terms);
 }
 
@@ -37,7 +43,10 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     Tag *tag = context;
     Span span = tag->paper.questions.items[row].text;
     if (column == COLUMN_NUMBER) {
-        buffer_printf(out, "%d", row + 1);
+        buffer_add_text(out, tag->paper.questions.items[row].label);
+    } else if (column == COLUMN_MARKS) {
+        if (!isnan(tag->paper.questions.items[row].marks))
+            buffer_printf(out, "%g", tag->paper.questions.items[row].marks);
     } else if (column == COLUMN_TEXT) {
         Buffer source = {0};
         buffer_add(&source, input_text(&tag->input) + span.start, span.end - span.start);
@@ -53,14 +62,17 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
 }
 
 static Style cell_style(void *context UNUSED, int row UNUSED, int column) {
-    return column == COLUMN_NUMBER ? STYLE_DIM : column == COLUMN_TEXT ? STYLE_PLAIN : STYLE_BOLD;
+    return column == COLUMN_NUMBER || column == COLUMN_MARKS ? STYLE_DIM
+           : column == COLUMN_TEXT                           ? STYLE_PLAIN
+                                                             : STYLE_BOLD;
 }
 
 static void list_questions(Tag *tag) {
-    static const ListColumn COLUMNS[] = {{"#", 3, true},
+    static const ListColumn COLUMNS[] = {{"#", 4, true},
                                          {N_("question"), 0, false},
-                                         {N_("verdict"), 14, false},
-                                         {N_("categories"), 20, false}};
+                                         {N_("marks"), 3, true},
+                                         {N_("kind"), 11, false},
+                                         {N_("about"), 0, false}};
     size_t count = tag->paper.questions.count;
     arena_reset(&tag->summary_storage);
     tag->summaries = ARENA_NEW(&tag->summary_storage, const char *, count *SUMMARY_COLUMNS + 1);
@@ -89,10 +101,10 @@ static bool tag_selected(Tag *tag, Error *error) {
         !tagger_tag(tag->tagger, tag->text.bytes, &tag->tagging, error))
         return false;
     tag->tagged = !tag->tagging.empty;
-    if (!tag->tagged || !tag->library.index)
+    if (!tag->tagged || !tag->library)
         return true;
     int found =
-        similar_find(tag->library.index, tag->text.bytes, -1, tag->nearest, MOST_NEAREST, error);
+        similar_find(tag->library->index, tag->text.bytes, -1, tag->nearest, MOST_NEAREST, error);
     tag->nearest_count = MAX(found, 0);
     return found >= 0;
 }
@@ -107,14 +119,21 @@ void tag_select(App *app, Tag *tag, int question) {
         tag->failed = !tag_selected(tag, &tag->failure);
     result_set(&tag->result, tag->tagged ? tag->tagger : NULL, &tag->tagging);
     tag_highlight(tag);
-    solvers_ask(app, &tag->solvers, tag->tagged ? tagger_taxonomy(tag->tagger) : NULL,
-                tag->tagging.categories);
+    TermList subjects =
+        tag->tagged ? tagging_subjects(&tag->tagging, tag->subjects) : (TermList){0};
+    solvers_ask(app, &tag->solvers, tag->chosen_tagger.shown, tag->tagged ? &subjects : NULL);
 }
 
 void tag_text_changed(App *app, Tag *tag) {
     tag->failed = !paste_split(input_text(&tag->input), &tag->paper, &tag->failure);
     if (tag->failed)
         tag->paper.questions.count = 0;
+    Span title = tag->failed ? (Span){0} : tag->paper.title;
+    size_t size = (size_t)(title.end - title.start) < sizeof tag->title
+                      ? (size_t)(title.end - title.start)
+                      : 0;
+    snprintf(tag->title, sizeof tag->title, "%.*s", (int)size,
+             input_text(&tag->input) + title.start);
     list_questions(tag);
     if (tag->focus == TAG_QUESTIONS && tag->paper.questions.count < 2)
         tag->focus = TAG_INPUT;

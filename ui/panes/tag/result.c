@@ -1,7 +1,6 @@
 #include "ui/panes/tag/result.h"
 
 #include "ui/pane.h"
-#include "ui/panes/review/editor.h"
 #include "ui/widgets/chart.h"
 
 #include <stdlib.h>
@@ -18,6 +17,11 @@ static void add(Result *result, const char *mark, const char *name, ResultRow ro
 
 static const char *tick(bool yes) {
     return yes ? glyph("✓ ", "+ ") : glyph("✗ ", "x ");
+}
+
+bool result_leads_with_topics(const Taxonomy *taxonomy, const Tagging *tagging) {
+    TermList headline = tagging_headline(taxonomy, tagging);
+    return headline.count && taxonomy->terms[*headline.terms].kind == TERM_TOPIC;
 }
 
 static void add_verdict(Result *result) {
@@ -60,8 +64,13 @@ static void add_kind(Result *result, TermKind kind, TermList accepted, int least
     if (from < to)
         add(result, "", term_kind_name(kind),
             (ResultRow){NULL, -1, NAN, STYLE_DIM | STYLE_UNDERLINE});
+    if (from < to && !accepted.count && least)
+        add(result, "  ", _("none fits"), (ResultRow){NULL, -1, NAN, STYLE_PLAIN});
     for (int i = 0; i < accepted.count; i++) {
-        int term = accepted.terms[i];
+        int term = accepted.terms[i], parent = taxonomy->terms[term].parent;
+        if (parent >= 0 && !is_listed(result, heading, parent))
+            add(result, "", term_name(&taxonomy->terms[parent]),
+                (ResultRow){NULL, parent, probability[parent], STYLE_PLAIN});
         add(result, tick(true), term_name(&taxonomy->terms[term]),
             (ResultRow){NULL, term, probability[term], STYLE_BOLD});
     }
@@ -69,13 +78,49 @@ static void add_kind(Result *result, TermKind kind, TermList accepted, int least
         int best = -1;
         for (int term = from; term < to; term++)
             if ((best < 0 || probability[term] > probability[best]) &&
-                !is_listed(result, heading, term))
+                taxonomy_is_leaf(taxonomy, term) && !is_listed(result, heading, term))
                 best = term;
         if (best < 0 || (shown >= FEW_TERMS && probability[best] < NEGLIGIBLE))
             return;
         add(result, "  ", term_name(&taxonomy->terms[best]),
             (ResultRow){NULL, best, probability[best], STYLE_DIM});
     }
+}
+
+static void add_form(Result *result) {
+    const Tagging *tagging = result->tagging;
+    const char *form =
+        tagging->form < 0 ? "" : term_name(&tagger_taxonomy(result->tagger)->terms[tagging->form]);
+    char grade[64] = "";
+    if (tagging->grade)
+        snprintf(grade, sizeof grade, _("grade %d"), tagging->grade);
+    const char *joined = *form && *grade ? arena_printf(&result->storage, "%s, ", form) : form;
+    if (joined && (*form || *grade))
+        add(result, joined, grade, (ResultRow){NULL, -1, NAN, STYLE_ACCENT});
+}
+
+static void add_rows(Result *result) {
+    const Tagging *tagging = result->tagging;
+    const Taxonomy *taxonomy = tagger_taxonomy(result->tagger);
+    int many = result->roomy ? MANY_TERMS : FEW_TERMS;
+    if (result_leads_with_topics(taxonomy, tagging) && tagging->verdict != VERDICT_AWP) {
+        add_form(result);
+        add_kind(result, TERM_TOPIC, tagging->accepted[TERM_TOPIC], many);
+        if (tagging->categories.count)
+            add_kind(result, TERM_CATEGORY, tagging->categories, 0);
+        if (tagging->verdict >= 0)
+            add(result, _("Not an AWP: "), term_name(&taxonomy->terms[tagging->verdict]),
+                (ResultRow){NULL, tagging->verdict, NAN, STYLE_DIM});
+        return;
+    }
+    if (tagging->verdict >= 0)
+        add_verdict(result);
+    add_kind(result, TERM_CATEGORY, tagging->categories,
+             result->roomy || !taxonomy->levels[TERM_TOPIC] ? many : 1);
+    add_kind(result, TERM_TOPIC, tagging->accepted[TERM_TOPIC], result->roomy ? FEW_TERMS : 1);
+    if (tagging->verdict <= VERDICT_AWP)
+        add_kind(result, TERM_LABEL, tagging->labels, result->roomy ? FEW_TERMS : 0);
+    add_form(result);
 }
 
 static void cell_text(void *context, int row, int column, Buffer *out) {
@@ -103,14 +148,8 @@ static void fill(Result *result) {
                                              {{0}, {NULL, 16, false}, {NULL, 3, true}}};
     arena_reset(&result->storage);
     result->rows.count = 0;
-    const Tagging *tagging = result->tagging;
-    if (result->tagger && tagging->verdict >= 0)
-        add_verdict(result);
     if (result->tagger)
-        add_kind(result, TERM_CATEGORY, tagging->categories,
-                 result->roomy ? MANY_TERMS : FEW_TERMS);
-    if (result->tagger && tagging->verdict <= VERDICT_AWP)
-        add_kind(result, TERM_LABEL, tagging->labels, result->roomy ? MANY_TERMS : 0);
+        add_rows(result);
     list_set(&result->list, (ListSource){COLUMNS[result->roomy], 3, (int)result->rows.count, result,
                                          cell_text, .style = cell_style, .draw = draw_cell});
 }

@@ -23,6 +23,9 @@ typedef struct {
 /* Both must last until the next call. Without a tagger, the result is empty. */
 void result_set(Result *result, const Tagger *tagger, const Tagging *tagging);
 
+/* Whether the question is known by its topics, as a sound one that is no word problem is. */
+bool result_leads_with_topics(const Taxonomy *taxonomy, const Tagging *tagging);
+
 /* Give it the inside of a box. */
 void result_draw(Result *result, Rect area, bool focused);
 int result_selected_term(const Result *result);

@@ -1,56 +1,68 @@
 #include "ui/panes/tag/solvers.h"
 
-#include "app/views.h"
-#include "bank/bank.h"
-#include "ui/pane.h"
 #include "ui/widgets/chart.h"
-
-#include <stdlib.h>
 
 enum { COLUMN_NAME, COLUMN_BAR, COLUMN_CHANCE, COLUMN_ANSWERS };
 
-typedef struct ChancesJob {
-    Solvers *solvers;
-    const Log *log; /* held */
-    const char *run;
-    LinkedConcepts concepts;
+typedef struct {
+    char dataset[BANK_NAME_SIZE];
+    int64_t commits;
+} LinksRequest;
+
+/* Its basis is the tagger, which owns the map's taxonomy. */
+typedef struct {
+    DerivedResult head;
+    LinkMap map;
+} LoadedLinks;
+
+typedef struct {
+    DerivedResult head;
     Chance *chances;
     int count;
-    Arena storage;
-} ChancesJob;
+} ClassChances;
 
-static void free_links(Links *links) {
-    if (!links)
-        return;
-    tagger_free(links->tagger);
-    arena_free(&links->storage);
-    free(links);
+static bool load_links(void *result, Progress *progress UNUSED, Error *error) {
+    LoadedLinks *links = result;
+    const LinksRequest *request = links->head.request;
+    return links_load(links->head.workspace, request->dataset,
+                      ((ChosenTagger *)links->head.basis)->tagger, &links->head.arena, &links->map,
+                      error);
 }
 
-static void free_estimate(ChancesJob *estimate) {
-    if (!estimate)
-        return;
-    shared_release(estimate->log);
-    arena_free(&estimate->storage);
-    free(estimate);
+static bool open_model(void *result UNUSED, Progress *progress UNUSED, Error *error UNUSED) {
+    return true;
 }
 
-static void fail(Solvers *solvers, const Error *error) {
-    if (task_was_abandoned(error))
-        return;
-    solvers->failed = true;
-    solvers->failure = *error;
+static bool estimate_chances(void *result, Progress *progress, Error *error) {
+    ClassChances *estimate = result;
+    return chances_of_class(&estimate->head.basis->insight, estimate->head.request, NULL,
+                            &estimate->head.arena, &estimate->chances, &estimate->count, progress,
+                            error);
 }
 
-static void *allocate(Solvers *solvers, size_t size) {
-    void *memory = calloc(1, size);
-    if (!memory)
-        solvers->failed = !error_memory(&solvers->failure);
-    return memory;
+static const DerivedType LINKS = {N_("Linking categories to concepts"),
+                                  DERIVED_FROM_WORKSPACE,
+                                  sizeof(LoadedLinks),
+                                  sizeof(LinksRequest),
+                                  load_links,
+                                  .subject_size = BANK_NAME_SIZE};
+static const DerivedType MODEL = {N_("Estimating chances"), DERIVED_FROM_MODEL,
+                                  sizeof(DerivedResult), .work = open_model};
+static const DerivedType CHANCES = {
+    N_("Estimating chances"), DERIVED_FROM_BASIS, sizeof(ClassChances),
+    sizeof(LinkedConcepts),   estimate_chances,   .subject_size = sizeof(LinkedConcepts)};
+
+const LinkMap *solvers_map(const Solvers *solvers) {
+    const LoadedLinks *links = solvers->links.shown;
+    return links && (void *)links->head.basis == solvers->tagger ? &links->map : NULL;
+}
+
+static const ClassChances *estimate_of(const Solvers *solvers) {
+    return solvers->concepts.count ? solvers->chances.shown : NULL;
 }
 
 static const Chance *chance_at(void *context, int row) {
-    return &((Solvers *)context)->estimate->chances[row];
+    return &estimate_of(context)->chances[row];
 }
 
 static double cell_number(void *context, int row, int column) {
@@ -62,7 +74,7 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
     const Solvers *solvers = context;
     const Chance *chance = chance_at(context, row);
     if (column == COLUMN_NAME)
-        shared_add_student_name(solvers->app, solvers->estimate->log, chance->student, out);
+        shared_add_student_name(solvers->app, estimate_of(solvers)->head.log, chance->student, out);
     else if (column == COLUMN_CHANCE)
         buffer_printf(out, "%.0f%%", 100 * chance->p);
     else if (column == COLUMN_ANSWERS)
@@ -81,134 +93,48 @@ static void list_students(Solvers *solvers) {
                                          {"", 6, true},
                                          {N_("chance"), 4, true},
                                          {N_("answers"), 3, true}};
-    list_set(&solvers->list, (ListSource){COLUMNS, COUNT_OF(COLUMNS),
-                                          solvers->estimate ? solvers->estimate->count : 0, solvers,
-                                          cell_text, cell_number, .draw = draw_cell});
+    const ClassChances *estimate = estimate_of(solvers);
+    list_set(&solvers->list,
+             (ListSource){COLUMNS, COUNT_OF(COLUMNS), estimate ? estimate->count : 0, solvers,
+                          cell_text, cell_number, .draw = draw_cell});
 }
 
-static void forget_estimate(Solvers *solvers) {
-    task_abandon(&solvers->estimating);
-    free_estimate(solvers->estimate);
-    solvers->estimate = NULL;
-    list_students(solvers);
-}
-
-static bool estimate_chances(void *context, Workspace *workspace, Progress *progress,
-                             Error *error) {
-    ChancesJob *estimate = context;
-    Insight insight = {0};
-    bool ok = arena_ok(&estimate->storage, error) &&
-              views_open(workspace, estimate->log, estimate->run, &insight, progress, error) &&
-              chances_of_class(&insight, &estimate->concepts, NULL, &estimate->storage,
-                               &estimate->chances, &estimate->count, progress, error);
-    insight_close(&insight);
-    return ok;
-}
-
-static void estimated(App *app UNUSED, void *context, const Error *error) {
-    ChancesJob *estimate = context;
-    Solvers *solvers = estimate->solvers;
-    if (error) {
-        fail(solvers, error);
-        free_estimate(estimate);
-    } else {
-        solvers->estimate = estimate;
-        list_students(solvers);
-    }
-}
-
-static void start_estimate(App *app, Solvers *solvers, const Log *log, const Run *run) {
-    ChancesJob *estimate = allocate(solvers, sizeof *estimate);
-    if (!estimate)
-        return;
-    *estimate = (ChancesJob){solvers, shared_hold(log), .concepts = solvers->concepts};
-    estimate->run = run ? arena_text(&estimate->storage, run->name) : NULL;
-    task_start(app, (TaskSpec){_("Estimating chances"), estimate_chances, estimated, estimate,
-                               &solvers->estimating, .view_only = true});
-}
-
-static void update(App *app, Solvers *solvers);
-
-static bool load_links(void *context, Workspace *workspace, Progress *progress UNUSED,
-                       Error *error) {
-    Links *links = context;
-    return arena_ok(&links->storage, error) && (links->tagger = bank_tagger(workspace, error)) &&
-           links_load(workspace, links->dataset, links->tagger, &links->storage, &links->map,
-                      error);
-}
-
-static void linked(App *app, void *context, const Error *error) {
-    Links *links = context;
-    Solvers *solvers = links->solvers;
-    free_links(error ? links : solvers->links);
-    if (error) {
-        fail(solvers, error);
-    } else {
-        solvers->links = links;
-        update(app, solvers);
-    }
-}
-
-static void start_linking(App *app, Solvers *solvers) {
-    Links *links = allocate(solvers, sizeof *links);
-    if (!links)
-        return;
-    links->solvers = solvers;
-    links->dataset = arena_text(&links->storage, shared_dataset(app));
-    solvers->links_outdated = false;
-    task_start(app, (TaskSpec){_("Linking categories to concepts"), load_links, linked, links,
-                               &solvers->linking, .view_only = true});
-}
-
-/* For a moment after another tagger is chosen, the map may be of another taxonomy. */
-static bool links_fit(const Solvers *solvers) {
-    return solvers->taxonomy && solvers->links &&
-           !strcmp(solvers->taxonomy->json, solvers->links->map.taxonomy->json);
-}
-
-/* Starts whichever task the question now needs. Typing starts none until the concepts change. */
+/* Typing starts no work until the concepts change. */
 static void update(App *app, Solvers *solvers) {
-    if (solvers->failed || !shared_dataset(app))
-        return;
-    if (!solvers->linking && (!solvers->links || solvers->links_outdated))
-        start_linking(app, solvers);
-    const Log *log = links_fit(solvers) ? shared_log(app) : NULL;
-    LinkedConcepts now = {.unlinked = -1};
-    if (log)
-        now = chances_concepts(&solvers->links->map, solvers->categories, log);
-    if (now.count != solvers->concepts.count ||
-        memcmp(now.concepts, solvers->concepts.concepts, now.count * sizeof *now.concepts) != 0)
-        forget_estimate(solvers);
-    solvers->concepts = now;
-    if (now.count && !solvers->estimate && !solvers->estimating)
-        start_estimate(app, solvers, log, shared_run(app));
+    solvers->app = app;
+    const char *dataset = shared_dataset(app);
+    const ClassChances *before = estimate_of(solvers);
+    if (dataset && solvers->tagger) {
+        LinksRequest request = {.commits = solvers->commits};
+        snprintf(request.dataset, sizeof request.dataset, "%s", dataset);
+        derived_update(app, &solvers->links, &LINKS, solvers->tagger, &request);
+    }
+    const LinkMap *map = dataset && solvers->asked ? solvers_map(solvers) : NULL;
+    const Log *log = map ? shared_log(app) : NULL;
+    solvers->concepts =
+        log ? chances_concepts(map, solvers->subjects, log) : (LinkedConcepts){.unlinked = -1};
+    bool changed = false;
+    if (solvers->concepts.count) {
+        derived_update(app, &solvers->model, &MODEL, NULL, NULL);
+        changed = derived_update(app, &solvers->chances, &CHANCES, solvers->model.shown,
+                                 &solvers->concepts);
+    }
+    if (changed || before != estimate_of(solvers))
+        list_students(solvers);
 }
 
-void solvers_ask(App *app, Solvers *solvers, const Taxonomy *taxonomy, TermList categories) {
-    solvers->taxonomy = taxonomy;
-    solvers->categories = categories;
+void solvers_ask(App *app, Solvers *solvers, ChosenTagger *tagger, const TermList *subjects) {
+    solvers->tagger = tagger;
+    solvers->asked = subjects;
+    solvers->subjects = subjects ? *subjects : (TermList){0};
     update(app, solvers);
 }
 
 void solvers_changed(App *app, Solvers *solvers, unsigned changes) {
-    solvers->app = app;
-    if (changes == CHANGED_PROGRESS)
-        return;
-    if (changes & (CHANGED_DATASET | CHANGED_RUN | CHANGED_RETRY)) {
-        solvers->failed = false;
-        forget_estimate(solvers);
-    }
-    const char *dataset = shared_dataset(app);
-    if (changes & CHANGED_DATASET &&
-        !(dataset && solvers->links && !strcmp(dataset, solvers->links->dataset))) {
-        task_abandon(&solvers->linking);
-        free_links(solvers->links);
-        solvers->links = NULL;
-    }
-    solvers->links_outdated |= (changes & CHANGED_WORKSPACE) != 0;
+    solvers->commits += (changes & CHANGED_WORKSPACE) != 0;
+    update(app, solvers);
     if (changes & CHANGED_NAMES)
         list_students(solvers);
-    update(app, solvers);
 }
 
 static void draw_concepts(const Solvers *solvers, const Log *log, Rect line) {
@@ -221,31 +147,36 @@ static void draw_concepts(const Solvers *solvers, const Log *log, Rect line) {
 static void draw_unlinked(const Solvers *solvers, Rect area) {
     Buffer text = {0};
     buffer_printf(&text, _("No concept of this dataset matches \"%s\". Ctrl-O picks some."),
-                  term_name(&solvers->taxonomy->terms[solvers->concepts.unlinked]));
+                  term_name(&solvers_map(solvers)->taxonomy->terms[solvers->concepts.unlinked]));
     draw_wrapped(area, STYLE_WARN, buffer_text(&text));
     buffer_free(&text);
 }
 
-void solvers_draw(App *app UNUSED, Solvers *solvers, Rect area, bool focused) {
-    Rect padded = rect_inset(area, 1, 0);
-    const char *notice = NULL;
-    if (solvers->failed)
-        notice = solvers->failure.kind == ERROR_STOPPED ? _("Press Ctrl-L to start again.")
-                                                        : solvers->failure.message;
-    else if (!solvers->taxonomy)
-        notice = _("Each student's chance on the question shows here.");
-    else if (!solvers->categories.count)
-        notice = _("It has no category, so nothing leads to the class's concepts.");
-    else if (!solvers->concepts.count && solvers->concepts.unlinked >= 0)
-        draw_unlinked(solvers, padded);
-    else if (!solvers->estimate)
-        notice = _("Working it out.");
-    if (notice)
-        draw_wrapped(padded, STYLE_DIM, notice);
-    if (notice || !solvers->estimate)
-        return;
-    draw_concepts(solvers, solvers->estimate->log, rect_inset(rect_cut_top(&area, 1), 1, 0));
-    list_draw(&solvers->list, area, focused);
+static const char *notice_of(const Solvers *solvers) {
+    const Derived *parts[] = {&solvers->links, &solvers->model, &solvers->chances};
+    for (int i = 0; i < (solvers->concepts.count ? COUNT_OF(parts) : 1); i++) {
+        const Error *failure = derived_failure(parts[i]);
+        if (failure)
+            return failure->kind == ERROR_STOPPED ? _("Press Ctrl-L to start again.")
+                                                  : failure->message;
+    }
+    if (!solvers->asked)
+        return _("Each student's chance on the question shows here.");
+    return solvers->subjects.count
+               ? _("Working it out.")
+               : _("It has no topic or category, so nothing leads to the class's concepts.");
+}
+
+void solvers_draw(Solvers *solvers, Rect area, bool focused) {
+    const ClassChances *estimate = estimate_of(solvers);
+    if (estimate) {
+        draw_concepts(solvers, estimate->head.log, rect_inset(rect_cut_top(&area, 1), 1, 0));
+        list_draw(&solvers->list, area, focused);
+    } else if (!solvers->concepts.count && solvers->concepts.unlinked >= 0) {
+        draw_unlinked(solvers, rect_inset(area, 1, 0));
+    } else {
+        draw_wrapped(rect_inset(area, 1, 0), STYLE_DIM, notice_of(solvers));
+    }
 }
 
 bool solvers_key(App *app, Solvers *solvers, const Key *key) {
@@ -253,15 +184,16 @@ bool solvers_key(App *app, Solvers *solvers, const Key *key) {
     if (result == LIST_OPENED) {
         int student = chance_at(solvers, list_row(&solvers->list))->student;
         app_open(app, PANE_STUDENT,
-                 &(Target){.student = solvers->estimate->log->students.text[student]});
+                 &(Target){.student = estimate_of(solvers)->head.log->students.text[student]});
     }
     return result != LIST_IGNORED;
 }
 
 void solvers_free(Solvers *solvers) {
     list_free(&solvers->list);
-    free_estimate(solvers->estimate);
-    free_links(solvers->links);
+    derived_free(&solvers->chances);
+    derived_free(&solvers->model);
+    derived_free(&solvers->links);
     shared_release(solvers->picking_from);
     buffer_free(&solvers->picking_for);
 }

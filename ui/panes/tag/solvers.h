@@ -1,31 +1,26 @@
-/* Each student's chance on the question, through the concepts that its categories link to.
- * Zeroed, it is ready. It must stay in place. */
+/* Each student's chance on the question, through the concepts that its topics and categories link
+ * to. Zeroed, it is ready. It must stay in place. */
 #pragma once
 
+#include "bank/bank.h"
 #include "insight/class/chances.h"
-#include "ui/task.h"
+#include "ui/derived.h"
 #include "ui/widgets/list.h"
 
-typedef struct Links {
-    struct Solvers *solvers;
-    const char *dataset;
-    Tagger *tagger; /* that owns the map's taxonomy */
-    LinkMap map;
-    Arena storage;
-} Links;
+typedef struct {
+    DerivedResult head;
+    Tagger *tagger;
+} ChosenTagger;
 
-typedef struct Solvers {
+typedef struct {
     App *app;
-    const Taxonomy *taxonomy; /* NULL without a question */
-    TermList categories;
+    ChosenTagger *tagger; /* NULL until it has come */
+    bool asked;           /* there is a question */
+    TermList subjects;
 
-    Links *links; /* NULL until they have come */
-    bool links_outdated;
+    Derived links, model, chances;
+    int64_t commits; /* that the pane has heard of */
     LinkedConcepts concepts;
-    struct ChancesJob *estimate; /* for `concepts`; NULL until it has come */
-    Task *linking, *estimating;
-    bool failed;
-    Error failure;
     List list;
 
     /* What the open concept picker is about. */
@@ -33,12 +28,15 @@ typedef struct Solvers {
     Buffer picking_for;
 } Solvers;
 
-/* Both must last until the next call. Without a taxonomy, there is no question. */
-void solvers_ask(App *app, Solvers *solvers, const Taxonomy *taxonomy, TermList categories);
+/* The tagger and the subjects, which are NULL without a question, must last until the next call. */
+void solvers_ask(App *app, Solvers *solvers, ChosenTagger *tagger, const TermList *subjects);
 void solvers_changed(App *app, Solvers *solvers, unsigned changes);
 
+/* The map of the current dataset and tagger, or NULL until it has come. */
+const LinkMap *solvers_map(const Solvers *solvers);
+
 /* Give it the inside of a box. */
-void solvers_draw(App *app, Solvers *solvers, Rect area, bool focused);
+void solvers_draw(Solvers *solvers, Rect area, bool focused);
 bool solvers_key(App *app, Solvers *solvers, const Key *key);
 void solvers_free(Solvers *solvers);
 
@@ -47,6 +45,6 @@ void solvers_free(Solvers *solvers);
 /* Why the map cannot be edited now, or NULL. */
 const char *solvers_without_links(App *app, const Solvers *solvers);
 
-/* Lists the categories with their concepts; choosing one opens the concept picker. */
+/* Lists the topics and categories with their concepts; choosing one opens the concept picker. */
 void solvers_edit_links(App *app, Solvers *solvers);
-void solvers_pick_concepts(App *app, Solvers *solvers, int category);
+void solvers_pick_concepts(App *app, Solvers *solvers, int term);

@@ -12,24 +12,22 @@
 enum { MOST_NEAREST = 12 };
 enum { TAG_INPUT, TAG_QUESTIONS, TAG_RESULT, TAG_NEAREST, TAG_SOLVERS, TAG_PARTS };
 
-/* Something that a task loads. */
 typedef struct {
-    Task *task;
-    bool failed;
-    Error failure;
-} Load;
+    DerivedResult head;
+    Library library;
+} LoadedLibrary;
 
 typedef struct {
-    Tagger *tagger;     /* NULL until it has come */
-    Buffer tagger_path; /* "" for the shipped one */
-    Load tagger_supply;
-    Library library;
-    int64_t library_stamp;
-    Load library_supply;
+    Derived chosen_tagger, labelled;
+    int64_t tagger_stamp, library_stamp;
+    Buffer tagger_path;   /* "" for the shipped one */
+    const Tagger *tagger; /* these two are those of the shown results, or NULL */
+    Library *library;
 
     Input input;
     Paper paper;
-    int selected; /* the question at the cursor */
+    char title[256]; /* the paper's, if it fits */
+    int selected;    /* the question at the cursor */
     List list;
     const char **summaries; /* by question and column, made when first shown */
     Tagging summary_tagging;
@@ -40,6 +38,7 @@ typedef struct {
     bool tagged, failed; /* neither, when there is no text */
     Error failure;
     Tagging tagging;
+    int subjects[MOST_SUBJECTS];
     Result result;
     Highlight highlights[MOST_HIGHLIGHTS];
     int highlight_count;
@@ -54,8 +53,8 @@ typedef struct {
     TaggerTrainer trainer;
 } Tag;
 
-/* supplies.c: loads the tagger and the labelled questions, and again when they change. */
-void tag_follow_workspace(App *app, Tag *tag, bool retry);
+/* loading.c: loads the tagger and the labelled questions, and again when they change. */
+void tag_follow_workspace(App *app, Tag *tag, unsigned changes);
 
 /* questions.c */
 
@@ -71,4 +70,5 @@ void tag_draw(App *app, void *self, Rect area);
 /* save.c */
 void tag_save(App *app, void *self);
 void tag_save_all(App *app, void *self);
+void tag_make_test(App *app, void *self);
 void tag_choose_bank(App *app, void *self);
