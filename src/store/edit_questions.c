@@ -51,7 +51,7 @@ bool edits_find_test(Workspace *workspace, int64_t dataset, const char *name, in
     " WHERE dataset = ?1 AND number = ?2 AND " field " IS NOT ?3 ON CONFLICT DO NOTHING"
 #define SET_FIELD(field)                                                                           \
     "UPDATE questions SET " field " = ?3 WHERE dataset = ?1 AND number = ?2 AND " field " IS NOT " \
-                                                                                        "?3"
+    "?3"
 
 bool edits_set_text(DatasetChange *change, int question, const char *text, Error *error) {
     text = *text ? text : NULL;

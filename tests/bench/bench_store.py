@@ -46,7 +46,9 @@ def before(bench: Bench) -> None:
         figures = {}
         for name, program in ("now", bench.program), ("before", os.environ["KTLAB_BEFORE"]):
             bench.db = bench.scratch / f"{name}.db"
-            words = [word.format(log=log, file=bench.scratch / "copy.db") for word in command.split()]
+            words = [
+                word.format(log=log, file=bench.scratch / "copy.db") for word in command.split()
+            ]
             done = bench.measure(program, *words, discard=True)
             figures |= {name: done.seconds, f"{name}_cpu": done.cpu_seconds}
         bench.report(what, **figures)

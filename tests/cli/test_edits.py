@@ -1,4 +1,4 @@
-"""Importing again, editing, undoing and forgetting, in the cases that the random games leave out."""
+"""Importing again, editing, undoing and forgetting: the cases that the random games omit."""
 
 import random
 
@@ -42,12 +42,17 @@ def test_what_will_change_is_shown_first(ktlab):
 
 @pytest.mark.parametrize(
     "title, becomes",
-    [("Week 1 2026-09-08", ("Week 1", "2026-09-08")), ("Ratio 2026-09-07", ("Ratio", "2026-09-07"))],
+    [
+        ("Week 1 2026-09-08", ("Week 1", "2026-09-08")),
+        ("Ratio 2026-09-07", ("Ratio", "2026-09-07")),
+    ],
 )
 def test_the_same_marks_under_a_corrected_date_or_title_are_one_test(ktlab, title, becomes):
     load(ktlab, WEEK1)
     ktlab("dataset", "correct", "d", 2, "Week 1 / Q1", 1)
-    assert "These are the marks of 'Week 1'" in refusal(ktlab, sheet(title, ANN, BOB, CY), "--append")
+    assert "These are the marks of 'Week 1'" in refusal(
+        ktlab, sheet(title, ANN, BOB, CY), "--append"
+    )
     load(ktlab, sheet(title, ANN, BOB, CY), "--append", "--yes")
     assert counts(load(ktlab, WEEK1, "--append"), "added responses") == (0, 9)
     assert listed_tests(ktlab) == [becomes] and points(ktlab)[3] == 1
@@ -127,9 +132,9 @@ def test_there_is_one_pass_mark(ktlab):
     assert answers(ktlab, "correct") == [(1,)] * 3
 
 
-def untimed(seed, students=range(30)):
+def untimed(seed):
     chance = random.Random(seed)
-    return [f"s{s},q{q},a,{int(chance.random() < 0.7)}\n" for s in students for q in range(4)]
+    return [f"s{s},q{q},a,{int(chance.random() < 0.7)}\n" for s in range(30) for q in range(4)]
 
 
 def flipped(row):
@@ -141,7 +146,10 @@ def test_a_log_without_times_is_a_copy_or_new_attempts(ktlab):
     load(ktlab, LOG + "".join(first))
     assert load(ktlab, LOG + "".join(second), "--append")["added"] == 120
     second[5] = flipped(second[5])
-    assert counts(load(ktlab, LOG + "".join(second), "--append", "--yes"), "added replaced") == (0, 1)
+    assert counts(load(ktlab, LOG + "".join(second), "--append", "--yes"), "added replaced") == (
+        0,
+        1,
+    )
     ktlab("dataset", "correct", "d", "s0", "q0", flipped(first[0])[-2], "--attempt", 1)
     everything_so_far = LOG + "".join([*first, *second, "s0,q0,a,1\n"])
     assert counts(load(ktlab, everything_so_far, "--append"), "added replaced") == (1, 0)
@@ -208,7 +216,9 @@ def test_a_later_sheet_moves_a_student_and_an_older_one_does_not(ktlab):
 def test_an_id_that_two_classes_share_must_be_told_apart(ktlab):
     both = sheet("Quiz 2026-09-07", ANN, "1,Bob,5B,0,0,4")
     load(ktlab, both)
-    assert "'1 (5A)' (Ann, 5A), '1 (5B)' (Bob, 5B)" in ktlab.fails("dataset", "forget", "d", 1, "--yes")
+    assert "'1 (5A)' (Ann, 5A), '1 (5B)' (Bob, 5B)" in ktlab.fails(
+        "dataset", "forget", "d", 1, "--yes"
+    )
     ktlab("dataset", "forget", "d", "1 (5A)", "--yes")
     load(ktlab, both, "--append")
     load(ktlab, sheet("Next 2026-09-14", "1,Bob,5B,1,2,3"), "--append")
@@ -217,7 +227,9 @@ def test_an_id_that_two_classes_share_must_be_told_apart(ktlab):
 
 def test_a_forgotten_name_leaves_titles_files_runs_and_history(ktlab):
     rows = ["1,Xanthe Plover,5A,5,0,5", BOB]
-    make_up = sheet("Make-up for XANTHE PLOVER 2026-09-09", "1,Xanthe Plover,5A,5,4,5", "2,Bob,5A,1,1,1")
+    make_up = sheet(
+        "Make-up for XANTHE PLOVER 2026-09-09", "1,Xanthe Plover,5A,5,4,5", "2,Bob,5A,1,1,1"
+    )
     load(ktlab, sheet("Week 1 2026-09-07", *rows))
     load(ktlab, make_up, "--append", file="xanthe_plover.csv")
     ktlab("dataset", "correct", "d", 1, "Week 1 / Q2", 3)
@@ -228,7 +240,9 @@ def test_a_forgotten_name_leaves_titles_files_runs_and_history(ktlab):
     load(ktlab, make_up.replace("1,1,1", "1,1,2"), "--append", "--yes", file="xanthe_plover.csv")
     assert b"xanthe" not in b"".join(f.read_bytes() for f in ktlab.folder.glob("*.db*")).lower()
     assert points(ktlab) == [0, 0, 5, 1, 1, 2]
-    assert [row["kind"] for row in ktlab.json("dataset", "history", "d")] == ["import"] * 2 + ["create"]
+    assert [row["kind"] for row in ktlab.json("dataset", "history", "d")] == ["import"] * 2 + [
+        "create"
+    ]
     ktlab("dataset", "readmit", "d", 1)
     assert load(ktlab, sheet("Week 1 2026-09-07", *rows), "--append")["added"] == 3
 

@@ -87,7 +87,16 @@ class Book:
                 right = int(100 * points >= self.pass_mark * full)
                 question, concept = f"{test.name} / {label}", test.concepts[label].now
                 rows.append(
-                    (student, question, str(test.day), choice, str(points), str(full), right, concept)
+                    (
+                        student,
+                        question,
+                        str(test.day),
+                        choice,
+                        str(points),
+                        str(full),
+                        right,
+                        concept,
+                    )
                 )
         return sorted(rows)
 
@@ -206,7 +215,9 @@ class Game:
             if (owner, minute) in seen:
                 continue
             seen.add((owner, minute))
-            lines.append(f"{student},{NAME_OF[student]},drill,sums,{right},2026-01-01T09:{minute:02}")
+            lines.append(
+                f"{student},{NAME_OF[student]},drill,sums,{right},2026-01-01T09:{minute:02}"
+            )
             if owner:
                 self.book.log.setdefault((owner, minute), Field(None, None)).take(right)
         self.import_file(lines)
@@ -214,7 +225,9 @@ class Game:
     def correct(self):
         test, student, label = self.pick_test(), self.pick_student(), self.chance.choice(LABELS)
         mark = self.draw_cell(label)
-        self.edit("dataset correct", student, f"{test.name} / {label}", "absent" if mark is None else mark)
+        self.edit(
+            "dataset correct", student, f"{test.name} / {label}", "absent" if mark is None else mark
+        )
         test.cells.setdefault((student, label), Field(None, None)).now = mark
 
     def fix_key(self):
@@ -269,7 +282,9 @@ class Game:
             if cell[0] == old and (new, cell[1]) in cells
         ]
         if old == new or any(None not in pair and pair[0] != pair[1] for pair in shared):
-            assert self.ktlab.run("dataset", "merge-students", "g", old, new, status=None).returncode
+            assert self.ktlab.run(
+                "dataset", "merge-students", "g", old, new, status=None
+            ).returncode
         elif not shared:
             self.edit("dataset merge-students", old, new)
             book.students.remove(old)
@@ -325,13 +340,20 @@ class Game:
         if self.sheets:
             moves |= {self.corrected_sheet: 10, self.timed_log: 3, self.undo: 7, self.export: 1}
         if self.book.tests and self.book.students:
-            moves |= {self.correct: 10, self.fix_key: 2, self.fix_full_marks: 2, self.set_concept: 2}
+            moves |= {
+                self.correct: 10,
+                self.fix_key: 2,
+                self.fix_full_marks: 2,
+                self.set_concept: 2,
+            }
             moves |= {self.rename_concept: 1, self.rename_test: 2, self.redate_test: 2}
             moves |= {self.remove_test: 2, self.merge_students: 2, self.forget: 1}
         (move,) = self.chance.choices(list(moves), list(moves.values()))
         before = copy.deepcopy(self.book)
         move()
-        changes = [id for (id,) in specimens.sql(self.ktlab.db, "SELECT id FROM changes ORDER BY id")]
+        changes = [
+            id for (id,) in specimens.sql(self.ktlab.db, "SELECT id FROM changes ORDER BY id")
+        ]
         self.history = [entry for entry in self.history if entry[0] in changes]
         if len(changes) > len(self.history):
             self.history.append((changes[-1], before))

@@ -70,7 +70,9 @@ def test_a_read_only_folder(ktlab, furnished):
             assert done.returncode == status, done.stderr
             return done.stdout + done.stderr
 
-        assert "Permission denied; choose another with --db" in as_stranger("runs", "--db", "new.db")
+        assert "Permission denied; choose another with --db" in as_stranger(
+            "runs", "--db", "new.db"
+        )
         assert "open it with --read-only" in as_stranger("runs", "--db", "old.db")
         assert "school" in as_stranger("datasets", "--db", "old.db", "--read-only", status=0)
         assert "cannot write: Permission denied" in as_stranger("simulate", "--output", "out.csv")

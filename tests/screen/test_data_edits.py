@@ -14,7 +14,13 @@ def marks(ktlab, test="Quiz", dataset="d"):
 
 
 def open_grid(screen):
-    return screen.wait("median").press("[", "[").wait("[Tests]", "Quiz").press("Enter").wait("full marks")
+    return (
+        screen.wait("median")
+        .press("[", "[")
+        .wait("[Tests]", "Quiz")
+        .press("Enter")
+        .wait("full marks")
+    )
 
 
 def test_a_class_of_marks_needs_only_their_digits(ktlab, workbench):
@@ -27,7 +33,9 @@ def test_a_class_of_marks_needs_only_their_digits(ktlab, workbench):
     for number, row in enumerate(typed[:-1], 2):
         screen.type("".join(map(str, row))).wait(f"student {number} of 45")
     screen.type("".join(map(str, typed[-1]))).wait("That was the last mark")
-    screen.wait(re.compile("45 Pupil" + "".join(f" +{mark}" for mark in [*typed[-1], sum(typed[-1])])))
+    screen.wait(
+        re.compile("45 Pupil" + "".join(f" +{mark}" for mark in [*typed[-1], sum(typed[-1])]))
+    )
     screen.process.kill()  # each key was saved
     assert marks(ktlab, dataset="my class") == [[*row, sum(row)] for row in typed]
 
@@ -76,8 +84,12 @@ def test_students_are_moved_and_merged(ktlab, workbench):
     load(ktlab, SHEET)
     load(ktlab, "student,question,correct\nanne,extra,1\n", "--append")
     screen = workbench().wait("median").press("[").wait("[Students]", "anne")
-    screen.press("m").wait("From").type("5B\t2026-09-08").press("Enter").wait(re.compile("Ann +1 +5B"))
-    screen.press("End", "M").wait("Merge anne into").press("Enter").wait(re.compile("Ann +1 +5B +3"))
+    screen.press("m").wait("From").type("5B\t2026-09-08").press("Enter").wait(
+        re.compile("Ann +1 +5B")
+    )
+    screen.press("End", "M").wait("Merge anne into").press("Enter").wait(
+        re.compile("Ann +1 +5B +3")
+    )
     assert query(ktlab, "SELECT id FROM students") == [("1",), ("2",)]
 
 
