@@ -53,9 +53,9 @@ int catalog_choice(Catalog *catalog, const char *text) {
 }
 
 void catalog_enrol(Catalog *catalog, int assessment, int student) {
-    const RollEntry *last =
-        catalog->roll.count ? &catalog->roll.items[catalog->roll.count - 1] : NULL;
-    if ((!last || last->assessment != assessment || last->student != student) &&
+    size_t count = catalog->roll.count;
+    if ((!count || catalog->roll.items[count - 1].assessment != assessment ||
+         catalog->roll.items[count - 1].student != student) &&
         !ARRAY_PUSH(catalog->roll, (RollEntry){assessment, student}))
         out_of_memory(catalog);
 }

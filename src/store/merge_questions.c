@@ -73,7 +73,8 @@ static bool read_aliases(QuestionMerge *merge, Error *error) {
 /* A name that has been given to a stored concept again is that concept's. */
 static const char *present_name(const QuestionMerge *merge, const char *name) {
     int alias = names_find(&merge->old_names, name);
-    return alias < 0 || names_find(&merge->merger->stored.concepts, name) >= 0
+    return alias < 0 || !merge->names.items ||
+                   names_find(&merge->merger->stored.concepts, name) >= 0
                ? name
                : merge->names.items[alias];
 }

@@ -213,8 +213,9 @@ static bool disguise_catalog(Catalog *catalog, const Disguises *disguises, const
     }
     for (int q = 0; ok && q < catalog->question_ids.count; q++) {
         int a = catalog->questions.items[q].assessment;
-        ok = add_retitled(&questions, catalog->question_ids.text[q], a < 0 ? "" : before->text[a],
-                          a < 0 ? "" : titles.text[a]);
+        bool titled = a >= 0 && a < titles.count;
+        ok = add_retitled(&questions, catalog->question_ids.text[q], titled ? before->text[a] : "",
+                          titled ? titles.text[a] : "");
     }
     for (int s = 0; ok && s < catalog->student_ids.count; s++) {
         catalog->students.items[s].name = NULL;

@@ -10,7 +10,6 @@ extern const char DATASET_SCHEMA[], RUN_SCHEMA[], LABEL_SCHEMA[], INSIGHT_SCHEMA
 bool schema_widen_responses(Workspace *workspace, Error *error);
 extern const char DATASET_SCHEMA_2[];
 extern const char RUN_SCHEMA_2[], LABEL_SCHEMA_2[];
-extern const char RUN_SCHEMA_2[];
 extern const char CALIBRATION_SCHEMA[];
 bool schema_index_students(Workspace *workspace, Error *error);
 bool schema_add_response_fields(Workspace *workspace, Error *error);

@@ -240,9 +240,7 @@ static void type(App *app, Grid *grid, int32_t code) {
         type_option(app, grid, (char)(code & ~0x20));
     } else {
         *grid->typed = '\0';
-        if ((code == K_ENTER || code == ' ') && !moved_on)
-            advance(grid);
-        else if (code == '-' && store(app, grid, "blank"))
+        if (code == K_ENTER || code == ' ' ? !moved_on : code == '-' && store(app, grid, "blank"))
             advance(grid);
         else if (code == K_DELETE || (code == K_BACKSPACE && (grid->open || step(grid, -1))))
             grid->open = !store(app, grid, "absent") && grid->open;
