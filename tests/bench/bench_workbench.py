@@ -36,7 +36,7 @@ TERM_VIEWS: Views = {
     "lesson": ("\t", ["facility"], ["Down", "Down", "[", "Down", "]"]),
     "alerts": ("\t", ["collapse"], ["Down", "End", "Up", "Home"]),
     "groups": ("\t", ["needs"], ["Down", "End", "Up", "Home"]),
-    "over time": ("\t", ["09-"], ["Down", "m", "Down", "Home"]),
+    "over time": ("\t", ["100┤"], ["Down", "m", "Down", "Home"]),
     "heat map": ("\t", ["average"], ["Down", "Right", "PgDn", "Left", "s", "Home"]),
     "student": ("4", ["Wrong lately"], ["Down", "Left", "Left", "Right", "="]),
     "opening a student": ("", [], ["."] * 5),
