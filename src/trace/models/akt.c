@@ -45,10 +45,11 @@ static Forecast forward(const Model *model, Tape *tape, const Batch *batch) {
     return prediction_head(model, tape, &net->head, batch, x, vectors.question);
 }
 
-/* The rate and the penalty were chosen on assist09's validation fold. */
+/* The rate, patience and penalty were chosen on assist09's validation fold. */
 const ModelKind AKT = {
     {"akt", N_("attention that decays with distance, over Rasch embeddings"),
-     (const Setting[]){SETTINGS_OF_DESCENT(64, 0.006, 0.1, 0.1, 0.99),
+     (const Setting[]){SETTINGS_OF_STEPS(64, 0.006, 0.1, 0.1, 0.99),
+                       SETTING_PATIENCE(5),
                        SETTINGS_OF_ATTENTION(1),
                        SETTING_PENALTY(300),
                        {0}},
