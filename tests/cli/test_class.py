@@ -224,6 +224,15 @@ def test_a_whole_class_falls_and_its_students_are_not_blamed(ktlab, classes, fal
     assert first == ("class_fall", who, "c1") and len(rest) <= 2
 
 
+def test_a_hard_test_is_no_fall_beside_a_class_that_was_taught_again(ktlab):
+    def shift(_, group, test, concept):
+        return (concept == "c1") * (-2.8 * (group == 2 and test < 6) - 0.7 * (test >= 6))
+
+    assert [alert for alert in steady_term(ktlab, shift) if "class" in alert[0]] == [
+        ("class_rise", "k2", "c1")
+    ]
+
+
 def test_a_fall_on_one_concept_is_no_collapse(ktlab):
     def shift(student, _, test, concept):
         return 1.5 - 5 * (test >= 6 and (student == 1 or concept == "c2")) if student < 2 else 0

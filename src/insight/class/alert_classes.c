@@ -75,6 +75,7 @@ static double level(ClassReading reading) {
 typedef struct {
     AlertSearch *search;
     Curves curves;
+    int class;
     bool *miskeyed;          /* by test */
     Alert best[ALERT_KINDS]; /* of the class in hand; a weight of 0 is none */
 } ClassSearch;
@@ -111,6 +112,38 @@ static void propose(ClassSearch *classes, AlertKind kind, int concept, ClassRead
     alert->weight = evidence;
 }
 
+/* The mean gap from another class before the test `since`, subtracted from that from then on. NaN
+ * unless the two shared tests on both sides. */
+static double change_from_class(Curve own, Curve other, int since) {
+    double gaps[2] = {0}, weights[2] = {0};
+    for (const ClassPoint *point = own.points; point < own.points + own.count; point++) {
+        const ClassPoint *same = point->test < 0 ? NULL : curve_point_like(other, point);
+        if (!same || same->students < FEWEST_STUDENTS)
+            continue;
+        double gap =
+            log_odds(point->points, point->maximum) - log_odds(same->points, same->maximum);
+        gaps[point->test >= since] += point->answers * gap;
+        weights[point->test >= since] += point->answers;
+    }
+    return gaps[1] / weights[1] - gaps[0] / weights[0];
+}
+
+/* When one class is taught again, the others all seem to fall behind the rest. So a change must
+ * show against most of the other classes, each taken alone. */
+static bool most_classes_agree(const ClassSearch *classes, int concept, int since, double change) {
+    Curve own = curves_find(&classes->curves, concept, classes->class);
+    int majority = 0;
+    bool any = false;
+    for (int other = 0; other < classes->search->results->class_count; other++) {
+        double its = change_from_class(own, curves_find(&classes->curves, concept, other), since);
+        if (other == classes->class || isnan(its))
+            continue;
+        any = true;
+        majority += its * copysign(1, change) >= WORTH_TELLING ? 1 : -1;
+    }
+    return !any || majority > 0;
+}
+
 /* The marks themselves must have moved the same way, and the latest test must bear it out. */
 static void check_change(ClassSearch *classes, int concept, const ClassReading *readings,
                          int count) {
@@ -120,6 +153,8 @@ static void check_change(ClassSearch *classes, int concept, const ClassReading *
         double latest = level(readings[0]) - level(before);
         if (fabs(change) < WORTH_TELLING || latest / change < 0.5 ||
             (now.points / now.maximum - earlier) * copysign(1, change) < 0.1)
+            continue;
+        if (now.peer_maximum > 0 && !most_classes_agree(classes, concept, now.test, change))
             continue;
         propose(classes, change < 0 ? ALERT_CLASS_FALL : ALERT_CLASS_RISE, concept, now, earlier,
                 fabs(change) / sqrt(1 / now.precision + 1 / before.precision));
@@ -141,6 +176,7 @@ static void check_class(ClassSearch *classes, int class) {
     int count = read_curve(classes, ALL_CONCEPTS, class, true, readings);
     bool compared = count > 0;
     double usual = compared ? level(pool(readings, count)) : 0;
+    classes->class = class;
     memset(classes->best, 0, sizeof classes->best);
     for (int k = 0; k <= results->log->concepts.count; k++) {
         int concept = k < results->log->concepts.count ? k : ALL_CONCEPTS;
