@@ -44,8 +44,8 @@ INLINE float restrain(const AbilityPart *met, float move) {
     float theta = met->belief.mean + met->growth + met->level.mean;
     if (met->evidence >= 3 && theta * move < 0 && !(move > 0 ? met->won : met->lost))
         reach = MIN(reach, 0.8f * fabsf(theta) + 1e-6f);
-    float square = move * move / (reach * reach);
-    return move / sqrtf(sqrtf(1 + square * square));
+    float square = MIN(move * move / (reach * reach), 1e8f);
+    return move / sqrtf(sqrtf(sqrtf(1 + square * square * square * square)));
 }
 
 INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int stage) {
@@ -53,7 +53,7 @@ INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int st
     const float *priors = calibration->priors.student;
     AbilityPart above = strand_now(posterior, calibration_concept(calibration, concept)->strand);
     const AbilityPart *met = find_part(posterior, concept, false);
-    ConceptBelief now = {above.belief, above.belief, above.loading, met};
+    ConceptBelief now = {above.belief, above.belief, above.loading, .part = met};
     now.strand.mean += posterior->growth;
     if (met) {
         AbilityPart part = *met;
@@ -84,7 +84,10 @@ ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
           theta = now.theta.mean - usual.difficulty;
     float known = a * logistic_flattening(a * a * usual.doubt);
     float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
-    float margin = INTERVAL_80 * sqrtf(now.theta.variance);
+    /* About half of a level's variance is for jumps so rare that they lie beyond an 80% interval.
+     * The share is from the levels' real errors in simulated terms. */
+    float rare = now.part ? now.part->level.variance / 2 : 0;
+    float margin = INTERVAL_80 * sqrtf(now.theta.variance - rare);
     ConceptEstimate estimate = {.mastery = floor + (1 - floor) * sigmoid(unknown * theta),
                                 .low = floor + (1 - floor) * sigmoid(known * (theta - margin)),
                                 .high = floor + (1 - floor) * sigmoid(known * (theta + margin)),

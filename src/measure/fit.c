@@ -87,7 +87,6 @@ static bool score_student(const Sweep *sweep, int shard, int student, Posterior 
     while (ok && posterior->answers < history.count) {
         const int *questions = history.question + posterior->answers;
         if (posterior->answers + 2 < history.count) {
-            __builtin_prefetch(&sweep->fitting.calibration->questions[questions[2]]);
             __builtin_prefetch(&sweep->shards[shard].questions[questions[2]].dd);
         }
         ok = posterior_advance(posterior, log, student, &history);
@@ -160,6 +159,13 @@ static float weight_of(const QuestionSums *sums) {
     return (float)(1 / MAX(1 - between, 1 / MOST_WEIGHT));
 }
 
+/* Mastery is a share of marks, so what is usual in a question goes by the marks that it offered. */
+static double marks_offered(const Fitting *fitting, int q) {
+    const float *full = fitting->log->full_marks;
+    return fitting->calibration->statistics[q].answers *
+           (full && full[q] > 0 ? (double)full[q] : 1);
+}
+
 static void step_questions(const Sweep *sweep, bool with_discrimination) {
     static const double LONGEST_D = 0.4, LONGEST_E = 2.5;
     const Fitting *fitting = &sweep->fitting;
@@ -187,8 +193,8 @@ static void step_questions(const Sweep *sweep, bool with_discrimination) {
                       (float)information};
         question->discrimination = (float)exp(d + move);
         question->weight = weight_of(sums);
-        answers += sums->answers;
-        weighted_d += sums->answers * (d + move);
+        answers += marks_offered(fitting, q);
+        weighted_d += marks_offered(fitting, q) * (d + move);
         squares += (d + move) * (d + move);
         freedom += 1 - precision.ee / precision.determinant / priors->discrimination;
     }
@@ -231,19 +237,19 @@ static void describe_concepts(const Fitting *fitting) {
         ConceptModel *concept = &calibration->concepts[k];
         int first = fitting->stage_first[concept->first_stage];
         int end = fitting->stage_first[concept->first_stage + concept->stage_count];
-        double answers = 0, blind_chance = 0, difficulty = 0;
+        double marks = 0, blind_chance = 0, difficulty = 0;
         for (const int *q = fitting->stage_questions + first; first < end; first++, q++) {
-            double count = calibration->statistics[*q].answers;
+            double count = marks_offered(fitting, *q);
             const QuestionModel *question = &calibration->questions[*q];
             for (int i = question->first_link; i < question->first_link + question->link_count; i++)
                 if (calibration->link_concept[i] == k - 1)
                     difficulty += count * (fitting->stage_mean[calibration->link_stage[i]] -
                                            levels_mean(fitting, question));
-            answers += count;
+            marks += count;
             blind_chance += count * calibration->questions[*q].blind_chance;
         }
-        concept->difficulty = answers > 0 ? (float)(difficulty / answers) : 0;
-        concept->blind_chance = answers > 0 ? (float)(blind_chance / answers) : 0;
+        concept->difficulty = marks > 0 ? (float)(difficulty / marks) : 0;
+        concept->blind_chance = marks > 0 ? (float)(blind_chance / marks) : 0;
     }
 }
 

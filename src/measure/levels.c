@@ -14,7 +14,7 @@
 #include "measure/logistic.h"
 
 /* From one stage to the next: a little drift, and sometimes a concept is taught again or lost, in
- * one class or in all. A term has too few stages to fit these. They say that a class moves by 0.1
+ * one class or in all. A term has too few stages to fit these. They say that a class moves by 0.09
  * logits as a rule, and by 1.6 about once in ten tests. */
 static const float SHARED_DRIFT = 0.004f, CLASS_DRIFT = 0.004f;
 static const Jump SHARED_JUMP = {0.04f, 2.5f}, CLASS_JUMP = {0.08f, 2.5f};

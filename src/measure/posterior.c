@@ -209,6 +209,18 @@ static void follow_class(Posterior *posterior, const Log *log, int student, doub
         posterior->class_key = calibration_class_key(log_class_at(log, student, time));
 }
 
+/* With many questions, waiting for their parameters would take as long as the filter. */
+static void prefetch_questions(const Calibration *calibration, const Responses *history,
+                               size_t next) {
+    if (next + 3 >= history->count || history->question[next + 1] >= calibration->question_count)
+        return;
+    int link = calibration->questions[history->question[next + 1]].first_link;
+    __builtin_prefetch(calibration->link_concept + link);
+    __builtin_prefetch(calibration->link_stage + link);
+    __builtin_prefetch(calibration->questions +
+                       MIN(history->question[next + 3], calibration->question_count));
+}
+
 bool posterior_advance(Posterior *posterior, const Log *log, int student,
                        const Responses *history) {
     const Calibration *calibration = posterior->calibration;
@@ -218,6 +230,7 @@ bool posterior_advance(Posterior *posterior, const Log *log, int student,
         posterior->failed = true;
         return false;
     }
+    prefetch_questions(calibration, history, end);
     for (size_t i = start; i < end; i++)
         step->read.items[i - start] =
             (Observation){calibration_question(calibration, log, history->question[i]),

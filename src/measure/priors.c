@@ -8,7 +8,9 @@ enum { SAMPLE_RESPONSES = 24000, MOST_A_STUDENT = 400 };
 
 /* Each prior's logarithm has a normal prior of its own, around its usual value, so that one class
  * with one test keeps near that. The usual values are round figures from the middle of what public
- * exams and logs give, and the deviations cover their range. */
+ * exams and logs give, and the deviations cover their range. A concept's variance has a floor, so
+ * that a student's own marks on it always count, however alike the others' concepts are; its value
+ * was chosen on held-out marks of assist09, statics2011 and ednet5k. */
 static const struct {
     float usual, deviation, least, most;
 } SEARCH[SEARCHED_PRIORS] = {

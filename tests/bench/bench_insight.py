@@ -38,7 +38,7 @@ def latest_answer(bench, log):
     tables = []
     for name in "right", "wrong":
         bench.ktlab("import", bench.scratch / f"{name}.csv", "--name", name)
-        tables.append(rows_of(bench.ktlab("mastery", "assist09", "--dataset", name).output))
+        tables.append(rows_of(bench.ktlab("mastery", name).output))
     share = lowered(cells, *tables)
     bench.report("a right answer lowers mastery, assist09", cases=len(cells), percent=100 * share)
 

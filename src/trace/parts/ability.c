@@ -1,3 +1,10 @@
+/* For an answer y on n concepts, with the chance p, h = p (1 - p), and each part's variance v:
+ *
+ *     V = v(overall) + the sum of v(concept) / n^2        d = 1 / (1 + h V)
+ *     mean += w v (y - p) d        v += drift - (w v)^2 h d        w = 1, or 1 / n for a concept
+ *
+ * This is the step of measure/tree.h with the parts' covariances dropped. It stays so because
+ * stored networks were trained on these very features. */
 #include "trace/parts/ability.h"
 
 #include "base/numeric.h"

@@ -1,0 +1,207 @@
+"""Would a teacher believe the mastery? Stark scenes, and terms whose truth is known."""
+
+import csv
+import io
+import math
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+WEEK = 604800
+
+
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+class Room:
+    """A class of 28 ordinary students, to which a scene adds its own."""
+
+    def __init__(self):
+        self.dice = np.random.default_rng(7)
+        self.ability = self.dice.normal(0.6, 0.9, 28)
+        self.rows = []
+
+    def test(self, week, concepts, shift=0.0, maximum=1, **others):
+        for q, concept in enumerate(concepts):
+            marks = self.dice.binomial(maximum, sigmoid(self.ability + self.dice.normal(shift, 0.3)))
+            named = [(f"s{s}", mark) for s, mark in enumerate(marks)]
+            for student, mark in named + [(name, row[q]) for name, row in others.items()]:
+                self.rows.append(
+                    {
+                        "student": student,
+                        "assessment": f"week {week}",
+                        "time": 1788220800 + week * WEEK,
+                        "question": f"w{week}q{q}",
+                        "concepts": concept,
+                        "points": mark,
+                        "maximum": maximum,
+                    }
+                )
+        latest = [row for row in self.rows if row["assessment"] == f"week {week}"]
+        return np.mean([row["points"] / maximum for row in latest])
+
+
+def measure(ktlab, rows, name="d", without=()):
+    """Imports the rows, and returns the cells by student and concept."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [k for k in rows[0] if k not in without], extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows(rows)
+    ktlab("import", ktlab.write(f"{name}.csv", text.getvalue()), "--name", name)
+    return {(row["student"], row["concept"]): row for row in ktlab.json("mastery", name)}
+
+
+def answers(student, marks, question=None, concept="A"):
+    return [
+        {"student": student, "question": question or f"q{i}", "concepts": concept, "correct": mark}
+        for i, mark in enumerate(marks)
+    ]
+
+
+def test_part_marks_count(ktlab):
+    room = Room()
+    room.test(1, ["algebra"] * 10, 0, 10, **{str(n): [n / 10] * 10 for n in (0, 59, 60, 100)})
+    cells = measure(ktlab, room.rows)
+    for percent in 0, 59, 60, 100:
+        cell = cells[str(percent), "algebra"]
+        assert cell["low"] < cell["mastery"] < cell["high"]
+        assert cell["mastery"] == pytest.approx(percent / 100, abs=0.12)
+        assert (cell["points"], cell["possible"]) == (pytest.approx(percent), 100)
+    assert [cells[n, "algebra"]["level"] for n in ("0", "60", "100")] == [
+        "weak",
+        "developing",
+        "secure",
+    ]
+
+
+@pytest.mark.parametrize("without", [(), ("time",), ("assessment",)])
+@pytest.mark.parametrize("before, after", [(-1.9, 2), (1.3, -2)])
+def test_a_whole_class_changes(ktlab, before, after, without):
+    room = Room()
+    for week in range(1, 6):
+        share = room.test(week, ["fractions"] * 8, before if week < 5 else after)
+    cells = measure(ktlab, room.rows, without=without)
+    assert np.mean([cell["mastery"] for cell in cells.values()]) == pytest.approx(share, abs=0.08)
+
+
+def test_other_concepts_do_not_overturn_a_concept(ktlab):
+    room = Room()
+    room.test(1, ["geometry"] * 4, ann=[1] * 4, bob=[0] * 4)
+    for week in 2, 3, 4:
+        room.test(week, ["algebra"] * 10, ann=[0] * 10, bob=[1] * 10)
+    cells = measure(ktlab, room.rows)
+    assert cells["bob", "geometry"]["mastery"] < 0.5 < cells["ann", "geometry"]["mastery"]
+    assert cells["ann", "geometry"]["change"] is None
+
+
+def test_the_bars_name_a_lone_gap_and_add_up(ktlab):
+    room = Room()
+    room.test(1, list("abcd" * 6)[:22] + ["geometry"] * 4, 0, 2, bob=[2] * 22 + [0] * 4)
+    cells = measure(ktlab, room.rows)
+    general, concept = ktlab.json("student", "explain", "d", "bob", "week 1 / w1q25")
+    assert (general["name"], concept["name"]) == ("general ability", "geometry")
+    assert general["effect"] > 0 and concept["effect"] < -general["effect"]
+    assert sigmoid(general["effect"] + concept["effect"]) == pytest.approx(general["p"], abs=1e-3)
+    for row in ktlab.json("student", "explain", "d", "bob", "--concepts"):
+        assert row["p"] == pytest.approx(cells["bob", row["name"]]["mastery"], abs=1e-3)
+        assert sigmoid(row["alpha"] * (row["theta"] - row["beta"])) == pytest.approx(
+            row["p"], abs=1e-3
+        )
+
+
+def test_a_strand_carries_over_to_its_other_concepts(ktlab):
+    room = Room()
+    room.test(1, ["a"] * 8 + ["c"] * 8 + ["b", "d"], ann=[1] * 8 + [0] * 8 + [1, 1])
+    measure(ktlab, room.rows)
+    for concept, strand in zip("abcd", ["one", "one", "two", "two"], strict=True):
+        ktlab("dataset", "strand", "d", concept, strand)
+    for question, strand, sign in (16, "one", 1), (17, "two", -1):
+        rows = ktlab.json("student", "explain", "d", "ann", f"week 1 / w1q{question}")
+        assert rows[1]["name"] == strand and rows[1]["effect"] * sign > 0.05
+        total = sum(row["effect"] for row in rows)
+        assert sigmoid(total) == pytest.approx(rows[0]["p"], abs=1e-3)
+
+
+def test_little_evidence_is_too_early_to_say(ktlab):
+    rows = answers("once", [1]) + answers("retries", [1] * 6, "q0") + answers("fresh", [1] * 6)
+    cells = {s: cell for (s, _), cell in measure(ktlab, rows + answers("never", [0])).items()}
+    assert {cells[s]["level"] for s in ("once", "never", "retries")} == {"too early to say"}
+    assert cells["once"]["mastery"] < cells["retries"]["mastery"] < cells["fresh"]["mastery"]
+
+
+@pytest.mark.parametrize("marks, level", [([1] * 30, "secure"), ([0] * 30, "weak")])
+def test_one_student_alone(ktlab, marks, level):
+    (cell,) = measure(ktlab, answers("ann", marks)).values()
+    assert cell["level"] == level and cell["mastery"] == pytest.approx(marks[0], abs=0.15)
+
+
+def test_questions_without_concepts_are_explained_by_general_ability(ktlab):
+    rows = answers("ann", [1] * 6, concept="") + answers("bob", [0] * 6, concept="")
+    assert measure(ktlab, rows) == {}
+    (ann,), (bob,) = (ktlab.json("student", "explain", "d", s, "q1") for s in ("ann", "bob"))
+    assert ann["name"] == "general ability" and bob["p"] < 0.4 and ann["p"] > 0.6
+
+
+def test_questions_are_recovered_within_their_errors(ktlab):
+    dice = np.random.default_rng(1)
+    ability, difficulty = dice.normal(0, 1, 600), dice.normal(0, 0.9, 30)
+    slope = np.exp(dice.normal(0, 0.35, 30))
+    marks = dice.random((600, 30)) < sigmoid(slope * (ability[:, None] - difficulty))
+    rows = [row for s, line in enumerate(marks) for row in answers(s, line.astype(int))]
+    measure(ktlab, [{**row, "assessment": "exam"} for row in rows])
+    table = ktlab.json("class", "questions", "d")
+    a, a_se, b, b_se, infit = (
+        np.array([row[key] for row in table])
+        for key in "irt_discrimination irt_discrimination_se irt_difficulty irt_difficulty_se infit".split()
+    )
+    scale = np.exp(np.log(slope).mean())
+    for errors in (a - slope / scale) / a_se, (b - difficulty * scale) / b_se:
+        assert 0.6 < errors.std() < 1.5
+    assert abs(infit - 1).max() < 0.1
+
+
+def test_a_term_is_nearer_the_truth_than_its_percentages(ktlab):
+    plan = "--tests", 12, "--students", 120, "--concepts", 8
+    ktlab("simulate", *plan, "--output", "term.csv", "--truth", "truth.csv")
+    ktlab("import", "term.csv", "--name", "d")
+    cells = {(row["student"], row["concept"]): row for row in ktlab.json("mastery", "d")}
+    with (ktlab.folder / "truth.csv").open() as file:
+        pairs = [
+            (float(row["mastery"]), cells[key])
+            for row in csv.DictReader(file)
+            if (key := (row["student"], row["concept"])) in cells
+        ]
+    error = math.fsum((cell["mastery"] - true) ** 2 for true, cell in pairs)
+    plain = math.fsum((cell["points"] / cell["possible"] - true) ** 2 for true, cell in pairs)
+    inside = np.mean([cell["low"] <= true <= cell["high"] for true, cell in pairs])
+    assert error < 0.6 * plain and 0.7 < inside < 0.9
+
+
+def test_a_run_is_shown_only_when_named_and_only_for_its_concepts(ktlab):
+    ktlab("simulate", "--students", 30, "--answers", 20, "--output", "school.csv")
+    ktlab("import", "school.csv", "--name", "d")
+    before = ktlab("mastery", "d")
+    ktlab("train", "d", "--model", "bkt", "--run", "r")
+    assert ktlab("mastery", "d") == before
+    ktlab.write("more.csv", "student,question,concepts,correct\ns1,new,novel,1\n")
+    ktlab("import", "more.csv", "--name", "d", "--append")
+    done = ktlab.run("mastery", "r")
+    assert "forecasts of run 'r'" in done.stderr
+    assert "novel" not in done.stdout and "novel" in ktlab("mastery", "d")
+
+
+def test_a_kept_calibration_changes_no_figure(ktlab):
+    ktlab("simulate", "--students", 1000, "--answers", 100, "--output", "school.csv")
+    ktlab("import", "school.csv", "--name", "d")
+    view = "student", "mastery", "d", "s500"
+    first = ktlab(*view)
+    assert ktlab(*view) == first
+    with closing(sqlite3.connect(ktlab.db)) as db, db:
+        assert db.execute("UPDATE calibrations SET image = substr(image, 1, 999)").rowcount == 1
+    assert ktlab(*view) == first
+    ktlab("dataset", "delete", "d", "--yes")
+    with closing(sqlite3.connect(ktlab.db)) as db:
+        assert db.execute("SELECT count(*) FROM calibrations").fetchone() == (0,)
