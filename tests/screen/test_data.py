@@ -79,7 +79,8 @@ def test_giving_a_question_its_concepts(ktlab, workbench):
     screen.press("Enter").wait("with ; between").type(";分数").press("Enter")
     screen.wait("Press u to take it back", "小数;分数")
     assert concepts(ktlab)["测验 / 1"] == ["小数", "分数"]
-    screen.press("u").wait_gone("分数")
+    screen.press("u").wait("Undone", re.compile("小数 +2"))
+    assert concepts(ktlab)["测验 / 1"] == ["小数"]
 
 
 def test_export_remove_student_and_delete(ktlab, workbench):
