@@ -134,7 +134,7 @@ def test_a_student_is_as_the_verbs_say(ktlab, workbench):
         marks = f"{r['points']:g}/{r['possible']:g}"
         screen.wait(re.compile(rf"{r['concept']} +\S+ +{100 * r['mastery']:.0f}\?? +{marks}"))
     mistakes = ktlab.json("student", "mistakes", "term", "50104")
-    screen.press("Tab", "Home")
+    screen.press("Left", "Tab")
     for r in mistakes[:3]:
         options = ktlab.json("class", "options", "term", "--class", "五(1)班")
         (same,) = [o for o in options if (o["question"], o["option"]) == (r["question"], r["choice"])]
