@@ -109,6 +109,41 @@ static bool follow_sheets(Merger *merger, int s, const Sighting *first, const Si
     return ok;
 }
 
+/* Whether the dataset has the student in the class before one of their moves. */
+static bool has_left(const Merger *merger, int student, const char *group) {
+    for (size_t i = 0; i < merger->stored.moves.count; i++) {
+        const ClassMove *move = &merger->stored.moves.items[i];
+        if (move->student == student && same_text(move->before, group))
+            return true;
+    }
+    return false;
+}
+
+/* Takes the moves that an export lists, if they are later than the student's stored ones and
+ * nobody has set the class by hand. */
+static bool take_listed_moves(Merger *merger) {
+    const Catalog *catalog = merger->catalog, *stored = &merger->stored;
+    bool ok = true;
+    for (size_t i = stored->moves.count; ok && i < catalog->moves.count; i++) {
+        const ClassMove *move = &catalog->moves.items[i];
+        int s = merger->student_of[move->student];
+        bool fresh =
+            s == move->student &&
+            !merge_file_value(merger, FIELD_CLASS, catalog->students.items[s].number, NULL);
+        for (size_t k = 0; fresh && k < stored->moves.count; k++)
+            fresh = stored->moves.items[k].student != s || stored->moves.items[k].time < move->time;
+        ok = !fresh || add_move(merger, s, move->time, move->before);
+    }
+    return ok;
+}
+
+static bool gains_move(const Merger *merger, int student) {
+    for (size_t i = 0; i < merger->moves.count; i++)
+        if (merger->moves.items[i].student == student)
+            return true;
+    return false;
+}
+
 static int by_student_and_time(const void *left, const void *right) {
     const Sighting *a = left, *b = right;
     double first = isnan(a->time) ? INFINITY : a->time,
@@ -128,8 +163,12 @@ static bool merge_class(Merger *merger, int s, const Sighting *first, const Sigh
     }
     if (differs && !listed)
         return follow_sheets(merger, s, first, end, error);
-    if (stored && !same_text(student->group, stored->group) &&
-        merge_keeps_edit(merger, FIELD_CLASS, student->number, NULL, student->group))
+    if (!stored || same_text(student->group, stored->group))
+        return true;
+    /* A log or an export from before a move does not move the student back. */
+    bool outdated = merger->parts.count && first == end && has_left(merger, s, student->group) &&
+                    !gains_move(merger, s);
+    if (outdated || merge_keeps_edit(merger, FIELD_CLASS, student->number, NULL, student->group))
         student->group = stored->group;
     return true;
 }
@@ -169,14 +208,17 @@ bool merge_students(Merger *merger, Error *error) {
     if (sighted)
         qsort(merger->sightings.items, sighted, sizeof *sightings, by_student_and_time);
     for (int s = 0; ok && s < count; s++) {
+        merger->student_of[s] = s;
+        ok = !renamed || s < (int)merger->stored.students.count || recognise(merger, s, error);
+    }
+    ok = ok && (take_listed_moves(merger) || error_memory(error));
+    for (int s = 0; ok && s < count; s++) {
         size_t first = next;
         while (next < sighted && sightings[next].student == s)
             next++;
-        merger->student_of[s] = s;
-        ok = (!renamed || s < (int)merger->stored.students.count || recognise(merger, s, error)) &&
-             (merger->student_of[s] != s ||
-              merge_class(merger, s, sighted ? sightings + first : NULL,
-                          sighted ? sightings + next : NULL, error));
+        ok =
+            merger->student_of[s] != s || merge_class(merger, s, sighted ? sightings + first : NULL,
+                                                      sighted ? sightings + next : NULL, error);
     }
     if (ok)
         compare_with_stored(merger);

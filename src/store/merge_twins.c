@@ -2,7 +2,7 @@
  *
  * Two tests can have the same marks by chance, and a teacher can copy last week's file and forget
  * to change them. So the title or the date must still be the same, and the marks must be varied:
- * the evidence is how many of the agreeing marks are unlike the others. */
+ * the evidence is how many of the agreeing marks are not the commonest one. */
 #include "base/i18n.h"
 #include "base/numeric.h"
 #include "store/merge.h"
@@ -15,12 +15,13 @@ enum {
     UNDATED_EVIDENCE = 3,  /* for a whole test, when neither copy has a date to compare */
     PARTIAL_EVIDENCE = 12, /* for part of a test: 24 even chances agree once in 16 million */
     EVIDENCE_A_SLIP = 20,  /* pays for one mark that was corrected as well */
+    VALUE_GROUPS =
+        41, /* 0 to 20 in halves; higher marks share them, which only lowers the evidence */
 };
 
 typedef struct {
     int64_t stored, same, different;
-    int64_t like_first; /* of the same ones */
-    double first;
+    int alike[VALUE_GROUPS], commonest; /* the same ones by their value, and the largest count */
 } Agreement;
 
 typedef struct {
@@ -93,8 +94,9 @@ static bool compare_row(void *context, const Response *response, Error *error) {
         test->different++;
         return true;
     }
-    test->first = test->same++ ? test->first : points_of(given);
-    test->like_first += points_of(given) == test->first;
+    int alike = ++test->alike[(int)fmod(fabs(2 * points_of(given)), VALUE_GROUPS)];
+    test->commonest = MAX(test->commonest, alike);
+    test->same++;
     return true;
 }
 
@@ -126,8 +128,9 @@ static bool is_twin(TwinSearch *search, int assessment, int stored) {
     bool same_title = title == merge_title_size(other) && !strncmp(name, other, title);
     bool undated = isnan(time) && isnan(other_time);
     int64_t rows = (int64_t)search->rows.count;
-    int64_t evidence = MIN(test->like_first, test->same - test->like_first);
-    bool whole = test->same == rows && 10 * rows >= 9 * test->stored &&
+    int64_t evidence = test->same - test->commonest;
+    /* Late students may have been added since, so most of the stored marks are enough. */
+    bool whole = test->same == rows && 2 * rows > test->stored &&
                  evidence >= (undated ? UNDATED_EVIDENCE : 1);
     bool nearly = 10 * test->same >= 9 * rows &&
                   evidence >= MAX(PARTIAL_EVIDENCE, EVIDENCE_A_SLIP * test->different);

@@ -48,6 +48,15 @@ SHAPES = [
     "姓名,第1题,第2题,第1题得分,第2题得分\n满分,,,2,5\nA,C,1,2,1\nB,D,4,0,3\n",
     "Student,Q1,Q2\n,Manual Posting,\nPoints Possible,2,5\nA,2,1\nB,0,3\n",
     "Name,1+1?,1+1? [Score],2+2?,2+2? [Score]\nA,2,2.00 / 2,1,1 / 5\nB,1,0 / 2,4,3 / 5\n",
+    "序号,姓名,1,2\n,满分,2,5\n1,A,2,1\n2,B,0,3\n制表人：某老师,,审核：,\n",
+    "题号,1,2,总分\n姓名,2分,5分,7分\nA,2,1,3\nB,0,3,3\n",
+    "Question,1,2,Total\nMax mark,2,5,7\nName,,,\nA,2,1,3\nB,0,3,3\n",
+    "Name,Q1,Q2\n,/2,/5\nA,2,1\nB,0,3\n",
+    "Name,KS2,1a,1b\nOut of,,2,5\nA,104,2,1\nB,98,0,3\n% of marks gained,,0.5,0.4\n",
+    "Name,Q1 /2,Q2 /5\nGroup X,,\nA,2,1\nGroup X average,2,1\nGroup Y,,\nB,0,3\nGirls avg,0,3\n",
+    "姓名,1,2\n满分,2,5\n五1班,,\nA,2,1\n五2班,,\nB,0,3\n",
+    "Name,1. Find the total,2. What is 50% of 8\nOut of,2,5\nA,2,1\nB,0,3\n",
+    "Name\tQ1 /2\tQ2 /5\r\nA\t2\t1\r\nB\t0\t3\r\n".encode("utf-16"),
     "Name,1+1?,Points - 1+1?,Mean?,Points - Mean?\nA,2,2/2,1,1/5\nB,1,0/2,4,3/5\n",
 ]
 

@@ -267,7 +267,7 @@ static double time_of_text(DateReader *reader, const char *text) {
     int hour = parts.hour;
     if ((parts.morning || parts.afternoon) && hour <= 12)
         hour = hour % 12 + 12 * parts.afternoon;
-    return day + hour * 3600 + parts.clock - parts.zone_minutes * 60;
+    return day + hour * 3600 + parts.clock - (reader->local ? 0 : parts.zone_minutes * 60);
 }
 
 static double time_of_number(DateReader *reader, const char *text, double number) {
@@ -351,7 +351,23 @@ double date_within(DateReader *reader, const char *text, size_t *from, size_t *t
     return NAN;
 }
 
+/* "1分20秒". A number with 分 alone is minutes here, and not points. */
+static bool read_chinese_duration(const char *text, double *seconds) {
+    for (*seconds = 0; isdigit((unsigned char)*text);) {
+        int number = read_digits(&text, 9);
+        int unit = skip(&text, "小时") || skip(&text, "时")   ? 3600
+                   : skip(&text, "分钟") || skip(&text, "分") ? 60
+                                                              : skip(&text, "秒");
+        *seconds += (double)number * unit;
+        if (!unit || !*text)
+            return unit;
+    }
+    return false;
+}
+
 bool duration_read(const char *text, double unit, double *seconds) {
+    if (read_chinese_duration(text, seconds))
+        return true;
     if (number_read(text, seconds))
         return isfinite(*seconds *= unit);
     bool iso = *text == 'P', timed = false;

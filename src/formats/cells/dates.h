@@ -21,6 +21,7 @@ typedef struct {
      * While that is 0, it is the last such day, or one in the coming month. */
     double near;
     bool year_assumed;
+    bool local; /* an offset is ignored, so that a time keeps the day on which it was written */
 } DateReader;
 
 /* A blank gives NaN. The first number decides what a file's numbers are: spreadsheet serials,

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -126,6 +127,10 @@ bool number_read(const char *text, double *number) {
     word_folded(text, word);
     char *start = word + strspn(word, " '"), *end = start + strspn(start, "0123456789+-.,");
     const char *unit = end + strspn(end, " ");
+    if (!strcmp(unit, "½") && start + strspn(start, "0123456789") == end) {
+        *number = strtod(start, NULL) + 0.5;
+        return true;
+    }
     if (*unit && word_place(unit, "分|pt|pts|point|points|mark|marks") < 0)
         return false;
     *end = '\0';
@@ -150,7 +155,8 @@ static const char UNMARKED[] =
     "未批改|未批|待批|待批改|未阅|未評分|需要評分|尚未評分";
 static const char ABSENT[] =
     "absent|abs|missing|excused|exempt|withdrawn|缺考|缺|缺席|未交|未提交|未考|"
-    "未参加|缺交|請假|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名";
+    "未参加|缺交|請假|请假|病假|事假|免考|缓考|转学|休学|退学|未扫|未扫描|未扫,不计排名|"
+    "已转学|转出|已转出|已休学|已退学|未到|off roll";
 
 bool value_says_absent(const char *text) {
     char word[WORD_SIZE];

@@ -61,18 +61,33 @@ static bool refill(Rows *rows) {
                             : read_chunk(rows, &lines->text);
 }
 
+static bool open_converter(Rows *rows, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return error_usage(&rows->error,
+                           _("unknown encoding '%s'; try GB18030, UTF-16 or Windows-1252"),
+                           encoding);
+    rows->lines.converter = converter;
+    return true;
+}
+
+/* Excel's "Unicode Text" is UTF-16, and says so in its first two bytes. */
+static bool follow_byte_order_mark(Rows *rows) {
+    Lines *lines = &rows->lines;
+    const char *start = buffer_text(&lines->text);
+    if (lines->converter ||
+        (strncmp(start, "\xFF\xFE", 2) != 0 && strncmp(start, "\xFE\xFF", 2) != 0))
+        return true;
+    lines->raw = lines->text;
+    lines->text = (Buffer){0};
+    return open_converter(rows, "UTF-16") && convert(lines, &rows->error);
+}
+
 bool lines_open(Rows *rows) {
     Lines *lines = &rows->lines;
-    const char *encoding = rows->source.encoding;
     lines_close(lines);
-    if (encoding) {
-        iconv_t converter = iconv_open("UTF-8", encoding);
-        if ((intptr_t)converter == -1)
-            return error_usage(&rows->error,
-                               _("unknown encoding '%s'; try GB18030, UTF-16 or Windows-1252"),
-                               encoding);
-        lines->converter = converter;
-    }
+    if (rows->source.encoding && !open_converter(rows, rows->source.encoding))
+        return false;
     int fd = lseek(rows->fd, 0, SEEK_SET) ? -1 : dup(rows->fd);
     if (fd < 0)
         return error_set(&rows->error, _("cannot read the file: %s"), strerror(errno));
@@ -80,7 +95,7 @@ bool lines_open(Rows *rows) {
         close(fd);
         return error_memory(&rows->error);
     }
-    return refill(rows);
+    return refill(rows) && follow_byte_order_mark(rows);
 }
 
 static bool not_text(Rows *rows) {

@@ -10,9 +10,9 @@
 #include <math.h>
 #include <string.h>
 
-/* The columns: these, with a response's own fields after them as numbered from FIELD. */
+/* The columns. A response's own fields are numbered from FIELD. */
 enum { STUDENT, QUESTION, CONCEPTS, CORRECT, FOLD, NAME, CLASS, ASSESSMENT, KEY, FIELD };
-enum { COLUMN_COUNT = FIELD + RESPONSE_FIELD_COUNT };
+enum { PREDICTED = FIELD + RESPONSE_FIELD_COUNT, FORMER_CLASS, MOVED_ON, COLUMN_COUNT };
 
 typedef struct {
     const ExportSource *source;
@@ -24,6 +24,7 @@ typedef struct {
     int columns[COLUMN_COUNT], column_count; /* those that are written, in their order */
     int *rank; /* by student, under pseudonyms: the place of their id */
     bool *answered, *asked, *weighed;
+    const ClassMove *move; /* that the row in hand is about, or NULL */
 } ExportJob;
 
 static bool survey_response(void *context, const Response *response, Error *error) {
@@ -38,6 +39,10 @@ static bool survey_response(void *context, const Response *response, Error *erro
     return true;
 }
 
+static bool is_predicted(const CatalogQuestion *question) {
+    return question->predicted && question->concept_count;
+}
+
 static bool survey(ExportJob *export, Error *error) {
     const ExportSource *source = export->source;
     Catalog *catalog = &export->catalog;
@@ -50,8 +55,11 @@ static bool survey(ExportJob *export, Error *error) {
         export->has[NAME] |= student->name && !source->pseudonyms;
         export->has[CLASS] |= student->group != NULL;
     }
-    for (size_t q = 0; q < catalog->questions.count; q++)
+    for (size_t q = 0; q < catalog->questions.count; q++) {
         export->has[KEY] |= catalog->questions.items[q].answer != NULL;
+        export->has[PREDICTED] |= is_predicted(&catalog->questions.items[q]);
+    }
+    export->has[FORMER_CLASS] = export->has[MOVED_ON] = catalog->moves.count && !source->pseudonyms;
     export->has[ASSESSMENT] = catalog->assessment_names.count;
     progress_begin(source->progress, _("Reading"), export->dataset.responses);
     return arena_ok(&catalog->storage, error) &&
@@ -66,8 +74,10 @@ static bool disguise(ExportJob *export, Error *error) {
 
 /* The first four columns are always written, and the others where the dataset has them. */
 static void choose_columns(ExportJob *export) {
-    static const char *const KEYS[FIELD] = {"student", "question", "concepts",   "correct", "fold",
-                                            "name",    "class",    "assessment", "key"};
+    static const char *const KEYS[COLUMN_COUNT] = {
+        "student",      "question", "concepts",   "correct", "fold",
+        "name",         "class",    "assessment", "key",     [PREDICTED] = "concepts_predicted",
+        "former_class", "moved_on"};
     static const int FIRST[] = {STUDENT,
                                 QUESTION,
                                 CONCEPTS,
@@ -89,7 +99,7 @@ static void choose_columns(ExportJob *export) {
         written[column] = true;
         export->columns[export->column_count++] = column;
         table_columns(export->table,
-                      &(Column){column < FIELD ? KEYS[column] : response_field_name(column - FIELD),
+                      &(Column){KEYS[column] ? KEYS[column] : response_field_name(column - FIELD),
                                 ALL_DECIMALS},
                       1);
     }
@@ -115,11 +125,15 @@ static const char *question_cell(ExportJob *export, int column, int question) {
                               : export->cell.bytes;
 }
 
+static void put_time(ExportJob *export, double time) {
+    buffer_truncate(&export->cell, 0);
+    date_add_text(&export->cell, time);
+    table_text(export->table, export->cell.size ? export->cell.bytes : NULL);
+}
+
 static void put_field(ExportJob *export, int field, const Response *response) {
     if (field == RESPONSE_FIELD_time) {
-        buffer_truncate(&export->cell, 0);
-        date_add_text(&export->cell, response->time);
-        table_text(export->table, export->cell.size ? export->cell.bytes : NULL);
+        put_time(export, response->time);
     } else if (field == RESPONSE_FIELD_choice) {
         const Names *choices = &export->catalog.choices;
         bool known = response->choice >= 0 && response->choice < choices->count;
@@ -129,7 +143,8 @@ static void put_field(ExportJob *export, int field, const Response *response) {
     }
 }
 
-/* Without a response, the row names only a student who was absent or a question left unanswered. */
+/* Without a response, the row names only a student who was absent or has moved, or a question left
+ * unanswered. */
 static void write_row(ExportJob *export, int student, int question, int assessment,
                       const Response *response) {
     if (question >= 0)
@@ -145,8 +160,15 @@ static void write_row(ExportJob *export, int student, int question, int assessme
             table_text(export->table, export->catalog.assessment_names.text[assessment]);
         else if (column == CORRECT && response)
             table_integer(export->table, response->correct);
-        else if (column >= FIELD && response)
+        else if (column >= FIELD && column < PREDICTED && response)
             put_field(export, column - FIELD, response);
+        else if (column == PREDICTED && question >= 0 &&
+                 is_predicted(&export->catalog.questions.items[question]))
+            table_integer(export->table, 1);
+        else if (column == FORMER_CLASS && export->move)
+            table_text(export->table, export->move->before);
+        else if (column == MOVED_ON && export->move)
+            put_time(export, export->move->time);
         else
             table_text(export->table, column == CORRECT ? "NA" : NULL);
     }
@@ -161,14 +183,20 @@ static bool write_response(void *context, const Response *response, Error *error
     return true;
 }
 
-/* Under pseudonyms, an absence would tell who the student is. */
-static void write_absent(ExportJob *export) {
+/* Under pseudonyms, an absence or a move would tell who the student is. */
+static void write_absences_and_moves(ExportJob *export) {
     const Catalog *catalog = &export->catalog;
     for (size_t i = 0; i < catalog->roll.count; i++) {
         const RollEntry *entry = &catalog->roll.items[i];
         write_row(export, entry->student, -1, entry->assessment, NULL);
         export->answered[entry->student] = true;
     }
+    for (size_t i = 0; i < catalog->moves.count; i++) {
+        export->move = &catalog->moves.items[i];
+        write_row(export, export->move->student, -1, -1, NULL);
+        export->answered[export->move->student] = true;
+    }
+    export->move = NULL;
     for (int s = 0; s < catalog->student_ids.count; s++)
         if (!export->answered[s])
             write_row(export, s, -1, -1, NULL);
@@ -188,14 +216,14 @@ static bool write_responses(ExportJob *export, Error *error) {
                               source->progress, error))
         return false;
     if (!source->pseudonyms)
-        write_absent(export);
+        write_absences_and_moves(export);
     for (int q = 0; q < catalog->question_ids.count; q++)
         if (!export->asked[q])
             write_row(export, -1, q, -1, NULL);
     return true;
 }
 
-enum { BANK_ANSWER, BANK_OPTIONS, BANK_MAXIMUM, BANK_STRAND, BANK_COLUMNS };
+enum { BANK_ANSWER, BANK_OPTIONS, BANK_MAXIMUM, BANK_STRAND, BANK_PREDICTED, BANK_COLUMNS };
 
 /* NULL for nothing. A strand is written only if all the question's concepts have it. */
 static const char *bank_cell(ExportJob *export, int column, int question) {
@@ -205,6 +233,8 @@ static const char *bank_cell(ExportJob *export, int column, int question) {
         buffer_printf(&export->cell, "%.15g", entry->full_marks);
         return entry->full_marks ? export->cell.bytes : NULL;
     }
+    if (column == BANK_PREDICTED)
+        return is_predicted(entry) ? "1" : NULL;
     if (column != BANK_STRAND)
         return column == BANK_ANSWER ? entry->answer : entry->options;
     const char *first =
@@ -219,8 +249,8 @@ static const char *bank_cell(ExportJob *export, int column, int question) {
 /* Full marks get a column only if the responses do not tell them all. */
 static bool write_questions(ExportJob *export, Error *error) {
     static const Column COLUMNS[] = {{"question", 0}, {"text", 0}, {"concepts", 0}};
-    static const char *const KEYS[BANK_COLUMNS] = {"correct_answer", "options", "maximum",
-                                                   "strand"};
+    static const char *const KEYS[BANK_COLUMNS] = {"correct_answer", "options", "maximum", "strand",
+                                                   "concepts_predicted"};
     const Catalog *catalog = &export->catalog;
     Table *table = export->table;
     bool has[BANK_COLUMNS] = {0}, weighed = false;

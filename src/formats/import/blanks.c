@@ -5,10 +5,15 @@
 #include <stdlib.h>
 
 /* The fewest students who show a pattern: a class without a question, unfinished marking, and a
- * rotated design. They are judgements, set where chance would seldom give the pattern. */
+ * rotated design. They are judgements, and were not fitted to data. If each student leaves a
+ * question blank one time in five, a class of two both do so 4% of the time, and the last five
+ * rows 0.03%. One student alone shows nothing about a class. Below ten students, a hard test can
+ * well be half empty with no complete row. */
 enum { SMALLEST_CLASS = 2, FEWEST_UNMARKED = 5, FEWEST_ROTATED = 10 };
-enum { MOST_PAIRED = 2048 };  /* questions compared with each other */
-enum { MOST_KEPT = 1 << 20 }; /* empty cells, once they outnumber the marks */
+
+/* Bounds on cost, chosen by arithmetic: 2 million pairs of questions to compare, and 40 MB of empty
+ * cells to keep once they outnumber the marks. */
+enum { MOST_PAIRED = 2048, MOST_KEPT = 1 << 20 };
 
 /* A question that has empty cells. The sets have a bit for each of the test's students. */
 typedef struct {
@@ -135,7 +140,8 @@ static bool find_gaps(TestCells *test, const EmptyCell *first, const EmptyCell *
     return true;
 }
 
-/* Two questions exclude each other if nobody has both, though by chance somebody would. */
+/* Two questions exclude each other if nobody has both, though by chance somebody would: were they
+ * answered independently, a * b / students would have both, and that is at least one. */
 static void find_exclusions(TestCells *test) {
     for (size_t i = 0; i < test->gaps.count; i++) {
         for (size_t j = 0; test->gaps.items[i].answered && j < i; j++) {

@@ -6,9 +6,15 @@
 
 #include <string.h>
 
-enum { FEWEST_WEIGHTED = 3 }; /* rows: any one row fits some weight */
+/* The thresholds here are judgements, and were not fitted to data. They rest on this: a wrong
+ * reading spoils most totals, and a teacher's slips spoil few. */
+enum { FEWEST_WEIGHTED = 3 }; /* rows: any one row fits some weight, and a second may by chance */
+enum {
+    AGREEING_A_SLIP = 4
+}; /* rows, for an unusual kind of total: one of many may fit by chance */
 
-/* Half of the total's last digit, and of the hundredths to which each mark may be rounded. */
+/* Half of the total's last digit, and of the hundredths to which each mark may be rounded. The
+ * latter stops at 0.4, so that a missing half mark still shows. */
 static double rounding(const char *total, const RowSum *row) {
     const char *point = total + strspn(total, "-0123456789");
     int decimals = *point && strchr(".,", *point) ? (int)strspn(point + 1, "0123456789") : 0;
@@ -72,7 +78,8 @@ bool checksum_judge(const Checksum *checksum, Buffer *slips, int64_t *line, Erro
         int64_t differing = checksum->kinds[kind].differing;
         /* An unusual kind of total must prove itself on more rows than the usual one needs. */
         if (differing < checksum->kinds[best].differing &&
-            agreeing >= MAX(kind == TOTAL_WEIGHTED ? FEWEST_WEIGHTED : 1, 4 * differing))
+            agreeing >=
+                MAX(kind == TOTAL_WEIGHTED ? FEWEST_WEIGHTED : 1, AGREEING_A_SLIP * differing))
             best = kind;
     }
     int64_t differing = checksum->kinds[best].differing;

@@ -56,8 +56,10 @@ static const struct {
     [ROLE_CLASS] =
         {"class", "class|班级|班級|班级名称|班别|班|classname|classid|studentclassid|"
                   "section|sections|sectionnames|quizclass|group|groups|period|form|homeroom|小组"},
-    [ROLE_ASSESSMENT] = {"assessment", "assessment|assessmentname|考试名称|考试|测验名称|测验|试卷|"
-                                       "试卷名称|exam|examname|quiz|quizname|testname"},
+    [ROLE_ASSESSMENT] = {"assessment",
+                         "assessment|assessmentname|考试名称|考试|测验名称|测验|试卷|"
+                         "试卷名称|exam|examname|quiz|quizname|testname|测试名称|作业名称|练习名称|"
+                         "assignmentname|assignmenttitle|assignment|quiztitle|homework"},
     [ROLE_ORDER] = {"order", "orderid|order|作答顺序|顺序"},
     [ROLE_FOLD] = {"fold", "fold"},
     [ROLE_DATE] = {"date", "date|日期|考试日期|测验日期|作答日期|testdate|examdate"},
@@ -82,6 +84,9 @@ static const struct {
     [ROLE_STRAND] =
         {"strand",
          "strand|parent|parentconcept|领域|板块|知识板块|模块|知识模块|上级知识点|父知识点"},
+    [ROLE_PREDICTED] = {"concepts_predicted", "conceptspredicted"},
+    [ROLE_FORMER_CLASS] = {"former_class", "formerclass"},
+    [ROLE_MOVED_ON] = {"moved_on", "movedon"},
     [ROLE_TOTAL] =
         {"total",
          "总分|總分|total|totalscore|totalpoints|totalmarks|totalmark|总得分|总成绩|合计|合計|"

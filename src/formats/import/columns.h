@@ -25,9 +25,12 @@ typedef enum {
     ROLE_DURATION,
     ROLE_HINTS,
     ROLE_ATTEMPTS,
-    ROLE_BLANK,  /* 1 where the question was left blank, as the native table says it */
-    ROLE_STRAND, /* the parent of the row's concepts */
-    ROLE_TOTAL,  /* of a student's row */
+    ROLE_BLANK,        /* 1 where the question was left blank, as the native table says it */
+    ROLE_STRAND,       /* the parent of the row's concepts */
+    ROLE_PREDICTED,    /* 1 where the tagger gave the concepts */
+    ROLE_FORMER_CLASS, /* with the next, a student's move to another class */
+    ROLE_MOVED_ON,
+    ROLE_TOTAL, /* of a student's row */
     ROLE_COUNT,
 } Role;
 

@@ -19,6 +19,9 @@ bool class_list_read(Intake *intake);
 /* For question_bank_read, once the bank is in memory. */
 bool question_bank_index(Intake *intake);
 
+/* "第3题", "Q. 3" and "3" are one question of an assessment, and each gives "3". */
+const char *question_number_key(const char *label, char key[static WORD_SIZE]);
+
 /* What the bank's attribute is for a question of the catalog; "" for nothing. */
 const char *question_bank_value(const Intake *intake, int question, int attribute);
 

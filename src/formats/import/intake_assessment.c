@@ -114,6 +114,7 @@ bool intake_assessment(Intake *intake, const char *title) {
     const DateReader *reader = isnan(time) ? &of_stem : &of_title;
     const char *dated = isnan(time) ? file : title;
     bool ok = true;
+    intake->dates.local = true;
     if (options->date) {
         ok = intake_time(intake, options->date, &time);
     } else if (reader->guessed) {

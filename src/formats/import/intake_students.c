@@ -67,9 +67,13 @@ static bool find_by_name(Intake *intake, const StudentCells *who, int *student) 
         return error_set(intake->error,
                          _("several students have the name '%s'; give this row its student's id"),
                          intake_shown(intake, who->name));
-    if (found < 0 || differ(intake->catalog.students.items[found].group, who->group))
+    if (found < 0)
         return true;
     const char *id = intake->catalog.student_ids.text[found];
+    bool same_number =
+        given(who->id) && !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"));
+    if (!same_number && differ(intake->catalog.students.items[found].group, who->group))
+        return true;
     bool earlier = intake->students.items[found].file != intake->file;
     if (given(who->id) && earlier && !intake->catalog.students.items[found].name)
         return error_set(intake->error,
@@ -77,8 +81,7 @@ static bool find_by_name(Intake *intake, const StudentCells *who, int *student) 
                            "out with --map student="),
                          intake_shown(intake, who->name));
     bool unpadded = earlier || intake->students.items[found].unpadded;
-    if (!given(who->id) ||
-        (unpadded && !strcmp(id + strspn(id, "0"), who->id + strspn(who->id, "0"))))
+    if (!given(who->id) || (unpadded && same_number))
         *student = found;
     if (given(who->id) && *student >= 0)
         intake->students.items[found].unpadded = true;
@@ -173,7 +176,15 @@ static bool check_identity(Intake *intake, int student, const StudentCells *who)
     return true;
 }
 
+/* Tools write '007 so that a spreadsheet keeps the zeros. An id that is stored so stays so. */
+static const char *without_apostrophe(const Intake *intake, const char *id) {
+    bool guarded = *id == '\'' && id[1] && !id[1 + strspn(id + 1, "0123456789")];
+    return id + (guarded && names_find(&intake->catalog.student_ids, id) < 0);
+}
+
 int intake_student(Intake *intake, StudentCells who) {
+    if (who.id)
+        who.id = without_apostrophe(intake, who.id);
     if (given(who.id) && who.name && value_is_error(who.name)) /* a failed look-up by the id */
         who.name = "";
     if (who.group && value_is_error(who.group))

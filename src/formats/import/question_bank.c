@@ -79,8 +79,8 @@ static bool read_q_matrix(Intake *intake, bool named, bool with_ids) {
 }
 
 static bool find_columns(Intake *intake, const Row *header, Columns *columns) {
-    static const Role ROLES[] = {ROLE_QUESTION, ROLE_CONCEPTS, ROLE_TEXT, ROLE_MAXIMUM,
-                                 ROLE_KEY,      ROLE_STRAND,   ROLE_COUNT};
+    static const Role ROLES[] = {ROLE_QUESTION, ROLE_CONCEPTS, ROLE_TEXT,      ROLE_MAXIMUM,
+                                 ROLE_KEY,      ROLE_STRAND,   ROLE_PREDICTED, ROLE_COUNT};
     if (!companion_columns(intake, header, intake->bank_map, ROLES, columns))
         return false;
     if (!columns_have(columns, ROLE_KEY) && !column_map_has(intake->bank_map, "key"))
@@ -120,6 +120,8 @@ static bool read_question(Intake *intake, const Columns *columns, const Row *row
             continue;
         if (role == ROLE_CONCEPTS) {
             ok = add_concepts(intake, question, cell, columns_separators(name));
+        } else if (role == ROLE_PREDICTED) {
+            bank->questions.items[question].predicted = *cell == '1';
         } else if (role == ROLE_TEXT) {
             ok = set_once(intake, id, bank->questions.items[question].text, cell);
             bank->questions.items[question].text = arena_text(&bank->storage, cell);

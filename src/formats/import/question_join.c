@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* "第3题", "Q. 3" and "3" are one question of an assessment. */
-static const char *number_key(const char *label, char key[static WORD_SIZE]) {
+const char *question_number_key(const char *label, char key[static WORD_SIZE]) {
     static const char *const LEADS[] = {"第", "question", "item", "q", "题", ".", " "};
     const char *start = word_folded(label, key);
     for (int i = 0; i < COUNT_OF(LEADS); i++)
@@ -19,8 +18,8 @@ static const char *number_key(const char *label, char key[static WORD_SIZE]) {
 bool question_bank_index(Intake *intake) {
     for (int q = 0; q < intake->bank.question_ids.count; q++) {
         char key[WORD_SIZE];
-        int index =
-            names_add(&intake->bank_numbers, number_key(intake->bank.question_ids.text[q], key));
+        int index = names_add(&intake->bank_numbers,
+                              question_number_key(intake->bank.question_ids.text[q], key));
         if (index >= 0 && index < (int)intake->numbered.count)
             intake->numbered.items[index] = -1;
         else if (index < 0 || !ARRAY_PUSH(intake->numbered, q))
@@ -50,7 +49,7 @@ static int find_in_bank(const Intake *intake, int question) {
         return found;
     id += strnlen(id, strlen(catalog->assessment_names.text[assessment]) + strlen(SCOPE_SEPARATOR));
     char key[WORD_SIZE];
-    const char *number = number_key(id, key);
+    const char *number = question_number_key(id, key);
     int index = *number ? names_find(&intake->bank_numbers, number) : -1;
     found = names_find(&intake->bank.question_ids, id);
     return found < 0 && index >= 0 ? intake->numbered.items[index] : found;
@@ -91,11 +90,12 @@ static void copy_question(Intake *intake, int from, int to) {
     const CatalogQuestion *source = &bank->questions.items[from];
     CatalogQuestion *target = &catalog->questions.items[to];
     bool from_file = to < (int)intake->questions.count && intake->questions.items[to].concepts;
-    if (source->concept_count && !from_file) {
+    bool outranked = source->predicted && target->concept_count && !target->predicted;
+    if (source->concept_count && !outranked && (!from_file || target->predicted)) {
         target->concept_count = 0;
-        target->predicted = false;
+        target->predicted = source->predicted;
     }
-    for (int i = 0; i < source->concept_count; i++)
+    for (int i = 0; !outranked && i < source->concept_count; i++)
         catalog_add_concept(catalog, to, bank->concepts.text[source->concepts[i]]);
     for (const QuestionValue *at = source->values; at; at = at->next)
         copy_value(intake, at, to);

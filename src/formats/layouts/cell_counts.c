@@ -18,6 +18,8 @@ void cell_counts_add(CellCounts *counts, const char *cell) {
     counts->marks += mark.kind != MARK_NONE;
     counts->gains += mark.kind == MARK_RIGHT || mark.points > 0;
     counts->losses += mark.points < 0;
+    counts->empty += mark.gap == GAP_EMPTY;
+    counts->letters += mark.kind == MARK_WRONG && (*cell == 'x' || *cell == 'X');
     counts->ones += mark.points == 1;
     counts->scores += mark.kind == MARK_POINTS &&
                       ((mark.points != 0 && mark.points != 1) || !isnan(mark.maximum));

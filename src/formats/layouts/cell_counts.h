@@ -6,11 +6,12 @@
 
 typedef struct {
     int marks, others;
-    int gains, losses; /* the marks above 0, and below it */
-    int ones, scores;  /* the marks of 1, and those that are neither 0 nor 1 */
-    int numbers;       /* the marks that are plain numbers, and not ticks or shares */
-    double top;        /* the largest of those, without its sign */
-    uint64_t halves;   /* a bit for each of 0, 0.5, 1... that is among them */
+    int gains, losses;  /* the marks above 0, and below it */
+    int ones, scores;   /* the marks of 1, and those that are neither 0 nor 1 */
+    int empty, letters; /* cells without text, and those with only the letter x */
+    int numbers;        /* the marks that are plain numbers, and not ticks or shares */
+    double top;         /* the largest of those, without its sign */
+    uint64_t halves;    /* a bit for each of 0, 0.5, 1... that is among them */
 } CellCounts;
 
 void cell_counts_add(CellCounts *counts, const char *cell);

@@ -1,15 +1,36 @@
 #include "formats/layouts/grid.h"
 
 #include "base/i18n.h"
+#include "formats/import/companions.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_TITLE_CELLS = 4, LONGEST_TITLE = 200 };
 
+/* The label under which an earlier sheet of this test has the question: "Q3" for "第3题". */
+static const char *stored_label(Intake *intake, const char *label) {
+    static const char *const FORMS[][2] = {{"", ""},     {"Q", ""},   {"q", ""},
+                                           {"Q ", ""},   {"Q. ", ""}, {"Question ", ""},
+                                           {"第", "题"}, {"", "题"}};
+    const Catalog *catalog = &intake->catalog;
+    char key[WORD_SIZE];
+    const char *number = question_number_key(label, key);
+    for (int i = -1; intake->assessment && *number && i < COUNT_OF(FORMS); i++) {
+        buffer_truncate(&intake->id, 0);
+        buffer_printf(&intake->id, "%s" SCOPE_SEPARATOR "%s%s%s", intake->assessment,
+                      i < 0 ? "" : FORMS[i][0], i < 0 ? label : number, i < 0 ? "" : FORMS[i][1]);
+        int found = names_find(&catalog->question_ids, buffer_text(&intake->id));
+        if (found >= 0 && (i < 0 || found >= (int)intake->questions.count ||
+                           intake->questions.items[found].file != intake->file))
+            return catalog_label(catalog, found);
+    }
+    return label;
+}
+
 GridColumn *grid_add(Intake *intake, QuestionGrid *grid, int column, const char *label,
                      double maximum) {
-    int question = intake_question(intake, NULL, label);
+    int question = intake_question(intake, NULL, stored_label(intake, label));
     if (question < 0)
         return NULL;
     IntakeQuestion *state = &intake->questions.items[question];
@@ -20,7 +41,7 @@ GridColumn *grid_add(Intake *intake, QuestionGrid *grid, int column, const char 
     }
     state->file = intake->file;
     if (ARRAY_PUSH(grid->columns, (GridColumn){intake_use(intake, column), question, label, NULL,
-                                               maximum, false, -1, -1, -1}))
+                                               maximum, false, -1, -1, -1, false}))
         return &grid->columns.items[grid->columns.count - 1];
     error_memory(intake->error);
     return NULL;
@@ -65,6 +86,10 @@ static bool read_cell(Intake *intake, const QuestionGrid *grid, const GridColumn
         answer->maximum = isnan(answer->mark.maximum) ? answer->maximum : answer->mark.maximum;
         answer->mark = (Mark){MARK_NONE, NAN, NAN, GAP_LEFT_BLANK};
     }
+    if (column->ticked && answer->mark.gap == GAP_EMPTY)
+        answer->mark.gap = GAP_LEFT_BLANK;
+    if (grid->crosses && answer->mark.gap == GAP_EMPTY)
+        answer->mark = (Mark){MARK_RIGHT, NAN, .maximum = NAN};
     return !grid->lost || turn_round(intake, column, &answer->mark);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     double maximum;             /* NaN when not given */
     bool binary;                /* 1 is right and 0 is wrong, whatever the question is worth */
     int choices, maxima, times; /* columns that say more about each mark, or -1 */
+    bool ticked;                /* the sheet has only ticks, so an empty cell here is not right */
 } GridColumn;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     RowSum *sums;  /* by question, for grid_check_counts; may be NULL */
     int total;     /* the column from layout_total */
     bool lost;     /* cells hold the points lost, and an empty one is full marks */
+    bool crosses;  /* and only the wrong answers are marked, so full marks need not be known */
     bool certain;  /* the cells are known to be marks, and not answers */
     bool separate; /* the columns are separate pieces of work, and an empty one was not handed in */
 } QuestionGrid;

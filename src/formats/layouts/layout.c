@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "formats/import/column_map.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* The most particular first. */
@@ -79,14 +80,17 @@ bool label_is_summary(const char *text, bool may_be_name) {
     char word[WORD_SIZE], *rest;
     if (word_has(word_key(text, word), PARTS) || word_has(word_folded(text, word), PARTS))
         return true;
-    bool summary = false, other = false;
+    bool summary = false, other = false, nameless = false;
     for (char *part = strtok_r(word, " _.:/()", &rest); part;
          part = strtok_r(NULL, " _.:/()", &rest)) {
         bool says_so = word_place(part, WORDS) >= 0;
         summary |= says_so;
+        nameless = word_place(part, "average|averages|avg|total|totals|subtotal") >= 0;
         other |= !says_so && word_place(part, OTHERS) < 0 && !strpbrk(part, "0123456789");
     }
-    return summary && !(other && may_be_name);
+    /* No name ends in "average" or has a per cent sign, though a numbered question may. */
+    nameless |= may_be_name && strchr(text, '%') && strchr(text, ' ');
+    return (nameless && !isdigit((unsigned char)*text)) || (summary && !(other && may_be_name));
 }
 
 /* A column that the map names and the header lacks may be a companion file's. */

@@ -120,6 +120,29 @@ static bool note_counts(Intake *intake, Sheet *sheet, const Row *row, SheetRow k
            sheet->count_rows++ || intake_keep_row(intake, row, &sheet->counts);
 }
 
+/* Under a row of the questions' numbers, the header's own cells may be empty, or their full marks.
+ */
+static void find_labels_above(Sheet *sheet) {
+    const Row *header = sheet->header;
+    Row *labels = &sheet->describing[SHEET_LABELS], *texts = &sheet->describing[SHEET_TEXTS];
+    int cells = 0, maxima = 0;
+    for (int i = 0; i < header->count; i++) {
+        if (*header->cell[i] && columns_role(&sheet->columns, i) == ROLE_COUNT &&
+            !sheet_is_other_column(header->cell[i])) {
+            cells++;
+            maxima += sheet_says_maximum(header->cell[i]);
+        }
+    }
+    if (maxima < cells)
+        return;
+    if (!labels->count && texts->count && texts->line < header->line) { /* labelled "Question" */
+        *labels = *texts;
+        *texts = (Row){0};
+    }
+    if (maxima && labels->count && !sheet->describing[SHEET_MAXIMA].count)
+        sheet->describing[SHEET_MAXIMA] = *header;
+}
+
 static bool survey(Intake *intake, Sheet *sheet) {
     int title_rows = intake->header;
     for (Row row; intake_next(intake, &row);) {
@@ -141,6 +164,7 @@ static bool survey(Intake *intake, Sheet *sheet) {
             return false;
     }
     intake_rewind(intake);
+    find_labels_above(sheet);
     if (!sheet->describing[SHEET_CONCEPTS].count) { /* strands alone are the concepts */
         sheet->describing[SHEET_CONCEPTS] = sheet->describing[SHEET_STRANDS];
         sheet->describing[SHEET_STRANDS] = (Row){0};

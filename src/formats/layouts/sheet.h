@@ -36,6 +36,9 @@ const char *sheet_identity(const Sheet *sheet, const Row *row, bool *alone);
 SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone);
 bool sheet_repeats_header(const Sheet *sheet, const Row *row);
 
+/* Whether the cell is full marks by its own words, as "5分" and "/5" are. */
+bool sheet_says_maximum(const char *cell);
+
 /* What the row just read is, in one of the lists that stand side by side. */
 SheetRow sheet_next_kind(const Intake *intake, Sheet *sheet, const Row *row, int list);
 
@@ -71,6 +74,9 @@ bool sheet_holds_choices(const char *label);
 /* Sets whether the cells hold points lost. Beside points gained, those are only skipped. */
 void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates,
                           QuestionGrid *grid);
+
+/* Sets what an empty cell is in a sheet that has only crosses, or only ticks. */
+bool sheet_find_one_sided(Intake *intake, const Sheet *sheet, QuestionGrid *grid);
 
 /* Finds the column of totals among those that are no questions. */
 void sheet_find_total(Intake *intake, const Sheet *sheet, const Candidate *candidates,

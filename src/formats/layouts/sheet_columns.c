@@ -26,7 +26,7 @@ bool sheet_is_other_column(const char *header) {
     char key[WORD_SIZE];
     bool named = word_place(word_key(header, key), OTHERS) >= 0 || !strcmp(header, "%") ||
                  !strcmp(header, "#");
-    named |= word_has(key, "电话|手机|证号|phone");
+    named |= word_has(key, "电话|手机|证号|phone|ks1|ks2|ks3|cat4");
     named |= word_has(key, "月考|期中|期末|上次") &&
              !word_has(key, "题") && /* another test's total */
              !strchr("0123456789", key[strlen(key) - 1]);
@@ -65,7 +65,8 @@ static bool names_a_topic(const char *label, bool has_maximum) {
 /* A header of two rows: the upper names a section, once or in a merged cell. */
 static void name_candidates(const Sheet *sheet, Candidate *candidates) {
     const Row *lower = &sheet->describing[SHEET_LABELS];
-    const Row *upper = lower->count ? sheet->header : &sheet->sections;
+    bool labelled = sheet->describing[SHEET_MAXIMA].cell != sheet->header->cell;
+    const Row *upper = lower->count && labelled ? sheet->header : &sheet->sections;
     lower = lower->count ? lower : sheet->header;
     const char *section = "";
     for (int i = 0; i < sheet->width; i++) {
@@ -247,6 +248,21 @@ static void find_binary_marks(Intake *intake, const Sheet *sheet, QuestionGrid *
     intake_note(intake, _("Every mark is 1 or 0, so 1 is read as full marks."));
 }
 
+/* A sheet of points for a known test, such as a late student's, need not repeat its full marks. */
+static void take_stored_maxima(Intake *intake, const Sheet *sheet, QuestionGrid *grid) {
+    bool points = false;
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        const GridColumn *column = &grid->columns.items[i];
+        points |= !column->key && isnan(column->maximum) && sheet->tallies[column->column].top > 1;
+    }
+    for (size_t i = 0; points && !intake->options->maximum && i < grid->columns.count; i++) {
+        GridColumn *column = &grid->columns.items[i];
+        double stored = intake->catalog.questions.items[column->question].full_marks;
+        if (isnan(column->maximum) && stored > 0)
+            column->maximum = stored;
+    }
+}
+
 bool sheet_find_questions(Intake *intake, const Sheet *sheet, QuestionGrid *grid) {
     Candidate *candidates = ARENA_NEW(&intake->file_storage, Candidate, sheet->width);
     if (!candidates)
@@ -268,7 +284,11 @@ bool sheet_find_questions(Intake *intake, const Sheet *sheet, QuestionGrid *grid
     if (ok) {
         sheet_find_total(intake, sheet, candidates, grid);
         find_binary_marks(intake, sheet, grid);
-        if (grid->lost)
+        take_stored_maxima(intake, sheet, grid);
+        ok = sheet_find_one_sided(intake, sheet, grid);
+        if (grid->crosses)
+            intake_note(intake, _("Only wrong answers are marked, so an empty cell is right."));
+        else if (grid->lost)
             intake_note(intake,
                         _("The cells are read as points lost, and an empty one as full marks."));
     }

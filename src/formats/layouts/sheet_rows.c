@@ -56,10 +56,40 @@ bool sheet_repeats_header(const Sheet *sheet, const Row *row) {
     return false;
 }
 
+/* Who made the sheet and who checked it, as in "制表人：…  审核：…". */
+static bool is_signature(const Row *row) {
+    const char *const *first = row->cell;
+    while (!**first)
+        first++;
+    size_t size = strlen(*first);
+    if ((*first)[size - 1] != ':' && !word_has(*first, ": |：|制表|阅卷|审核|签名|签字"))
+        return false;
+    for (int i = 0; i < row->count; i++) {
+        Mark mark;
+        if (mark_parse(row->cell[i], &mark) && mark.kind != MARK_NONE)
+            return false;
+    }
+    return true;
+}
+
+/* A heading over some of the students, such as "Group B" or "2班". */
+static bool names_group(const char *text) {
+    char word[WORD_SIZE];
+    size_t size = strlen(word_folded(text, word)), sign = strlen("班");
+    if (size > sign && word_place(word + size - sign, "班|组") >= 0)
+        return word_has(word, "1|2|3|4|5|6|7|8|9|一|二|三|四|五|六|七|八|九|十");
+    char *space = strchr(word, ' ');
+    if (space)
+        *space = '\0';
+    return space && word_place(word, "class|group|period|section|set|table|year") >= 0;
+}
+
 /* One piece of text across the row, as a remark under the table is. */
 static bool is_remark(const Sheet *sheet, const Row *row) {
     const char *text = row->cell[row_width(row) - 1];
     Mark mark;
+    if (is_signature(row) || (row_texts(row) == 1 && names_group(text)))
+        return true;
     if (row_texts(row) > 1 || (row_filled(row) > 1 && mark_parse(text, &mark)))
         return false;
     return word_has(text, ":|：|。|#|```") || strlen(text) > 30 ||
@@ -86,6 +116,12 @@ static bool may_be_concept(const char *cell) {
            !word_has(cell, "选择|单选|多选|填空|判断|解答|答案|作答|hoice|nswer");
 }
 
+bool sheet_says_maximum(const char *cell) {
+    double number;
+    return *cell == '/' ? number_read(cell + 1, &number)
+                        : number_read(cell, &number) && word_has(cell, "分|pt|point|mark");
+}
+
 /* What a row of the header without a label gives: full marks if it says "2分" throughout, or has a
  * number under each numbered question; concepts if it has words there. */
 static SheetRow kind_of_header_row(const Sheet *sheet, const Row *row, bool second) {
@@ -99,7 +135,7 @@ static SheetRow kind_of_header_row(const Sheet *sheet, const Row *row, bool seco
         double number;
         bool numeric = number_read(cell, &number), under = is_under_question(sheet, row, i);
         cells++;
-        worded += numeric && word_has(cell, "分|pt|point|mark");
+        worded += sheet_says_maximum(cell);
         numbers += numeric && (under || sheet_is_other_column(over));
         concepts += under && may_be_concept(cell);
     }

@@ -82,6 +82,33 @@ void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candida
             candidates[i].wanted = false;
 }
 
+/* The letter x means "wrong" to some teachers and "done" to others, so only a total, which is then
+ * checked, or the user can say that it is a cross. */
+bool sheet_find_one_sided(Intake *intake, const Sheet *sheet, QuestionGrid *grid) {
+    CellCounts all = {0};
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        const CellCounts *tally = &sheet->tallies[grid->columns.items[i].column];
+        if (grid->columns.items[i].key || tally->numbers || tally->scores)
+            return true;
+        all.marks += tally->marks;
+        all.gains += tally->gains;
+        all.empty += tally->empty;
+        all.letters += tally->letters;
+    }
+    for (size_t i = 0; all.gains == all.marks && i < grid->columns.count; i++)
+        grid->columns.items[i].ticked = sheet->tallies[grid->columns.items[i].column].gains > 1;
+    if (all.gains || !all.marks || !all.empty || intake->options->cells == CELLS_GAINED)
+        return true;
+    if (all.letters && !grid->lost && grid->total < 0) {
+        intake->line = 0;
+        return error_set(intake->error,
+                         _("the only marks are x. If they are the wrong answers, give --cells "
+                           "lost; if they are the right ones, replace each x with 1"));
+    }
+    grid->lost = grid->crosses = true;
+    return true;
+}
+
 static bool is_read(const Sheet *sheet, const QuestionGrid *grid, int column) {
     for (size_t i = 0; i < grid->columns.count; i++)
         if (grid->columns.items[i].column == column || grid->columns.items[i].choices == column)

@@ -132,8 +132,15 @@ static bool read_question(Intake *intake, const LongTable *table, const Row *row
                     : intake_question_of_concepts(intake, concepts, table->separators);
     if (*question >= 0 && columns_have(columns, ROLE_TEXT))
         intake_text(intake, *question, columns_cell(columns, row, ROLE_TEXT));
-    if (*question < 0 || !intake_concepts(intake, *question, concepts, table->separators))
+    if (*question < 0)
         return false;
+    bool predicted = *columns_cell(columns, row, ROLE_PREDICTED) == '1';
+    if (predicted && intake->questions.items[*question].described) /* a person has said */
+        return true;
+    if (!intake_concepts(intake, *question, concepts, table->separators))
+        return false;
+    if (predicted && *concepts)
+        intake->catalog.questions.items[*question].predicted = true;
     if (columns_have(columns, ROLE_STRAND))
         intake_strand(intake, *question, columns_cell(columns, row, ROLE_STRAND));
     return true;
@@ -162,6 +169,18 @@ static bool read_details(Intake *intake, const LongTable *table, const Row *row,
            read_number(intake, columns, row, ROLE_MAXIMUM, &answer->maximum);
 }
 
+static bool read_move(Intake *intake, const Columns *columns, const Row *row, int student) {
+    const char *before = columns_cell(columns, row, ROLE_FORMER_CLASS);
+    ClassMove move = {student, NAN, NULL};
+    if (!*before || student < 0)
+        return true;
+    if (!intake_time(intake, cell_in_hand(intake, columns, row, ROLE_MOVED_ON), &move.time))
+        return false;
+    move.before = arena_text(&intake->catalog.storage, before);
+    return isnan(move.time) || (move.before && ARRAY_PUSH(intake->catalog.moves, move)) ||
+           error_memory(intake->error);
+}
+
 /* A row without a mark still introduces its student or its question. */
 static bool read_row(Intake *intake, LongTable *table, const Row *row) {
     const Columns *columns = &table->columns;
@@ -187,6 +206,8 @@ static bool read_row(Intake *intake, LongTable *table, const Row *row) {
         if (answer.student < 0)
             return false;
     }
+    if (!marked && !read_move(intake, columns, row, answer.student))
+        return false;
     if ((marked || asked) && !read_question(intake, table, row, &answer.question))
         return false;
     if (answer.question >= 0 &&
@@ -251,6 +272,7 @@ bool long_table_read(Intake *intake, LongTable *table) {
     if (!table->duration_unit)
         table->duration_unit = columns_duration_unit(columns_cell(columns, header, ROLE_DURATION));
     intake_note_columns(intake, header, columns);
+    intake->dates.local = columns_have(columns, ROLE_ASSESSMENT);
     if ((table->title || intake->options->assessment || intake->options->date) &&
         !intake_assessment(intake, table->title ? table->title : ""))
         return false;

@@ -25,6 +25,14 @@ static bool find_columns(const Intake *intake, int row, Columns *columns) {
     if (!columns_have(columns, ROLE_KEY)) /* under "Answer" */
         columns->at[ROLE_KEY] = columns->at[ROLE_CHOICE];
     columns->at[ROLE_CHOICE] = -1;
+    const Row *header = &intake->head[row];
+    if (!columns_have(columns, ROLE_QUESTION))
+        layout_prefer(intake, columns, ROLE_QUESTION, columns_named(header, "q|qn|qu|qno"));
+    if (!columns_have(columns, ROLE_MAXIMUM) && !columns_identify_students(columns) &&
+        columns_named(header, "marks") == columns->at[ROLE_POINTS]) { /* what each is worth */
+        layout_prefer(intake, columns, ROLE_MAXIMUM, columns->at[ROLE_POINTS]);
+        layout_prefer(intake, columns, ROLE_POINTS, -1);
+    }
     return ok;
 }
 
