@@ -43,7 +43,8 @@ static bool create_test(Workspace *workspace, const char *text, const Paper *pap
     const char *name =
         test->name && *test->name ? test->name : span_text(text, paper->title, arena);
     double time = NAN;
-    return arena_ok(arena, error) && (count || error_set(error, _("the paper has no question"))) &&
+    return arena_ok(arena, error) &&
+           (count || error_set(error, _("the paper holds no question"))) &&
            (name || error_usage(error, _("the paper has no title; give the test a name"))) &&
            editing_date(test->date ? test->date : "", &time, error) &&
            edit_create_test(workspace, test->dataset, name, time, questions, count, done, error);

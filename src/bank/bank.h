@@ -5,6 +5,8 @@
 #include "tag/examples.h"
 #include "tag/tagger.h"
 
+#include <string.h>
+
 /* The source of labels that ktlab's own tagger gave. */
 #define SOURCE_TAGGER "tagger"
 
@@ -42,6 +44,11 @@ int bank_find(const LoadedBank *loaded, const char *id, Error *error);
 
 static inline BankQuestion *bank_question(const LoadedBank *loaded, int question) {
     return &loaded->bank.questions.items[question];
+}
+
+/* Whether its labels are still those that ktlab's own tagger gave. */
+static inline bool question_is_guess(const BankQuestion *question) {
+    return !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
 }
 
 /* Tables always have a column for the first three kinds, and for the others if the bank has them.

@@ -89,14 +89,10 @@ static bool has_terms_of(const LoadedBank *loaded, const Taxonomy *taxonomy) {
     return true;
 }
 
-static bool is_guess(const BankQuestion *question) {
-    return !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
-}
-
 /* Whether nobody has put any work into the bank. */
 static bool holds_only_guesses(const LoadedBank *loaded, const Catalog *catalog) {
     for (int i = 0; i < loaded->bank.info.questions; i++)
-        if (!is_guess(bank_question(loaded, i)) ||
+        if (!question_is_guess(bank_question(loaded, i)) ||
             names_find(&catalog->question_ids, bank_question(loaded, i)->id) < 0)
             return false;
     return !loaded->bank.decisions.count && !loaded->changes.count && !loaded->bank.columns.count;
@@ -110,7 +106,7 @@ static bool tag_again(Workspace *workspace, LoadedBank *loaded, const Tagger *ta
     Tagging tagging = {0};
     for (int i = 0; ok && i < bank->info.questions; i++) {
         BankQuestion *question = bank_question(loaded, i);
-        if (!is_guess(question) || (same_tagger && !is_newly_decided(bank, question)))
+        if (!question_is_guess(question) || (same_tagger && !is_newly_decided(bank, question)))
             continue;
         ok = tagger_tag(tagger, question->text, &tagging, error) &&
              progress_update(progress, i, error);

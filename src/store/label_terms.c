@@ -1,14 +1,12 @@
 #include "store/label_terms.h"
 
-#include "base/i18n.h"
 #include "store/label_rows.h"
 #include "store/query.h"
 
 #include <string.h>
 
 const char *term_action_name(TermAction action) {
-    static const char *const NAMES[TERM_ACTIONS] = {N_("add"), N_("rename"), N_("move"),
-                                                    N_("merge"), N_("undo")};
+    static const char *const NAMES[TERM_ACTIONS] = {"add", "rename", "move", "merge", "undo"};
     return NAMES[action];
 }
 

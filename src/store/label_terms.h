@@ -29,5 +29,5 @@ bool term_changes_load(Workspace *workspace, int64_t bank, Arena *arena, TermCha
  * workspace has, nothing is added. */
 bool term_changes_add(Workspace *workspace, int64_t bank, const TermChange *change, Error *error);
 
-/* "add", "rename"...; marked for translation. */
+/* "add", "rename"... */
 const char *term_action_name(TermAction action);

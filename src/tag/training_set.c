@@ -101,6 +101,17 @@ static bool note_below(TrainingSet *set, FeatureCounts *census, int row, const P
     return true;
 }
 
+/* In a large set, nearly every slot and tally is a miss of the cache. */
+static void prefetch_tallies(const FeatureCounts *census, Features features) {
+    for (int i = 0; i < features.count; i++)
+        __builtin_prefetch(key_index_home(&census->key_index, features.at[i].key));
+    for (int i = 0; i < features.count; i++) {
+        int number = key_index_home(&census->key_index, features.at[i].key)->number;
+        if (number >= 0)
+            __builtin_prefetch(census->tallies.items + number);
+    }
+}
+
 static bool count_row(TrainingSet *set, FeatureCounts *census, int row, const char *text,
                       Error *error) {
     Arena *arena = &census->scratch.arena;
@@ -110,6 +121,7 @@ static bool count_row(TrainingSet *set, FeatureCounts *census, int row, const ch
     if (!question_read(text, arena, &question, error) ||
         !features_read(&question.tokens, arena, &features, error))
         return false;
+    prefetch_tallies(census, features);
     for (int i = 0; question.tokens.count && i < features.count; i++) {
         Feature feature = features.at[i];
         bool counts = set->shape.block_lengths[feature.key % BLOCKS] > 0 &&

@@ -11,6 +11,8 @@
 
 enum { POSTINGS_SEARCHED = 1500, SPARE_CANDIDATES = 8, INTS_A_CACHE_LINE = 16 };
 
+#define MARGIN 0.05f /* of a query's weight; see gather */
+
 typedef ARRAY(int) Ints;
 
 /* Side by side, as a search reads them together for rows all over the index. */
@@ -137,13 +139,33 @@ static int rank(SimilarText *list, int count, int most, SimilarText next) {
     return MIN(count + 1, most);
 }
 
-/* `pairs` hold their number of rows above their own number, and are sorted. */
-static int gather(SimilarIndex *index, const uint64_t *pairs, int count, int except,
-                  SimilarText *candidates, int most) {
+/* A pair of the query, with its number of rows above its own number. */
+static uint64_t enter_query(SimilarIndex *index, int pair) {
+    index->in_query[pair] = index->weights[pair];
+    return (uint64_t)(index->posting_starts[pair + 1] - index->posting_starts[pair]) << 32 | pair;
+}
+
+typedef struct {
+    uint64_t *pairs; /* those that the index has, as enter_query gives them */
+    int count;
+    float weight; /* of all its pairs */
+    int except;
+    float least; /* the similarity that is of interest */
+} SimilarQuery;
+
+/* A row that shares a weight s with a query of weight w has a cosine of at most sqrt(s / w). So one
+ * that reaches `least` lacks at most 1 - least^2 of w, and once the rarest pairs that have been
+ * searched outweigh that, it must have been met. A margin beyond that rules out most other rows. */
+static int gather(SimilarIndex *index, const SimilarQuery *query, SimilarText *candidates,
+                  int most) {
+    const uint64_t *pairs = query->pairs;
     int touched[POSTINGS_SEARCHED] = {0}, touched_count = 0, effort = 0, found = 0;
-    for (int i = 0; i < count; i++)
+    float may_lack = (1 - query->least * query->least) * query->weight, searched = 0;
+    for (int i = 0; i < query->count; i++)
         __builtin_prefetch(&index->postings[index->posting_starts[(uint32_t)pairs[i]]]);
-    for (int i = 0; i < count && effort < POSTINGS_SEARCHED; i++) {
+    for (int i = 0; i < query->count && effort < POSTINGS_SEARCHED &&
+                    searched < may_lack + MARGIN * query->weight;
+         i++) {
         const size_t *starts = index->posting_starts + (uint32_t)pairs[i];
         const int *rows = index->postings + starts[0];
         int taken = (int)MIN(starts[1] - starts[0], (size_t)(POSTINGS_SEARCHED - effort));
@@ -156,36 +178,24 @@ static int gather(SimilarIndex *index, const uint64_t *pairs, int count, int exc
             index->rows[rows[k]].score += weight;
         }
         effort += taken;
+        searched += (size_t)taken == starts[1] - starts[0] ? weight : 0;
     }
     for (int i = 0; i < touched_count; i++) {
-        int row = touched[i];
-        if (row != except)
-            found = rank(candidates, found, most,
-                         (SimilarText){row, index->rows[row].score / index->rows[row].length});
-        index->rows[row].score = 0;
+        IndexedText *row = &index->rows[touched[i]];
+        if (touched[i] != query->except && searched - row->score <= may_lack)
+            found =
+                rank(candidates, found, most, (SimilarText){touched[i], row->score / row->length});
+        row->score = 0;
     }
     return found;
 }
 
-int similar_find(SimilarIndex *index, const char *text, int except, SimilarText *nearest, int most,
-                 Error *error) {
-    int count, known = 0, found = 0, wanted = 2 * most + SPARE_CANDIDATES;
-    uint64_t *pairs = read_pairs(text, &index->scratch, &count, error);
-    SimilarText *candidates = ARENA_NEW(&index->scratch, SimilarText, wanted);
-    if (!pairs || !arena_ok(&index->scratch, error))
-        return -1;
-    float length = 0;
-    for (int i = 0; i < count; i++) {
-        int pair = key_index_slot(&index->key_index, pairs[i])->number;
-        length += pair < 0 ? squared_rarity(index, 0) : index->weights[pair];
-        if (pair < 0)
-            continue;
-        index->in_query[pair] = index->weights[pair];
-        uint64_t rows = index->posting_starts[pair + 1] - index->posting_starts[pair];
-        pairs[known++] = rows << 32 | pair;
-    }
-    qsort(pairs, known, sizeof *pairs, compare_keys);
-    wanted = gather(index, pairs, known, except, candidates, wanted);
+static int search(SimilarIndex *index, SimilarQuery *query, SimilarText *nearest, int most,
+                  Error *error) {
+    int found = 0, wanted = 2 * most + SPARE_CANDIDATES;
+    SimilarText *candidates = arena_reserve(&index->scratch, wanted, sizeof *candidates);
+    qsort(query->pairs, query->count, sizeof *query->pairs, compare_keys);
+    wanted = candidates ? gather(index, query, candidates, wanted) : 0;
     for (int i = 0; i < wanted; i++) {
         const size_t *starts = index->row_starts + candidates[i].row;
         for (size_t k = starts[0]; k < starts[1]; k += INTS_A_CACHE_LINE)
@@ -196,12 +206,42 @@ int similar_find(SimilarIndex *index, const char *text, int except, SimilarText 
         float shared = 0;
         for (size_t k = index->row_starts[row]; k < index->row_starts[row + 1]; k++)
             shared += index->in_query[index->pairs.items[k]];
-        float cosine = shared / (sqrtf(length) * index->rows[row].length);
-        found = rank(nearest, found, most, (SimilarText){row, MIN(cosine, 1)});
+        float cosine = shared / (sqrtf(query->weight) * index->rows[row].length);
+        if (cosine >= query->least)
+            found = rank(nearest, found, most, (SimilarText){row, MIN(cosine, 1)});
     }
-    for (int i = 0; i < known; i++)
-        index->in_query[(uint32_t)pairs[i]] = 0;
-    return found;
+    for (int i = 0; i < query->count; i++)
+        index->in_query[(uint32_t)query->pairs[i]] = 0;
+    return arena_ok(&index->scratch, error) ? found : -1;
+}
+
+int similar_find(SimilarIndex *index, const char *text, int except, SimilarText *nearest, int most,
+                 Error *error) {
+    int count;
+    SimilarQuery query = {read_pairs(text, &index->scratch, &count, error), .except = except};
+    if (!query.pairs)
+        return -1;
+    for (int i = 0; i < count; i++) {
+        int pair = key_index_slot(&index->key_index, query.pairs[i])->number;
+        query.weight += pair < 0 ? squared_rarity(index, 0) : index->weights[pair];
+        if (pair >= 0)
+            query.pairs[query.count++] = enter_query(index, pair);
+    }
+    return search(index, &query, nearest, most, error);
+}
+
+int similar_twins(SimilarIndex *index, int row, SimilarText *nearest, int most, Error *error) {
+    const size_t *starts = index->row_starts + row;
+    arena_reset(&index->scratch);
+    SimilarQuery query = {ARENA_NEW(&index->scratch, uint64_t, starts[1] - starts[0] + 1),
+                          .except = row, .least = NEAR_DUPLICATE};
+    if (!arena_ok(&index->scratch, error))
+        return -1;
+    for (size_t k = starts[0]; k < starts[1]; k++) {
+        query.weight += index->weights[index->pairs.items[k]];
+        query.pairs[query.count++] = enter_query(index, index->pairs.items[k]);
+    }
+    return search(index, &query, nearest, most, error);
 }
 
 void similar_free(SimilarIndex *index) {

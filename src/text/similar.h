@@ -22,4 +22,7 @@ SimilarIndex *similar_index(const char *const *texts, size_t count, Progress *pr
  * `except` (or -1). Returns how many, or -1 on failure. One thread at a time. */
 int similar_find(SimilarIndex *index, const char *text, int except, SimilarText *nearest, int most,
                  Error *error);
+
+/* The same for the near-duplicates of one of the rows, which is several times quicker. */
+int similar_twins(SimilarIndex *index, int row, SimilarText *nearest, int most, Error *error);
 void similar_free(SimilarIndex *index);

@@ -6,6 +6,7 @@ and from scratch. The rows marked "seen" use the shipped model, and flatter it.
 """
 
 import json
+import os
 import random
 import sys
 from dataclasses import asdict, replace
@@ -18,7 +19,7 @@ sys.path.insert(0, str(ROOT / "data" / "recipe"))
 import sources  # noqa: E402
 from overlap import without_near_duplicates  # noqa: E402
 
-PARTS = ["errors", "growth"]
+PARTS = ["errors", "growth", "large"]
 CORRUPTED = 0.05
 
 
@@ -56,7 +57,7 @@ def hold_out(bench):
 def corrupt(rows, seed):
     """Gives some rows one category, drawn evenly from the bank's others. Returns their ids too."""
     draw = random.Random(seed)
-    typed = [i for i, row in enumerate(rows) if row.categories != "-"]
+    typed = [i for i, row in enumerate(rows) if row.categories not in ("", "-")]
     names = sorted({name for i in typed for name in rows[i].categories.split(",")})
     chosen = draw.sample(typed, round(CORRUPTED * len(rows)))
     rows = list(rows)
@@ -81,12 +82,37 @@ def report_found(bench, what, rows, start):
     bench.report(what, rows=len(rows), found=mean(shares), worst=min(shares))
 
 
-def report_time(bench, rows, size):
+def made_up(size):
     """Each question joins the halves of two, so that few are near-duplicates."""
+    rows = [row for row in sources.corpus_rows([]) if row.verdict or row.categories]
     draw = random.Random(size)
     pairs = (draw.sample(rows, 2) for _ in range(size))
-    made = [replace(a, text=a.text[:30] + b.text[-30:]) for a, b in pairs]
-    name, path = f"size{size}", write(bench.scratch / "large.jsonl", made)
+    return [replace(a, text=a.text[:30] + b.text[-30:]) for a, b in pairs]
+
+
+def report_large(bench):
+    """Ranking 200,000 questions, beside $KTLAB_BEFORE if that is set."""
+    rows, corrupted = corrupt(made_up(2000 if bench.quick else 200000), 0)
+    path = write(bench.scratch / "large.jsonl", rows)
+    for name, program in ("now", bench.program), ("before", os.environ.get("KTLAB_BEFORE")):
+        if not program:
+            continue
+        db = "--db", bench.scratch / f"{name}.db"
+        bench.measure(program, "bank", "import", path, "--name", "b", *db)
+        ranked = bench.measure(program, "review", "rank", "b", *db)
+        queue = bench.measure(program, "review", "queue", "b", "--limit", len(rows) // 10, "--json", *db)
+        first = {record["id"] for record in queue.records()}
+        bench.report(
+            f"ranking {len(rows):,} questions, {name}",
+            seconds=ranked.seconds,
+            cpu=ranked.cpu_seconds,
+            mb=ranked.peak_mb,
+            found=len(first & corrupted) / len(corrupted),
+        )
+
+
+def report_time(bench, size):
+    name, path = f"size{size}", write(bench.scratch / "large.jsonl", made_up(size))
     imported = bench.ktlab("bank", "import", path, "--name", name)
     ranked = bench.ktlab("review", "rank", name)
     bench.report(
@@ -130,7 +156,8 @@ def main(bench):
     if "errors" in bench.parts:
         report_errors(bench)
     if "growth" in bench.parts:
-        rows = [row for row in sources.corpus_rows([]) if row.verdict or row.categories]
         for size in (2000,) if bench.quick else (10000, 100000):
-            report_time(bench, rows, size)
+            report_time(bench, size)
         report_pane(bench)
+    if "large" in bench.parts:
+        report_large(bench)

@@ -21,9 +21,11 @@ VISIBLE = [
     "SELECT name, state, epochs, best_epoch, valid_auc, test_log_loss FROM runs",
     "SELECT name, epoch, train_loss FROM run_points JOIN runs ON id = run",
     "SELECT name, checkpoint, bytes FROM run_weights JOIN runs ON id = run",
-    "SELECT name, q.id, text, categories FROM bank_questions q JOIN banks b ON b.id = bank"
+    "SELECT name, q.id, text, categories, cells FROM bank_questions q JOIN banks b ON b.id = bank"
     " WHERE name NOT NULL AND number < questions",
-    "SELECT question, annotator, action, verdict, categories, labels, note FROM decisions",
+    "SELECT question, annotator, action, verdict, categories, labels, note, text FROM decisions",
+    "SELECT action, was, became FROM term_changes",
+    "SELECT name, heading FROM bank_columns JOIN banks ON id = bank WHERE name NOT NULL",
 ]
 
 

@@ -52,6 +52,20 @@ def start_from(ktlab, model):
     return ["--from", "origin", "--freeze", "positions"]
 
 
+def import_tasks(ktlab):
+    ktlab("bank", "import", ktlab.write("own.csv", "text,label,page\n1+1,A > B,7\n"), "--name", "own")
+    ktlab("bank", "export", "own", "--for", "label-studio", "--output", "tasks.json")
+    return ["bank", "import", "tasks.json", "--name", "b"]
+
+
+def after_renaming(*words):
+    def prepare(ktlab):
+        ktlab("term", "rename", "bank", "travel", "trips")
+        return words
+
+    return prepare
+
+
 COMMANDS = {
     "import-log": lambda _: ["import", FORMATS / "native.csv", "--name", "new", *COMPANIONS],
     "import-workbook": import_workbook,
@@ -67,6 +81,9 @@ COMMANDS = {
     "undo": on_sheet("dataset", "undo", "d", "--yes"),
     "forget": on_sheet("dataset", "forget", "d", "2", "--yes"),
     "import-bank": lambda _: ["bank", "import", "bank.tsv", "--name", "b", "--taxonomy=terms.json"],
+    "import-tasks": import_tasks,
+    "change-terms": after_renaming("term", "move", "bank", "basic", "--under", "trips"),
+    "decide-many": after_renaming("review", "correct", "bank", "--search=pens", "--add=trips"),
     "import-run": import_run,
     "train": lambda ktlab: specimens.training(ktlab, "evidence-irt", "second", epochs=5),
     "train-from": lambda ktlab: [

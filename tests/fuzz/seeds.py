@@ -98,6 +98,10 @@ def banks(_):
     yield "\2" + "\n".join(json.dumps(dict(zip(keys, row, strict=True))) for row in BANK)
     yield "\5" + "\n".join(f"__label__{row[1]} {row[0]}" for row in BANK)
     yield "\1" + "\n".join(row[0] for row in BANK)
+    results = [{"from_name": "topics", "value": {"taxonomy": [["A", "B"]], "choices": ["basic"]}}]
+    task = {"id": 1, "data": {"text": "1+1", "page": [7]}, "predictions": [{"result": results}]}
+    yield "\0" + json.dumps([task, {**task, "id": 2, "annotations": task["predictions"]}])
+    yield "\0text,label,status,original_categories,level 1,level 2\n1+1,a#b,predicted,a,A,B\n"
 
 
 SEEDS = {

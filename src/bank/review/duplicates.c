@@ -50,10 +50,10 @@ static bool search(LoadedBank *loaded, SimilarIndex *index, bool *conflicts, int
     for (int i = 0; i < count; i++) {
         const BankQuestion *question = bank_question(loaded, i);
         SimilarText nearest[NEIGHBOURS];
-        int found = similar_find(index, question->text, i, nearest, NEIGHBOURS, error);
+        int found = similar_twins(index, i, nearest, NEIGHBOURS, error);
         if (found < 0 || !progress_update(progress, i, error))
             return false;
-        for (int n = 0; n < found && nearest[n].similarity >= NEAR_DUPLICATE; n++) {
+        for (int n = 0; n < found; n++) {
             int other = nearest[n].row;
             bool conflict =
                 bank_conflict(loaded, &question->current, &bank_question(loaded, other)->current);

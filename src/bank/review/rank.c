@@ -3,6 +3,7 @@
 #include "bank/review/duplicates.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "base/random.h"
 #include "tag/train.h"
 
 #include <stdlib.h>
@@ -13,9 +14,8 @@ enum {
     FEWEST_TO_LEARN_FROM = 20,
     SMALL_BANK = 5000, /* which is split into folds several times, since one split is noisy */
     SMALL_BANK_SPLITS = 3,
-    /* A large bank needs fewer passes: each fit sees about this many rows in all. */
-    ROWS_A_FIT = 200000,
-    FEWEST_EPOCHS = 1,
+    /* Beyond this many rows a bank needs fewer passes, and in the end only a sample teaches. */
+    ROWS_A_FIT = 100000,
 };
 
 bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error *error) {
@@ -37,13 +37,22 @@ typedef struct {
     bool taught[TERM_KINDS]; /* by the base or the bank; other probabilities mean nothing */
 } Estimate;
 
-/* The tagger learns nothing from its own guesses. Counts the rows that teach each kind. */
+/* The tagger learns nothing from its own guesses. */
+static bool may_teach(const BankQuestion *question) {
+    return !question_is_guess(question) && !labels_empty(&question->current);
+}
+
+/* Counts the rows that teach each kind. */
 static bool gather(LoadedBank *loaded, Examples *examples, int teaching[TERM_KINDS], Error *error) {
+    int candidates = 0;
+    for (int i = 0; i < loaded->bank.info.questions; i++)
+        candidates += may_teach(bank_question(loaded, i));
+    Random random = random_seeded(1, 0);
     for (int i = 0; i < loaded->bank.info.questions; i++) {
         const BankQuestion *question = bank_question(loaded, i);
-        bool own_guess =
-            !question->decided && question->predicted && !strcmp(question->source, SOURCE_TAGGER);
-        const Labels *labels = own_guess ? &NO_LABELS : &question->current;
+        bool teaches = may_teach(question) &&
+                       (question->decided || random_uniform(&random) * candidates < ROWS_A_FIT);
+        const Labels *labels = teaches ? &question->current : &NO_LABELS;
         for (int kind = 0; kind < TERM_KINDS; kind++)
             teaching[kind] += *labels->cell[kind] != '\0';
         if (!bank_add_example(loaded, i, labels, examples, error))
@@ -82,9 +91,10 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
     TagTraining training = {examples, base, .settings = tag_usual_settings()};
     /* Repeating the odd rows out would teach the very errors that are sought. */
     training.settings.upsample = training.settings.mine_hard = false;
-    int64_t rows = MAX(1, (int64_t)examples->rows.count);
-    training.settings.epochs =
-        (int)CLAMP(ROWS_A_FIT / rows, FEWEST_EPOCHS, training.settings.epochs);
+    int rows = 1;
+    for (size_t i = 0; i < examples->rows.count; i++)
+        rows += examples->rows.items[i].yes.count > 0;
+    training.settings.epochs = (int)CLAMP(ROWS_A_FIT / rows, 1, training.settings.epochs);
     int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
     for (int split = 2; mean && split <= splits; split++) {
@@ -238,7 +248,7 @@ static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, 
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (!estimate->taught[kind])
             score->suggested.cell[kind] = "";
-        else
+        else if (tagging->accepted[kind].count || tagging->verdict <= VERDICT_AWP)
             score->sure[kind] = sureness_of(taxonomy, tagging, kind, probability);
     score->error = error_of(loaded, estimate, &question->current, probability);
     score->uncertainty =

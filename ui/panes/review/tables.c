@@ -50,7 +50,7 @@ static const struct {
         {N_("Agreement with blind labels (Cohen's kappa)"),
          N_("Kappa needs a second opinion: label some questions in the blind queue."),
          {N_("first"), N_("second"), N_("kind"), N_("term"), N_("questions"), N_("agree"),
-          N_("kappa"), N_("level")}},
+          N_("kappa"), N_("tree level")}},
     [SHOW_TERM_HISTORY] = {N_("Changes to the terms"),
                            N_("Nobody has changed this bank's terms."),
                            {N_("time"), N_("annotator"), N_("action"), N_("was"), N_("became"),

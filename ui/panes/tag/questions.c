@@ -70,7 +70,7 @@ static Style cell_style(void *context UNUSED, int row UNUSED, int column) {
 static void list_questions(Tag *tag) {
     static const ListColumn COLUMNS[] = {{"#", 4, true},
                                          {N_("question"), 0, false},
-                                         {N_("marks"), 3, true},
+                                         {N_("worth"), 3, true},
                                          {N_("kind"), 11, false},
                                          {N_("about"), 0, false}};
     size_t count = tag->paper.questions.count;
