@@ -55,6 +55,7 @@ static int keep_comparable(const ResultsRequest *request, Run *runs, const Selec
     int64_t *latest = ARENA_NEW(&results->storage, int64_t, count);
     int kept = 0, current = 0;
     for (int i = 0; !results->storage.failed && i < count; i++) {
+        results->pending += is_wanted(request, &runs[i]) && selections[i] == SELECTION_PENDING;
         if (!is_wanted(request, &runs[i]) || !selection_shows_test(selections[i]))
             continue;
         results->left_out++;

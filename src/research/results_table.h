@@ -33,6 +33,7 @@ typedef struct {
     ResultsCell *cells; /* by dataset, then model */
     int *reference;     /* by dataset: the model that the others are tested against, or -1 */
     int left_out;       /* finished runs: leaky, without a test fold, or from older data */
+    int pending;        /* finished runs whose experiment or search has not chosen yet */
     Arena storage;
 } ResultsTable;
 

@@ -40,7 +40,12 @@ def test_cross_validation_gives_the_mean_and_spread_of_five_folds(ktlab):
 def test_a_grid_has_a_row_for_each_variant_in_every_format(ktlab):
     load(ktlab)
     file = write_experiment(
-        ktlab, settings={"dim": [4, 8]}, protocols=["strict", "paper"], folds=[0, 3], seeds=[1, 7]
+        ktlab,
+        settings={"dim": [4, 8]},
+        compare="dim",
+        protocols=["strict", "paper"],
+        folds=[0, 3],
+        seeds=[1, 7],
     )
     assert len(jobs(ktlab, file)) == 16 and not ktlab.json("runs")
     table = ktlab.json("experiment", file)
@@ -70,7 +75,7 @@ def test_the_nearest_setting_wins(ktlab):
         ({"fold": 1}, ["'fold'", "folds, seeds"]),
         ({"folds": [0, 5]}, ['"folds"', "0 to 4"]),
         ({"seeds": []}, ['"seeds"', "empty"]),
-        ({"models": ["dkt", "sakt"]}, ['"models"', "sakt", "gakt-irt"]),
+        ({"models": ["dkt", "nokt"]}, ['"models"', "nokt", "gakt-irt"]),
         ({"protocols": "loose"}, ['"protocols"', "strict, paper"]),
         ({"settings": {"layers": 2}}, ['"settings"', "'layers'", "dropout"]),
         ({"settings": {"dropout": [0.1, 7]}}, ["dropout", "7"]),
@@ -130,8 +135,8 @@ def test_two_processes_share_one_experiment(ktlab):
     options = dict(env=ktlab.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     both = [subprocess.Popen(words, **options) for _ in range(2)]
     lines = [line for process in both for line in process.communicate()[1].splitlines()]
-    assert all("baseline" in line or "another process is still" in line for line in lines)
-    assert sum("baseline" in line for line in lines) == 24
+    assert all("validation AUC" in line or "another process is still" in line for line in lines)
+    assert sum("validation AUC" in line for line in lines) == 24
 
 
 def test_a_failed_run_leaves_the_others_to_finish(ktlab):

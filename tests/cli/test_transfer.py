@@ -156,3 +156,14 @@ def test_a_mistyped_workspace_is_not_checked_or_backed_up(ktlab):
     for words in (["check"], ["backup", "copy.db"]):
         assert "typo.db" in ktlab.fails(*words, "--db", "typo.db")
     assert not list(ktlab.folder.glob("*.db"))
+
+
+def test_a_run_that_came_before_its_data_is_marked_and_linked_later(ktlab):
+    load(ktlab)
+    train(ktlab, "early")
+    expected, new = ktlab.json("slices", "early"), ["--db", "new.db"]
+    ktlab("merge", ktlab.db, *new)
+    assert ktlab.json("runs", *new)[0]["note"] == "from other data"
+    load(ktlab, "log", *new)
+    assert ktlab.json("merge", ktlab.db, *new)[0]["same_data"] == "yes"
+    assert ktlab.json("slices", "early", *new) == expected

@@ -64,6 +64,9 @@ def after_renaming(*words):
         return words
 
     return prepare
+def import_predictions(ktlab):
+    ktlab("predict", "first", "--output", "other.csv")
+    return ["predictions", "import", "school", "other.csv", "--model", "other"]
 
 
 COMMANDS = {
@@ -85,16 +88,20 @@ COMMANDS = {
     "change-terms": after_renaming("term", "move", "bank", "basic", "--under", "trips"),
     "decide-many": after_renaming("review", "correct", "bank", "--search=pens", "--add=trips"),
     "import-run": import_run,
+    "import-predictions": import_predictions,
     "train": lambda ktlab: specimens.training(ktlab, "evidence-irt", "second", epochs=5),
     "train-from": lambda ktlab: [
         *specimens.training(ktlab, "sakt", "second", epochs=1),
         *start_from(ktlab, "sakt"),
     ],
+    "tune": lambda _: "tune school --model bkt --epochs 2 --threads 1".split(),
     "export-dataset": lambda _: ["dataset", "export", "school", "--output", "out.csv"],
     "export-pykt": lambda _: ["dataset", "export", "school", "--format=pykt", "--output=out.csv"],
     "export-predictions": lambda _: ["predict", "first", "--output", "out.csv"],
     "export-report": lambda _: ["report", "first", "--output", "out.html"],
     "export-bank": lambda _: ["bank", "export", "bank", "--output", "out.jsonl"],
+    "export-figure": lambda _: ["curves", "first", "--output", "out.svg"],
+    "export-table": lambda _: ["table", "--output", "out.tex"],
     "export-run": lambda _: ["run", "export", "first", "out.ktrun"],
     "backup": lambda _: ["backup", "out.db"],
 }
@@ -125,6 +132,9 @@ def check_outcome(rig, done, complaint):
     assert not rig.new_files()
     if words[0] == "train":
         finish_training(ktlab, words)
+        assert visible(ktlab.db) == rig.after
+    elif words[0] == "tune":
+        ktlab(*words)
         assert visible(ktlab.db) == rig.after
     else:  # the failure may have come while a stored result was being reported
         assert visible(ktlab.db) in (rig.before, rig.after)

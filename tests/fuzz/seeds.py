@@ -86,6 +86,11 @@ def keys(_):
     yield b"\x1b\xff\x1b[200~cut short\xff"
 
 
+def predictions(_):
+    yield "student,position,question,correct,p\na,2,y,0,0.25\nb,1,y,1,\n"
+    yield "uid,item_id,pred\na,x,0.5\na,y,1\nb,y,0\n"
+
+
 def json_files(_):
     yield from (path.read_bytes() for path in (ROOT / "examples" / "experiments").glob("*.json"))
     yield (ROOT / "data" / "taxonomy.json").read_bytes()
@@ -113,5 +118,6 @@ SEEDS = {
     "text": text,
     "keys": keys,
     "json": json_files,
+    "predictions": predictions,
     "banks": banks,
 }

@@ -62,11 +62,11 @@ def test_the_loss_moves_before_the_first_epoch_ends(ktlab, workbench, trained):
     ktlab("simulate", "--students", 3000, "--output", "school.csv")
     ktlab("import", "school.csv", "--name", "school")
     screen = workbench().press("2").wait("first").press("a").wait("New run")
-    screen.press("Up", "Right", *["Down"] * 7, "1", "Down", "^U").type("256")
+    screen.press("Up", "Right", *["Down"] * 7, "1", *["Down"] * 3, "^U").type("256")
     screen.wait(row("Dataset", "school"), row("Threads", "1"), row("dim", "256")).press("Enter")
     screen.wait(row("school", "running"))
     curve = re.compile("[\u2801-\u28ff]")
-    screen.wait(curve, "One comes at the end of each epoch.")
+    screen.wait(curve, "One for each epoch.")
     screen.press("c").wait("cancelled").quit()
 
 
@@ -81,11 +81,16 @@ def test_each_view_shows_what_its_verb_prints(ktlab, workbench, trained, look):
         assert not (look.ascii and re.search("[\u2500-\u28ff]", screen.text))
 
     screen.press("Down", "Space", "Up")
-    shows(row("*", "first"), row("first", "second", "first", "second"))
+    shows(row("*", "first"), row("1 first", "2 second"), look("Validation loss"))
     screen.press("]")
     shows(look("AUC %.4f", slices[0]["auc"]), look("ideal"), look("test fold, %s", "strict"))
     screen.press("]")
     shows(row(look("First answers to a concept"), f"{slices[1]['auc']:.4f}"), "加法")
+    screen.press("]")
+    for table in ktlab.json("lengths", "second"), ktlab.json("ahead", "second"):
+        shows(look("%.4f to %.4f", table[0]["auc"], table[-1]["auc"]))
+    screen.click(look("All models"))
+    shows(*(row(line["model"], f"{line['mean']:.4f}") for line in ktlab.json("table")))
     screen.press("=").wait(look("Compare with")).press("Enter")
     shows(row("auc", *(f"{gap[key]:.4f}" for key in ("difference", "low", "high"))))
     screen.click(look("Details"))
@@ -113,9 +118,70 @@ def test_cross_validation_and_experiments_show_their_means(ktlab, workbench, tra
     write_experiment(ktlab, settings={"dim": [4, 8]})
     screen.press("E").wait("grid.json").type("grid.json").press("Enter")
     screen.wait(*(re.compile(rf"dim={dim} +strict +1 +1") for dim in (4, 8)))
+    for line in ktlab.json("experiment", "grid.json", "--table"):
+        figures = [f"{line[key]:.4f}" for key in ("valid_auc", "auc") if line[key]]
+        screen.wait(row(line["settings"], "strict", *figures))
+        screen.wait(row("dkt " + line["settings"], "chosen" if line["auc"] else "done", *figures))
+    runs = [ktlab.json("run", "show", run["run"])[0] for run in ktlab.json("runs")[-2:]]
+    assert f"{min(runs, key=lambda run: run['valid_auc'])['auc']:.4f}" not in screen.text
     screen.press("e").wait("means.xlsx").press("^U").type("means.csv").press("Enter")
     screen.wait_until(lambda: (ktlab.folder / "means.csv").exists())
     assert (ktlab.folder / "means.csv").read_text().count("\n") == 3
+
+
+def test_a_search_shows_its_trials_and_ends_as_the_verb_does(ktlab, workbench, trained):
+    ktlab("backup", "verb.db")
+    screen = workbench().press("2").wait("first").press("T").wait("Search settings")
+    screen.press("Down", "Down", "Down", "^U", "6", "Down").type("rate dropout")
+    screen.press("Down").type("dim=8 batch=100").press("Down", "Down", "1", "Enter")
+    words = "tune log --model dkt --trials 6 --search rate --search dropout --threads 1"
+    table = ktlab.json(*words.split(), "--set", "dim=8", "--set", "batch=100", "--db", "verb.db")
+    (best,) = [line for line in table if line["auc"]]
+    screen.wait(row("chosen", f"{best['valid_auc']:.4f}", f"{best['auc']:.4f}"), "dkt rate=").quit()
+
+
+def test_a_search_draws_its_trial_live_and_pauses(ktlab, workbench, trained):
+    screen = workbench().press("2").wait("first").press("T").wait("Search settings")
+    screen.press(*["Down"] * 5).type("patience=1000 dim=256 batch=32").press("Enter")
+    screen.wait(row("dkt tune-", "running"), re.compile("[\u2801-\u28ff]")).wait_gone("No points")
+    screen.press("p").wait(row("dkt tune-", "paused")).quit()
+
+
+def test_a_run_starts_from_another(ktlab, workbench, trained):
+    screen = workbench().press("2").wait("first").press("o").wait(row("Start from", "first"))
+    screen.press(*["Down"] * 8).type("embeddings").press("Enter").wait(row("dkt-1", "done")).quit()
+    assert [ktlab.json("runs")[1][key] for key in ("from", "frozen")] == ["first", "embeddings"]
+
+
+def test_predictions_are_imported(ktlab, workbench, trained):
+    ktlab("predict", "first", "--output", "theirs.csv")
+    screen = workbench().press("2").wait("first").act("import predictions")
+    screen.wait("theirs.csv").type("theirs.csv").press("Enter").wait("Columns").type("other")
+    screen.press("Enter").wait(
+        row("other-f0", "done", f"{ktlab.json('runs')[0]['auc']:.4f}")
+    ).quit()
+
+
+def test_the_panes_save_the_files_that_the_verbs_write(ktlab, workbench, trained):
+    screen = workbench().press("2").wait("Validation AUC")
+
+    def saves(keys, ending, *verb):
+        name = "-".join(verb[:2]) + ending
+        screen.press(*keys).wait(re.compile(r"File .*\." + ending[1:])).press("^U").type(name)
+        screen.press("Enter").wait_until((ktlab.folder / name).exists)
+        ktlab(*verb, "--output", "verb" + ending, "--force")
+        assert (ktlab.folder / name).read_text() == (ktlab.folder / f"verb{ending}").read_text()
+
+    saves(["F"], ".svg", "curves", "first")
+    screen.press("]").wait("ideal")
+    saves(["F", "Down", "Enter"], ".svg", "calibration", "first")
+    screen.press("]", "]").wait("AUC by steps ahead")
+    saves(["F", "Down", "Enter"], ".svg", "ahead", "first")
+    screen.click("All models").wait("paired t tests")
+    saves(["L"], ".tex", "table")
+    screen.press("4").wait("Over time")
+    saves(["F", "Enter"], ".svg", "student", "timeline", "log", re.search(r"s\d+", screen.text)[0])
+    screen.quit()
 
 
 def test_a_run_is_exported_and_imported(ktlab, workbench, trained):

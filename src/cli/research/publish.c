@@ -9,6 +9,9 @@ static bool print_results(Call *call, const ResultsTable *results, TableFormat f
         cli_note(
             _("Runs left out, as they are leaky, have no test fold or are from older data: %d"),
             results->left_out);
+    if (results->pending)
+        cli_note(_("Runs left out, as their experiment or search has not ended: %d"),
+                 results->pending);
     if (format == TABLE_LATEX) {
         FILE *out = call_output(call, error);
         return out && results_table_latex(results, call_flag(call, "standalone"), out, error);

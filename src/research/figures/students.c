@@ -212,10 +212,34 @@ bool figure_progress(const Table *table, FILE *out, Error *error) {
     return svg_finish(&svg, _("Progress"), out, error);
 }
 
+typedef struct {
+    double left, right, y;
+} LabelPlace;
+
+/* Beside its point, on the first line above or below it that earlier labels leave free. */
+static void label_point(Svg *svg, double x, double y, bool leftwards, const char *text,
+                        LabelPlace *places, int count) {
+    enum { LINE = 13, MOST_TRIES = 8 };
+    double width = svg_text_width(text), left = leftwards ? x - 4 - width : x + 4;
+    LabelPlace *place = &places[count];
+    bool taken = true;
+    for (int attempt = 0; taken && attempt < MOST_TRIES; attempt++) {
+        int lines = attempt / 2;
+        *place = (LabelPlace){left, left + width, y + (attempt % 2 ? 1 : -1) * (9 + lines * LINE)};
+        taken = false;
+        for (const LabelPlace *other = places; other < place; other++)
+            taken |= other->left < place->right && place->left < other->right &&
+                     fabs(other->y - place->y) < LINE;
+    }
+    svg_text(svg, leftwards ? place->right : place->left, place->y,
+             leftwards ? ANCHOR_END : ANCHOR_START, text);
+}
+
 bool figure_map(const Table *table, FILE *out, Error *error) {
     enum { SIZE = 480 };
     Svg svg = {0};
-    int count = (int)table_rows(table), named = 0;
+    int count = (int)table_rows(table), named = 0, labelled = 0;
+    LabelPlace places[MOST_LABELLED];
     const double *x = figure_numbers(&svg, table, "x"), *y = figure_numbers(&svg, table, "y");
     const double *cluster = figure_numbers(&svg, table, "cluster");
     const char **concept = figure_texts(&svg, table, "concept");
@@ -229,13 +253,11 @@ bool figure_map(const Table *table, FILE *out, Error *error) {
         if (!isfinite(x[row] + y[row]))
             continue;
         double across = axes_x(&axes, x[row]), down = axes_y(&axes, y[row]);
-        bool leftwards = x[row] > 0.6;
         int series = isnan(cluster[row]) ? SVG_REFERENCE : (int)cluster[row] - 1;
         svg_marker(&svg, across, down, series);
         if (count <= MOST_LABELLED)
-            svg_text(&svg, across + (leftwards ? -6 : 6), down - 7,
-                     leftwards ? ANCHOR_END : ANCHOR_START,
-                     *concept[row] ? concept[row] : question[row]);
+            label_point(&svg, across, down, x[row] > 0.6,
+                        *concept[row] ? concept[row] : question[row], places, labelled++);
         for (; named <= series; named = series + 1) {
             svg_marker(&svg, SIZE + 24, (series + 0.5) * ROW, series);
             svg_text(&svg, SIZE + 34, (series + 0.5) * ROW, ANCHOR_START, cluster_name[row]);

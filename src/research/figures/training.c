@@ -22,7 +22,10 @@ bool figure_curves(const Table *table, FILE *out, Error *error) {
     Svg svg = {0};
     Names labels = {0};
     int count = (int)table_rows(table);
-    const double *epoch = figure_numbers(&svg, table, "epoch");
+    double *epoch = figure_numbers(&svg, table, "epoch");
+    const double *seconds = figure_numbers(&svg, table, "train_seconds");
+    for (int row = 0; !svg.arena.failed && row < count; row++)
+        epoch[row] = isnan(seconds[row]) ? NAN : epoch[row]; /* single batches are mostly noise */
     const int *run = figure_groups(&svg, figure_texts(&svg, table, "label"), count, &labels);
     for (int panel = 0; count && panel < COUNT_OF(PANELS); panel++) {
         Axes axes = {panel * (WIDTH + GAP),
@@ -36,7 +39,7 @@ bool figure_curves(const Table *table, FILE *out, Error *error) {
             break;
         for (int row = 0; row < count; row++) {
             axis_include(&axes.x, epoch[row]);
-            axis_include(&axes.y, y[row]);
+            axis_include(&axes.y, isnan(epoch[row]) ? NAN : y[row]);
         }
         svg_axes(&svg, &axes);
         figure_lines(&svg, &axes, epoch, y, run, count, labels.count);

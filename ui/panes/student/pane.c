@@ -298,11 +298,12 @@ static void export_mastery(App *app, void *self) {
 static void figure_picked(App *app, void *self, int index, const char *item UNUSED) {
     const Profile *profile = profile_of(self);
     if (profile && profile->head.log == shared_log(app))
-        output_offer(app, (OutputRequest){.kind = index ? OUTPUT_TERMS : OUTPUT_TIMELINES,
-                                          .student = profile->at.student,
-                                          .after = profile->at.after,
-                                          .question = profile->at.question,
-                                          .figure = true});
+        output_offer(
+            app, (OutputRequest){.kind = index ? OUTPUT_TERMS : OUTPUT_TIMELINES,
+                                 .student = profile->at.student,
+                                 .after = profile->answer < 0 ? profile->at.after : profile->answer,
+                                 .question = profile->at.question,
+                                 .figure = true});
 }
 
 static void save_figure(App *app, void *self) {

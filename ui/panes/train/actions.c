@@ -211,8 +211,9 @@ static void ask_at_once(App *app, void *self) {
 }
 
 static const char *needs_models_view(App *app, void *self) {
-    return ((Train *)self)->view == VIEW_MODELS ? saving_obstacle(app, self)
-                                                : _("This is for the Models view; ] gets there.");
+    return ((Train *)self)->view == VIEW_MODELS
+               ? saving_obstacle(app, self)
+               : _("This is for the view of all models; ] gets there.");
 }
 
 enum { FOOTER_WRITES = ACTION_FOOTER | ACTION_WRITES };

@@ -73,7 +73,7 @@ static CurveLine new_line(Arena *arena, int room) {
     return (CurveLine){ARENA_NEW(arena, double, room), ARENA_NEW(arena, double, room), 0};
 }
 
-static bool read_curve(App *app, Train *train, Curve *curve, Error *error) {
+static bool read_curve(App *app, Train *train, RunCurve *curve, Error *error) {
     Arena *arena = &train->curve_storage;
     CurvePoint *points;
     int count;
@@ -104,7 +104,7 @@ static bool refresh(App *app, Train *train, Error *error) {
     train->curves_fresh = labels || error_memory(error);
     train->curve_count = count;
     for (int i = 0; train->curves_fresh && i < count; i++) {
-        train->curves[i] = (Curve){runs[i].id, .legend = labels[i]};
+        train->curves[i] = (RunCurve){runs[i].id, .legend = labels[i]};
         train->curves_fresh = read_curve(app, train, &train->curves[i], error);
     }
     return train->curves_fresh;
@@ -141,16 +141,20 @@ static void draw_chart(const Train *train, int kind, Rect area, bool focused) {
                                                : _("One for each epoch."));
 }
 
-/* It takes rows while the charts can spare them. */
+/* It takes rows while the charts can spare them, and beyond that shortens the names. */
 static void draw_legend(const Train *train, Rect *area) {
-    enum { SMALLEST_CHART = 8 };
+    enum { SMALLEST_CHART = 8, AROUND_A_NAME = 4 };
+    int widest = 0, rows = MAX(1, area->height - SMALLEST_CHART);
+    for (int i = 0; i < train->curve_count; i++)
+        widest = MAX(widest, text_width(train->curves[i].legend) + AROUND_A_NAME);
+    int in_a_row = MAX(area->width / MAX(widest, 1), (train->curve_count + rows - 1) / rows);
     Rect line = {0};
     for (int i = 0; i < train->curve_count; i++) {
-        const char *legend = train->curves[i].legend;
-        if (text_width(legend) + 3 > line.width && (!i || area->height > SMALLEST_CHART))
+        if (i % in_a_row == 0)
             line = rect_cut_top(area, 1);
-        draw_span(&line, style_series(i) | STYLE_BOLD, " %s", NUMBERS[i]);
-        draw_span(&line, style_series(i), " %s ", legend);
+        Rect place = rect_cut_left(&line, MIN(widest, area->width / in_a_row));
+        draw_span(&place, style_series(i) | STYLE_BOLD, " %s ", NUMBERS[i]);
+        draw_text(place, style_series(i), train->curves[i].legend);
     }
 }
 

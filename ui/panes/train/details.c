@@ -45,7 +45,7 @@ static void describe(const Train *train, const Run *run, Buffer *out) {
         {_("dataset"), run->dataset},
         {_("protocol"), run_protocol_label(run)},
         {_("experiment"), run->experiment},
-        {_("from"), run->origin},
+        {_("Start from"), run->origin},
         {_("frozen"), run->frozen},
         {_("state"), results_state(train, run)},
         {_("note"), *run->note ? _(run->note) : ""},

@@ -20,7 +20,7 @@ static bool tabulate(void *context, Progress *progress UNUSED, Error *error) {
 static void show(List *list, Table *tables) {
     static const char *const TITLES[][2] = {
         {"dataset", N_("dataset")}, {"model", N_("model")},    {"folds", N_("folds")},
-        {"mean", N_("mean")},       {"sd", N_("sd")},          {"best", N_("best")},
+        {"mean", N_("test")},       {"sd", N_("sd")},          {"best", N_("best")},
         {"difference", N_("gap")},  {"p_holm", N_("p, Holm")}, {0}};
     list->frozen = 2;
     study_list_columns(list, tables, TITLES);

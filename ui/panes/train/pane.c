@@ -14,7 +14,7 @@ static const struct {
     [VIEW_HORIZON] = {N_("History"), horizon_draw},
     [VIEW_COMPARISON] = {N_("Comparison"), comparison_draw},
     [VIEW_MEANS] = {N_("Means"), experiments_draw_means},
-    [VIEW_MODELS] = {N_("Models"), models_draw},
+    [VIEW_MODELS] = {N_("All models"), models_draw},
     [VIEW_DETAILS] = {N_("Details"), details_draw},
 };
 

@@ -36,7 +36,7 @@ typedef struct {
     int64_t run;
     const char *legend;
     CurveLine lines[CURVE_KINDS];
-} Curve;
+} RunCurve;
 
 typedef struct Train Train;
 
@@ -64,7 +64,7 @@ struct Train {
 
     int64_t overlaid[MOST_OVERLAID];
     int overlaid_count;
-    Curve curves[MOST_OVERLAID + 1];
+    RunCurve curves[MOST_OVERLAID + 1];
     int curve_count;
     bool curves_fresh;
     Arena curve_storage;
