@@ -81,7 +81,8 @@ def test_a_heat_map_is_darker_where_mastery_is_higher(ktlab, words):
     cells = shapes(svg, "rect")[1 : len(table) + 1]
     by_mastery = sorted(zip((row["mastery"] for row in table), map(darkness, cells), strict=True))
     shades = [shade for _, shade in by_mastery]
-    assert shades == sorted(shades) and shades[0] < shades[-1]
+    assert shades == approx(sorted(shades), abs=2)  # three channels, each rounded
+    assert shades[-1] - shades[0] > 20
     rows = {text.text: float(text.get("y", "nan")) for text in shapes(svg, "text")}
     for row, cell in zip(table, cells, strict=True):
         assert 0 < rows[row.get("name", row["concept"])] - float(cell.get("y")) < 18

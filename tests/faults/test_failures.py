@@ -53,7 +53,9 @@ def start_from(ktlab, model):
 
 
 def import_tasks(ktlab):
-    ktlab("bank", "import", ktlab.write("own.csv", "text,label,page\n1+1,A > B,7\n"), "--name", "own")
+    ktlab(
+        "bank", "import", ktlab.write("own.csv", "text,label,page\n1+1,A > B,7\n"), "--name", "own"
+    )
     ktlab("bank", "export", "own", "--for", "label-studio", "--output", "tasks.json")
     return ["bank", "import", "tasks.json", "--name", "b"]
 
@@ -64,6 +66,8 @@ def after_renaming(*words):
         return words
 
     return prepare
+
+
 def import_predictions(ktlab):
     ktlab("predict", "first", "--output", "other.csv")
     return ["predictions", "import", "school", "other.csv", "--model", "other"]
