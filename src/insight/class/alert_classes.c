@@ -83,8 +83,8 @@ typedef struct {
 /* The latest first. Returns how many. */
 static int read_curve(const ClassSearch *classes, int concept, int class, bool compared,
                       ClassReading readings[static MOST_READINGS]) {
-    Curve own = curves_find(&classes->curves, concept, class);
-    Curve everyone = curves_find(&classes->curves, concept, ALL_CLASSES);
+    MarksCurve own = curves_find(&classes->curves, concept, class);
+    MarksCurve everyone = curves_find(&classes->curves, concept, ALL_CLASSES);
     int count = 0;
     for (int i = own.count - 1; i >= 0 && count < MOST_READINGS; i--) {
         const ClassPoint *point = &own.points[i], *all = curve_point_like(everyone, point);
@@ -114,7 +114,7 @@ static void propose(ClassSearch *classes, AlertKind kind, int concept, ClassRead
 
 /* The mean gap from another class before the test `since`, subtracted from that from then on. NaN
  * unless the two shared tests on both sides. */
-static double change_from_class(Curve own, Curve other, int since) {
+static double change_from_class(MarksCurve own, MarksCurve other, int since) {
     double gaps[2] = {0}, weights[2] = {0};
     for (const ClassPoint *point = own.points; point < own.points + own.count; point++) {
         const ClassPoint *same = point->test < 0 ? NULL : curve_point_like(other, point);
@@ -131,7 +131,7 @@ static double change_from_class(Curve own, Curve other, int since) {
 /* When one class is taught again, the others all seem to fall behind the rest. So a change must
  * show against most of the other classes, each taken alone. */
 static bool most_classes_agree(const ClassSearch *classes, int concept, int since, double change) {
-    Curve own = curves_find(&classes->curves, concept, classes->class);
+    MarksCurve own = curves_find(&classes->curves, concept, classes->class);
     int majority = 0;
     bool any = false;
     for (int other = 0; other < classes->search->results->class_count; other++) {

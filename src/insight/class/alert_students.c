@@ -23,7 +23,7 @@ static const double CHANGE = 1, COLLAPSE = 1.8, GAP = 1.6, WIDE_GAP = 2.4, BEHIN
 static const double PLAIN_CHANGE = 0.15, POOR = 0.4, HALF = 0.5, PASS = 0.6;
 
 typedef struct {
-    Record record;
+    MarkRecord record;
     int occasion;
 } SeenAnswer;
 
@@ -34,7 +34,7 @@ typedef struct {
 /* A student's records on the occasions that had something, the latest first. */
 typedef struct {
     int count;
-    Record sums[MOST_OCCASIONS + 1]; /* sums[n] is of the latest n */
+    MarkRecord sums[MOST_OCCASIONS + 1]; /* sums[n] is of the latest n */
     int occasions[MOST_OCCASIONS];
 } RecordSeries;
 
@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     int since; /* the latest occasions that differ; 0 when none do */
     double size, evidence;
-    Record now, before;
+    MarkRecord now, before;
 } LevelChange;
 
 static void series_add(RecordSeries *series, const SeenAnswer *answer) {
@@ -62,14 +62,14 @@ static void series_add(RecordSeries *series, const SeenAnswer *answer) {
     record_add(&series->sums[series->count], &answer->record, 1);
 }
 
-static Record series_between(const RecordSeries *series, int from, int to) {
-    Record record = series->sums[to];
+static MarkRecord series_between(const RecordSeries *series, int from, int to) {
+    MarkRecord record = series->sums[to];
     record_add(&record, &series->sums[from], -1);
     return record;
 }
 
 /* How far `a` lies above `b`, and in `*evidence` the same in standard errors. */
-static double compare(const Record *a, int a_occasions, const Record *b, int b_occasions,
+static double compare(const MarkRecord *a, int a_occasions, const MarkRecord *b, int b_occasions,
                       double *evidence) {
     RecordLevel first = record_level(a), second = record_level(b);
     double variance =
@@ -108,7 +108,7 @@ static LevelChange find_change(const RecordSeries *series, int sign) {
 }
 
 static void add_alert(StudentSearch *student, AlertKind kind, int concept, int test,
-                      const Record *record, const Record *other, double weight) {
+                      const MarkRecord *record, const MarkRecord *other, double weight) {
     Alert alert = alert_of_kind(kind);
     alert.student = student->student;
     alert.concept = concept;
@@ -132,7 +132,7 @@ static int next_concept(const StudentSearch *student, size_t *link, RecordSeries
     const ConceptLink *links = student->links.items;
     int concept = links[*link].concept;
     series->count = 0;
-    series->sums[0] = (Record){0};
+    series->sums[0] = (MarkRecord){0};
     for (; *link < student->links.count && links[*link].concept == concept; ++*link)
         series_add(series, &student->answers.items[links[*link].answer]);
     return concept;
@@ -150,9 +150,9 @@ static bool is_general(const StudentSearch *student, const LevelChange *change, 
         int since = 0;
         while (since < series.count && series.occasions[since] < change->since)
             since++;
-        Record now = change->now,
-               before = series_between(&student->all, change->since, student->all.count);
-        Record earlier = series_between(&series, since, series.count);
+        MarkRecord now = change->now,
+                   before = series_between(&student->all, change->since, student->all.count);
+        MarkRecord earlier = series_between(&series, since, series.count);
         record_add(&now, &series.sums[since], -1);
         double evidence;
         record_add(&before, &earlier, -1);
@@ -180,7 +180,7 @@ static void check_general(StudentSearch *student) {
                        -1, all, &change);
     }
     int occasions = MIN(all->count, LATELY);
-    const Record *lately = &all->sums[occasions];
+    const MarkRecord *lately = &all->sums[occasions];
     if (record_share(lately) >= POOR)
         return;
     RecordLevel level = record_level(lately);
@@ -190,8 +190,8 @@ static void check_general(StudentSearch *student) {
 }
 
 static void check_concept(StudentSearch *student, int concept, const RecordSeries *series) {
-    const Record *own = &series->sums[series->count];
-    Record rest = student->all.sums[student->all.count];
+    const MarkRecord *own = &series->sums[series->count];
+    MarkRecord rest = student->all.sums[student->all.count];
     record_add(&rest, own, -1);
     if (own->answers < FEWEST_ANSWERS)
         return;

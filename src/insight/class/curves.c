@@ -142,7 +142,7 @@ bool curves_trace(const TestResults *results, const Insight *insight, Arena *are
     return ok;
 }
 
-Curve curves_find(const Curves *curves, int concept, int class) {
+MarksCurve curves_find(const Curves *curves, int concept, int class) {
     ClassPoint wanted = {concept, .class = class};
     size_t low = 0, high = curves->count;
     while (low < high) {
@@ -154,10 +154,10 @@ Curve curves_find(const Curves *curves, int concept, int class) {
     }
     while (high < curves->count && !by_curve(&curves->points[high], &wanted))
         high++;
-    return (Curve){(int)(high - low), curves->points + low};
+    return (MarksCurve){(int)(high - low), curves->points + low};
 }
 
-const ClassPoint *curve_point_like(Curve curve, const ClassPoint *like) {
+const ClassPoint *curve_point_like(MarksCurve curve, const ClassPoint *like) {
     if (!curve.count)
         return NULL;
     ClassPoint wanted = {curve.points->concept, curve.points->class, like->test,

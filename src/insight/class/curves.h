@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     int count;
     const ClassPoint *points;
-} Curve;
+} MarksCurve;
 
 typedef struct {
     size_t count;
@@ -31,10 +31,10 @@ typedef struct {
 bool curves_trace(const TestResults *results, const Insight *insight, Arena *arena, Curves *curves,
                   Progress *progress, Error *error);
 
-Curve curves_find(const Curves *curves, int concept, int class);
+MarksCurve curves_find(const Curves *curves, int concept, int class);
 
 /* The curve's point on the same occasion as another's, or NULL. */
-const ClassPoint *curve_point_like(Curve curve, const ClassPoint *like);
+const ClassPoint *curve_point_like(MarksCurve curve, const ClassPoint *like);
 
 /* Each class's mean mastery of the concept today, and after them everyone's; NaN for a class that
  * has not met it. NULL when the arena has failed. */

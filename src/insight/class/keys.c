@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     double mean, deviation;
-} Spread;
+} RestSpread;
 
 static bool earns_marks(const AnswerGroup *group) {
     for (int i = 0; i < group->count; i++)
@@ -43,7 +43,7 @@ static bool earns_marks(const AnswerGroup *group) {
     return false;
 }
 
-static Spread spread_of_rest(const QuestionAnswers *question) {
+static RestSpread spread_of_rest(const QuestionAnswers *question) {
     double count = 0, sum = 0, squares = 0;
     for (int g = 0; g < question->group_count; g++)
         for (int i = 0; i < question->groups[g].count; i++) {
@@ -54,10 +54,10 @@ static Spread spread_of_rest(const QuestionAnswers *question) {
             sum += rest;
             squares += rest * rest;
         }
-    return (Spread){sum / count, sqrt(squares / count - sum * sum / count / count)};
+    return (RestSpread){sum / count, sqrt(squares / count - sum * sum / count / count)};
 }
 
-static void add_choosers(Choosers *choosers, const AnswerGroup *group, Spread spread) {
+static void add_choosers(Choosers *choosers, const AnswerGroup *group, RestSpread spread) {
     for (int i = 0; i < group->count; i++) {
         double x = (group->answers[i].rest - spread.mean) / spread.deviation;
         long bin = BINS / 2 + (isfinite(x) ? lround(x * BINS_IN_A_DEVIATION) : 0);
@@ -93,7 +93,7 @@ static double evidence(const Choosers *right, const Choosers *all, int options) 
 }
 
 static int likely_key(const QuestionAnswers *question) {
-    Spread spread = spread_of_rest(question);
+    RestSpread spread = spread_of_rest(question);
     Choosers all = {0}, keyed = {0};
     int options = 1;
     for (const AnswerGroup *g = question->groups; g < question->groups + question->group_count; g++)

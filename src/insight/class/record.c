@@ -24,7 +24,7 @@ typedef struct QuestionMarks {
     int class;
 } QuestionMarks;
 
-void record_add(Record *sum, const Record *part, int sign) {
+void record_add(MarkRecord *sum, const MarkRecord *part, int sign) {
     add_scaled(sum->likelihood, (float)sign, part->likelihood, RECORD_LEVELS);
     sum->answers += sign * part->answers;
     sum->points += sign * part->points;
@@ -36,7 +36,7 @@ static float level_at(int step) {
     return (float)(LOWEST_LEVEL + step) / STEPS;
 }
 
-RecordLevel record_level(const Record *record) {
+RecordLevel record_level(const MarkRecord *record) {
     float chances[RECORD_LEVELS];
     for (int i = 0; i < RECORD_LEVELS; i++)
         chances[i] =
@@ -90,7 +90,7 @@ static double weight_of(const QuestionMarks *marks) {
     return CLAMP((coin + 1) / (actual + 1), 1, MOST_WEIGHT);
 }
 
-void peers_record(const Peers *peers, size_t response, Record *record) {
+void peers_record(const Peers *peers, size_t response, MarkRecord *record) {
     const Log *data = peers->log;
     int question = data->question[response];
     const QuestionMarks *marks = &peers->questions[question];

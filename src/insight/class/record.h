@@ -3,8 +3,8 @@
  *
  *     p = sigmoid(x + ease)
  *
- * and a share y has the likelihood (p^y (1 - p)^(1 - y))^weight. A Record keeps the logarithm of
- * that on a grid of levels, so the records of any sets of marks can be added and taken apart. */
+ * and a share y has the likelihood (p^y (1 - p)^(1 - y))^weight. A MarkRecord keeps the logarithm
+ * of that on a grid of levels, so the records of any sets of marks can be added and taken apart. */
 #pragma once
 
 #include "data/log.h"
@@ -16,12 +16,12 @@ typedef struct {
     int answers;
     double points, maximum;
     double peer_points; /* the class's mean on the same questions */
-} Record;
+} MarkRecord;
 
 /* `sign` is 1 or -1. */
-void record_add(Record *sum, const Record *part, int sign);
+void record_add(MarkRecord *sum, const MarkRecord *part, int sign);
 
-static inline double record_share(const Record *record) {
+static inline double record_share(const MarkRecord *record) {
     return record->points / record->maximum;
 }
 
@@ -29,7 +29,7 @@ typedef struct {
     double mean, variance;
 } RecordLevel;
 
-RecordLevel record_level(const Record *record);
+RecordLevel record_level(const MarkRecord *record);
 
 /* The marks on each question, of everyone and of the class in hand. */
 typedef struct {
@@ -46,4 +46,4 @@ bool peers_start(Peers *peers, const Log *log, const int *keys, Arena *arena);
 void peers_choose(Peers *peers, const int *students, int count);
 
 /* One response of a student of that class. */
-void peers_record(const Peers *peers, size_t response, Record *record);
+void peers_record(const Peers *peers, size_t response, MarkRecord *record);

@@ -60,14 +60,14 @@ static void bind(ClassPane *pane) {
 
 typedef struct {
     const char *name;
-    Curve curve;
+    MarksCurve curve;
     double today;
 } ClassCurve;
 
 /* One concept's curves. `axis` has a point for every occasion that any of them has. */
 typedef struct {
     bool of_mastery;
-    Curve axis;
+    MarksCurve axis;
     int count;
     ClassCurve curves[MOST_CURVES];
 } ConceptCurves;
