@@ -276,7 +276,7 @@ static bool run_sweeps(Sweep *sweep, Progress *progress, Error *error) {
             return false;
         step_questions(sweep, i > 0);
         levels_fit(fitting);
-        if (i < PRIOR_ROUNDS && !priors_improve(fitting, error))
+        if (i < PRIOR_ROUNDS && !priors_improve(fitting, i == PRIOR_ROUNDS - 1, error))
             return false;
     }
     return true;

@@ -50,4 +50,4 @@ float levels_mean(const Fitting *fitting, const QuestionModel *question);
 
 /* priors.c: the usual values, and one step from the present ones towards the likeliest. */
 Priors priors_usual(void);
-bool priors_improve(const Fitting *fitting, Error *error);
+bool priors_improve(const Fitting *fitting, bool last, Error *error);

@@ -3,8 +3,9 @@
 #include "measure/fitting.h"
 #include "measure/parts.h"
 
-/* Enough to know a variance within about a tenth. */
-enum { SAMPLE_RESPONSES = 24000, MOST_A_STUDENT = 400 };
+/* Enough to know a variance within about a tenth. Tests say more of the priors than practice does,
+ * so their early rounds need fewer. */
+enum { SAMPLE_RESPONSES = 24000, EARLY_TEST_RESPONSES = 6000, MOST_A_STUDENT = 400 };
 
 /* Each prior's logarithm has a normal prior of its own, around its usual value, so that one class
  * with one test keeps near that. The usual values are round figures from the middle of what public
@@ -45,6 +46,7 @@ static float difference_step(int prior) {
 typedef struct {
     const Fitting *fitting;
     int searched[SEARCHED_PRIORS], count;
+    int sample; /* how many responses */
     double evidence[1 + 2 * SEARCHED_PRIORS];
     atomic_bool failed;
 } PriorTrials;
@@ -80,13 +82,13 @@ static double student_evidence(const Log *log, int student, Posterior *posterior
     return evidence + posterior->step->log_evidence;
 }
 
-static double sample_evidence(const Log *log, const Calibration *calibration,
+static double sample_evidence(const Log *log, int sample, const Calibration *calibration,
                               Posterior *posterior) {
     double total = 0, due = 1, evidence = 0;
     for (int s = 0; s < log->students.count; s++)
         total += (double)sampled_answers(log, s);
     for (int s = 0; s < log->students.count; s++) {
-        due += SAMPLE_RESPONSES / total;
+        due += sample / total;
         if (due < 1)
             continue;
         due -= 1;
@@ -107,7 +109,7 @@ static void run_trials(void *context, int worker, int workers) {
             tried.priors.student[prior] *=
                 expf((trial % 2 ? -1.0f : 1.0f) * difference_step(prior));
         }
-        trials->evidence[trial] = sample_evidence(trials->fitting->log, &tried, &posterior);
+        trials->evidence[trial] = sample_evidence(trials->fitting->log, trials->sample, &tried, &posterior);
         if (posterior.failed)
             trials->failed = true;
     }
@@ -115,7 +117,7 @@ static void run_trials(void *context, int worker, int workers) {
 }
 
 /* Only those that the dataset can speak of. */
-static void choose_priors(PriorTrials *trials) {
+static void choose_priors(PriorTrials *trials, bool last) {
     const Log *log = trials->fitting->log;
     const Calibration *calibration = trials->fitting->calibration;
     bool wanted[SEARCHED_PRIORS] = {[PRIOR_GENERAL] = true, [PRIOR_CONCEPT] = true},
@@ -128,6 +130,7 @@ static void choose_priors(PriorTrials *trials) {
         wanted[PRIOR_GUESSING] |= calibration->questions[q].blind_chance > 0;
         practice |= log->assessment[q] < 0;
     }
+    trials->sample = practice || last ? SAMPLE_RESPONSES : EARLY_TEST_RESPONSES;
     wanted[PRIOR_GENERAL_STEP] = wanted[PRIOR_CONCEPT_STEP] = practice;
     wanted[PRIOR_PRACTICE_WEIGHT] = wanted[PRIOR_GROWTH] = practice;
     wanted[PRIOR_GENERAL_WEEK] = wanted[PRIOR_CONCEPT_WEEK] =
@@ -137,10 +140,10 @@ static void choose_priors(PriorTrials *trials) {
             trials->searched[trials->count++] = i;
 }
 
-bool priors_improve(const Fitting *fitting, Error *error) {
+bool priors_improve(const Fitting *fitting, bool last, Error *error) {
     static const double LONGEST_MOVE = 2.5; /* in difference steps */
     PriorTrials trials = {.fitting = fitting};
-    choose_priors(&trials);
+    choose_priors(&trials, last);
     pool_run(fitting->pool, run_trials, &trials);
     for (int i = 0; i < trials.count; i++) {
         int prior = trials.searched[i];

@@ -177,7 +177,8 @@ def test_a_term_is_nearer_the_truth_than_its_percentages(ktlab):
     error = math.fsum((cell["mastery"] - true) ** 2 for true, cell in pairs)
     plain = math.fsum((cell["points"] / cell["possible"] - true) ** 2 for true, cell in pairs)
     inside = np.mean([cell["low"] <= true <= cell["high"] for true, cell in pairs])
-    assert error < 0.6 * plain and 0.7 < inside < 0.9
+    # This truth is on the very questions that were set, so the interval has less to allow for.
+    assert error < 0.5 * plain and 0.78 < inside < 0.93
 
 
 def test_a_run_is_shown_only_when_named_and_only_for_its_concepts(ktlab):

@@ -14,6 +14,7 @@ EPOCHS, BATCH = 6, 256
 
 # Only NCDM is imported: the package's other models need more libraries.
 package = types.ModuleType("EduCDM")
+sys.path.append(sys.argv[1])
 package.__path__ = [f"{sys.argv[1]}/EduCDM"]
 sys.modules["EduCDM"] = package
 vars(package)["CDM"] = importlib.import_module("EduCDM.meta").CDM
