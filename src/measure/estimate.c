@@ -84,10 +84,7 @@ ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
           theta = now.theta.mean - usual.difficulty;
     float known = a * logistic_flattening(a * a * usual.doubt);
     float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
-    /* About a third of a level's variance is for jumps so rare that they lie beyond an 80% interval.
-     * The share is from the levels' real errors in simulated terms. */
-    float rare = now.part ? now.part->level.variance / 3 : 0;
-    float margin = INTERVAL_80 * sqrtf(now.theta.variance - rare);
+    float margin = INTERVAL_80 * sqrtf(now.theta.variance);
     ConceptEstimate estimate = {.mastery = floor + (1 - floor) * sigmoid(unknown * theta),
                                 .low = floor + (1 - floor) * sigmoid(known * (theta - margin)),
                                 .high = floor + (1 - floor) * sigmoid(known * (theta + margin)),

@@ -109,7 +109,8 @@ static void run_trials(void *context, int worker, int workers) {
             tried.priors.student[prior] *=
                 expf((trial % 2 ? -1.0f : 1.0f) * difference_step(prior));
         }
-        trials->evidence[trial] = sample_evidence(trials->fitting->log, trials->sample, &tried, &posterior);
+        trials->evidence[trial] =
+            sample_evidence(trials->fitting->log, trials->sample, &tried, &posterior);
         if (posterior.failed)
             trials->failed = true;
     }

@@ -150,15 +150,26 @@ INLINE float weigh_concept_jump(const TreeNode *node, float *allowance) {
     return odds;
 }
 
+/* With jump_allowance, one more mark last week could make a fall this week look like a jump, and so
+ * lower today's mastery. For the commoner, general jump the allowance is therefore half of
+ * Huber's, which would keep the surprise within 2.2 deviations, about where a jump starts to be
+ * likely. A greater surprise then always leaves a greater residual. */
+static float general_allowance(float slope, float information) {
+    float surprise = fabsf(slope) / sqrtf(information + 1e-9f);
+    return surprise > 2.2f ? MIN((surprise / 2.2f - 1) / information / 2, GENERAL_JUMP.variance)
+                           : 0;
+}
+
 /* Weighs the jumps by the marks' parabolas: with and without a general one, and in each case every
- * concept's by itself. Leaves each `jump` at its jump_allowance, and returns
+ * concept's by itself. Leaves each `jump` at its allowance, and returns
  * the log evidence of the parabolas. */
 static float weigh_jumps(const Posterior *posterior) {
     const Step *step = posterior->step;
     StepPart *parts = step->parts.items;
     int count = (int)step->parts.count;
     float evidence[2] = {logf(1 - GENERAL_JUMP.chance), logf(GENERAL_JUMP.chance)};
-    float information = 0; /* about a general jump */
+    float allowance = 0;
+    const TreeNode *root = step->nodes.items;
     for (int jumped = 0; jumped < 2; jumped++) {
         set_jumps(posterior, (float)jumped * GENERAL_JUMP.variance, 0);
         tree_solve(step->nodes.items, count);
@@ -168,12 +179,13 @@ static float weigh_jumps(const Posterior *posterior) {
                 evidence[jumped] +=
                     softplus(weigh_concept_jump(&step->nodes.items[i], &parts[i].jump_if[jumped]));
         if (!jumped)
-            information = step->nodes.items->kept * step->nodes.items->total_information;
+            allowance = general_allowance(root->kept * root->total_slope,
+                                          root->kept * root->total_information);
     }
     float general = sigmoid(evidence[1] - evidence[0]);
     for (int i = 1; i < count; i++)
         parts[i].jump = (1 - general) * parts[i].jump_if[0] + general * parts[i].jump_if[1];
-    parts->jump = jump_allowance(GENERAL_JUMP.variance, general, information);
+    parts->jump = allowance;
     return evidence[0] + softplus(evidence[1] - evidence[0]);
 }
 
