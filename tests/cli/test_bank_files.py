@@ -112,7 +112,8 @@ DOCCANO = {
         json.dumps({"id": i, "text": text, "label": label, "Comments": []}) + "\n"
         for i, (text, label) in enumerate([(PEN, ["Money"]), (RIBBON, ["Length", "Money"]), (PLANK, [])])
     ),
-    "a.txt": f"__label__Money {PEN} __comment__check this\n__label__Length __label__Money {RIBBON}\n{PLANK}\n",
+    "a.txt": f"__label__Money {PEN} __comment__check this\n"
+    f"__label__Length __label__Money {RIBBON}\n{PLANK}\n",
 }
 
 
@@ -160,7 +161,8 @@ def test_label_studios_tables_are_read(ktlab, file):
         {"text": TRAIN, "id": 1, "kind": {"choices": ["travel", "ratio"]}, "annotator": 1, "annotation_id": 5},
         {"text": PEN, "id": 2, "kind": "basic", "annotator": 1, "annotation_id": 6},
     ]
-    table = f'annotation_id,id,kind,text\n5,1,"{{""choices"": [""travel"", ""ratio""]}}",{TRAIN}\n6,2,basic,{PEN}\n'
+    both = '"{""choices"": [""travel"", ""ratio""]}"'
+    table = f"annotation_id,id,kind,text\n5,1,{both},{TRAIN}\n6,2,basic,{PEN}\n"
     load(ktlab, file, rows if file == "min.json" else table)
     assert stored(ktlab, "categories") == [(["travel", "ratio"],), (["basic"],)]
 

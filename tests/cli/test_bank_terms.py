@@ -146,7 +146,7 @@ def test_agreement_rolls_up_by_level(ktlab):
         ("term:Number -term:Adding", "c"), ("grade=4", "cd"), ("grade=", "e"), ("status:unlabelled", "e"),
         ("grade=5 -cake", "a"), ("'%", ""),
     ],
-)  # fmt: skip
+)
 def test_search(ktlab, search, ids):
     assert found(ktlab, search) == ids
     assert "".join(row["id"] for row in ktlab.json("bank", "search", "b", search)) == ids
@@ -187,3 +187,9 @@ d3,A garden is 9 m by 4 m. What is its AREA?,{AREA}
     ktlab("bank", "import", ktlab.write("more.csv", more), "--name", "b")
     rows = ktlab.json("review", "queue", "b", "--by", "duplicates")
     assert [(row["id"], row["conflict"]) for row in rows] == [("c", 1), ("c2", 1), ("d", 0), ("d2", 0), ("d3", 0)]
+
+
+def test_a_tree_may_come_from_a_sheet(ktlab):
+    rows = "一级知识点,二级知识点,三级知识点\nNumber,Fractions,Adding\n,,Subtracting\nShape,Area,\n"
+    ktlab("bank", "import", "b.csv", "--name", "s", "--taxonomy", ktlab.write("tree.csv", rows))
+    assert labels(ktlab, "s") == labels(ktlab)

@@ -25,7 +25,14 @@ static const char *state_of(Review *review, const BankQuestion *question, Style 
 /* A word problem's categories say most in little room, and else the topics or the verdict. */
 static void add_brief(LoadedBank *loaded, const Labels *labels, Buffer *out) {
     Example terms = bank_terms(loaded, labels);
-    if (example_verdict(loaded->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY])
+    bool has_category = false, has_topic = false;
+    for (int i = 0; i < terms.yes.count; i++) {
+        const Term *term = &loaded->taxonomy->terms[terms.yes.terms[i]];
+        has_category |= term->kind == TERM_CATEGORY && !term->alone;
+        has_topic |= term->kind == TERM_TOPIC;
+    }
+    if (example_verdict(loaded->taxonomy, &terms) <= VERDICT_AWP && *labels->cell[TERM_CATEGORY] &&
+        (has_category || !has_topic))
         bank_describe_kind(loaded, labels, TERM_CATEGORY, out);
     else if (!labels_empty(labels))
         bank_describe(loaded, labels, out);
@@ -84,7 +91,7 @@ static const char *score_title(QueueKind queue) {
 void review_fill(Review *review, int question) {
     static const ListColumn COLUMNS[QUEUE_COLUMNS] = {
         {N_("state"), 9, false},       {N_("question"), 0, false}, {N_("labelled as"), 14, false},
-        {N_("model says"), 14, false}, {N_("sure"), 3, true},      {NULL, 4, true}};
+        {N_("model says"), 14, false}, {N_("min sure"), 3, true},  {NULL, 4, true}};
     OpenBank *bank = review->bank;
     memcpy(review->columns, COLUMNS, sizeof COLUMNS);
     review->columns[COLUMN_SCORE].title = score_title(review->queue);
