@@ -135,7 +135,7 @@ def test_options_and_the_lesson_plan(ktlab, marks):
 
 
 def test_a_misconception_that_most_share_is_no_wrong_key(ktlab):
-    """In both questions 42 of 60 choose B. They are the weakest in one, the strongest in the other."""
+    """42 of 60 choose B: the weakest in one question, and the strongest in the other."""
     lines = ["student,assessment,question,choice,key,correct"]
     for s in range(60):
         for question, choice in ("trap", "AB"[s < 42]), ("miskeyed", "B" if s >= 18 else "ACD"[s % 3]):

@@ -104,3 +104,9 @@ def test_reviewed_labels_reach_the_open_pane(ktlab, workbench):
     ktlab("review", "correct", "quiz", question, "--categories", "年龄问题")
     ktlab("fit", "quiz")
     screen.wait("average", "Ages").quit()
+
+
+def test_a_test_without_marks_says_what_to_do(ktlab, workbench):
+    ktlab("test", "new", "class", "Week 1", "--count", 2)
+    screen = workbench().press("3").wait("Results", "No marks yet").press("]", "Tab", "Enter")
+    screen.press("4").wait_gone("Results").wait("No marks yet").press("Left", "]").quit()

@@ -6,7 +6,7 @@
 
 #include <time.h>
 
-enum { SAMPLE = 256 };
+enum { SAMPLE = 256, SHORT_NAME = 12 };
 
 int percent(double chance) {
     return (int)fmax(0, fmin(99, round(100 * chance)));
@@ -114,9 +114,11 @@ void add_question_label(const Log *log, int question, Buffer *out) {
     const char *number = question_number(log, question);
     int test = log->assessment[question];
     buffer_add_text(out, number);
-    if (number != log->questions.text[question] && log->assessment_count > 1)
-        buffer_printf(out, ", %s",
-                      log->assessments[test].name + (test < SAMPLE ? shared_words(log) : 0));
+    if (number == log->questions.text[question] || log->assessment_count == 1)
+        return;
+    const char *name = log->assessments[test].name;
+    bool shorten = test < SAMPLE && text_width(name) > SHORT_NAME;
+    buffer_printf(out, ", %s", name + (shorten ? shared_words(log) : 0));
 }
 
 void add_question(const Log *log, int question, bool or_concepts, Buffer *out) {
@@ -149,6 +151,15 @@ int width_of_students(const App *app, const Log *log, int most) {
 
 bool log_has_classes(const Log *log) {
     return width_of_texts(log->student_group, log->students.count, 0, 1);
+}
+
+bool draw_until_answers(App *app, Rect area) {
+    if (!shared_draw_until_log(app, area))
+        return false;
+    if (!shared_log(app)->responses)
+        draw_empty(area, _("No marks yet"),
+                   _("Press 1 to type a test's marks, or to import them."));
+    return shared_log(app)->responses;
 }
 
 const char *why_no_result(App *app, const void *result) {

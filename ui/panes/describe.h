@@ -41,8 +41,8 @@ const char *question_number(const Log *log, int question);
 /* A bar with its percentage at the right. */
 void draw_chance(Rect cell, double chance);
 
-/* Appends a question's id. One of the form "test / part" becomes "part, test", without the words
- * that every test's name starts with, so that what tells it apart survives a narrow column. */
+/* Appends a question's id. One of the form "test / part" becomes "part, test", a long name without
+ * the words that every test's starts with, so that what tells it apart survives a narrow column. */
 void add_question_label(const Log *log, int question, Buffer *out);
 
 /* The same, followed by its wording or else, if `or_concepts`, its concepts. */
@@ -57,6 +57,9 @@ int width_of_texts(const char *const *texts, int count, int least, int most);
 /* The same for the students' names as they now show. */
 int width_of_students(const App *app, const Log *log, int most);
 bool log_has_classes(const Log *log);
+
+/* As shared_draw_until_log, and also says what to do while nobody has answered. */
+bool draw_until_answers(App *app, Rect area);
 
 /* For an action table: why there is nothing to act on, or NULL once `result` has come. */
 const char *why_no_result(App *app, const void *result);

@@ -108,7 +108,7 @@ static void draw(App *app, void *self, Rect area) {
                                             : _("Tab view  Enter open  / find"));
     }
     lay_out(pane, area);
-    if (!shared_draw_until_log(app, area))
+    if (!draw_until_answers(app, area))
         return;
     for (int view = 0; view < VIEW_COUNT; view++) {
         if (!pane->areas[view].width)

@@ -121,13 +121,12 @@ static void draw_list(StudentPane *pane, int part, const char *title) {
 static void draw(App *app, void *self, Rect area) {
     StudentPane *pane = self;
     update(app, pane);
-    if (!shared_draw_until_log(app, area) || !derived_draw_until_shown(&pane->model, area))
+    if (!draw_until_answers(app, area) || !derived_draw_until_shown(&pane->model, area))
         return;
     if (*run_caveat(app))
         draw_right(rect_inset(rect_cut_top(&area, 1), 1, 0), STYLE_WARN, run_caveat(app));
     Rect tests, timeline;
     lay_out(pane, area, &tests, &timeline);
-    pane->lists[PART_STUDENTS].empty = _("Nobody has answered.");
     draw_list(pane, PART_STUDENTS, _("Students"));
     app_hints(app, pane->focus == PART_STUDENTS ? _("Enter open  Esc back")
                                                 : _("Tab part  [] step in time"));
