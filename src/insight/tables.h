@@ -38,9 +38,6 @@ void cell_assessment(Table *table, const Log *log, int assessment);
 void cell_concepts(Table *table, const Log *log, const int *concepts, int count);
 void cell_question_concepts(Table *table, const Log *log, int question);
 
-/* Empty unless the time is a date. */
-void cell_date(Table *table, double time);
-
 /* Two cells: the id and the name. */
 void cell_student(Table *table, const Log *log, int student);
 

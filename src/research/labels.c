@@ -78,15 +78,19 @@ const char **runs_differences(const Run *runs, int count, bool repeats, bool by_
 
 const char **runs_labels(const Run *runs, int count, Arena *arena) {
     const char **labels = runs_differences(runs, count, true, false, arena);
-    bool several_datasets = false;
-    for (int i = 1; i < count; i++)
+    bool several_datasets = false, several_models = false;
+    for (int i = 1; i < count; i++) {
         several_datasets |= strcmp(runs[i].dataset, runs[0].dataset) != 0;
+        several_models |= strcmp(runs[i].model, runs[0].model) != 0;
+    }
     Names taken = {0};
     for (int i = 0; !arena->failed && i < count; i++) {
         const Run *run = &runs[i];
         const char *head = arena_printf(arena, run_is_leaky(run) ? _("leaky %s") : "%s",
                                         *run->experiment ? run->model : run->name);
-        if (head)
+        bool bare = *run->experiment && *labels[i] && !several_models && !several_datasets &&
+                    !run_is_leaky(run);
+        if (head && !bare)
             labels[i] = arena_printf(arena, "%s%s%s%s%s", head, several_datasets ? " " : "",
                                      several_datasets ? run->dataset : "", *labels[i] ? " " : "",
                                      labels[i]);

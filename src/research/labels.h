@@ -13,5 +13,5 @@ const char **runs_differences(const Run *runs, int count, bool repeats, bool by_
                               Arena *arena);
 
 /* Distinct names for a legend. A run of an experiment, whose own name says little, is called by
- * its model and what differs; any other by its name and what differs. */
+ * what differs, which may include its model; any other by its name and what differs. */
 const char **runs_labels(const Run *runs, int count, Arena *arena);

@@ -121,7 +121,7 @@ def test_cross_validation_and_experiments_show_their_means(ktlab, workbench, tra
     for line in ktlab.json("experiment", "grid.json", "--table"):
         figures = [f"{line[key]:.4f}" for key in ("valid_auc", "auc") if line[key]]
         screen.wait(row(line["settings"], "strict", *figures))
-        screen.wait(row("dkt " + line["settings"], "chosen" if line["auc"] else "done", *figures))
+        screen.wait(row("dkt " + line["settings"], "best" if line["auc"] else "done", *figures))
     runs = [ktlab.json("run", "show", run["run"])[0] for run in ktlab.json("runs")[-2:]]
     assert f"{min(runs, key=lambda run: run['valid_auc'])['auc']:.4f}" not in screen.text
     screen.press("e").wait("means.xlsx").press("^U").type("means.csv").press("Enter")
@@ -137,7 +137,7 @@ def test_a_search_shows_its_trials_and_ends_as_the_verb_does(ktlab, workbench, t
     words = "tune log --model dkt --trials 6 --search rate --search dropout --threads 1"
     table = ktlab.json(*words.split(), "--set", "dim=8", "--set", "batch=100", "--db", "verb.db")
     (best,) = [line for line in table if line["auc"]]
-    screen.wait(row("chosen", f"{best['valid_auc']:.4f}", f"{best['auc']:.4f}"), "dkt rate=").quit()
+    screen.wait(row("best", f"{best['valid_auc']:.4f}", f"{best['auc']:.4f}"), "dkt rate=").quit()
 
 
 def test_a_search_draws_its_trial_live_and_pauses(ktlab, workbench, trained):
@@ -180,7 +180,12 @@ def test_the_panes_save_the_files_that_the_verbs_write(ktlab, workbench, trained
     screen.click("All models").wait("paired t tests")
     saves(["L"], ".tex", "table")
     screen.press("4").wait("Over time")
-    saves(["F", "Enter"], ".svg", "student", "timeline", "log", re.search(r"s\d+", screen.text)[0])
+    student = re.search(r"s\d+", screen.text)[0]
+    saves(["F", "Enter"], ".svg", "student", "timeline", "log", student)
+    question = re.search(r"Question (q\d+)", screen.text)[1]
+    saves(["F", "Down", "Enter"], ".svg", "student", "explain", "log", student, question)
+    screen.press("3").wait("weakest concepts first", "average")
+    saves(["F"], ".svg", "mastery", "log")
     screen.quit()
 
 

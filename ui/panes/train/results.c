@@ -56,7 +56,7 @@ const char *results_state(const Train *train, const Run *run) {
     if (run->state != RUN_DONE)
         return _(run_state_name(run->state));
     return run->stale                                                 ? _("stale")
-           : train->selections[run - train->runs] == SELECTION_CHOSEN ? _("chosen")
+           : train->selections[run - train->runs] == SELECTION_CHOSEN ? _("best")
            : !strcmp(run->note, RUN_DROPPED)                          ? _(RUN_DROPPED)
                                              : _(run_state_name(run->state));
 }
