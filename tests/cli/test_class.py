@@ -138,7 +138,8 @@ def test_a_misconception_that_most_share_is_no_wrong_key(ktlab):
     """42 of 60 choose B: the weakest in one question, and the strongest in the other."""
     lines = ["student,assessment,question,choice,key,correct"]
     for s in range(60):
-        for question, choice in ("trap", "AB"[s < 42]), ("miskeyed", "B" if s >= 18 else "ACD"[s % 3]):
+        choices = {"trap": "AB"[s < 42], "miskeyed": "B" if s >= 18 else "ACD"[s % 3]}
+        for question, choice in choices.items():
             lines.append(f"s{s},quiz,{question},{choice},A,{int(choice == 'A')}")
         lines += [f"s{s},quiz,q{q},,,{int(s > 7 * q)}" for q in range(8)]
     ktlab("import", ktlab.write("quiz.csv", "\n".join(lines)), "--name", "quiz")
@@ -183,7 +184,9 @@ def test_alerts_find_the_simulators_stories_and_stay_short(ktlab, marks):
         ("collapse", "s1", None),
         ("absent", "s4", None),
     ]
-    assert {("gap", "s3", "c5"), ("class_rise", "class4", "c2"), ("improved", "s2", None)} <= set(told)
+    assert {("gap", "s3", "c5"), ("class_rise", "class4", "c2"), ("improved", "s2", None)} <= set(
+        told
+    )
     everything = ktlab.json("class", "alerts", "term", "--all")
     students = [row["student"] for row in everything if row["student"]]
     assert len(rows) <= 20 and len(students) == len(set(students))
@@ -205,17 +208,24 @@ def steady_term(ktlab, shift, classes=3):
             for s, own in enumerate(level):
                 logit = own + ease + shift(s, s // 30, test, concept)
                 right = int(chance.random() < 1 / (1 + math.exp(-logit)))
-                lines.append(f"s{s},k{s // 30},t{test},2026-09-0{test + 1},{question},{concept},{right}")
+                sitting = f"s{s},k{s // 30},t{test},2026-09-0{test + 1}"
+                lines.append(f"{sitting},{question},{concept},{right}")
     ktlab("import", ktlab.write("steady.csv", "\n".join(lines)), "--name", "steady")
     rows = ktlab.json("class", "alerts", "steady", "--all")
-    return [(r["alert"], r["student"] or r["class"], r["concept"]) for r in rows if r["alert"] != "behind"]
+    return [
+        (r["alert"], r["student"] or r["class"], r["concept"])
+        for r in rows
+        if r["alert"] != "behind"
+    ]
 
 
 def test_chance_alone_raises_hardly_any_alert(ktlab):
     assert len(steady_term(ktlab, lambda *_: 0)) <= 2
 
 
-@pytest.mark.parametrize("classes, fallen, who", [(3, [1], "k1"), (3, [0, 1, 2], None), (1, [0], "k0")])
+@pytest.mark.parametrize(
+    "classes, fallen, who", [(3, [1], "k1"), (3, [0, 1, 2], None), (1, [0], "k0")]
+)
 def test_a_whole_class_falls_and_its_students_are_not_blamed(ktlab, classes, fallen, who):
     def shift(_, group, test, concept):
         return -2.2 * (group in fallen and test >= 6 and concept == "c1")

@@ -21,7 +21,9 @@ def test_a_log_without_tests_opens_on_the_heat_map(workbench, fitted, look):
     screen.press("Tab").wait(look("discrimination"), "q1")
     screen.press("Tab").wait(look("The most urgent first"))
     screen.press("Tab").wait(look("Groups who need the same thing"))
-    screen.press("Tab").wait(look("Weakest concepts"), look("%s: %% of the marks", "Fractions")).quit()
+    screen.press("Tab").wait(
+        look("Weakest concepts"), look("%s: %% of the marks", "Fractions")
+    ).quit()
 
 
 def test_the_heat_map_shows_the_mastery_of_the_verb(ktlab, workbench, fitted):
@@ -69,7 +71,9 @@ def test_a_group_offers_its_students(workbench, fitted):
 def test_the_lesson_of_a_log_has_every_question(workbench, fitted):
     marks = [row[5] for row in school.answers() if row[3] == "q1"]
     screen = workbench().press("3").wait("average").press("Tab", "Tab").wait("1/32")
-    screen.press("/").type("q1").wait(re.compile(rf"q1 +Fractions +1 +\S+ +{statistics.mean(marks):.2f}"))
+    screen.press("/").type("q1").wait(
+        re.compile(rf"q1 +Fractions +1 +\S+ +{statistics.mean(marks):.2f}")
+    )
     screen.press("Enter", "Enter").wait("Cronbach").press("Esc").wait_gone("Cronbach")
     screen.press("Esc").wait("/32")
     screen.press("f").wait("Flagged", re.compile(rf"{school.ALWAYS_RIGHT} .*too easy")).quit()

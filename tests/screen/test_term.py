@@ -22,7 +22,13 @@ def term(ktlab, imported_term):
 
 
 def row(*cells):
-    return re.compile(" +".join(re.escape(str(cell)) for cell in cells) + r"(?![\d.])")
+    parts = [c.pattern if isinstance(c, re.Pattern) else re.escape(str(c)) for c in cells]
+    return re.compile(" +".join(parts) + r"(?![\d.])")
+
+
+def whole(share):
+    """In 100, of a share that a verb has already rounded to four decimals."""
+    return re.compile(f"({100 * share - 0.005:.0f}|{100 * share + 0.005:.0f})")
 
 
 def percent(share):
@@ -52,7 +58,9 @@ def test_every_truth_is_within_three_keys_in_chinese(workbench):
     )
     screen = after(("BackTab", "热力图]"), ("BackTab", "掌握度"), ("除", "小数除法：得分率"))
     screen.wait(re.compile(r"五\(3\)班 +31 +35 +32 +73 +77 +77 +\d\d"))
-    today = {number: int(x) for number, x in re.findall(r"五\((\d)\)班[ \d]+ (\d\d) │", screen.text)}
+    today = {
+        number: int(x) for number, x in re.findall(r"五\((\d)\)班[ \d]+ (\d\d) │", screen.text)
+    }
     assert len(today) == 4 and max(today, key=today.get) == "3"
     after(("4", "最近的错题"), ("/", "张伟 50107")).wait("张伟 50108")
 
@@ -67,7 +75,9 @@ def test_every_view_in_every_look(workbench, look):
 def test_results_are_the_verbs(ktlab, workbench):
     screen = workbench().press("3").wait("excellent").press("[").wait("第11周周测")
     chosen = "term", "--test", "第11周周测"
-    for r in ktlab.json("class", "tests", *chosen) + ktlab.json("class", "tests", *chosen, "--together"):
+    for r in ktlab.json("class", "tests", *chosen) + ktlab.json(
+        "class", "tests", *chosen, "--together"
+    ):
         figures = f"{r['mean']:.1f}", f"{r['deviation']:.1f}", f"{r['highest']:g}"
         rates = percent(r["passed"]), percent(r["excellent"])
         bands = [r[f"from_{start}"] for start in (0, 40, 60, 70, 85)]
@@ -114,12 +124,12 @@ def test_alerts_groups_and_curves_are_the_verbs(ktlab, workbench):
     screen.press("Tab").wait("Weakest concepts").type("方程").press("Tab", "BackTab")
     points = ktlab.json("class", "progress", "term", "--concept", "简易方程", "--class", "五(4)班")
     (today,) = [
-        f"{100 * r['mastery']:.0f}"
+        whole(r["mastery"])
         for r in ktlab.json("class", "summary", "term", "--class", "五(4)班")
         if r["concept"] == "简易方程"
     ]
     for key, column in ("", "share"), ("m", "mastery"):
-        screen.type(key).wait(row("五(4)班", *(f"{100 * p[column]:.0f}" for p in points), today))
+        screen.type(key).wait(row("五(4)班", *(whole(p[column]) for p in points), today))
 
 
 def test_a_student_is_as_the_verbs_say(ktlab, workbench):
@@ -132,19 +142,22 @@ def test_a_student_is_as_the_verbs_say(ktlab, workbench):
     )
     for r in ktlab.json("student", "mastery", "term", "50104")[:5]:
         marks = f"{r['points']:g}/{r['possible']:g}"
-        screen.wait(re.compile(rf"{r['concept']} +\S+ +{100 * r['mastery']:.0f}\?? +{marks}"))
+        screen.wait(re.compile(rf"{r['concept']} +\S+ +{whole(r['mastery']).pattern}\?? +{marks}"))
     mistakes = ktlab.json("student", "mistakes", "term", "50104")
     screen.press("Left", "Tab")
     for r in mistakes[:3]:
         options = ktlab.json("class", "options", "term", "--class", "五(1)班")
-        (same,) = [o for o in options if (o["question"], o["option"]) == (r["question"], r["choice"])]
+        (same,) = [
+            o for o in options if (o["question"], o["option"]) == (r["question"], r["choice"])
+        ]
         before = "--after", 145  # the answers before the last test's ten
         p = ktlab.json("student", "explain", "term", "50104", r["question"], *before)[0]["p"]
         screen.wait(
             "Concepts after 第12周周测",
             "4/72",
             f"0/2 {r['choice']}, as {same['students'] - 1} did",
-            f"Expected {percent(p)}; the class got {percent(r['class_facility'])}",
+            re.compile(f"Expected {whole(p).pattern}%"),
+            f"the class got {percent(r['class_facility'])}",
         ).press("Down")
     screen.press("Left").wait("in 第11周周测", "Concepts after 第11周周测")
     screen.press("Right", "Right").wait("Concepts, the weakest first").quit()
@@ -157,7 +170,7 @@ def test_each_heading_stands_over_its_own_column(ktlab, workbench):
     headings = ["".join(parts).replace(" ", "") for parts in columns]
     summary = ktlab.json("class", "summary", "term")
     assert headings == [r["concept"] for r in summary]
-    screen.wait(row("average", *(f"{100 * r['mastery']:.0f}" for r in summary)))
+    screen.wait(row("average", *(whole(r["mastery"]) for r in summary)))
 
 
 def test_hidden_names_stay_hidden_in_every_view(workbench):
