@@ -46,6 +46,20 @@ def test_a_hard_test_with_only_ticks_is_not_a_rotated_one(ktlab):
     assert list(totals(ktlab).values()) == [[1, 3]] * 12
 
 
+COARSE = "Name,Q1 /2,Q2 /2,Q3 /2,Q4 /2\n" + "".join(f"s{n},{n % 3},2,0.5,1\n" for n in range(8))
+
+
+def test_a_row_of_averages_is_known_by_its_numbers(ktlab):
+    rows = "Hill School,1.17,1.9,0.4,0.8\nLast year,45%,80%,20%,9%\nZoe,1.3,2,0,1\n"
+    assert "no marks: 10, 11" in load(ktlab, COARSE + rows)["report"]
+    assert list(totals(ktlab)) == ["Zoe", *(f"s{n}" for n in range(8))]
+
+
+def test_a_class_that_was_marked_in_tenths_is_no_statistic(ktlab):
+    rows = "".join(f"{name},1.1,1.9,0.4,0.8\n" for name in "ABCDEFG")
+    assert load(ktlab, COARSE + rows)["responses"] == 4 * 15
+
+
 def test_a_turned_sheet_with_a_column_of_marks_available(ktlab):
     load(ktlab, "Q,Topic,Marks,A,B,C\n1,add,3,2½,0,3\n2,area,5,1,½,5\nTotal,,8,3.5,0.5,8\n")
     assert totals(ktlab) == {"A": [3.5, 2], "B": [0.5, 2], "C": [8, 2]}

@@ -57,6 +57,11 @@ SHAPES = [
     "姓名,1,2\n满分,2,5\n五1班,,\nA,2,1\n五2班,,\nB,0,3\n",
     "Name,1. Find the total,2. What is 50% of 8\nOut of,2,5\nA,2,1\nB,0,3\n",
     "Name\tQ1 /2\tQ2 /5\r\nA\t2\t1\r\nB\t0\t3\r\n".encode("utf-16"),
+    "Name,Q1 out of 2,Q2 out of 5\nA,2,1\nB,0,3\nNational,1,2\nRange,2,2\n",
+    "Name,Q1 - 2 marks,Q2 - 5 marks,Total\nA,2,1,3\nB,0,3,3\n",
+    "姓名,选择2分,计算5分\n示例：某某,2,5\nA,2,1\nB,0,3\n班均,1,2\n分数段,0-3,4-7\n",
+    "Name,1,2\nAvailable marks,2,5\nA,2,1\nB,0,3\n",
+    "姓名,1,2,1题订正\n满分,2,5,\nA,√,-4,\nB,-2,-2,√\n",
     "Name,1+1?,Points - 1+1?,Mean?,Points - Mean?\nA,2,2/2,1,1/5\nB,1,0/2,4,3/5\n",
 ]
 

@@ -1,11 +1,14 @@
 #include "formats/layouts/cell_counts.h"
 
-#include "formats/cells/values.h"
-
 static uint64_t bit_of(double number) {
     return number >= 0 && number < 32 && 2 * number == floor(2 * number)
                ? (uint64_t)1 << (int)(2 * number)
                : 0;
+}
+
+bool mark_is_fine(const Mark *mark) {
+    return mark->kind == MARK_POINTS &&
+           (mark->maximum == 100 || 4 * mark->points != floor(4 * mark->points));
 }
 
 void cell_counts_add(CellCounts *counts, const char *cell) {
@@ -20,6 +23,8 @@ void cell_counts_add(CellCounts *counts, const char *cell) {
     counts->losses += mark.points < 0;
     counts->empty += mark.gap == GAP_EMPTY;
     counts->letters += mark.kind == MARK_WRONG && (*cell == 'x' || *cell == 'X');
+    counts->ticks += mark.kind == MARK_RIGHT;
+    counts->fine += mark_is_fine(&mark);
     counts->ones += mark.points == 1;
     counts->scores += mark.kind == MARK_POINTS &&
                       ((mark.points != 0 && mark.points != 1) || !isnan(mark.maximum));

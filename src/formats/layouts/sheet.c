@@ -164,6 +164,7 @@ static bool survey(Intake *intake, Sheet *sheet) {
             return false;
     }
     intake_rewind(intake);
+    sheet->surveyed = true;
     find_labels_above(sheet);
     if (!sheet->describing[SHEET_CONCEPTS].count) { /* strands alone are the concepts */
         sheet->describing[SHEET_CONCEPTS] = sheet->describing[SHEET_STRANDS];

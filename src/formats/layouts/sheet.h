@@ -26,6 +26,8 @@ typedef struct {
     CellCounts *tallies;
     Row counts; /* of right answers, where one such row follows all the students */
     int count_rows;
+    int statistics;     /* rows that the first reading took for such by their numbers alone */
+    bool surveyed;      /* that reading is over */
     bool holds_answers; /* a form wrote it, so no cell is a mark */
     bool after_student; /* while reading: the last row was one */
     bool students_seen; /* and some row was */

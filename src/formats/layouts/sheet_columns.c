@@ -4,10 +4,12 @@
 #include "formats/import/companions.h"
 #include "formats/layouts/sheet.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_SECTION = 200 }; /* questions that a subtotal may add up */
 enum { FEWEST_BINARY_MARKS = 10 };
@@ -26,7 +28,7 @@ bool sheet_is_other_column(const char *header) {
     char key[WORD_SIZE];
     bool named = word_place(word_key(header, key), OTHERS) >= 0 || !strcmp(header, "%") ||
                  !strcmp(header, "#");
-    named |= word_has(key, "电话|手机|证号|phone|ks1|ks2|ks3|cat4");
+    named |= word_has(key, "电话|手机|证号|订正|phone|ks1|ks2|ks3|cat4");
     named |= word_has(key, "月考|期中|期末|上次") &&
              !word_has(key, "题") && /* another test's total */
              !strchr("0123456789", key[strlen(key) - 1]);
@@ -94,6 +96,41 @@ static bool has_bare_maxima(Intake *intake, const Sheet *sheet, const Candidate 
         previous = label;
     }
     return !sheet->describing[SHEET_MAXIMA].count;
+}
+
+/* Full marks without brackets at a label's end: "Q1 out of 3", "Q1 - 3 marks" or "计算5分". Returns
+ * the size of what comes before them, or 0. */
+static size_t trailing_maximum(const char *label, double *maximum) {
+    static const char LEAD[] = " out of";
+    const char *start = label + strlen(label);
+    while (start > label && !isdigit((unsigned char)start[-1]))
+        start--;
+    while (start > label && strchr("0123456789.", start[-1]))
+        start--;
+    size_t size = start - label, lead = strlen(LEAD);
+    while (size && strchr(" -:,", label[size - 1]))
+        size--;
+    bool led = size > lead && !strncasecmp(label + size - lead, LEAD, lead);
+    return !number_read(start, maximum) ? 0 : led ? size - lead : sheet_says_maximum(start) ? size : 0;
+}
+
+/* One header may end so by chance, as "1小时30分" does, so all must. */
+static void take_trailing_maxima(Intake *intake, const Sheet *sheet, Candidate *candidates) {
+    int count = 0;
+    for (int i = 0; i < sheet->width; i++) {
+        const Candidate *at = &candidates[i];
+        if (!at->wanted || !at->numbered)
+            continue;
+        if (!isnan(at->maximum) || !trailing_maximum(at->label, &(double){0}))
+            return;
+        count++;
+    }
+    for (Candidate *at = candidates; count > 1 && at < candidates + sheet->width; at++) {
+        if (!at->wanted || !at->numbered)
+            continue;
+        const char *label = arena_copy(&intake->file_storage, at->label, trailing_maximum(at->label, &at->maximum));
+        at->label = label ? label : at->label;
+    }
 }
 
 static bool has_concepts(const Sheet *sheet, int column) {
@@ -270,6 +307,7 @@ bool sheet_find_questions(Intake *intake, const Sheet *sheet, QuestionGrid *grid
     name_candidates(sheet, candidates);
     if (!read_maxima(intake, sheet, candidates))
         return false;
+    take_trailing_maxima(intake, sheet, candidates);
     sheet_pair_choices(sheet, candidates);
     sheet_find_direction(intake, sheet, candidates, grid);
     bool numbered = false, sectioned;

@@ -2,9 +2,17 @@
 #include "base/numeric.h"
 #include "formats/layouts/sheet.h"
 
+#include <ctype.h>
+
 enum { LABEL_COLUMNS = 8 }; /* a row's label is within the first few */
 
 static const Role IDENTITY_ROLES[] = {ROLE_STUDENT, ROLE_NAME, ROLE_GIVEN_NAME, ROLE_SURNAME};
+
+/* Labels of rows that may be topics elsewhere, and so are not among label_is_summary's words. */
+static const char STATISTICS[] =
+    "national|difference|target|range|cohort|boys|girls|minimum|lowerquartile|upperquartile|"
+    "successrate|wholeclass|noofpupils|noofstudents|example|examplestudent|差值|极差|实考|应考|丢分|"
+    "班均|级均|校均|区均|均值|全班|全年级";
 
 SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) {
     char key[WORD_SIZE];
@@ -17,7 +25,8 @@ SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) 
         return key[1] == 'a' ? SHEET_MAXIMA : SHEET_ASIDE;
     }
     if (role_rank(ROLE_MAXIMUM, label) >= 0 ||
-        word_place(key, "points|marks|weight|worth|pointvalue|分数|标准分|应得分") >= 0 ||
+        word_place(key, "points|marks|weight|worth|pointvalue|availablemarks|possiblemarks|markspossible|totalpossible|"
+"totalavailable|分数|标准分|应得分") >= 0 ||
         (word_has(key, "分值|满分") && !label_is_summary(label, false)) ||
         (!sheet->students_seen && word_place(key, "总分|totalmarks|totalpoints") >= 0))
         return SHEET_MAXIMA;
@@ -32,7 +41,8 @@ SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) 
     if (role_rank(ROLE_TEXT, label) >= 0)
         return SHEET_TEXTS;
     bool about = word_place(key, "备注|得分|失分|type|questiontype|difficulty|notes") >= 0 ||
-                 word_has(key, "题型|难度|能力层|能力要求|核心素养");
+                 (alone && word_place(key, STATISTICS) >= 0) ||
+                 word_has(key, "示例|范例|样例|题型|难度|能力层|能力要求|核心素养");
     return about || (alone && label_is_summary(label, true)) ? SHEET_ASIDE : SHEET_STUDENT;
 }
 
@@ -97,6 +107,27 @@ static bool is_remark(const Sheet *sheet, const Row *row) {
             columns_have(&sheet->columns, ROLE_NAME));
 }
 
+/* Whatever its label, a row is a statistic if most of its numbers are finer than any mark that a
+ * student has in their columns. The thresholds are judgements: enough students to show how the
+ * teacher marks, more cells than one student's odd part marks would fill, and fewer such rows than
+ * a class that was marked more finely would have. */
+static bool is_statistic(Sheet *sheet, const Row *row) {
+    enum { FEWEST_STUDENTS = 8, FEWEST_FINE = 3, MOST_ROWS = 6 };
+    int marks = 0, fine = 0;
+    for (int i = 0; i < MIN(row->count, sheet->width); i++) {
+        Mark mark;
+        const CellCounts *tally = &sheet->tallies[i];
+        if (tally->fine || tally->marks < FEWEST_STUDENTS)
+            continue;
+        marks++;
+        fine += strpbrk(row->cell[i], ".,%") && mark_parse(row->cell[i], &mark) && mark_is_fine(&mark) &&
+                (mark.maximum == 100 || fabs(mark.points) <= fmax(tally->top, 1));
+    }
+    bool finer = fine >= FEWEST_FINE && 2 * fine > marks;
+    sheet->statistics += finer && !sheet->surveyed;
+    return finer && sheet->statistics <= MOST_ROWS;
+}
+
 /* Under a question, "答案" is the header's second row and labels no row. */
 static bool may_hold_labels(const Sheet *sheet, int column) {
     const char *header = row_cell(sheet->header, column);
@@ -144,7 +175,7 @@ static SheetRow kind_of_header_row(const Sheet *sheet, const Row *row, bool seco
     return cells && concepts == cells ? SHEET_CONCEPTS : SHEET_LABELS;
 }
 
-static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row *row) {
+static SheetRow kind_of_row(const Intake *intake, Sheet *sheet, const Row *row) {
     bool alone, second = intake->position == intake->header + 2;
     const char *identity = sheet_identity(sheet, row, &alone);
     SheetRow kind = *identity ? sheet_kind_of_label(sheet, identity, alone) : SHEET_STUDENT;
@@ -162,7 +193,9 @@ static SheetRow kind_of_row(const Intake *intake, const Sheet *sheet, const Row 
             return kind;
     }
     bool above = intake->position <= intake->header + 1;
-    return above || sheet_repeats_header(sheet, row) || is_remark(sheet, row) ? SHEET_ASIDE
+    bool worded = alone && *identity && !isdigit((unsigned char)identity[strlen(identity) - 1]);
+    return above || sheet_repeats_header(sheet, row) || is_remark(sheet, row) ||
+           (worded && !sheet->describing[SHEET_KEYS].count && is_statistic(sheet, row)) ? SHEET_ASIDE
                                                                               : SHEET_STUDENT;
 }
 

@@ -62,7 +62,7 @@ static bool is_lost_column(const Candidate *at) {
 
 void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candidates,
                           QuestionGrid *grid) {
-    int gains = 0, losses = 0, labelled = 0;
+    int gains = 0, ticks = 0, losses = 0, labelled = 0;
     for (int i = 0; i < sheet->width; i++) {
         if (is_lost_column(&candidates[i])) {
             labelled += candidates[i].numbered;
@@ -71,12 +71,13 @@ void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candida
                                       row_cell(&sheet->describing[SHEET_KEYS], i),
                                       candidates[i].maximum, false)) {
             gains += sheet->tallies[i].gains;
+            ticks += sheet->tallies[i].ticks;
             losses += sheet->tallies[i].losses;
         }
     }
     CellRule rule = intake->options->cells;
     grid->lost = rule ? rule == CELLS_LOST
-                      : says_points_lost(intake->assessment) || (!gains && (labelled || losses));
+                      : says_points_lost(intake->assessment) || (!gains && labelled) || (losses && gains == ticks);
     for (int i = 0; i < sheet->width; i++)
         if (is_lost_column(&candidates[i]) && (gains || !candidates[i].numbered))
             candidates[i].wanted = false;

@@ -50,6 +50,7 @@ static int field_of_option(const char *text, const char **rest, const char **val
         const char *value;
     } OPTIONS[] = {{"--dates day-first", FIELD_DATES, N_("day first")},
                    {"--dates month-first", FIELD_DATES, N_("month first")},
+                   {"--cells lost", FIELD_CELLS, N_("points lost")},
                    {"--maximum top", FIELD_MAXIMUM, "top"},
                    {"--maximum N", FIELD_MAXIMUM, NULL},
                    {"--encoding", FIELD_ENCODING, NULL},
