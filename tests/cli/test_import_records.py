@@ -102,6 +102,21 @@ def test_a_student_who_moves_is_known_however_the_id_is_written(ktlab, written):
     assert totals(ktlab) == {"01": [10, 3], "02": [11, 6], "03": [3, 3]}
 
 
+def test_a_surname_may_come_first_after_a_comma(ktlab):
+    load(ktlab, 'Name,Q1 /2\n"Cole, Amy",1\nBen Diaz,2\n')
+    load(ktlab, 'Name,Q1 /2\nAmy Cole,2\n"Diaz, Ben",0\n', "--append", file="next.csv")
+    assert totals(ktlab) == {"Cole, Amy": [3, 2], "Ben Diaz": [2, 2]}
+
+
+def test_one_class_written_in_several_ways(ktlab):
+    load(ktlab, "姓名,班级,1\n甲,五(1)班,1\n乙,1(11)班,0\n")
+    text = "姓名,班级,1\n甲,五年级1班,0\n丙,五（1）班,1\n丁,11(1)班,1\n"
+    assert "is read as '五(1)班'" in load(ktlab, text, "--append", file="next.csv")["report"]
+    assert dict(answers(ktlab, "student, class")) == {
+        "甲": "五(1)班", "乙": "1(11)班", "丙": "五(1)班", "丁": "11(1)班"
+    }  # fmt: skip
+
+
 @pytest.mark.parametrize("time", ["2026-09-08T07:10:00+08:00", "2026-09-08 21:00 -0700"])
 @pytest.mark.parametrize(
     "text", ["Time,Name,Q1\n{},A,1\n", "time,name,quiz,item,correct\n{},A,T,1,1\n"]

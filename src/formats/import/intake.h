@@ -92,6 +92,7 @@ typedef struct {
     Aliases concept_names;     /* each way of writing a concept, or its number: its name */
     Aliases concept_spellings; /* by word_spelling: the name that was seen first */
     Aliases concept_parents;   /* by a concept's name: its parent, as the file of names writes it */
+    Aliases class_names, class_spellings; /* as the first two, for classes */
     ARRAY(IntakeStudent) students;
     ARRAY(IntakeQuestion) questions;
     Names names;                           /* of students */
@@ -223,6 +224,9 @@ int intake_question_of_concepts(Intake *intake, const char *cell, const char *se
 
 /* Adds a cell's concepts to the question's. They replace what an assessment's had before. */
 bool intake_concepts(Intake *intake, int question, const char *cell, const char *separators);
+
+/* What the key stands for, which is `meaning` if it is new. NULL when memory ran out. */
+const char *intake_alias(Intake *intake, Aliases *aliases, const char *key, const char *meaning);
 
 /* Prepares for the concepts that the catalog has already. */
 bool intake_index_concepts(Intake *intake);

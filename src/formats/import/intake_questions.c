@@ -52,8 +52,7 @@ int intake_question(Intake *intake, const char *assessment, const char *label) {
     return question;
 }
 
-/* What the key stands for, which is `meaning` if it is new. NULL when memory ran out. */
-static const char *alias(Intake *intake, Aliases *aliases, const char *key, const char *meaning) {
+const char *intake_alias(Intake *intake, Aliases *aliases, const char *key, const char *meaning) {
     int index = key && meaning ? names_add(&aliases->keys, key) : -1;
     if (index == (int)aliases->meanings.count &&
         !ARRAY_PUSH(aliases->meanings, arena_text(&intake->catalog.storage, meaning)))
@@ -67,11 +66,11 @@ const char *intake_name_concept(Intake *intake, const char *text, const char *na
     if (known >= 0 && known < (int)intake->concept_names.meanings.count)
         return intake->concept_names.meanings.items[known];
     char *spelling = word_spelling(name);
-    const char *first = alias(intake, &intake->concept_spellings, spelling, name);
+    const char *first = intake_alias(intake, &intake->concept_spellings, spelling, name);
     free(spelling);
     if (first && strcmp(first, name) != 0)
         intake_note(intake, _("The concept '%s' is read as '%s'."), name, first);
-    return alias(intake, &intake->concept_names, text, first);
+    return intake_alias(intake, &intake->concept_names, text, first);
 }
 
 bool intake_index_concepts(Intake *intake) {
@@ -79,7 +78,7 @@ bool intake_index_concepts(Intake *intake) {
     for (int c = 0; ok && c < intake->catalog.concepts.count; c++) {
         const char *name = intake->catalog.concepts.text[c];
         char *spelling = word_spelling(name);
-        ok = alias(intake, &intake->concept_spellings, spelling, name);
+        ok = intake_alias(intake, &intake->concept_spellings, spelling, name);
         free(spelling);
     }
     return ok || error_memory(intake->error);
@@ -209,7 +208,7 @@ void intake_strand(Intake *intake, int question, const char *strand) {
 }
 
 bool intake_set_parent(Intake *intake, const char *concept, const char *parent) {
-    return alias(intake, &intake->concept_parents, concept, parent);
+    return intake_alias(intake, &intake->concept_parents, concept, parent);
 }
 
 void intake_give_parents(Intake *intake) {

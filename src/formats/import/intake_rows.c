@@ -220,6 +220,8 @@ void intake_free(Intake *intake) {
     catalog_free(&intake->bank);
     aliases_free(&intake->concept_names);
     aliases_free(&intake->concept_spellings);
+    aliases_free(&intake->class_names);
+    aliases_free(&intake->class_spellings);
     names_free(&intake->names);
     names_free(&intake->bank_numbers);
     free(intake->numbered.items);

@@ -2,7 +2,9 @@
 #include "base/i18n.h"
 #include "formats/import/sheets.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -15,10 +17,51 @@ const char *intake_shown(const Intake *intake, const char *text) {
     return intake->options->anonymous ? "***" : text;
 }
 
+/* As word_spelling, with "Cole, Amy" as "Amy Cole". */
+static char *name_spelling(const char *name) {
+    const char *comma = strchr(name, ',');
+    char turned[WORD_SIZE];
+    if (!comma || strlen(name) >= sizeof turned)
+        return word_spelling(name);
+    snprintf(turned, sizeof turned, "%s%.*s", comma + 1, (int)(comma - name), name);
+    return word_spelling(turned);
+}
+
+/* As word_spelling, with "五(1)班" and "五年级1班" as "五1班". Two numbers stay apart. */
+static char *class_spelling(const char *group) {
+    char *spelling = word_spelling(group), *end = spelling;
+    for (const char *at = spelling; at && *at;) {
+        size_t size = strncmp(at, "年级", strlen("年级")) ? strspn(at, "()") : strlen("年级");
+        if (!size)
+            *end++ = *at++;
+        else if (end > spelling && isdigit((unsigned char)end[-1]) &&
+                 isdigit((unsigned char)at[size]))
+            *end++ = '(';
+        at += size;
+    }
+    if (end)
+        *end = '\0';
+    return spelling;
+}
+
+/* The class's name as it was first written, unless it is `stored` as it stands. NULL when memory
+ * ran out. */
+static const char *name_class(Intake *intake, const char *group, bool stored) {
+    int known = names_find(&intake->class_names.keys, group);
+    if (known >= 0)
+        return intake->class_names.meanings.items[known];
+    char *spelling = class_spelling(group);
+    const char *first = intake_alias(intake, &intake->class_spellings, spelling, group);
+    free(spelling);
+    if (first && !stored && strcmp(first, group) != 0)
+        intake_note(intake, _("The class '%s' is read as '%s'."), group, first);
+    return intake_alias(intake, &intake->class_names, group, first && stored ? group : first);
+}
+
 static bool differ(const char *stored, const char *text) {
     if (!stored || !text || !*text || !strcmp(stored, text))
         return false;
-    char *left = word_spelling(stored), *right = word_spelling(text);
+    char *left = name_spelling(stored), *right = name_spelling(text);
     bool same = left && right && !strcmp(left, right);
     free(left);
     free(right);
@@ -26,7 +69,7 @@ static bool differ(const char *stored, const char *text) {
 }
 
 static bool index_name(Intake *intake, int student, const char *name) {
-    char *spelling = word_spelling(name);
+    char *spelling = name_spelling(name);
     int index = spelling ? names_add(&intake->names, spelling) : -1;
     free(spelling);
     if (index >= 0 && index < (int)intake->bearer.count)
@@ -47,6 +90,9 @@ bool intake_index_students(Intake *intake) {
     for (int s = 0; s < intake->catalog.student_ids.count; s++) {
         const char *id = intake->catalog.student_ids.text[s],
                    *name = intake->catalog.students.items[s].name;
+        const char *group = intake->catalog.students.items[s].group;
+        if (group && !name_class(intake, group, true))
+            return error_memory(intake->error);
         bool wordy = !strpbrk(id, "0123456789");
         if (!add_state(intake, id) || ((name || wordy) && !index_name(intake, s, name ? name : id)))
             return false;
@@ -57,7 +103,7 @@ bool intake_index_students(Intake *intake) {
 /* The known student whom this row names without their id, or without the zeros that a spreadsheet
  * dropped from it. -1 for none. */
 static bool find_by_name(Intake *intake, const StudentCells *who, int *student) {
-    char *spelling = word_spelling(who->name);
+    char *spelling = name_spelling(who->name);
     if (!spelling)
         return error_memory(intake->error);
     int index = names_find(&intake->names, spelling);
@@ -193,6 +239,10 @@ int intake_student(Intake *intake, StudentCells who) {
         return -1;
     if (!given(who.id) && !given(who.name)) {
         error_set(intake->error, _("the row names no student; fill that cell in"));
+        return -1;
+    }
+    if (given(who.group) && !(who.group = name_class(intake, who.group, false))) {
+        error_memory(intake->error);
         return -1;
     }
     int student = find_or_add(intake, &who);

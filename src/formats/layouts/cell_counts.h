@@ -8,9 +8,9 @@
 
 typedef struct {
     int marks, others;
-    int gains, losses;  /* the marks above 0, and below it */
+    int gains, losses; /* the marks above 0, and below it */
     int ticks;
-    int fine; /* see mark_is_fine */
+    int fine;           /* see mark_is_fine */
     int ones, scores;   /* the marks of 1, and those that are neither 0 nor 1 */
     int empty, letters; /* cells without text, and those with only the letter x */
     int numbers;        /* the marks that are plain numbers, and not ticks or shares */

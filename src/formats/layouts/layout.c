@@ -75,7 +75,7 @@ bool label_is_summary(const char *text, bool may_be_name) {
         "平均|均分|总分|總分|合计|合計|总计|總計|小计|总得分|总成绩|最高|最低|"
         "中位数|得分率|正确率|错误率|及格率|优秀率|标准差|人数|排名|名次|"
         "分数段|人次|正答率|通过率|达标率|合格率|低分率|零分率|"
-"区分度|全卷|方差|众数|失分率|满分率|总失分|总扣分|standard dev|% correct|pass "
+        "区分度|全卷|方差|众数|失分率|满分率|总失分|总扣分|standard dev|% correct|pass "
         "rate|numbercorrect|numberright|numberwrong|numberincorrect|numcorrect|no. correct|# "
         "correct|错题数|答对数|标准偏差|正确数";
     char word[WORD_SIZE], *rest;

@@ -111,7 +111,10 @@ static size_t trailing_maximum(const char *label, double *maximum) {
     while (size && strchr(" -:,", label[size - 1]))
         size--;
     bool led = size > lead && !strncasecmp(label + size - lead, LEAD, lead);
-    return !number_read(start, maximum) ? 0 : led ? size - lead : sheet_says_maximum(start) ? size : 0;
+    return !number_read(start, maximum) ? 0
+           : led                        ? size - lead
+           : sheet_says_maximum(start)  ? size
+                                        : 0;
 }
 
 /* One header may end so by chance, as "1小时30分" does, so all must. */
@@ -128,7 +131,8 @@ static void take_trailing_maxima(Intake *intake, const Sheet *sheet, Candidate *
     for (Candidate *at = candidates; count > 1 && at < candidates + sheet->width; at++) {
         if (!at->wanted || !at->numbered)
             continue;
-        const char *label = arena_copy(&intake->file_storage, at->label, trailing_maximum(at->label, &at->maximum));
+        const char *label =
+            arena_copy(&intake->file_storage, at->label, trailing_maximum(at->label, &at->maximum));
         at->label = label ? label : at->label;
     }
 }

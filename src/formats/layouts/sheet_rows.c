@@ -11,7 +11,8 @@ static const Role IDENTITY_ROLES[] = {ROLE_STUDENT, ROLE_NAME, ROLE_GIVEN_NAME, 
 /* Labels of rows that may be topics elsewhere, and so are not among label_is_summary's words. */
 static const char STATISTICS[] =
     "national|difference|target|range|cohort|boys|girls|minimum|lowerquartile|upperquartile|"
-    "successrate|wholeclass|noofpupils|noofstudents|example|examplestudent|差值|极差|实考|应考|丢分|"
+    "successrate|wholeclass|noofpupils|noofstudents|example|examplestudent|差值|极差|实考|应考|"
+    "丢分|"
     "班均|级均|校均|区均|均值|全班|全年级";
 
 SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) {
@@ -25,8 +26,9 @@ SheetRow sheet_kind_of_label(const Sheet *sheet, const char *label, bool alone) 
         return key[1] == 'a' ? SHEET_MAXIMA : SHEET_ASIDE;
     }
     if (role_rank(ROLE_MAXIMUM, label) >= 0 ||
-        word_place(key, "points|marks|weight|worth|pointvalue|availablemarks|possiblemarks|markspossible|totalpossible|"
-"totalavailable|分数|标准分|应得分") >= 0 ||
+        word_place(key, "points|marks|weight|worth|pointvalue|availablemarks|possiblemarks|"
+                        "markspossible|totalpossible|"
+                        "totalavailable|分数|标准分|应得分") >= 0 ||
         (word_has(key, "分值|满分") && !label_is_summary(label, false)) ||
         (!sheet->students_seen && word_place(key, "总分|totalmarks|totalpoints") >= 0))
         return SHEET_MAXIMA;
@@ -120,7 +122,8 @@ static bool is_statistic(Sheet *sheet, const Row *row) {
         if (tally->fine || tally->marks < FEWEST_STUDENTS)
             continue;
         marks++;
-        fine += strpbrk(row->cell[i], ".,%") && mark_parse(row->cell[i], &mark) && mark_is_fine(&mark) &&
+        fine += strpbrk(row->cell[i], ".,%") && mark_parse(row->cell[i], &mark) &&
+                mark_is_fine(&mark) &&
                 (mark.maximum == 100 || fabs(mark.points) <= fmax(tally->top, 1));
     }
     bool finer = fine >= FEWEST_FINE && 2 * fine > marks;
@@ -195,8 +198,9 @@ static SheetRow kind_of_row(const Intake *intake, Sheet *sheet, const Row *row) 
     bool above = intake->position <= intake->header + 1;
     bool worded = alone && *identity && !isdigit((unsigned char)identity[strlen(identity) - 1]);
     return above || sheet_repeats_header(sheet, row) || is_remark(sheet, row) ||
-           (worded && !sheet->describing[SHEET_KEYS].count && is_statistic(sheet, row)) ? SHEET_ASIDE
-                                                                              : SHEET_STUDENT;
+                   (worded && !sheet->describing[SHEET_KEYS].count && is_statistic(sheet, row))
+               ? SHEET_ASIDE
+               : SHEET_STUDENT;
 }
 
 SheetRow sheet_next_kind(const Intake *intake, Sheet *sheet, const Row *row, int list) {

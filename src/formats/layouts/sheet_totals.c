@@ -77,7 +77,8 @@ void sheet_find_direction(Intake *intake, const Sheet *sheet, Candidate *candida
     }
     CellRule rule = intake->options->cells;
     grid->lost = rule ? rule == CELLS_LOST
-                      : says_points_lost(intake->assessment) || (!gains && labelled) || (losses && gains == ticks);
+                      : says_points_lost(intake->assessment) || (!gains && labelled) ||
+                            (losses && gains == ticks);
     for (int i = 0; i < sheet->width; i++)
         if (is_lost_column(&candidates[i]) && (gains || !candidates[i].numbered))
             candidates[i].wanted = false;
