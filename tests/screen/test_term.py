@@ -65,7 +65,8 @@ def test_every_truth_is_within_three_keys_in_chinese(workbench):
     after(("4", "最近的错题"), ("/", "张伟 50107")).wait("张伟 50108")
 
 
-def test_every_view_in_every_look(workbench, look):
+@pytest.mark.parametrize("look", ["ascii", "zh-160x50"], indirect=True)
+def test_every_view_in_other_looks(workbench, look):
     screen = workbench(*look.options, size=look.size).press("3").wait(look("excellent"), "田偏科")
     for sign in "worth", "lone gap", "needs", "Weakest concepts", "average":
         screen.press("Tab").wait(look(sign))

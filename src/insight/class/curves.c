@@ -128,7 +128,7 @@ bool curves_trace(const TestResults *results, const Insight *insight, Arena *are
              (s % 256 || progress_update(progress, s, error));
     *curves = (Curves){tracing.sums.count, ARENA_NEW(arena, ClassPoint, tracing.sums.count)};
     ok = ok && arena_ok(arena, error);
-    for (size_t i = 0; ok && i < curves->count; i++) {
+    for (size_t i = 0; ok && tracing.sums.items && i < tracing.sums.count; i++) {
         const PointSums *sums = &tracing.sums.items[i];
         curves->points[i] = sums->point;
         curves->points[i].mastery = (float)(sums->masteries / sums->point.students);

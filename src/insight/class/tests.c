@@ -67,7 +67,9 @@ static bool add_up(TestResults *results, Arena *arena, Error *error) {
     }
     free(scores.items);
     arena_free(&scratch);
-    return ok ? arena_ok(arena, error) : error_memory(error);
+    if (!ok || !results->scores)
+        error_memory(error);
+    return ok && results->scores;
 }
 
 static int natural_order(const void *left, const void *right) {
