@@ -100,7 +100,9 @@ def report_large(bench):
         db = "--db", bench.scratch / f"{name}.db"
         bench.measure(program, "bank", "import", path, "--name", "b", *db)
         ranked = bench.measure(program, "review", "rank", "b", *db)
-        queue = bench.measure(program, "review", "queue", "b", "--limit", len(rows) // 10, "--json", *db)
+        queue = bench.measure(
+            program, "review", "queue", "b", "--limit", len(rows) // 10, "--json", *db
+        )
         first = {record["id"] for record in queue.records()}
         bench.report(
             f"ranking {len(rows):,} questions, {name}",

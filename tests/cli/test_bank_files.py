@@ -46,7 +46,13 @@ def own_columns(ktlab, name):
 
 @pytest.mark.parametrize(
     "how",
-    [["o.csv"], ["o.xlsx"], ["o.jsonl"], ["o.jsonl", "--for", "doccano"], ["o.json", "--for", "label-studio"]],
+    [
+        ["o.csv"],
+        ["o.xlsx"],
+        ["o.jsonl"],
+        ["o.jsonl", "--for", "doccano"],
+        ["o.json", "--for", "label-studio"],
+    ],
     ids=" ".join,
 )
 def test_every_column_survives_a_round_trip(ktlab, how):
@@ -55,19 +61,32 @@ def test_every_column_survives_a_round_trip(ktlab, how):
     ktlab("bank", "export", "b", "--output", *how)
     ktlab("bank", "import", how[0], "--name", "copy")
     assert own_columns(ktlab, "copy") == OWN
-    assert stored(ktlab, "id", "status", name="copy") == [("w1", "unlabelled"), ("w2", "unlabelled")]
+    assert stored(ktlab, "id", "status", name="copy") == [
+        ("w1", "unlabelled"),
+        ("w2", "unlabelled"),
+    ]
     assert list(ktlab.csv("bank", "export", "copy")[0]) == list(ktlab.csv("bank", "export", "b")[0])
 
 
 def test_importing_again_brings_new_cells_to_old_questions(ktlab):
     load(ktlab, "a.csv", f"id,text,answer,grade\n1,{PEN},5,3\n2,{PLANK},12,4\n")
     load(ktlab, "b.csv", f"id,text,page,answer\n1,{PEN},17,6\n3,{RIBBON},18,10\n")
-    assert stored(ktlab, "answer", "grade", "page") == [("6", "3", "17"), ("12", "4", ""), ("10", "", "18")]
+    assert stored(ktlab, "answer", "grade", "page") == [
+        ("6", "3", "17"),
+        ("12", "4", ""),
+        ("10", "", "18"),
+    ]
 
 
 @pytest.mark.parametrize("header", ["Wording,Kind,Ref\n", ""])
 def test_a_map_may_number_its_columns(ktlab, header):
-    load(ktlab, "a.csv", f"{header}{PEN},basic,p1\n{TRAIN},travel,p2\n", "--map", "text=1,categories=2,id=3")
+    load(
+        ktlab,
+        "a.csv",
+        f"{header}{PEN},basic,p1\n{TRAIN},travel,p2\n",
+        "--map",
+        "text=1,categories=2,id=3",
+    )
     assert stored(ktlab, "id", "categories") == [("p1", ["basic"]), ("p2", ["travel"])]
 
 
@@ -77,7 +96,13 @@ def test_a_map_may_number_its_columns(ktlab, header):
     ids=" ".join,
 )
 def test_a_predicted_label_is_still_predicted_after_a_round_trip(ktlab, how):
-    load(ktlab, "a.csv", f"id,text,categories\n1,{PEN},basic\n2,{TRAIN},travel;ratio\n3,{PLANK},\n", "--classifier", "svm")
+    load(
+        ktlab,
+        "a.csv",
+        f"id,text,categories\n1,{PEN},basic\n2,{TRAIN},travel;ratio\n3,{PLANK},\n",
+        "--classifier",
+        "svm",
+    )
     ktlab("bank", "add", "b", RIBBON)
     ktlab("review", "accept", "b", "1")
     ktlab("bank", "export", "b", "--output", *how)
@@ -90,7 +115,13 @@ def test_a_predicted_label_is_still_predicted_after_a_round_trip(ktlab, how):
 
 
 def test_a_prediction_changed_in_the_file_is_a_persons_and_the_rest_teach_nothing(ktlab):
-    load(ktlab, "a.csv", f"id,text,categories\n1,{PEN},age\n2,{TRAIN},travel\n", "--classifier", "svm")
+    load(
+        ktlab,
+        "a.csv",
+        f"id,text,categories\n1,{PEN},age\n2,{TRAIN},travel\n",
+        "--classifier",
+        "svm",
+    )
     changed = ktlab("bank", "export", "b").replace(",age,", ",basic,", 1)
     load(ktlab, "changed.csv", changed, name="copy")
     assert stored(ktlab, "status", name="copy") == [("unchecked",), ("predicted",)]
@@ -110,7 +141,9 @@ DOCCANO = {
     "old.csv": f"id,data,label\n1,{PEN},Money\n2,{RIBBON},Length#Money\n3,{PLANK},\n",
     "a.jsonl": "".join(
         json.dumps({"id": i, "text": text, "label": label, "Comments": []}) + "\n"
-        for i, (text, label) in enumerate([(PEN, ["Money"]), (RIBBON, ["Length", "Money"]), (PLANK, [])])
+        for i, (text, label) in enumerate(
+            [(PEN, ["Money"]), (RIBBON, ["Length", "Money"]), (PLANK, [])]
+        )
     ),
     "a.txt": f"__label__Money {PEN} __comment__check this\n"
     f"__label__Length __label__Money {RIBBON}\n{PLANK}\n",
@@ -120,7 +153,11 @@ DOCCANO = {
 @pytest.mark.parametrize("file", DOCCANO)
 def test_doccanos_files_are_read(ktlab, file):
     load(ktlab, file, DOCCANO[file])
-    assert stored(ktlab, "text", "categories") == [(PEN, ["Money"]), (RIBBON, ["Money", "Length"]), (PLANK, None)]
+    assert stored(ktlab, "text", "categories") == [
+        (PEN, ["Money"]),
+        (RIBBON, ["Money", "Length"]),
+        (PLANK, None),
+    ]
     written = ktlab("bank", "export", "b", "--for", "doccano").splitlines()
     assert [json.loads(line)["label"] for line in written] == [["Money"], ["Money", "Length"], []]
 
@@ -134,7 +171,12 @@ def test_label_studios_tasks_are_read(ktlab):
     money, length = ["Measures", "Money"], ["Measures", "Length, in m"]
     tasks = [
         {"annotations": [result(taxonomy=[length]), result(taxonomy=[money])], "predictions": [7]},
-        {"annotations": [{**result(taxonomy=[length]), "ground_truth": True}, result(taxonomy=[money])]},
+        {
+            "annotations": [
+                {**result(taxonomy=[length]), "ground_truth": True},
+                result(taxonomy=[money]),
+            ]
+        },
         {
             "annotations": [{**result(taxonomy=[length]), "was_cancelled": True}],
             "predictions": [{**result(taxonomy=[money, length]), "model_version": "v2"}],
@@ -158,7 +200,13 @@ def test_label_studios_tasks_are_read(ktlab):
 @pytest.mark.parametrize("file", ["min.json", "min.csv"])
 def test_label_studios_tables_are_read(ktlab, file):
     rows = [
-        {"text": TRAIN, "id": 1, "kind": {"choices": ["travel", "ratio"]}, "annotator": 1, "annotation_id": 5},
+        {
+            "text": TRAIN,
+            "id": 1,
+            "kind": {"choices": ["travel", "ratio"]},
+            "annotator": 1,
+            "annotation_id": 5,
+        },
         {"text": PEN, "id": 2, "kind": "basic", "annotator": 1, "annotation_id": 6},
     ]
     both = '"{""choices"": [""travel"", ""ratio""]}"'
@@ -168,10 +216,15 @@ def test_label_studios_tables_are_read(ktlab, file):
 
 
 def test_tasks_for_label_studio_fit_their_configuration(ktlab):
-    load(ktlab, "a.csv", f'text,level 1,level 2\n{PEN},Measures,"Money & <coins>"\n{TRAIN},Rates,\n')
+    load(
+        ktlab, "a.csv", f'text,level 1,level 2\n{PEN},Measures,"Money & <coins>"\n{TRAIN},Rates,\n'
+    )
     tasks = json.loads(ktlab("bank", "export", "b", "--for", "label-studio"))
     results = [task["annotations"][0]["result"][0] for task in tasks]
-    assert [r["value"] for r in results] == [{"taxonomy": [["Measures", "Money & <coins>"]]}, {"taxonomy": [["Rates"]]}]
+    assert [r["value"] for r in results] == [
+        {"taxonomy": [["Measures", "Money & <coins>"]]},
+        {"taxonomy": [["Rates"]]},
+    ]
     view = xml.fromstring(ktlab("bank", "export", "b", "--for", "label-studio-config"))
     assert view.find("Text").attrib == {"name": results[0]["to_name"], "value": "$text"}
     control = view.find(f"Taxonomy[@name='{results[0]['from_name']}']")

@@ -41,21 +41,35 @@ def test_counts_roll_up_and_count_a_question_once(ktlab):
 def test_each_change_reaches_the_labels_and_can_be_undone(ktlab):
     states = [ktlab("bank", "export", "b")]
     for change, expected in [
-        (["rename", "b", "Fractions", "Parts"], ["Number > Parts > Adding", "Number > Parts > Subtracting"]),
-        (["move", "b", "Subtracting", "--under", "Shape"], ["Number > Parts > Adding", "Shape > Subtracting"]),
+        (
+            ["rename", "b", "Fractions", "Parts"],
+            ["Number > Parts > Adding", "Number > Parts > Subtracting"],
+        ),
+        (
+            ["move", "b", "Subtracting", "--under", "Shape"],
+            ["Number > Parts > Adding", "Shape > Subtracting"],
+        ),
         (["merge", "b", "Subtracting", "Adding"], ["Number > Parts > Adding"]),
         (["move", "b", "Parts"], ["Parts > Adding"]),
     ]:
         ktlab("term", *change, "--annotator", "mei")
         assert labels(ktlab)["b"] == expected
         states.append(ktlab("bank", "export", "b"))
-    assert {row["status"] for row in ktlab.json("bank", "export", "b")} == {"unchecked", "unlabelled"}
+    assert {row["status"] for row in ktlab.json("bank", "export", "b")} == {
+        "unchecked",
+        "unlabelled",
+    }
     for state in reversed(states[:-1]):
         ktlab("term", "undo", "b")
         assert ktlab("bank", "export", "b") == state
     assert "no change" in ktlab.fails("term", "undo", "b")
     first, *rest = ktlab.json("term", "history", "b")
-    assert [first[key] for key in ("annotator", "was", "became", "undone")] == ["mei", "Number > Fractions", "Number > Parts", 1]
+    assert [first[key] for key in ("annotator", "was", "became", "undone")] == [
+        "mei",
+        "Number > Fractions",
+        "Number > Parts",
+        1,
+    ]
     assert [row["action"] for row in rest] == ["move", "merge", "move", *["undo"] * 4]
 
 
@@ -76,7 +90,13 @@ def test_decisions_follow_their_term_and_not_its_name(ktlab):
 def test_a_file_with_former_names_still_reads(ktlab):
     ktlab("term", "rename", "b", "Number", "Arithmetic")
     ktlab("term", "merge", "b", "Subtracting", "Adding")
-    ktlab("bank", "import", ktlab.write("more.csv", f"id,text,categories\nf,1 - 1/9,{TAKE}\n"), "--name", "b")
+    ktlab(
+        "bank",
+        "import",
+        ktlab.write("more.csv", f"id,text,categories\nf,1 - 1/9,{TAKE}\n"),
+        "--name",
+        "b",
+    )
     assert labels(ktlab)["f"] == ["Arithmetic > Fractions > Adding"]
     ktlab("bank", "export", "b", "--for", "taxonomy", "--output", "terms.json")
     ktlab("bank", "export", "b", "--output", "out.csv")
@@ -109,7 +129,13 @@ def test_a_change_that_makes_no_tree_is_refused(ktlab, change, message):
 
 
 def test_the_shipped_terms_keep_their_ids_and_exclusions(ktlab):
-    ktlab("bank", "import", ktlab.write("s.csv", "id,text,categories\nq,甲乙,travel;age\n"), "--name", "s")
+    ktlab(
+        "bank",
+        "import",
+        ktlab.write("s.csv", "id,text,categories\nq,甲乙,travel;age\n"),
+        "--name",
+        "s",
+    )
     assert "correct it first" in ktlab.fails("term", "merge", "s", "age", "basic")
     ktlab("term", "rename", "s", "travel", "Journeys")
     ktlab("term", "merge", "s", "age", "work")
@@ -134,7 +160,10 @@ def test_two_annotators_changes_merge(ktlab):
 def test_agreement_rolls_up_by_level(ktlab):
     for question, term in zip("acd", ["Subtracting", "Decimals", "Area"], strict=True):
         ktlab("review", "blind", "b", question, "--categories", term, "--annotator", "bo")
-    rows = {row["level"]: (row["agreement"], row["kappa"]) for row in ktlab.json("review", "agreement", "b")}
+    rows = {
+        row["level"]: (row["agreement"], row["kappa"])
+        for row in ktlab.json("review", "agreement", "b")
+    }
     # By chance they would agree on 2/9 of the leaves, 3/9 at level 2 and 5/9 at level 1.
     assert rows == {None: (0.333, 0.143), 2: (0.667, 0.5), 1: (1, 1)}
 
@@ -142,9 +171,17 @@ def test_agreement_rolls_up_by_level(ktlab):
 @pytest.mark.parametrize(
     ("search", "ids"),
     [
-        ("area", "d"), ("３/４", "a"), ("what is", "cd"), ('"is its"', "d"), ("term:Fractions", "abc"),
-        ("term:Number -term:Adding", "c"), ("grade=4", "cd"), ("grade=", "e"), ("status:unlabelled", "e"),
-        ("grade=5 -cake", "a"), ("'%", ""),
+        ("area", "d"),
+        ("３/４", "a"),
+        ("what is", "cd"),
+        ('"is its"', "d"),
+        ("term:Fractions", "abc"),
+        ("term:Number -term:Adding", "c"),
+        ("grade=4", "cd"),
+        ("grade=", "e"),
+        ("status:unlabelled", "e"),
+        ("grade=5 -cake", "a"),
+        ("'%", ""),
     ],
 )
 def test_search(ktlab, search, ids):
@@ -155,7 +192,17 @@ def test_search(ktlab, search, ids):
 def test_a_decision_on_many_is_one_step(ktlab):
     before = labels(ktlab)
     ktlab("review", "accept", "b", "c", "d", "c")
-    changed = ktlab.json("review", "correct", "b", "--search", "term:Number", "--remove", "Adding", "--add", "Subtracting")
+    changed = ktlab.json(
+        "review",
+        "correct",
+        "b",
+        "--search",
+        "term:Number",
+        "--remove",
+        "Adding",
+        "--add",
+        "Subtracting",
+    )
     assert [row["id"] for row in changed] == ["a", "b"]
     assert labels(ktlab) == {**before, "a": [TAKE], "b": [TAKE]}
     assert len(ktlab.json("review", "undo", "b")) == 2
@@ -168,7 +215,10 @@ def test_a_decision_on_many_is_one_step(ktlab):
 def test_an_edited_text_keeps_its_labels_and_its_earlier_wording(ktlab):
     ktlab("review", "edit", "b", "c", "What is 7/8 minus 1/2?")
     row = ktlab.csv("bank", "export", "b")[2]
-    assert (row["text"], row["text_before_edit"]) == ("What is 7/8 minus 1/2?", "What is 7/8 less 1/2?")
+    assert (row["text"], row["text_before_edit"]) == (
+        "What is 7/8 minus 1/2?",
+        "What is 7/8 less 1/2?",
+    )
     assert (row["categories"], row["status"], found(ktlab, "minus")) == (TAKE, "unchecked", "c")
     ktlab("bank", "export", "b", "--output", "out.csv")
     for file in ("b.csv", "out.csv"):
@@ -186,7 +236,13 @@ d3,A garden is 9 m by 4 m. What is its AREA?,{AREA}
 """
     ktlab("bank", "import", ktlab.write("more.csv", more), "--name", "b")
     rows = ktlab.json("review", "queue", "b", "--by", "duplicates")
-    assert [(row["id"], row["conflict"]) for row in rows] == [("c", 1), ("c2", 1), ("d", 0), ("d2", 0), ("d3", 0)]
+    assert [(row["id"], row["conflict"]) for row in rows] == [
+        ("c", 1),
+        ("c2", 1),
+        ("d", 0),
+        ("d2", 0),
+        ("d3", 0),
+    ]
 
 
 def test_a_tree_may_come_from_a_sheet(ktlab):

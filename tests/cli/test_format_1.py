@@ -81,7 +81,15 @@ def test_its_bank_exports_as_it_did_and_takes_new_work(ktlab, old):
     header, accepted, corrected, *_ = (line.split(",") for line in exported.splitlines())
     assert (len(header), header[-1]) == (13, "source")
     assert accepted[2:7] == ["awp", "basic", "add_sub", "accepted", "first"]
-    assert corrected[2:6] + corrected[9:12] == ["awp", "basic", "mul_div", "corrected", "awp", "travel", "mul_div"]
+    assert corrected[2:6] + corrected[9:12] == [
+        "awp",
+        "basic",
+        "mul_div",
+        "corrected",
+        "awp",
+        "travel",
+        "mul_div",
+    ]
     ktlab("term", "rename", "bank", "travel", "trips")
     assert ktlab("bank", "export", "bank") == exported.replace("travel", "trips")
     ktlab("review", "undo", "bank", "--annotator", "first")

@@ -107,7 +107,9 @@ def import_texts(ktlab, *texts):
 
 
 def concepts_of_texts(ktlab):
-    return [(row["concepts"], row["predicted"]) for row in ktlab.json("class", "questions", "texts")]
+    return [
+        (row["concepts"], row["predicted"]) for row in ktlab.json("class", "questions", "texts")
+    ]
 
 
 def test_texts_get_knowledge_points_and_their_strands(ktlab):

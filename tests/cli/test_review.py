@@ -240,7 +240,15 @@ def test_a_correction_takes_away_what_it_excludes(ktlab):
 def test_suggestions_are_those_of_the_workspaces_tagger(ktlab):
     texts = {"x": "Solve 3x + 4 = 19", "y": "Find the area of a circle of radius 5 cm"}
     tree = ktlab.write("tree.txt", "Unit A\nUnit B\n")
-    ktlab("bank", "import", ktlab.write("q.txt", "\n".join(texts.values())), "--name", "b", "--taxonomy", tree)
+    ktlab(
+        "bank",
+        "import",
+        ktlab.write("q.txt", "\n".join(texts.values())),
+        "--name",
+        "b",
+        "--taxonomy",
+        tree,
+    )
     for names in (["Unit A", "Unit B"], ["Unit B", "Unit A"]):
         rows = "".join(f"{text},{name}\n" for text, name in zip(texts.values(), names, strict=True))
         own = ktlab.write("own.csv", "text,categories\n" + rows)

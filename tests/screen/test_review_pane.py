@@ -112,7 +112,9 @@ def test_the_queue_and_its_figures_are_the_verbs(ktlab, desk):
     rows = ktlab.json("review", "queue", "b")
     shown = re.findall(r" (\d+)% +(\d\.\d\d)\b", screen.text)
     assert [int(sure) for sure, _ in shown] == [round(100 * row["sure"]) for row in rows]
-    assert [float(doubt) for _, doubt in shown] == pytest.approx([row["score"] for row in rows], abs=0.0056)
+    assert [float(doubt) for _, doubt in shown] == pytest.approx(
+        [row["score"] for row in rows], abs=0.0056
+    )
 
 
 def test_search_then_edit_and_decide_on_all_that_it_finds(ktlab, desk):
@@ -132,11 +134,15 @@ def test_a_tree_is_counted_changed_and_searched_in_the_picker(ktlab, workbench):
     screen = workbench().press("F8").wait("0 of 2 reviewed").press("!")
     for row in ktlab.json("bank", "terms", "b"):
         screen.wait(re.compile(f"{row['name']} +Categories +{row['questions']} +{row['own']}"))
-    screen.press("Enter", "Down", "Enter").type("Ratio").press("Enter").wait(re.compile("Ratio +Cat"))
+    screen.press("Enter", "Down", "Enter").type("Ratio").press("Enter").wait(
+        re.compile("Ratio +Cat")
+    )
     screen.press("Down", "Enter", "End", "Enter").type("Ratio").press("Enter")
     screen.wait(re.compile("Ratio +Categories +1"))
     assert not re.search("Fractions +Categories", screen.text)
     screen.press("Backspace").wait(re.compile("Fractions +Categories +1")).press("Esc")
     screen.wait_until(lambda: "Ranking" not in screen.text and "Loading" not in screen.text)
-    screen.press("Space", "/").type("rat").wait("Ratio (Number)").press("Enter", "Enter").wait("1 corrected")
+    screen.press("Space", "/").type("rat").wait("Ratio (Number)").press("Enter", "Enter").wait(
+        "1 corrected"
+    )
     assert "Number > Ratio" in history(ktlab, "categories")[0][0]

@@ -110,5 +110,7 @@ def test_one_key_makes_a_paper_a_test_with_concepts(ktlab, tag):
     made, same = (ktlab.json("class", "questions", name) for name in ("my class", "other"))
     assert made == same
     assert [row["question"][-2:] for row in made] == ["Q1", "Q2", "Q3"]
-    assert [row["concepts"] for row in made] == [row["concepts"] for row in ktlab.json("paper", "paper.txt")]
+    assert [row["concepts"] for row in made] == [
+        row["concepts"] for row in ktlab.json("paper", "paper.txt")
+    ]
     assert all(row["concepts"] and row["predicted"] for row in made)

@@ -14,14 +14,14 @@ static const cJSON *member(const cJSON *object, const char *key) {
 }
 
 static const cJSON *first_of(const cJSON *list) {
-    return cJSON_IsArray(list) ? list->child : NULL;
+    return list && cJSON_IsArray(list) ? list->child : NULL;
 }
 
 static bool add_keys(TaskTable *tasks, const char *json, Error *error) {
     cJSON *data = cJSON_Parse(json);
     bool first = !tasks->keys.count, ok = data || *json != '{';
     size_t longest = 0;
-    for (const cJSON *item = cJSON_IsObject(data) ? data->child : NULL; ok && item;
+    for (const cJSON *item = data && cJSON_IsObject(data) ? data->child : NULL; ok && item;
          item = item->next) {
         int key = names_add(&tasks->keys, item->string);
         ok = key >= 0;
@@ -63,7 +63,7 @@ static bool read_value(const cJSON *value, TermKind column, BankCells *cells) {
     const cJSON *list =
         member(value, "choices") ? member(value, "choices") : member(value, "taxonomy");
     Buffer path = {0};
-    if (cJSON_IsArray(list) && !list->child)
+    if (cJSON_IsArray(list) && !first_of(list))
         bank_cells_add(cells, column, "-");
     for (const cJSON *item = first_of(list); item; item = item->next) {
         buffer_truncate(&path, 0);
@@ -156,7 +156,8 @@ bool tasks_read(TaskTable *tasks, Row *row, BankCells *cells, const char **class
         *classifier = arena_text(&tasks->row, model && *model ? model : "Label Studio");
     }
     cell[names_find(&tasks->keys, "id")] = row_cell(row, tasks->id);
-    for (const cJSON *item = cJSON_IsObject(data) ? data->child : NULL; item; item = item->next) {
+    for (const cJSON *item = data && cJSON_IsObject(data) ? data->child : NULL; item;
+         item = item->next) {
         int key = names_find(&tasks->keys, item->string);
         if (key >= 0)
             cell[key] = cell_of(tasks, item);
