@@ -63,6 +63,7 @@ def test_every_truth_is_within_three_keys_in_chinese(workbench):
     }
     assert len(today) == 4 and max(today, key=today.get) == "3"
     after(("4", "最近的错题"), ("/", "张伟 50107")).wait("张伟 50108")
+    after(("5", "没有聚类"))
 
 
 @pytest.mark.parametrize("look", ["ascii", "zh-160x50"], indirect=True)
