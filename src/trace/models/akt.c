@@ -51,7 +51,7 @@ const ModelKind AKT = {
      (const Setting[]){SETTINGS_OF_STEPS(64, 0.006, 0.1, 0.1, 0.99),
                        SETTING_PATIENCE(5),
                        SETTINGS_OF_ATTENTION(1),
-                       SETTING_PENALTY(300),
+                       SETTING_PENALTY(800),
                        {0}},
      false},
     sizeof(Akt),
