@@ -28,6 +28,14 @@ int insight_moment(const Insight *insight, int student, int after) {
     return end;
 }
 
+int insight_moment_before(const Insight *insight, int student, int answer) {
+    Responses history = log_history(insight->log, student);
+    int start = 0, end;
+    while ((end = insight_step_end(insight, &history, start)) <= answer)
+        start = end;
+    return start;
+}
+
 bool insight_posterior(const Insight *insight, int student, int after, Posterior *posterior,
                        Error *error) {
     return posterior_replay(posterior, &insight->calibration, insight->log, student,

@@ -55,6 +55,10 @@ int insight_step_end(const Insight *insight, const Responses *history, int start
 /* `after` answers, and the rest of a sitting begun. */
 int insight_moment(const Insight *insight, int student, int after);
 
+/* The moment before the sitting that has this answer. What was expected of an answer rests on that.
+ */
+int insight_moment_before(const Insight *insight, int student, int answer);
+
 /* The student as they stood at that moment. Free the posterior whatever the outcome. */
 bool insight_posterior(const Insight *insight, int student, int after, Posterior *posterior,
                        Error *error);

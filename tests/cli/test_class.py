@@ -166,6 +166,13 @@ def test_concepts_over_time_and_mistakes(ktlab, marks):
     assert listed == [f"{row['assessment']} / {row['question']}" for row in own]
 
 
+def test_what_was_expected_of_an_answer_leaves_out_its_own_test(ktlab, marks):
+    earlier = [row for row in marks if row["student"] == "s1" and row["assessment"] != "test12"]
+    latest = ktlab.json("student", "explain", "term", "s1")
+    asked = "student", "explain", "term", "s1", latest[0]["question"]
+    assert latest == ktlab.json(*asked, "--after", len(earlier)) != ktlab.json(*asked)
+
+
 def test_answers_outside_tests_are_followed_by_the_week(ktlab):
     days = {"2026-09-07": 0, "2026-09-13": 1, "2026-09-14": 1}
     lines = [f"ann,q{i},ratio,{right},{day}" for i, (day, right) in enumerate(days.items())]

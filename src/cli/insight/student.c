@@ -61,6 +61,7 @@ static bool choose_question(View *view, int *after, int *question, Error *error)
     if (!call_integer(view->call, "after", 0, *after, after, error))
         return false;
     *question = history.question[*after];
+    *after = insight_moment_before(&view->insight, view->student, *after);
     return true;
 }
 

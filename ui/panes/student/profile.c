@@ -36,16 +36,6 @@ static int question_for(const Insight *insight, const Profile *profile) {
     return history.count ? history.question[(int)history.count - 1] : 0;
 }
 
-/* What was expected of an answer must not rest on the rest of its test. */
-static int start_of_sitting(const Profile *profile) {
-    Responses history = log_history(profile->head.log, profile->at.student);
-    int start = 0, end;
-    while ((end = insight_step_end(&profile->head.basis->insight, &history, start)) <=
-           profile->answer)
-        start = end;
-    return start;
-}
-
 static void settle_cursor(const Insight *insight, Profile *profile) {
     const Log *log = insight->log;
     StudentCursor *at = &profile->at;
@@ -80,8 +70,10 @@ static bool read_student(void *result, Progress *progress UNUSED, Error *error) 
         return false;
     settle_cursor(insight, profile);
     if (!explain_prediction(insight, at->student,
-                            profile->answer < 0 ? known : start_of_sitting(profile), at->question,
-                            arena, &profile->explanation, error))
+                            profile->answer < 0
+                                ? known
+                                : insight_moment_before(insight, at->student, profile->answer),
+                            at->question, arena, &profile->explanation, error))
         return false;
     return at->concept < 0 ||
            (mastery_timeline(insight, at->student, at->concept, arena, &profile->timeline, error) &&
