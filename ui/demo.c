@@ -31,7 +31,9 @@ static const struct {
 };
 
 static void open_stop(App *app, int stop) {
-    app_open(app, STOPS[stop].pane, STOPS[stop].view ? &(Target){.view = STOPS[stop].view} : NULL);
+    app_open(app, STOPS[stop].pane, NULL); /* first, so that Esc does not lead back */
+    if (STOPS[stop].view)
+        app_open(app, STOPS[stop].pane, &(Target){.view = STOPS[stop].view});
 }
 
 static const char SAMPLE_QUESTION[] = N_(

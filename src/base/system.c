@@ -49,6 +49,10 @@ bool system_program_path(char *path, size_t room) {
     return size > 0;
 }
 
+const char *system_program_name(void) {
+    return program_invocation_name;
+}
+
 int system_create_nameless(const char *folder, char path[static PATH_MAX]) {
 #ifdef O_TMPFILE
     int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
@@ -139,6 +143,10 @@ int compare_naturally(const char *a, const char *b) {
 #else
 #error "port compare_naturally to this system; stored models depend on the order of strverscmp"
 #endif
+}
+
+char *split_off(char **rest, const char *separators) {
+    return strsep(rest, separators);
 }
 
 bool contains_in_any_case(const char *text, const char *part) {

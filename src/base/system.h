@@ -22,6 +22,9 @@ void system_lower_priority(void);
 /* The running program's file; false where that cannot be known. */
 bool system_program_path(char *path, size_t room);
 
+/* The name by which it was started. */
+const char *system_program_name(void);
+
 /* Creates a file without a name in the folder, and gives a path by which it can be opened or
  * linked. -1 where the system or the file system has no such files. */
 int system_create_nameless(const char *folder, char path[static PATH_MAX]);
@@ -44,6 +47,9 @@ int compare_naturally(const char *a, const char *b);
 
 /* Whether the text holds the part, in either case of ASCII letters. */
 bool contains_in_any_case(const char *text, const char *part);
+
+/* As strsep: ends the text at its first separator, and moves `*rest` past that or to NULL. */
+char *split_off(char **rest, const char *separators);
 
 /* As memcpy, but returns the end of the copy. */
 static inline void *copy_to_end(void *to, const void *from, size_t size) {

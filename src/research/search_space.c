@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "base/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,7 +95,7 @@ static void add_range(SearchSpace *space, int index, double low, double high) {
 }
 
 static bool add_searched(SearchSpace *space, char *word, Error *error) {
-    const char *key = strsep(&word, "=");
+    const char *key = split_off(&word, "=");
     int index = index_of(space, key);
     double low, high;
     if (index < 0)
@@ -112,7 +113,7 @@ static bool add_searched(SearchSpace *space, char *word, Error *error) {
         add_range(space, index, low, high);
     }
     while (!dots && word) {
-        if (!read_value(space, key, strsep(&word, ","), &low, error))
+        if (!read_value(space, key, split_off(&word, ","), &low, error))
             return false;
         if (!add_value(space, index, low))
             return error_usage(error, _("a search takes at most %d values of a setting"),
@@ -132,7 +133,7 @@ static int nearest(const SearchSpace *space, int index, double value) {
 static bool read_space(SearchSpace *space, char *fixed, char *searched, Error *error) {
     bool is_fixed[MOST_SETTINGS] = {0}, usual = true, varies = false;
     for (char *word; (word = strtok_r(fixed, " ,", &fixed));)
-        is_fixed[index_of(space, strsep(&word, "="))] = true;
+        is_fixed[index_of(space, split_off(&word, "="))] = true;
     for (char *word; (word = strtok_r(searched, " ", &searched)); usual = false)
         if (!add_searched(space, word, error))
             return false;

@@ -36,7 +36,7 @@ static void write_answer(const School *school, int student, SchoolAnswer answer,
     at = put_number(at, ",", student % FOLD_COUNT);
     at = put_number(at, ",class", student / CLASS_SIZE + 1);
     *at++ = '\n';
-    fwrite_unlocked(line, 1, at - line, out);
+    fwrite(line, 1, at - line, out);
 }
 
 /* `counts`, by concept, is all zeros before and after. */

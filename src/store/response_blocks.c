@@ -5,6 +5,7 @@
 #include "store/response_blocks.h"
 
 #include "base/numeric.h"
+#include "base/system.h"
 #include "store/query.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ _Static_assert(RESPONSE_FIELD_COUNT <= 16, "the mask of a packed response has 16
 
 static const Response BEFORE_FIRST = {.student = -1, RESPONSE_FIELDS(RESPONSE_UNSET)};
 
-#define PUT(at, value) ((at) = mempcpy(at, &(value), sizeof(value)))
+#define PUT(at, value) ((at) = copy_to_end(at, &(value), sizeof(value)))
 #define GET(at, value) (memcpy(&(value), at, sizeof(value)), (at) += sizeof(value))
 
 static uint16_t later_fields(const Response *response) {

@@ -19,7 +19,7 @@ typedef struct {
         double loss;
         bool ran;
     } workers[POOL_MOST_THREADS];
-} Step;
+} DescentStep;
 
 int descent_workers(const Settings *settings, int threads) {
     int batch = (int)settings_get(settings, "batch");
@@ -42,7 +42,7 @@ bool descent_start(Trainer *trainer, Error *error) {
 }
 
 static void learn_batch(Tape *tape, void *context) {
-    Step *step = context;
+    DescentStep *step = context;
     Trainer *trainer = step->trainer;
     int worker = (int)(tape - trainer->tapes);
     Origin *origins;
@@ -55,7 +55,7 @@ static void learn_batch(Tape *tape, void *context) {
 }
 
 static void work(void *context, int worker, int workers) {
-    Step *step = context;
+    DescentStep *step = context;
     Trainer *trainer = step->trainer;
     const TrainingState *reached = &trainer->reached;
     Tape *tape = &trainer->tapes[worker];
@@ -66,7 +66,7 @@ static void work(void *context, int worker, int workers) {
 }
 
 static bool run_batch(Trainer *trainer, bool replay, int *rows, double *loss, Error *error) {
-    Step step = {.trainer = trainer, .replay = replay};
+    DescentStep step = {.trainer = trainer, .replay = replay};
     pool_run(trainer->pool, work, &step);
     *rows = 0;
     *loss = 0;

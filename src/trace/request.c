@@ -1,5 +1,6 @@
 /* What happens to a run outside training: checking a request, queueing it, cancelling it. */
 #include "base/numeric.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "store/datasets.h"
 #include "trace/metrics.h"
@@ -15,7 +16,7 @@ enum { LONGEST_NAME = 200, MOST_USUAL_THREADS = 8 };
 static double memory_limit(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
-    double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double physical = system_memory();
     return MIN(physical, (double)limit.rlim_cur);
 }
 

@@ -1,6 +1,7 @@
 #include "trace/settings.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -68,7 +69,7 @@ static bool read_value(const Setting *setting, const char *text, double *value) 
 static bool apply(Settings *settings, char *pair, Error *error) {
     const ModelInfo *model = settings->model;
     char *value = pair;
-    const char *key = strsep(&value, "=");
+    const char *key = split_off(&value, "=");
     int index = index_of(model, key);
     if (index >= 0 && value && read_value(&model->settings[index], value, &settings->values[index]))
         return true;

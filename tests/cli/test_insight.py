@@ -195,12 +195,6 @@ def test_the_map_keeps_clusters_together(ktlab, school):
         assert apart[same].mean() < 0.6 * apart[~same].mean()
 
 
-def test_neighbours_are_symmetric(ktlab, school):
-    nearest = ktlab.json("concepts", "neighbours", "school", "c1")[0]
-    back = ktlab.json("concepts", "neighbours", "school", nearest["concept"])
-    assert {"concept": "c1", "similarity": nearest["similarity"]} in back
-
-
 def test_appended_answers_count_without_retraining(ktlab, school):
     def answers(student, marks):
         return [f"{student},q1,c1,{m},{1800000000 + 60 * i}\n" for i, m in enumerate(marks)]

@@ -3,11 +3,12 @@
 import csv
 import re
 
+from cli.test_clusters import school as strands
 from screen import school
 
 
 def count(clusters):
-    return re.compile(f"{clusters} clusters|Clusters: {clusters}")
+    return re.compile(f"Clusters: {clusters}")
 
 
 def test_the_map_its_lists_and_the_other_subject(workbench, fitted, look):
@@ -30,7 +31,7 @@ def test_the_cursor_and_zoom(workbench, fitted):
 
 def test_choosing_the_number_of_clusters(ktlab, workbench, fitted):
     screen = (
-        workbench().press("5").wait("zoom 1x").press("v").wait("Map of questions", count(r"\d"))
+        workbench().press("5").wait("zoom 1x").press("v").wait("Map of questions", "q quit")
     )
     screen.press("#").type("0").press("Enter").wait("whole number")
     screen.press("Backspace", "5", "Enter").wait(count(5)).press("[").wait(count(4))
@@ -43,7 +44,22 @@ def test_choosing_the_number_of_clusters(ktlab, workbench, fitted):
 def test_attention_shows_for_a_model_that_has_it(ktlab, workbench):
     school.load(ktlab)
     ktlab("train", "school", "--model", "gakt-irt", "--epochs", 1)
-    workbench().press("5").wait("attention", "learned vectors").quit()
+    screen = workbench().press("5").wait("Its questions", "zoom 1x")
+    assert "attention" not in screen.text
+    screen.press("R").wait("gakt-irt").press("Down", "Enter")
+    screen.wait("attention", "learned vectors").quit()
+
+
+def test_the_pane_shows_the_verbs_clusters_and_neighbours(ktlab, workbench):
+    name = strands(ktlab, 1, 300, strands=3, concepts=9)
+    clusters = ktlab.json("concepts", "clusters", name)
+    first = clusters[0]["concept"]
+    screen = workbench(size=(120, 40)).press("5").wait(count(3), f"Nearest to {first}")
+    for row in clusters:
+        screen.wait(re.compile(f"{row['cluster']} +{row['stability']:.0%} {row['cluster_name']}"))
+    for row in ktlab.json("concepts", "neighbours", name, first):
+        screen.wait(re.compile(f"{row['similarity']:.2f} {row['concept']}"))
+    screen.quit()
 
 
 def test_a_dataset_without_concepts(ktlab, workbench):

@@ -1,4 +1,5 @@
 /* The file browser: a path being typed, over the entries of its folder that begin that way. */
+#include "base/system.h"
 #include "ui/dialogs/path.h"
 #include "ui/pane.h"
 #include "ui/widgets/list.h"
@@ -36,7 +37,7 @@ static bool stat_entry(const Browser *browser, const char *name, struct stat *st
 
 static int folders_first(const void *left, const void *right) {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    return is_folder(a) != is_folder(b) ? is_folder(b) - is_folder(a) : strverscmp(a, b);
+    return is_folder(a) != is_folder(b) ? is_folder(b) - is_folder(a) : compare_naturally(a, b);
 }
 
 static void add_entry(Browser *browser, const struct dirent *entry) {

@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/numeric.h"
+#include "base/system.h"
 #include "base/text.h"
 
 const char *input_text(const Input *input) {
@@ -86,7 +87,7 @@ static bool is_last_row(const Input *input, size_t row, size_t next) {
 }
 
 static size_t row_start(const Input *input, size_t at) {
-    const char *text = input_text(input), *newline = memrchr(text, '\n', at);
+    const char *text = input_text(input), *newline = find_last(text, '\n', at);
     size_t row = newline ? (size_t)(newline + 1 - text) : 0;
     for (size_t next; (next = next_row(input, row)) <= at && !is_last_row(input, row, next);)
         row = next;

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/progress.h"
+#include "base/system.h"
 
 #include <stdlib.h>
 
@@ -85,7 +86,7 @@ static void add_collation_key(Buffer *keys, const char *text, size_t size) {
         if (digits) {
             *out++ = '0';
             *out++ = (char)MIN(digits, LONGEST_NUMBER);
-            out = mempcpy(out, text + at, digits);
+            out = copy_to_end(out, text + at, digits);
             at += digits;
         } else {
             *out++ = lower(text[at++]);

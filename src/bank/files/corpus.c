@@ -2,6 +2,7 @@
 
 #include "base/i18n.h"
 #include "base/paths.h"
+#include "base/system.h"
 #include "formats/containers/rows.h"
 
 #include <dirent.h>
@@ -18,7 +19,7 @@ static bool visit_line(const char *line, Buffer *copy, CorpusVisitor *visit, voi
     char *rest = copy->bytes, *cells[MOST_CELLS];
     int count = 0;
     while (rest && count < MOST_CELLS)
-        cells[count++] = strsep(&rest, "\t");
+        cells[count++] = split_off(&rest, "\t");
     return buffer_ok(copy, error) && visit(context, cells, count, error);
 }
 

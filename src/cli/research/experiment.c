@@ -1,6 +1,7 @@
 /* experiment and crossval: training a grid of runs, and printing its table. */
 #include "app/training.h"
 #include "base/pool.h"
+#include "base/system.h"
 #include "cli/insight/view.h"
 #include "cli/trace/request.h"
 #include "research/jobs.h"
@@ -70,7 +71,7 @@ static bool print_commands(Session *session, const char *folder, Error *error) {
     Buffer commands = {0};
     FILE *out = call_output(call, error);
     bool ok = out && queue(session, error) &&
-              jobs_prepare(call->workspace, &session->experiment, folder, program_invocation_name,
+              jobs_prepare(call->workspace, &session->experiment, folder, system_program_name(),
                            &commands, cli_progress(), error);
     if (ok)
         fputs(buffer_text(&commands), out);

@@ -1,6 +1,7 @@
 #include "formats/containers/workbook.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 #include "formats/cells/number_format.h"
 
 #include <stdlib.h>
@@ -65,7 +66,7 @@ static bool start_main(Part *part, const char *element, const char **attributes)
     book->stale |= is_set(attributes, "fullCalcOnLoad");
     int relation = names_find(&reading->relations, part_attribute(attributes, "id"));
     if (strcmp(element, "sheet") != 0 || relation < 0 ||
-        strcasestr(part_attribute(attributes, "state"), "hidden"))
+        contains_in_any_case(part_attribute(attributes, "state"), "hidden"))
         return true;
     int index = names_add(&part->rows->sheets, part_attribute(attributes, "name"));
     return (index >= 0 && (index < (int)book->sheet_parts.count ||

@@ -1,6 +1,7 @@
 #include "formats/export/listing.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 #include "formats/cells/dates.h"
 #include "formats/cells/values.h"
 #include "store/pseudonyms.h"
@@ -57,7 +58,7 @@ typedef struct {
 } Searcher;
 
 static bool holds(const char *text, const char *word) {
-    return text && strcasestr(text, word);
+    return text && contains_in_any_case(text, word);
 }
 
 static void mark_word(Searcher *searcher, const char *word, uint32_t bit) {

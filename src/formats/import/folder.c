@@ -1,6 +1,7 @@
 #include "formats/import/folder.h"
 
 #include "base/i18n.h"
+#include "base/system.h"
 #include "formats/cells/values.h"
 
 #include <dirent.h>
@@ -40,7 +41,7 @@ static bool add_path(Paths *paths, const char *path, Error *error) {
 }
 
 static int compare_paths(const void *left, const void *right) {
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+    return compare_naturally(*(const char *const *)left, *(const char *const *)right);
 }
 
 static bool list_folder(ImportOptions *options, const char *folder, Arena *arena, Paths *paths,

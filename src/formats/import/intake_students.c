@@ -1,5 +1,6 @@
 /* Who is who. An id is text, and names one student unless classes number their students apart. */
 #include "base/i18n.h"
+#include "base/system.h"
 #include "formats/import/sheets.h"
 
 #include <ctype.h>
@@ -137,7 +138,7 @@ static bool find_by_name(Intake *intake, const StudentCells *who, int *student) 
 /* A spreadsheet shows a long number as 2.02E+11, and many ids then look alike. */
 static bool check_digits(Intake *intake, const char *id) {
     double number;
-    return !strcasestr(id, "e+") || !number_read(id, &number) ||
+    return !contains_in_any_case(id, "e+") || !number_read(id, &number) ||
            error_set(intake->error,
                      _("a spreadsheet has rounded the id '%s'; format the column as text, and save "
                        "it again"),

@@ -1,5 +1,6 @@
 /* pyKT's CSV: a row for each student, or for each piece of a long sequence, with lists in cells. */
 #include "base/i18n.h"
+#include "base/system.h"
 #include "formats/layouts/layout.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static bool split_list(const char *cell, Arena *arena, Row *list) {
     list->cell = ARENA_NEW(arena, const char *, count);
     while (!arena->failed && rest) {
         rest += strspn(rest, " ");
-        list->cell[list->count++] = strsep(&rest, ",");
+        list->cell[list->count++] = split_off(&rest, ",");
     }
     return !arena->failed;
 }

@@ -177,12 +177,11 @@ void map_view_draw(ConceptsPane *pane, Rect area) {
     const DerivedResult *mapped = side->mapped.shown;
     char note[256];
     snprintf(note, sizeof note,
-             measured->similarity.learned ? _("%s of learned vectors, zoom %dx")
-                                          : _("%s of answer patterns, zoom %dx"),
+             measured->similarity.learned      ? _("%s of learned vectors, zoom %dx")
+             : measured->similarity.components ? _("%s of answer patterns, zoom %dx")
+                                               : _("%s of mere chance, zoom %dx"),
              *(const MapMethod *)mapped->request == MAP_TSNE ? "t-SNE" : "PCA", 1 << side->zoom);
-    draw_box_note(area, measured->similarity.components || measured->similarity.learned
-                            ? note
-                            : _("these places are chance"));
+    draw_box_note(area, note);
 }
 
 /* The item nearest to `from`. With a direction, it lies at least a cell that way, and straight

@@ -1,4 +1,5 @@
 /* The fields of the import dialog, and the options that they stand for. */
+#include "base/system.h"
 #include "base/text.h"
 #include "ui/dialogs/path.h"
 #include "ui/panes/data/import.h"
@@ -105,7 +106,7 @@ static void suggest_name(const char *path, char name[static LONGEST_NAME]) {
     size_t end = strlen(path);
     while (end > 1 && path[end - 1] == '/')
         end--;
-    const char *slash = memrchr(path, '/', end), *start = slash ? slash + 1 : path;
+    const char *slash = find_last(path, '/', end), *start = slash ? slash + 1 : path;
     size_t size = MIN(strcspn(start, "./"), (size_t)LONGEST_NAME - 1);
     while ((start[size] & 0xC0) == 0x80)
         size--;

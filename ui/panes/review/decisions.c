@@ -82,13 +82,13 @@ void review_edit(App *app, void *self) {
     Review *review = self;
     const BankQuestion *question = review_begin(review, in_this_queue(review, DECISION_CORRECT));
     bool blind = review->queue == QUEUE_BLIND;
-    editor_open(app, &(Editing){.title = blind ? _("Label blind") : _("Correct the labels"),
-                                .taxonomy = review->bank->loaded.taxonomy->json,
-                                .text = question->text,
-                                .start = blind ? &NO_LABELS : question_shown(question),
-                                .suggested = blind ? &NO_LABELS : &question->score.suggested,
-                                .saved = edited,
-                                .context = review});
+    editor_open(app, &(LabelEdit){.title = blind ? _("Label blind") : _("Correct the labels"),
+                                  .taxonomy = review->bank->loaded.taxonomy->json,
+                                  .text = question->text,
+                                  .start = blind ? &NO_LABELS : question_shown(question),
+                                  .suggested = blind ? &NO_LABELS : &question->score.suggested,
+                                  .saved = edited,
+                                  .context = review});
 }
 
 /* The original labels, then each annotator's in the order given. */

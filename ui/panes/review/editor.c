@@ -17,7 +17,7 @@ typedef struct {
 } Choices;
 
 struct Editor {
-    Editing editing;
+    LabelEdit editing;
     LoadedBank loaded;
     Example start, suggested;
     bool *ticked; /* by term */
@@ -223,15 +223,15 @@ static void list_terms(Editor *editor, TermKind kind) {
     editor->longest = MAX(editor->longest, rows);
 }
 
-static bool prepare(Editor *editor, const Editing *editing, Error *error) {
+static bool prepare(Editor *editor, const LabelEdit *editing, Error *error) {
     if (!bank_open_taxonomy(editing->taxonomy, &editor->loaded, error))
         return false;
     Buffer wording = {0};
     editor->editing =
-        (Editing){.title = arena_text(&editor->storage, editing->title),
-                  .text = arena_text(&editor->storage, readable_text(&wording, editing->text)),
-                  .saved = editing->saved,
-                  .context = editing->context};
+        (LabelEdit){.title = arena_text(&editor->storage, editing->title),
+                    .text = arena_text(&editor->storage, readable_text(&wording, editing->text)),
+                    .saved = editing->saved,
+                    .context = editing->context};
     buffer_free(&wording);
     editor->start = bank_terms(&editor->loaded, editing->start);
     editor->suggested = bank_terms(&editor->loaded, editing->suggested);
@@ -243,7 +243,7 @@ static bool prepare(Editor *editor, const Editing *editing, Error *error) {
     return arena_ok(&editor->storage, error) && bank_ok(&editor->loaded, error);
 }
 
-void editor_open(App *app, const Editing *editing) {
+void editor_open(App *app, const LabelEdit *editing) {
     static const DialogType EDITOR = {sizeof(Editor), draw, key, release};
     Editor *editor = dialog_open(app, &EDITOR);
     Error error;

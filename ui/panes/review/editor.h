@@ -11,6 +11,6 @@ typedef struct {
     /* A kind that was not touched keeps its cell of `start`. On failure the dialog stays. */
     bool (*saved)(App *app, void *context, const Labels *labels, Error *error);
     void *context;
-} Editing;
+} LabelEdit;
 
-void editor_open(App *app, const Editing *editing);
+void editor_open(App *app, const LabelEdit *editing);

@@ -1,4 +1,4 @@
-/* Editing the map from the tagger's topics and categories to the dataset's concepts. */
+/* LabelEdit the map from the tagger's topics and categories to the dataset's concepts. */
 #include "ui/pane.h"
 #include "ui/panes/tag/solvers.h"
 
