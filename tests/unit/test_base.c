@@ -128,7 +128,8 @@ TEST(tables_keep_text_as_text_in_every_format) {
     assert_prints(TABLE_CSV, "who,p\n王小雨,-0.13\n\"'=a_\"\",|\",\n");
     assert_prints(TABLE_JSON,
                   "{\"who\":\"王小雨\",\"p\":-0.13}\n{\"who\":\"=a_\\\",|\",\"p\":null}\n");
-    assert_prints(TABLE_MARKDOWN, "| who | p |\n|---|--:|\n| 王小雨 | -0.13 |\n| =a_\",\\| |  |\n");
+    assert_prints(TABLE_MARKDOWN,
+                  "| who | p |\n|---|--:|\n| 王小雨 | -0.13 |\n| =a\\_\",\\| |  |\n");
     assert_prints(TABLE_LATEX, "\\begin{tabular}{lr}\n\\hline\nwho & p \\\\\n\\hline\n"
                                "王小雨 & -0.13 \\\\\n=a\\_\",\\texttt{\\char124} &  \\\\\n"
                                "\\hline\n\\end{tabular}\n");
