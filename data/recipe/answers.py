@@ -1,6 +1,7 @@
 """Checks the syllabus's questions. data/syllabus/README.md says what a `check` may hold."""
 
 import ast
+import builtins
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -41,9 +42,11 @@ def same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
+ON_LISTS = "abs min max sum len sorted all any set int".split()
+ON_WHOLE_NUMBERS = "gcd lcm comb factorial".split()
 NAMES: dict[str, Any] = {
-    "__builtins__": {f.__name__: f for f in (abs, min, max, sum, len, sorted, all, any, set, int)},
-    **{f.__name__: on_whole_numbers(f) for f in (math.gcd, math.lcm, math.comb, math.factorial)},
+    "__builtins__": {name: getattr(builtins, name) for name in ON_LISTS},
+    **{name: on_whole_numbers(getattr(math, name)) for name in ON_WHOLE_NUMBERS},
     "range": lambda *ends: [Fraction(n) for n in range(*map(int, ends))],
     "sqrt": root,
     "pi": math.pi,
@@ -79,7 +82,9 @@ class Exact(ast.NodeTransformer):
 def numbers_of(answer: str) -> list[list[Fraction]]:
     """Each way to read the numbers of an answer: 25% is 25 or 0.25, and 1,200 one number or two."""
     whole = re.sub(r"(?<=\d),(?=\d{3}\b)", "", answer)
-    mixed = re.sub(r"(\d+)[ 又](\d+)/(\d+)", lambda m: str(int(m[1]) + Fraction(f"{m[2]}/{m[3]}")), whole)
+    mixed = re.sub(
+        r"(\d+)[ 又](\d+)/(\d+)", lambda m: str(int(m[1]) + Fraction(f"{m[2]}/{m[3]}")), whole
+    )
     readings = []
     for text in dict.fromkeys([answer, whole, mixed]):
         written = re.findall(NUMBER, text)
@@ -96,7 +101,9 @@ def holds(check: str, answer: str) -> bool:
     for point in POINTS if symbolic else POINTS[:1]:
         value = eval(code, NAMES | point)
         values = value if isinstance(value, tuple | list) else [value]
-        agrees = value if isinstance(value, bool) else any(same(values, r) for r in numbers_of(answer))
+        agrees = (
+            value if isinstance(value, bool) else any(same(values, r) for r in numbers_of(answer))
+        )
         if not agrees:
             return False
     return True

@@ -1,4 +1,4 @@
-"""More rows for the word problems' layer, derived from sources that were labelled for other ends."""
+"""More rows for the word problems' layer, from sources that were labelled for other ends."""
 
 import random
 import re
@@ -13,7 +13,10 @@ from tables import find_source, read_jsonl
 STATEMENTS = 500
 ASKING = r"多少|几|求|问|吗|哪|[?？_□(（]|[Hh]ow|[Ww]hat|[Ff]ind|[Ww]hich"
 WHOLE_NUMBER_TOPICS = {"add_subtract", "multiply_divide", "mixed_operations", "money"}
-ONE_STEP = {"add_sub": r"K\.[ON]|1\.OA\.[AD]\.[18]|[234]\.NBT\.[AB]\.[2457]$|2\.OA", "mul_div": r"3\.OA\.[AC]|5\.NBT\.B\.[56]"}
+ONE_STEP = {
+    "add_sub": r"K\.[ON]|1\.OA\.[AD]\.[18]|[234]\.NBT\.[AB]\.[2457]$|2\.OA",
+    "mul_div": r"3\.OA\.[AC]|5\.NBT\.B\.[56]",
+}
 
 # XES3G5M's knowledge points that are problem types. The first that fits counts.
 TYPES = {
@@ -33,7 +36,7 @@ TYPES = {
 
 def statements(corpus: list[Row]) -> Iterator[Row]:
     """A word problem without its last clause asks nothing, and so has no number for an answer."""
-    found = []
+    found: list[Row] = []
     for row in corpus:
         cut = re.fullmatch(r"(.*\d.*)(?:[，。]|\. )[^，。.]+[?？]", row.text)
         if row.verdict == "awp" and cut and not re.search(ASKING, cut[1]):
@@ -48,14 +51,22 @@ def from_syllabus() -> Iterator[Row]:
     for number, (_, row) in enumerate(syllabus.questions()):
         text, form, point = row["text"], row["form"], points[row["point"]]
         plain = point["parent"] in WHOLE_NUMBER_TOPICS and "remainder" not in point["id"]
-        if form == "word_problem" and plain and re.fullmatch(r"\(*\d+[-+*/][-+*/()\d]+", row["check"]):
+        if (
+            form == "word_problem"
+            and plain
+            and re.fullmatch(r"\(*\d+[-+*/][-+*/()\d]+", row["check"])
+        ):
             if not re.search(r"//|\*\*", row["check"]):
                 labels = equations.operation_labels([row["check"]])
-                yield Row("syllabus", text, "!not_math", labels=",".join([*labels, "?"]), weight=2 * WEAK)
+                yield Row(
+                    "syllabus", text, "!not_math", labels=",".join([*labels, "?"]), weight=2 * WEAK
+                )
         elif form != "word_problem" and number % 2:
             bare = form == "proof" or (len(text) < 40 and bool(re.search(FORMULA, text)))
             verdict = "!not_math,!awp" if bare or form == "true_false" else "!not_math"
-            yield Row("syllabus", text, verdict, "-" if bare or form == "true_false" else "", weight=WEAK)
+            yield Row(
+                "syllabus", text, verdict, "-" if bare or form == "true_false" else "", weight=WEAK
+            )
 
 
 def from_mathcamps(folder: Path) -> Iterator[Row]:
@@ -63,8 +74,13 @@ def from_mathcamps(folder: Path) -> Iterator[Row]:
     for record in read_jsonl(find_source(folder, "mathcamps-en-generated")):
         text, standard = record["text"], record["topics"][0][-1]
         for operation, standards in ONE_STEP.items():
-            if re.match(standards, standard) and len(re.findall(r"\d+", text)) == 2 and "=" not in text:
-                yield Row("mathcamps", text, labels=f"{operation},one_step,?", weight=WEAK)
+            if (
+                re.match(standards, standard)
+                and len(re.findall(r"\d+", text)) == 2
+                and "=" not in text
+            ):
+                category = "basic" if operation == "add_sub" else ""
+                yield Row("mathcamps", text, "", category, f"{operation},one_step,?", WEAK)
 
 
 def from_xes3g5m(folder: Path) -> Iterator[Row]:

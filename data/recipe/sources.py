@@ -1,5 +1,6 @@
 """The rows that the shipped tagger learns from. A cell is as `ktlab tagger train` reads it."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -89,6 +90,11 @@ INFERENCES: dict[str, Callable[[Row, Record], Row]] = {
 PUBLIC = sorted([*INFERENCES, "cmath-zh", "mgsm-zh"])
 
 
+def id_of(text: str) -> str:
+    """A hash of the wording, without digits and markup."""
+    return hashlib.sha1(re.sub(r"\\[a-z]+|[\W\d_]", "", text.lower()).encode()).hexdigest()[:12]
+
+
 def overruled(row: Row, cells: dict[str, str]) -> Row:
     """A puzzle about bare numbers may still fit a category, so "none" is not taught."""
     is_puzzle = cells["verdict"] == "no_scenario" and not re.search(FORMULA, row.text)
@@ -118,7 +124,7 @@ def public_rows(folder: Path) -> Iterator[Row]:
             row = Row(path.stem, record["text"])
             if path.stem in INFERENCES:
                 row = INFERENCES[path.stem](row, record)
-            if cells := labelled.get(record["id"]):
+            if cells := labelled.get(record.get("id") or id_of(row.text)):
                 row = overruled(row, cells)
             yield row
             if path.stem == "gaokao-zh":

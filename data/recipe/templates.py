@@ -14,6 +14,7 @@ from sources import Row
 from tables import DATA, read_tsv
 
 FILLINGS = 16
+ENGLISH_FILLINGS = 64  # they stand against thousands of public problems of several steps
 WEIGHT = 0.4
 
 # The names of one key are filled together, from one of its rows.
@@ -44,6 +45,9 @@ WORDS = {
     "时": "天,小时,分钟",
     "重": "千克,吨",
     "长": "米,千米",
+    "Name Other": "Mia Leo,Sam Priya,Omar Jess,Kate Ravi,Ben Chloe,Zoe Max,Hana Luis",
+    "things others": "pencils rulers,marbles beads,books comics,cakes buns,stamps cards,"
+    "apples pears,shells stones,balloons flags,toys games,cookies pies",
     "多少": "多少,多少,多少,多少,几,（）,____",
 }
 
@@ -100,6 +104,7 @@ def fill(draw: random.Random, template: dict[str, str], verdict: str) -> Row:
 def template_rows() -> Iterator[Row]:
     draw = random.Random(1)
     for template in read_tsv(DATA / "recipe" / "templates.tsv"):
+        english = not re.search("[一-鿿]", template["text"])
         for verdict in template["verdict"].split("/"):
-            for _ in range(FILLINGS):
+            for _ in range(ENGLISH_FILLINGS if english else FILLINGS):
                 yield fill(draw, template, verdict)

@@ -1,8 +1,9 @@
 """The rows from which the shipped tagger learns topics, knowledge points and forms."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +15,11 @@ from tables import DATA, Record, find_source, read_jsonl, read_tsv
 # and cover few topics.
 WEIGHTS = {"openstax-en": 0.4, "mathcamps-en-generated": 0.3, "xes3g5m-zh": 0.4}
 TAL = 0.6
-INFERRED = 0.1  # of a word problem whose topic is read off its category and labels
+INFERRED = 0.2  # of a word problem whose topic is read off its category and labels
 NO_MATHS = 0.3
+# The most that one source's rows of one topic weigh together. A point's own questions weigh 65.
+MOST_FILED = 30
+MOST_INFERRED = 15
 
 EQUATIONS = "linear_equations|simultaneous_equations"
 ARITHMETIC = "mixed_operations|multiply_divide|add_subtract"
@@ -52,6 +56,18 @@ def cell_of(topics: str) -> str:
     above |= {parents[name] for name in above if name}
     others = [name for name, parent in parents.items() if parent in above - allowed]
     return ";".join(f"!{name}" for name in others if name not in allowed | above)
+
+
+def capped(rows: Iterable[TopicRow], most: float) -> list[TopicRow]:
+    """A source's favourite topic would otherwise take every question that is at all unusual."""
+    rows = list(rows)
+    totals: dict[tuple[str, str], float] = defaultdict(float)
+    for row in rows:
+        totals[row.source, row.topics] += row.weight
+    shares = (min(1, most / totals[row.source, row.topics]) for row in rows)
+    return [
+        replace(row, weight=row.weight * share) for row, share in zip(rows, shares, strict=True)
+    ]
 
 
 def syllabus_rows() -> Iterator[TopicRow]:
@@ -102,6 +118,8 @@ def word_problem_rows(rows: Iterable[Row]) -> Iterator[TopicRow]:
 
 def filing(record: Record) -> list[str]:
     """Where its publisher filed a question."""
+    if "subject" in record:
+        return [f"{record['subject']}, {record['level']}"]
     return record.get("routes") or [" > ".join(path) for path in record.get("topics", [])]
 
 
@@ -114,5 +132,9 @@ def public_rows(folder: Path) -> Iterator[TopicRow]:
         for record in read_jsonl(find_source(folder, source)):
             places = filing(record)
             topics = next((t for p, t in own if any(map(p.search, places))), "")
-            if topics and not record.get("picture") and (record.get("stage") != "high" or topics == "-"):
+            if (
+                topics
+                and not record.get("picture")
+                and (record.get("stage") != "high" or topics == "-")
+            ):
                 yield TopicRow(source, record["text"], topics, weight=WEIGHTS.get(source, TAL))

@@ -7,7 +7,7 @@
 #define UNTYPED_CATEGORY 0.1f
 
 /* Where the leaves share their probability with "none", they need this much of it together. */
-#define LEAST_TOTAL 0.2f
+#define LEAST_TOTAL 0.15f
 
 #define LEAST_BRANCH 0.5f /* for a branch that is given because none of its leaves can be */
 
@@ -27,7 +27,7 @@ static int likeliest(const float *probability, int from, int to) {
 
 int decide_verdict(const Taxonomy *taxonomy, const Tuning *tuning, const float *probability) {
     int verdicts = taxonomy->first[TERM_CATEGORY];
-    if (!verdicts)
+    if (!verdicts || probability[likeliest(probability, 0, verdicts)] == 0)
         return -1;
     if (probability[VERDICT_AWP] >= tuning[VERDICT_AWP].threshold)
         return VERDICT_AWP;

@@ -3,7 +3,8 @@
 
 #include "tag/model.h"
 
-/* The first verdict if it reaches its threshold, else the likeliest reason; -1 without verdicts. */
+/* The first verdict if it reaches its threshold, else the likeliest reason; -1 if none was learnt.
+ */
 int decide_verdict(const Taxonomy *taxonomy, const Tuning *tuning, const float *probability);
 
 /* Fills a cleared result, whose lists go in its arena. */

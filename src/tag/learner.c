@@ -8,9 +8,11 @@
 #define TOP_SPREAD 0.5f    /* and out of them */
 #define NAME_LOGIT 3.0f    /* what a whole name adds at first, in a typical text */
 #define FIRST_BIAS (-1.5f)
-#define RATE_ON_BASE 0.3f /* of the rate, for a term that the layer below knows */
-#define SOFTMAX_RATE 1.0f
-#define BRANCH_RATE 0.5f /* of the rate, for a branch, which all of its leaves move */
+#define RATE_ON_BASE 0.3f    /* of the rate, for a term that the layer below knows */
+#define NEW_TREE_RATE 0.7f   /* of the rate, for competing terms that are all new */
+#define TOP_BRANCH_RATE 0.5f /* of a branch's, for one at the top */
+#define BRANCH_NAME 0.3f     /* of NAME_LOGIT, for a branch's name */
+#define BRANCH_RATE 0.5f     /* of the rate, for a branch, which all of its leaves move */
 
 static size_t weight_count(const TrainingSet *set) {
     return ((size_t)set->shape.features + wiring_link_count(&set->wiring)) *
@@ -18,16 +20,22 @@ static size_t weight_count(const TrainingSet *set) {
 }
 
 static void set_rates(Learner *learner) {
-    const Wiring *wiring = &learner->set->wiring;
-    for (int term = 0; term < wiring->taxonomy->count; term++) {
-        TermKind kind = wiring->taxonomy->terms[term].kind;
-        if (wiring->rules[kind] != KIND_PASSED)
+    const TrainingSet *set = learner->set;
+    const Wiring *wiring = &set->wiring;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        bool afresh =
+            wiring->rules[kind] == KIND_SOFTMAX && wiring->below && !wiring_continues(wiring, kind);
+        learner->apart[kind] = afresh && (size_t)set->first_background < set->rows.count;
+        for (int term = wiring->taxonomy->first[kind];
+             wiring->rules[kind] != KIND_PASSED && term < wiring->taxonomy->first[kind + 1];
+             term++) {
+            float rate = afresh ? NEW_TREE_RATE : wiring_is_new(wiring, term) ? 1 : RATE_ON_BASE;
             learner->rates[term - wiring->shift[kind]] =
-                (wiring_is_new(wiring, term) ? 1 : RATE_ON_BASE) *
-                (wiring->rules[kind] == KIND_SOFTMAX ? SOFTMAX_RATE : 1) *
-                (taxonomy_is_leaf(wiring->taxonomy, term)
-                     ? 1
-                     : BRANCH_RATE * (wiring->taxonomy->terms[term].level ? 1 : 0.5f));
+                taxonomy_is_leaf(wiring->taxonomy, term)
+                    ? rate
+                    : rate * BRANCH_RATE *
+                          (wiring->taxonomy->terms[term].level ? 1 : TOP_BRANCH_RATE);
+        }
     }
 }
 
@@ -86,7 +94,7 @@ static void favour_name(Learner *learner, int term, int column) {
         unsigned block = info->key % BLOCKS;
         learner->weights[(size_t)features[i] * shape_width(set->shape) + column] =
             NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block] *
-            (taxonomy_is_leaf(set->wiring.taxonomy, term) ? 1 : 0.3f);
+            (taxonomy_is_leaf(set->wiring.taxonomy, term) ? 1 : BRANCH_NAME);
     }
 }
 
@@ -134,6 +142,32 @@ static float background_loss(Learner *learner, int row, TermKind kind) {
     return loss;
 }
 
+/* The background must not change which of the new terms is best: it is another publisher's, and
+ * only roughly labelled. So it moves all of them together against "none", as a column for "none"
+ * would. A background row that may belong to any of the terms teaches nothing. */
+static float competing_loss(Learner *learner, int row, TermKind kind) {
+    const TrainingSet *set = learner->set;
+    const Taxonomy *taxonomy = set->wiring.taxonomy;
+    int from = taxonomy->first[kind], to = taxonomy->first[kind + 1],
+        column = from - set->wiring.shift[kind];
+    bool background = row >= set->first_background && !set->rows.items[row].yes.count,
+         unrelated = true, given = false;
+    float none,
+        loss = tag_softmax_loss(background ? LOSS_CROSS_ENTROPY : learner->training->settings.loss,
+                                taxonomy, kind, &set->rows.items[row], learner->truths + from,
+                                learner->sums + column, learner->slopes + column, &none);
+    if (!learner->apart[kind])
+        return loss;
+    for (int term = from; term < to; term++) {
+        unrelated &= learner->truths[term] == TRUTH_NO || !taxonomy_is_leaf(taxonomy, term);
+        given |= learner->truths[term] == TRUTH_YES;
+    }
+    learner->joint_slopes[kind] = unrelated ? 1 - none : given ? -none : 0;
+    if (background)
+        memset(learner->slopes + column, 0, (to - from) * sizeof(float));
+    return loss;
+}
+
 static float row_loss(Learner *learner, int row) {
     const TrainingSet *set = learner->set;
     const Wiring *wiring = &set->wiring;
@@ -145,9 +179,7 @@ static float row_loss(Learner *learner, int row) {
     for (int kind = 0; kind < TERM_KINDS; kind++) {
         int from = taxonomy->first[kind], column = from - wiring->shift[kind];
         if (wiring->rules[kind] == KIND_SOFTMAX)
-            total += tag_softmax_loss(row < set->first_background ? loss : LOSS_CROSS_ENTROPY,
-                                      taxonomy, kind, example, learner->truths + from,
-                                      learner->sums + column, learner->slopes + column);
+            total += competing_loss(learner, row, kind);
         else if (wiring->rules[kind] == KIND_SIGMOID && row >= set->first_background)
             total += background_loss(learner, row, kind);
         else if (wiring->rules[kind] == KIND_SIGMOID)
@@ -184,18 +216,22 @@ float learner_predict(Learner *learner, int row) {
     return forward(learner, row, 0);
 }
 
-/* A branch's column is part of every logit under it, so its slope is the sum of theirs. */
+/* Scales each column's slope by its rate. A branch's column is part of every logit under it, so its
+ * slope is the sum of theirs, and the top level's columns move a whole kind together. */
 static void gather_slopes(Learner *learner) {
     const Wiring *wiring = &learner->set->wiring;
     const Taxonomy *taxonomy = wiring->taxonomy;
     for (int kind = 0; kind < TERM_KINDS; kind++) {
-        if (wiring->rules[kind] == KIND_PASSED || taxonomy->levels[kind] < 2)
-            continue;
-        int shift = wiring->shift[kind];
-        for (int term = taxonomy->first[kind + 1] - 1; term >= taxonomy->first[kind]; term--)
-            if (taxonomy->terms[term].parent >= 0)
-                learner->slopes[taxonomy->terms[term].parent - shift] +=
-                    learner->slopes[term - shift];
+        int shift = wiring->shift[kind], from = taxonomy->first[kind];
+        for (int term = taxonomy->first[kind + 1] - 1;
+             wiring->rules[kind] != KIND_PASSED && term >= from; term--) {
+            float *slope = &learner->slopes[term - shift];
+            int parent = taxonomy->terms[term].parent;
+            if (parent >= 0)
+                learner->slopes[parent - shift] += *slope;
+            *slope = *slope * learner->rates[term - shift] +
+                     (parent < 0 ? learner->joint_slopes[kind] : 0);
+        }
     }
 }
 
@@ -203,8 +239,7 @@ static VECTORISED void descend(Learner *learner, float rate) {
     ModelShape shape = learner->set->shape;
     int width = shape_width(shape);
     float *slopes = learner->slopes;
-    SIMD for (int column = 0; column < shape.terms; column++) slopes[column] *=
-        learner->rates[column];
+
     for (int unit = 0; unit < shape.hidden; unit++) {
         float *top = learner->top + (size_t)unit * shape.terms;
         float active = learner->sums[shape.terms + unit];

@@ -7,12 +7,14 @@
 typedef struct {
     const TrainingSet *set;
     const TagTraining *training;
-    float *weights;       /* [features, then links][width] */
-    float *bias, *top;    /* laid out as a Tagger's */
-    float *rates;         /* by column: its share of the rate */
-    float *sums, *slopes; /* [width], of the last row */
-    signed char *truths;  /* by term, of the last row */
-    int *features;        /* those of the last row that were not left out */
+    float *weights;                 /* [features, then links][width] */
+    float *bias, *top;              /* laid out as a Tagger's */
+    float *rates;                   /* by column: its share of the rate */
+    bool apart[TERM_KINDS];         /* the kind learns "none" apart from the order of its terms */
+    float joint_slopes[TERM_KINDS]; /* along all of such a kind's logits at once, of the last row */
+    float *sums, *slopes;           /* [width], of the last row */
+    signed char *truths;            /* by term, of the last row */
+    int *features;                  /* those of the last row that were not left out */
     float *values;
     int count;
     Random random;

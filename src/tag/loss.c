@@ -84,18 +84,19 @@ static float add_target(int gamma, const float *p, const signed char *truths, in
 
 float tag_softmax_loss(TagLoss loss, const Taxonomy *taxonomy, TermKind kind,
                        const Example *example, const signed char *truths, const float *logits,
-                       float *slopes) {
+                       float *slopes, float *none) {
     int from = taxonomy->first[kind], count = taxonomy->first[kind + 1] - from;
     int gamma = LOSSES[loss].gamma_yes, targets[MOST_TERMS], target_count = 0;
     float p[MOST_TERMS], largest = 0, total = 0;
     for (int i = 0; i < count; i++)
         largest = taxonomy_is_leaf(taxonomy, from + i) ? MAX(logits[i], largest) : largest;
-    float none = fast_exp(MAX(-largest, -40.0f)), sum = none;
+    float sum = *none = fast_exp(MAX(-largest, -40.0f));
     for (int i = 0; i < count; i++)
         sum += p[i] =
             taxonomy_is_leaf(taxonomy, from + i) ? fast_exp(MAX(logits[i] - largest, -40.0f)) : 0;
     for (int i = 0; i < count; i++)
         p[i] /= sum;
+    *none /= sum;
     memset(slopes, 0, count * sizeof *slopes);
     for (int i = 0; i < example->yes.count; i++) {
         int term = example->yes.terms[i];
@@ -107,6 +108,6 @@ float tag_softmax_loss(TagLoss loss, const Taxonomy *taxonomy, TermKind kind,
                             taxonomy->terms[targets[i]].end - from, 0,
                             (i ? 1.0f : 2.0f) / (float)(target_count + 1), slopes);
     if (!target_count && memchr(truths, TRUTH_NO, count))
-        total = add_target(gamma, p, truths, count, 0, count, none / sum, 1, slopes);
+        total = add_target(gamma, p, truths, count, 0, count, *none, 1, slopes);
     return total;
 }

@@ -18,7 +18,8 @@ float tag_loss(TagLoss loss, const float *logits, const signed char *truths, int
  * leaf's logit. The truths, logits and slopes start at the kind's first term.
  *
  * A given term is right by any leaf under it. Of several, the first counts double. A row that only
- * rules terms out is right by "none" and by every other leaf. */
+ * rules terms out is right by "none" and by every other leaf. Also gives the probability of "none".
+ */
 float tag_softmax_loss(TagLoss loss, const Taxonomy *taxonomy, TermKind kind,
                        const Example *example, const signed char *truths, const float *logits,
-                       float *slopes);
+                       float *slopes, float *none);

@@ -5,12 +5,15 @@
 
 /* Numeric options leave no trace in the features, so that they change no other term. This much is
  * added to the logit of the form that has options when they are there, and taken off when not. */
-#define OPTIONS_LOGIT 6.0f
+#define OPTIONS_LOGIT 12.0f
+
+enum { CACHE_LINE = 64 };
 
 INLINE void prefetch_row(const Tagger *layer, int number, int width) {
     __builtin_prefetch(layer->info + number);
     if (number < layer->shape.dense) {
-        __builtin_prefetch(layer->weights + (size_t)number * width);
+        for (int column = 0; column < width; column += CACHE_LINE)
+            __builtin_prefetch(layer->weights + (size_t)number * width + column);
         __builtin_prefetch(layer->weights + (size_t)number * width + width - 1);
     } else {
         __builtin_prefetch(layer->sparse + (size_t)(number - layer->shape.dense) * SPARSE_WEIGHTS);
@@ -32,15 +35,16 @@ static void look_up(const Tagger *layer, Features all, uint8_t *seen, Pass *pass
     for (int i = 0; i < read; i++) {
         int number = key_index_slot(&layer->key_index, kept[i].key)->number;
         unsigned bit = number + 1;
-        prefetch_row(layer, MAX(number, 0), width);
         unknown[kept[i].key % BLOCKS] += number < 0;
         kept[count] = kept[i];
         pass->numbers[count] = number;
         count += !(seen[bit / 8] >> bit % 8 & 1);
         seen[bit / 8] |= 1 << bit % 8;
     }
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         seen[(pass->numbers[i] + 1) / 8] = 0;
+        prefetch_row(layer, pass->numbers[i], width);
+    }
     pass->found.count = count;
 }
 
@@ -58,8 +62,11 @@ INLINE void sum_columns(const Tagger *layer, const ScaledRow *rows, int count, i
     memcpy(sums, layer->bias + column, span * sizeof *sums);
     for (int i = 0; i < count; i++) {
         const int8_t *row = layer->weights + rows[i].number * width + column;
-        for (int k = 0; k < span; k++)
-            sums[k] += rows[i].value * (float)row[k];
+        float value = rows[i].value;
+#pragma GCC unroll 4
+        for (int step = 0; step < span; step += WIDTH_STEP)
+            for (int k = step; k < step + WIDTH_STEP; k++)
+                sums[k] += value * (float)row[k];
     }
     memcpy(out + column, sums, span * sizeof *sums);
 }
@@ -113,6 +120,25 @@ static void finish_kind(const Tagger *layer, TermKind kind, Pass *pass) {
         model_calibrate(wiring, kind, layer->tuning, pass->probability + from);
 }
 
+/* Categories are judged one by one, so some probability is left for none of them holding. Under a
+ * verdict that always has a category that cannot be, and the best category takes its share. */
+static void insist_on_category(const Taxonomy *taxonomy, float *probability) {
+    int from = taxonomy->first[TERM_CATEGORY], to = taxonomy->first[TERM_LABEL], best = from;
+    float typed = 0, none = 1, total = 0;
+    for (int verdict = 0; verdict < from; verdict++)
+        typed += taxonomy->terms[verdict].typed ? probability[verdict] : 0;
+    for (int term = from; typed > 0 && term < to; term++) {
+        if (!taxonomy_is_leaf(taxonomy, term))
+            continue;
+        none *= 1 - probability[term];
+        best = total == 0 || probability[term] > probability[best] ? term : best;
+        total += probability[term];
+    }
+    float raised = total > 0 ? probability[best] * (1 + typed * none / total) : 0;
+    for (int term = best; total > 0 && term >= 0; term = taxonomy->terms[term].parent)
+        probability[term] = MAX(probability[term], MIN(raised, 1));
+}
+
 static bool reserve_seen(struct TagScratch *scratch, int features) {
     size_t needed = features / 8 + 1;
     if (scratch->seen_size < needed) {
@@ -154,6 +180,8 @@ Pass *model_run(const Tagger *tagger, const Tokens *tokens, Features features,
     model_add_ancestors(&tagger->wiring, pass->sums);
     for (int kind = 0; kind < TERM_KINDS; kind++)
         finish_kind(tagger, kind, pass);
+    if (tagger->wiring.rules[TERM_CATEGORY] == KIND_SIGMOID)
+        insist_on_category(tagger->wiring.taxonomy, pass->probability);
     return pass;
 }
 

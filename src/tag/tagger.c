@@ -35,6 +35,8 @@ static bool judge_parts(const Tagger *tagger, const Question *question, Tagging 
             return false;
         const float *probability = pass->probability;
         int verdict = decide_verdict(taxonomy, tagger->tuning, probability);
+        if (verdict < 0)
+            continue;
         Span span = {question->tokens.at[from].start, question->tokens.at[to - 1].end};
         parts[tagging->part_count++] = (TaggedPart){span, verdict, probability[verdict]};
         float rank =
@@ -76,7 +78,8 @@ bool tagger_tag(const Tagger *tagger, const char *text, Tagging *tagging, Error 
     scratch->shares = arena_reserve(&scratch->arena, question.tokens.count, sizeof(float));
     if (!(scratch->whole = scratch->deciding = run(tagger, &question.tokens, scratch, error)))
         return false;
-    bool has_parts = question.part_count && taxonomy->first[TERM_CATEGORY];
+    bool has_parts = question.part_count &&
+                     decide_verdict(taxonomy, tagger->tuning, scratch->whole->probability) >= 0;
     return (!has_parts || judge_parts(tagger, &question, tagging, error)) &&
            decide_terms(&tagger->wiring, tagger->tuning, scratch->whole->probability, tagging,
                         error);
@@ -115,6 +118,10 @@ void tagging_free(Tagging *tagging) {
 
 const Taxonomy *tagger_taxonomy(const Tagger *tagger) {
     return tagger->wiring.taxonomy;
+}
+
+int tagger_megabytes(const Tagger *tagger) {
+    return (int)(tagger->size / 1000000 + 1);
 }
 
 float tagger_threshold(const Tagger *tagger, int term) {

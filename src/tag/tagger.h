@@ -18,6 +18,9 @@ bool tagger_save(const Tagger *tagger, const char *path, bool overwrite, Error *
 
 /* The bytes that tagger_save writes. The stream reports a failure. */
 void tagger_write(const Tagger *tagger, FILE *stream);
+
+/* The size of its file in millions of bytes, rounded up. */
+int tagger_megabytes(const Tagger *tagger);
 void tagger_free(Tagger *tagger);
 const Taxonomy *tagger_taxonomy(const Tagger *tagger);
 
@@ -36,7 +39,7 @@ typedef struct {
 /* A result, with the room to compute it. Zeroed, it is ready; reuse it, with any tagger. */
 typedef struct {
     bool empty;  /* the text says nothing: no terms, and all probabilities 0 */
-    int verdict; /* -1 when empty, or when the taxonomy has no verdicts */
+    int verdict; /* -1 when empty, or when the tagger has learnt no verdicts */
     /* By kind, the accepted terms, best first. In a tree these are the deepest: their ancestors
      * hold too, and are not listed. An empty list means that none fits. */
     TermList accepted[TERM_KINDS];

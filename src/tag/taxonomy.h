@@ -46,6 +46,7 @@ typedef struct {
     int group;  /* terms of one group exclude each other, as verdicts and forms do; else -1 */
     TermList excludes; /* terms of any kind that cannot hold beside it, nor can those under them */
     bool alone;        /* a category that excludes all others */
+    bool typed;        /* a verdict on word problems, which all have a category */
     bool untyped; /* a verdict on texts that are seldom word problems, and so need no category */
     bool options; /* the form of a question that has answer options */
 } Term;

@@ -14,9 +14,9 @@ enum { MOST_FILE_BYTES = 4 << 20, HIGHEST_GRADE = 20, NO_ENTRY = -1 };
 
 static const char *const SECTIONS[] = {"verdicts", "categories", "labels", "topics",
                                        "forms",    "compounds",  NULL};
-static const char *const TERM_KEYS[] = {"id",      "en",       "zh",      "parent",
-                                        "grade",   "group",    "alone",   "untyped",
-                                        "options", "excludes", "aliases", NULL};
+static const char *const TERM_KEYS[] = {"id",       "en",      "zh",    "parent",  "grade",
+                                        "group",    "alone",   "typed", "untyped", "options",
+                                        "excludes", "aliases", NULL};
 
 /* A term as its list has it. */
 typedef struct {
@@ -129,6 +129,7 @@ static bool read_term(TaxonomyReader *reader, Error *error) {
                    .grade = grade ? grade->valueint : 0,
                    .group = group ? names_add(&reader->groups, group) : -1,
                    .alone = cJSON_IsTrue(member(item, "alone")),
+                   .typed = cJSON_IsTrue(member(item, "typed")),
                    .untyped = cJSON_IsTrue(member(item, "untyped")),
                    .options = cJSON_IsTrue(member(item, "options"))};
     if (!read_aliases(item, term, storage, error))

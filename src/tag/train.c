@@ -5,11 +5,15 @@
 
 #include <stdlib.h>
 
+/* All chosen on held-out rows. */
 #define LEFT_OUT 0.3f         /* of a row's features, at each step */
 #define LEFT_OUT_OF_COPY 0.5f /* of a repeated row's */
 #define HARD_SHARE 0.1        /* of the rows count as hard */
 
-enum { MOST_COPIES = 4, FEWEST_TO_VALIDATE = 25 };
+#define ENOUGH_WEIGHT 60.0f
+#define NAME_COPIES 10.0f
+
+enum { MOST_BALANCING_COPIES = 20, MOST_COPIES = 4, FEWEST_TO_VALIDATE = 25 };
 
 typedef struct {
     const TagTraining *training;
@@ -41,11 +45,6 @@ TagSettings tag_usual_settings(void) {
                          .rate = 0.8};
 }
 
-bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error) {
-    (void)taxonomy;
-    return (*base = tagger_load(NULL, error));
-}
-
 /* A row is repeated by the square root of how far its rarest term falls short. */
 static bool plan_copies(TaggerFit *fit, Error *error) {
     const Examples *examples = fit->training->examples;
@@ -73,6 +72,20 @@ static bool plan_copies(TaggerFit *fit, Error *error) {
         }
     }
     return true;
+}
+
+/* A few rows would be outweighed by the background, so they are repeated until they weigh
+ * ENOUGH_WEIGHT together. Names with no examples beside them are always repeated. */
+static void balance_background(TaggerFit *fit) {
+    const TrainingSet *set = &fit->set;
+    float total = 0;
+    for (int row = 0; row < set->first_background; row++)
+        total += set->rows.items[row].yes.count ? example_weight(&set->rows.items[row]) : 0;
+    float copies = CLAMP(ENOUGH_WEIGHT / MAX(total, 1) - 1,
+                         set->labelled_examples ? 0 : NAME_COPIES, MOST_BALANCING_COPIES);
+    for (int row = 0;
+         (size_t)set->first_background < set->rows.count && row < set->first_background; row++)
+        fit->copies[row] = MAX(fit->copies[row], copies);
 }
 
 static int largest_first(const void *a, const void *b) {
@@ -225,7 +238,10 @@ static bool begin(TaggerFit *fit, const TagTraining *training, float *passed, Pr
                           .logits = ARENA_NEW(storage, float, rows *columns),
                           .truths = ARENA_NEW(storage, signed char, rows *columns),
                           .weights = ARENA_NEW(storage, float, rows)};
-    return arena_ok(storage, error) && (!training->settings.upsample || plan_copies(fit, error));
+    if (!arena_ok(storage, error) || (training->settings.upsample && !plan_copies(fit, error)))
+        return false;
+    balance_background(fit);
+    return true;
 }
 
 static void end(TaggerFit *fit) {

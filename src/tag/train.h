@@ -15,9 +15,9 @@ typedef struct {
     bool background; /* teach new terms, from a sample of the shipped questions, what is not theirs
                       */
     int epochs, seed;
-    int hidden;    /* units beside the linear model */
-    int megabytes; /* the limit of what is added to the base, met by keeping the commonest features
-                    */
+    int hidden;       /* units beside the linear model */
+    int megabytes;    /* the model file's limit, met by keeping the commonest features
+                       */
     int tuning_folds; /* how many fifths of the rows are held out in turn, to calibrate */
     double rate;
 } TagSettings;
@@ -37,9 +37,6 @@ typedef struct {
     void (*watch)(void *context, const TagCurvePoint *point); /* each epoch; may be NULL */
     void *context;
 } TagTraining;
-
-/* The shipped model, which helps with any terms. */
-bool tagger_usual_base(const Taxonomy *taxonomy, Tagger **base, Error *error);
 
 /* Fits on part of the rows to draw the curves and to tune probabilities and thresholds on the
  * rest, then fits on all. Rows without labels are ignored, and with no rows at all new terms

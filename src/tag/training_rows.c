@@ -3,10 +3,11 @@
 #include "tag/training_set.h"
 #include "tag/wiring.h"
 
-/* All three were chosen on trees of publishers whose questions the model below had not seen. */
+/* They were chosen on trees of publishers whose questions the model below had not seen. */
 #define NAME_WEIGHT 1.0f
 #define BACKGROUND_WEIGHT 0.1f
-#define RELATED 0.1f /* the least overlap of a row's knowledge points with a term's */
+#define STANDS_IN 0.2f /* the overlap from which a row may stand in for an example */
+#define RELATED 0.02f  /* the least overlap of a row's knowledge points with a term's */
 
 static bool is_learnt_anew(const Wiring *wiring, int term) {
     TermKind kind = wiring->taxonomy->terms[term].kind;
@@ -91,6 +92,21 @@ static void draw_profiles(const TrainingSet *set, float *profiles) {
     }
 }
 
+/* With no examples at all, a background row stands in for one of the leaf whose name it fits best.
+ */
+static void stand_in(TrainingSet *set, const float *overlaps, Example *row) {
+    const Taxonomy *taxonomy = set->wiring.taxonomy;
+    int best = -1;
+    for (int term = 0; term < taxonomy->count; term++)
+        if (taxonomy_is_leaf(taxonomy, term) &&
+            overlaps[term] > (best < 0 ? STANDS_IN : overlaps[best]))
+            best = term;
+    if (best >= 0) {
+        row->yes = (TermList){arena_copy(&set->storage, &best, sizeof best), 1};
+        row->weight = NAME_WEIGHT / 2;
+    }
+}
+
 bool training_set_label_background(TrainingSet *set, Error *error) {
     const Wiring *wiring = &set->wiring;
     int terms = wiring->taxonomy->count, unrelated[MOST_TERMS];
@@ -109,6 +125,8 @@ bool training_set_label_background(TrainingSet *set, Error *error) {
             if (p > 0)
                 add_scaled(overlaps, p, profiles + (size_t)point * terms, terms);
         }
+        if (!set->example_count)
+            stand_in(set, overlaps, &set->rows.items[row]);
         for (int term = 0; term < terms; term++)
             if (overlaps[term] < RELATED && taxonomy_is_leaf(wiring->taxonomy, term) &&
                 is_learnt_anew(wiring, term))

@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+#define LEAST_TOPIC 0.1f /* a name less likely than this to have a topic is not taken at its word  \
+                          */
+#define UNKNOWN_RARITY 6.0f /* that of a feature which one row in 150 has */
+
 enum {
     SMALL_SET = 20000, /* with fewer rows, a feature of a single row is kept too */
     FEW_ROWS = 1000,   /* too few to tell how rare a feature is, or to teach hidden units */
@@ -81,11 +85,26 @@ static bool count_feature(TrainingSet *set, FeatureCounts *census, int row, uint
     return ARRAY_PUSH(set->features, number);
 }
 
+static bool is_name_row(const TrainingSet *set, int row) {
+    return set->wiring.below && row >= set->example_count && row < set->first_background;
+}
+
 static bool note_below(TrainingSet *set, FeatureCounts *census, int row, const Pass *pass) {
     const Wiring *wiring = &set->wiring;
     const Taxonomy *taxonomy = wiring->taxonomy, *below = tagger_taxonomy(wiring->below);
+    bool is_name = is_name_row(set, row);
+    float any_topic = 0;
+    for (int term = below->first[TERM_TOPIC]; term < below->first[TERM_TOPIC + 1];
+         term = below->terms[term].end)
+        any_topic += pass->probability[term];
     for (int term = 0; term < below->count; term++) {
-        float signal = model_signal(&below->terms[term], pass->probability[term]);
+        TermKind kind = below->terms[term].kind;
+        float p = pass->probability[term];
+        if (is_name) /* which is about mathematics, though it is no question */
+            p = kind == TERM_TOPIC      ? p / MAX(any_topic, LEAST_TOPIC)
+                : kind == TERM_CATEGORY ? p
+                                        : 0;
+        float signal = model_signal(&below->terms[term], p);
         if (signal > 0 &&
             !(ARRAY_PUSH(set->features, ~term) && ARRAY_PUSH(census->signals, signal)))
             return false;
@@ -125,7 +144,8 @@ static bool count_row(TrainingSet *set, FeatureCounts *census, int row, const ch
     for (int i = 0; question.tokens.count && i < features.count; i++) {
         Feature feature = features.at[i];
         bool counts = set->shape.block_lengths[feature.key % BLOCKS] > 0 &&
-                      (!is_mark || marks_name(&question.tokens, feature));
+                      (!is_mark || marks_name(&question.tokens, feature)) &&
+                      (!is_name_row(set, row) || feature.key % BLOCKS <= BLOCK_LETTERS);
         if (counts && !count_feature(set, census, row, feature.key))
             return error_memory(error);
     }
@@ -179,7 +199,8 @@ static void choose_features(TrainingSet *set, FeatureCounts *census, int megabyt
         qsort(tallies, kept, sizeof *tallies, commonest_first);
     const Taxonomy *taxonomy = set->wiring.taxonomy;
     double floats = (wiring_link_count(&set->wiring) + shape->hidden + 1.0) * width;
-    double room = megabytes * 1e6 - floats * sizeof(float) - (double)strlen(taxonomy->json) -
+    double room = megabytes * 1e6 - (set->wiring.below ? (double)set->wiring.below->size : 0) -
+                  floats * sizeof(float) - (double)strlen(taxonomy->json) -
                   taxonomy->count * (double)(sizeof(Tuning) + sizeof(int)) -
                   BUFSIZ; /* the header */
     double whole = width + (double)sizeof(FeatureInfo),
@@ -287,7 +308,7 @@ static void plan_shape(TrainingSet *set, const TagSettings *settings, bool *cont
     shape->hidden += -shape_width(*shape) & (WIDTH_STEP - 1);
     /* A small layer lacks most of a text's features. Were they not counted, the few common ones
      * that it has would be scaled up to speak for the whole text. */
-    shape->unknown_rarity = set->example_count < SMALL_SET && wiring->below ? 6.0f : 0.0f;
+    shape->unknown_rarity = set->example_count < SMALL_SET && wiring->below ? UNKNOWN_RARITY : 0;
     memcpy(shape->block_lengths, BLOCK_LENGTHS[rule], sizeof shape->block_lengths);
 }
 
@@ -298,6 +319,12 @@ bool training_set_prepare(TrainingSet *set, const TagTraining *training, float *
     if (!wiring_plan(&set->wiring, training->examples, training->base, storage, error) ||
         !training_set_gather(set, training, error))
         return false;
+    int inherited = training->base ? tagger_megabytes(training->base) : 0;
+    if (inherited && inherited >= training->settings.megabytes)
+        return error_usage(
+            error,
+            _("the starting model alone takes %d MB; allow more megabytes, or train from scratch"),
+            inherited);
     bool continues = false;
     plan_shape(set, &training->settings, &continues);
     size_t rows = set->rows.count, with_marks = rows + set->wiring.taxonomy->count;
@@ -311,7 +338,7 @@ bool training_set_prepare(TrainingSet *set, const TagTraining *training, float *
               (key_index_reserve(&census.key_index, 1) || error_memory(error)) &&
               count_features(set, &census, progress, error) &&
               renumber(set, &census, training->settings.megabytes, error) &&
-              weigh_rows(set, &census, error);
+              training_set_focus(set, &census.storage, error) && weigh_rows(set, &census, error);
     key_index_free(&census.key_index);
     free(census.tallies.items);
     free(census.signals.items);

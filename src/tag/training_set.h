@@ -56,6 +56,9 @@ bool training_set_gather(TrainingSet *set, const TagTraining *training, Error *e
  * the rows' features. */
 bool training_set_label_background(TrainingSet *set, Error *error);
 
+/* Scales the rarities of a bottom layer that learns topics. Needs the rows' features. */
+bool training_set_focus(TrainingSet *set, Arena *scratch, Error *error);
+
 /* Lists the rows that can teach, and deals them to folds. */
 bool training_set_deal_folds(TrainingSet *set, const TagTraining *training, Progress *progress,
                              Error *error);

@@ -6,8 +6,8 @@
 /* Chosen on held-out rows. A question that needs a category, a topic or a form is better served by
  * the likeliest than by none, so the best term needs less than a further one. */
 #define USUAL_THRESHOLD 0.42f
-#define BEST_CATEGORY 0.15f
-#define BEST_COMPETING 0.08f
+#define BEST_CATEGORY 0.1f
+#define BEST_COMPETING 0.05f
 #define FURTHER_COMPETING 0.3f
 #define LOWEST_THRESHOLD 0.2f
 #define THRESHOLD_STEP 0.02f
@@ -85,7 +85,7 @@ Tuning tuning_usual(TermKind kind, KindRule rule) {
 static double scaled_loss(const HeldOut *held, TermKind kind, float slope) {
     const Taxonomy *taxonomy = held->wiring->taxonomy;
     int from = taxonomy->first[kind], count = taxonomy->first[kind + 1] - from;
-    float logits[MOST_TERMS], slopes[MOST_TERMS];
+    float logits[MOST_TERMS], slopes[MOST_TERMS], none;
     double total = 0;
     for (int row = 0; row < held->rows; row++) {
         size_t at = (size_t)row * held->columns + from - held->wiring->shift[kind];
@@ -95,7 +95,7 @@ static double scaled_loss(const HeldOut *held, TermKind kind, float slope) {
             logits[i] = slope * held->logits[at + i];
         total += held->weights[row] * tag_softmax_loss(LOSS_CROSS_ENTROPY, taxonomy, kind,
                                                        &held->examples[row], held->truths + at,
-                                                       logits, slopes);
+                                                       logits, slopes, &none);
     }
     return total;
 }

@@ -101,7 +101,7 @@ bool wiring_plan(Wiring *wiring, const Examples *examples, const Tagger *base, A
     for (int kind = 0; kind < TERM_KINDS; kind++) {
         bool same = find_origins(wiring, kind, origins);
         /* Names alone teach a kind only with a base's help, or when there is nothing else. */
-        bool by_names = !same && (base || !taught || kind == TERM_VERDICT);
+        bool by_names = !same && (base || !taught);
         if (taxonomy->levels[kind] && (uses[kind].labelled || by_names))
             wiring->rules[kind] = rule_for(wiring, kind, uses[kind]);
     }

@@ -34,7 +34,7 @@ typedef struct {
 
 static bool read_lines(PaperReader *reader, int size, Error *error) {
     const char *text = reader->text;
-    bool after_gap = false, in_key = false;
+    bool after_gap = false, in_key = false, in_answer = false;
     for (int start = 0, end, expected = 1; start < size; start = end + 1) {
         end = start + (int)strcspn(text + start, "\r\n");
         Span span = span_trimmed(text, (Span){start, end});
@@ -50,7 +50,9 @@ static bool read_lines(PaperReader *reader, int size, Error *error) {
         do {
             PaperLine line;
             from = paper_line_read(&glyphs, from, span, expected, &line);
-            expected = line.number ? line.number + 1 : expected;
+            bool counts = line.number && (!in_answer || line.number >= expected); /* no step */
+            expected = counts ? line.number + 1 : expected;
+            in_answer = line.answers || (in_answer && !counts && line.kind == LINE_WORDING);
             if (!ARRAY_PUSH(reader->lines, (PlacedLine){line, after_gap}))
                 return error_memory(error);
             in_key |= line.kind == LINE_KEY && expected > 2;

@@ -1,8 +1,9 @@
 """The shipped tagger's speed beside fastText's, and its accuracy on a set of another kind.
 
 speed    Both read the same Chinese questions from a file and write probabilities. fastText has
-         learnt the same corpus with character bigrams, and gets its text ready split. A run is
-         timed whole, with the loading of its model; the best of three counts.
+         learnt the same terms from the same corpus and syllabus, with character bigrams,
+         and gets its text ready split. A run is timed whole,
+         with the loading of its model; the best of three counts.
 cooking  A throwaway model on fastText's tutorial data.
 """
 
@@ -18,6 +19,7 @@ from harness import ROOT, Failed, Skipped
 
 sys.path.insert(0, str(ROOT / "data" / "recipe"))
 import sources  # noqa: E402
+import syllabus  # noqa: E402
 
 PARTS = ["speed", "cooking"]
 REPEATS = 3
@@ -33,11 +35,16 @@ def write(path, lines):
 
 
 def train_fasttext(bench, rows):
-    def line(row):
-        terms = {*f"{row.verdict},{row.categories},{row.labels}".split(",")} - {"", "-"}
-        return " ".join([*(f"__label__{term}" for term in sorted(terms)), spaced(row.text)])
+    def line(text, cells):
+        terms = {*",".join(cells).split(",")} - {"", "-"}
+        return " ".join([*(f"__label__{term}" for term in sorted(terms)), spaced(text)])
 
-    training, model = write(bench.scratch / "train.txt", map(line, rows)), bench.scratch / "peer"
+    topics = {term["id"]: term.get("parent") for term in syllabus.tree()}
+    lines = [line(row.text, [row.verdict, row.categories, row.labels]) for row in rows]
+    for _, row in syllabus.questions():
+        if row["language"] == "zh":
+            lines.append(line(row["text"], [row["point"], topics[row["point"]], row["form"]]))
+    training, model = write(bench.scratch / "train.txt", lines), bench.scratch / "peer"
     # Its usual 2,000,000 buckets would make a model of 800 MB, and mostly time the loading.
     settings = ["-wordNgrams", 2, "-bucket", 200000, "-loss", "ova", "-lr", 0.5, "-thread", 1]
     bench.measure("fasttext", "supervised", "-input", training, "-output", model, *settings)

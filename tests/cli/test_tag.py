@@ -249,6 +249,14 @@ def test_training_on_the_shipped_model_adds_a_term_and_keeps_the_rest(ktlab):
     assert (old["verdict"], old["categories"]) == ("awp", ["chicken_rabbit"])
 
 
+def test_the_model_file_keeps_to_its_limit(ktlab):
+    rows = [(row.text.replace(",", " "), "basic") for row in sources.corpus_rows([])][:1500]
+    path = ktlab.write("q.csv", as_csv((text.replace('"', ""), term) for text, term in rows))
+    assert 900_000 < train(ktlab, path, "--megabytes", 1, "--epochs", 1).stat().st_size <= 1e6
+    words = ["--base", ROOT / "data" / "tagger.model", "--megabytes", 1, "--output", "m"]
+    assert "alone takes" in ktlab.fails("tagger", "train", path, *words, status=2)
+
+
 def test_a_bad_training_row_is_named(ktlab):
     start = f"text,verdict,categories,labels\n{HENS},awp,鸡兔同笼,\n"
     for row, message in [
@@ -285,7 +293,9 @@ def test_evaluation_agrees_with_a_count_of_the_tags(ktlab):
     path = ktlab.write("held.jsonl", "\n".join(map(json.dumps, cells)))
     both = [*zip(rows, tag(ktlab, texts), strict=True)]
     awps = [(want, got) for want, got in both if want.verdict == "awp"]
-    kinds = [(set(want.categories.split(",")) - {"-"}, set(got["categories"])) for want, got in both]
+    kinds = [
+        (set(want.categories.split(",")) - {"-"}, set(got["categories"])) for want, got in both
+    ]
     by_term = {n: f1([(a & {n}, b & {n}) for a, b in kinds]) for want, _ in kinds for n in want}
     found = [(want, got) for want, got in awps if got["verdict"] == "awp"]
     recalled = [set(want.categories.split(",")) == set(got["categories"]) for want, got in found]

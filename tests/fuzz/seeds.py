@@ -69,7 +69,13 @@ def runs(ktlab):
 
 
 def tagger(ktlab):
-    yield specimens.train_tagger(ktlab).read_bytes()
+    first = specimens.train_tagger(ktlab)
+    yield first.read_bytes()
+    yield (ROOT / "tests" / "format-1" / "tiny.tagger").read_bytes()
+    tree = ktlab.write("tree.txt", "Number\n  Sums\n  Shares\nShape\n")
+    layered = ["--taxonomy", tree, "--base", first, "--background", "no"]
+    ktlab("tagger", "train", *layered, "--output", "tree.tagger")
+    yield (ktlab.folder / "tree.tagger").read_bytes()
 
 
 def text(_):
@@ -77,6 +83,7 @@ def text(_):
     yield from texts
     yield "\n".join(f"{number}. {text}" for number, text in enumerate(texts[::40], 1))
     yield r"<p>$\frac{3}{4}$ of 1,200&nbsp;kg is \(\underline{\quad}\)<br/>A. ２ B. 3½ C. 5%</p>"
+    yield (ROOT / "tests" / "cli" / "tagging" / "test-paper.txt").read_text() + "答案\n1-2 AB 3. 5"
     yield "三分之二的一百零五是（  ）。\r\n（1）第2天？\n（2）八折①\x1b[31m"
 
 

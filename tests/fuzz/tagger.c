@@ -1,11 +1,15 @@
 /* Tagger model files, with the taxonomy in them. One that loads must be safe to tag with. */
+#include "base/tensor_file.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/tagging.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer image = {0};
     buffer_add(&image, data, size);
-    fuzz_seal_model(image.bytes, size);
+    if (tensor_file_recognises(image.bytes, size))
+        tensor_file_seal(image.bytes, size);
+    else
+        fuzz_seal_model(image.bytes, size);
     Error error = {0};
     Tagger *tagger = tagger_load(fuzz_file("fuzzed.model", image.bytes, size), &error);
     REQUIRE(tagger || *error.message);

@@ -18,11 +18,11 @@ enum {
     ROWS_A_FIT = 100000,
 };
 
-bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error *error) {
+bool bank_load_base(Start start, Tagger **base, Error *error) {
     *base = NULL;
     if (start.path)
         return (*base = tagger_load(start.path, error));
-    return start.none || tagger_usual_base(loaded->taxonomy, base, error);
+    return start.none || (*base = tagger_load(NULL, error));
 }
 
 bool bank_needs_ranking(const LoadedBank *loaded) {
@@ -116,7 +116,7 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
 static bool add_second_opinion(LoadedBank *loaded, const Examples *examples, float *probability,
                                Progress *progress, Error *error) {
     Tagger *shipped = NULL;
-    float *second = bank_load_base(loaded, (Start){0}, &shipped, error)
+    float *second = bank_load_base((Start){0}, &shipped, error)
                         ? out_of_fold(examples, shipped, progress, error)
                         : NULL;
     bool ok = second;
@@ -268,7 +268,7 @@ bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *
     bool ok = (families || error_memory(error)) &&
               (start.path || start.none || labels_chosen_tagger(workspace, &chosen, error)) &&
               (chosen.size ? (base = bank_tagger(workspace, error)) != NULL
-                           : bank_load_base(loaded, start, &base, error)) &&
+                           : bank_load_base(start, &base, error)) &&
               twins_find(loaded, families, progress, error) &&
               estimate_all(loaded, base, chosen.size, families, &estimate, progress, error);
     for (int i = 0; ok && estimate.probability && i < count; i++)

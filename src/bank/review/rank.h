@@ -11,7 +11,7 @@ typedef struct {
 } Start;
 
 /* `*base` is NULL when training starts from nothing. */
-bool bank_load_base(const LoadedBank *loaded, Start start, Tagger **base, Error *error);
+bool bank_load_base(Start start, Tagger **base, Error *error);
 
 /* Sets every question's score, and stores them unless the workspace is read-only. */
 bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *progress,

@@ -164,8 +164,8 @@ bool bank_retrain(LoadedBank *loaded, const Retraining *retraining, Retrained *r
     for (int i = 0; i < COUNT_OF(sets); i++)
         sets[i]->taxonomy = loaded->taxonomy;
     bool ok = check_path(retraining, error) && choose_rows(&study, error) &&
-              bank_load_base(loaded, retraining->start, &study.base, error) &&
-              split(&study, error) && train_and_measure(&study, &study.after, MODEL_AFTER, error) &&
+              bank_load_base(retraining->start, &study.base, error) && split(&study, error) &&
+              train_and_measure(&study, &study.after, MODEL_AFTER, error) &&
               (!result->corrected || !study.before_teaches ||
                train_and_measure(&study, &study.before, MODEL_BEFORE, error)) &&
               (!study.base || measure(&study, study.base, MODEL_START, error)) &&

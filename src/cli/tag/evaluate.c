@@ -17,12 +17,14 @@ static View *choose_view(const Call *call, Error *error) {
     return view;
 }
 
-/* A model of a file's own labels meets new ones in the next file, and they count as misses. */
+/* A model of a file's own list of labels meets new ones in the next file, and they count as
+ * misses. A tree is read as the model has it, so that its levels and bare names hold. */
 static bool read_examples(const Call *call, Examples *examples, Taxonomy **own, Error *error) {
     Buffer notes = {0};
     BankFile file = call_bank_file(call, &notes);
-    bool ok = examples->taxonomy->bare ? bank_read_with_taxonomy(&file, true, own, examples, error)
-                                       : bank_read(&file, examples, error);
+    bool ok = examples->taxonomy->bare && examples->taxonomy->levels[TERM_CATEGORY] == 1
+                  ? bank_read_with_taxonomy(&file, true, own, examples, error)
+                  : bank_read(&file, examples, error);
     cli_note_lines(&notes);
     return ok;
 }

@@ -14,7 +14,7 @@
     {"epochs", "N", N_("passes over the questions")}, \
     {"rate", "X", N_("the learning rate")}, \
     {"hidden", "N", N_("hidden units of a model trained from scratch")}, \
-    {"megabytes", "N", N_("the most that training may add to the model file")}, \
+    {"megabytes", "N", N_("the model file's greatest size")}, \
     {"tuning-folds", "N", N_("how many fifths are held out in turn to calibrate, 0 to 5")}, \
     {"seed", "N", N_("the same seed gives the same model")}
 

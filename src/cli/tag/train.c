@@ -44,8 +44,8 @@ static bool read_material(const Call *call, TrainingInput *material, Error *erro
             ? bank_read(&file, examples, error)
             : bank_read_with_taxonomy(&file, own_labels, &material->taxonomy, examples, error);
     cli_note_lines(&notes);
-    return ok && (base || call_flag(call, "from-scratch") ||
-                  tagger_usual_base(examples->taxonomy, &material->base, error));
+    return ok &&
+           (base || call_flag(call, "from-scratch") || (material->base = tagger_load(NULL, error)));
 }
 
 static void show_epoch(void *context, const TagCurvePoint *point) {
@@ -87,6 +87,12 @@ static bool run(Call *call, Error *error) {
     FILE *out = ok ? call_output(call, error) : NULL;
     ok = out && read_material(call, &material, error);
     training.base = material.base;
+    if (ok && training.base && !call_flag(call, "base") &&
+        tagger_megabytes(training.base) >= training.settings.megabytes) {
+        cli_note(_("The shipped model takes %d MB, which leaves no room under --megabytes."),
+                 tagger_megabytes(training.base));
+        training.base = NULL;
+    }
     ok = ok && train(call, &training, out, error);
     examples_free(&material.examples);
     tagger_free(material.base);
