@@ -15,7 +15,7 @@ enum {
     SMALL_BANK = 5000, /* which is split into folds several times, since one split is noisy */
     SMALL_BANK_SPLITS = 3,
     /* Beyond this many rows a bank needs fewer passes, and in the end only a sample teaches. */
-    ROWS_A_FIT = 100000,
+    ROWS_A_FIT = 200000,
 };
 
 bool bank_load_base(Start start, Tagger **base, Error *error) {
@@ -94,7 +94,10 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
     int rows = 1;
     for (size_t i = 0; i < examples->rows.count; i++)
         rows += examples->rows.items[i].yes.count > 0;
-    training.settings.epochs = (int)CLAMP(ROWS_A_FIT / rows, 1, training.settings.epochs);
+    int epochs = CLAMP(ROWS_A_FIT / rows, 1, training.settings.epochs);
+    training.settings.rate *=
+        sqrt((double)training.settings.epochs / epochs); /* fewer, longer steps */
+    training.settings.epochs = epochs;
     int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
     for (int split = 2; mean && split <= splits; split++) {
