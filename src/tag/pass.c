@@ -92,9 +92,9 @@ static VECTORISED void sum_rows(const Tagger *layer, const Pass *pass, ScaledRow
         for (int k = 0; k < SPARSE_WEIGHTS; k++)
             pass->sums[row[k].column] += rows[i].value * (float)row[k].weight;
     }
-    for (int term = 0, count = wiring_link_count(&layer->wiring); term < count; term++) {
-        float signal = model_signal(&layer->wiring.below->wiring.taxonomy->terms[term],
-                                    pass->below->probability[term]);
+    const Taxonomy *below = pass->below ? tagger_taxonomy(layer->wiring.below) : NULL;
+    for (int term = 0; below && term < below->count; term++) {
+        float signal = model_signal(&below->terms[term], pass->below->probability[term]);
         if (signal > 0)
             add_scaled(pass->sums, signal, layer->links + (size_t)term * width, width);
     }

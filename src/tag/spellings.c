@@ -26,7 +26,7 @@ bool spelling_fold(const char *name, char folded[static LONGEST_TERM_NAME + 1]) 
 static TermMeaning *look_up(const Taxonomy *taxonomy, TermKind kind, char *key) {
     *key = (char)('0' + kind);
     int spelling = taxonomy->levels[kind] ? names_find(&taxonomy->spellings, key) : -1;
-    return spelling < 0 ? NULL : &taxonomy->meanings.items[spelling];
+    return spelling < 0 || !taxonomy->meanings.items ? NULL : &taxonomy->meanings.items[spelling];
 }
 
 TermList taxonomy_resolve_as(const Taxonomy *taxonomy, TermKind kind, const char *name) {

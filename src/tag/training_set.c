@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-#define LEAST_TOPIC 0.1f /* a name less likely than this to have a topic is not taken at its word  \
-                          */
+/* A name that is less likely than this to have a topic is not taken at its word. */
+#define LEAST_TOPIC 0.1f
+
 #define UNKNOWN_RARITY 6.0f /* that of a feature which one row in 150 has */
 
 enum {

@@ -85,7 +85,7 @@ static bool extend_by_parent(const Row *row, const TreeColumns *columns, Names *
             error, _("the parent '%s' is not on an earlier row; put each term after its parent"),
             parent);
     buffer_truncate(path, 0);
-    buffer_add_text(path, above < 0 ? "" : known->text[above]);
+    buffer_add_text(path, above >= 0 && known->count ? known->text[above] : "");
     path_add_name(path, name);
     int own = names_add(keys, key), whole = names_add(known, buffer_text(path));
     if (own < 0 || whole < 0)
