@@ -21,14 +21,14 @@ bool link_has(const Link *link, const char *concept) {
 /* A better source replaces the link's concepts, and an equal one adds to them. "" adds none. */
 static void offer(Link *link, LinkSource source, const char *concept, Arena *arena) {
     if (source > link->source)
-        *link = (Link){source, 0, ARENA_NEW(arena, const char *, MOST_LINKED)};
+        *link = (Link){source, 0, ARENA_NEW(arena, const char *, MOST_LINKED), false};
     const char *copy = source == link->source && *concept ? arena_text(arena, concept) : NULL;
     if (copy && link->concepts && link->count < MOST_LINKED && !link_has(link, concept))
         link->concepts[link->count++] = copy;
 }
 
 static int strength_of(const Term *term, const Link *link) {
-    if (link->source != LINK_QUESTIONS)
+    if (link->source != LINK_QUESTIONS && !link->made)
         return link->source == LINK_NONE ? 0 : 4;
     return term->kind == TERM_TOPIC ? 2 : term->alone ? 1 : 3;
 }
@@ -169,6 +169,22 @@ static void link_by_votes(Votes *votes, const Names *concepts, LinkMap *map, Are
     }
 }
 
+static void mark_made(const Catalog *catalog, LinkMap *map, Arena *arena) {
+    bool *given = ARENA_NEW(arena, bool, catalog->concepts.count + 1);
+    for (size_t q = 0; given && q < catalog->questions.count; q++) {
+        const CatalogQuestion *question = &catalog->questions.items[q];
+        for (int i = 0; !question->predicted && i < question->concept_count; i++)
+            given[question->concepts[i]] = true;
+    }
+    const int *first = map->taxonomy->first;
+    for (int term = first[TERM_TOPIC]; given && term < first[TERM_TOPIC + 1]; term++) {
+        Link *link = &map->links[term];
+        link->made = link->source == LINK_NAME;
+        for (int i = 0; link->made && i < link->count; i++)
+            link->made = !given[names_find(&catalog->concepts, link->concepts[i])];
+    }
+}
+
 bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *catalog,
                       const Tagger *tagger, Arena *arena, LinkMap *map, Error *error) {
     const Taxonomy *taxonomy = tagger_taxonomy(tagger);
@@ -183,6 +199,8 @@ bool links_of_catalog(Workspace *workspace, int64_t dataset, const Catalog *cata
         ok = links_match_names(taxonomy, &catalog->concepts, link_by_name,
                                &(NameLinker){map, &catalog->concepts, arena}, error);
     }
+    if (ok)
+        mark_made(catalog, map, arena);
     /* "Meeting problems" is a kind of word problem, not all of a point that has it as an alias. */
     for (int term = taxonomy->first[TERM_TOPIC]; ok && term < taxonomy->first[TERM_TOPIC + 1];
          term++)

@@ -22,6 +22,7 @@ typedef struct {
     LinkSource source;
     int count;
     const char **concepts;
+    bool made; /* a topic's name leads only to concepts that the tagger made */
 } Link;
 
 typedef struct {
@@ -46,9 +47,9 @@ static inline bool term_may_link(const Term *term) {
 }
 
 /* The link that each of a question's terms leads by, or an empty one: its own, or else that of the
- * nearest term above it. Links that rest only on the dataset's questions are guesses. They count
- * where no term has a better link, and then a category's goes before a topic's, but for a category
- * such as "basic", which says little. A term of -1 has no link. */
+ * nearest term above it. Links that rest only on the dataset's questions, or are `made`, are
+ * guesses. They count where no term has a better link, and then a category's goes before a topic's,
+ * but for a category such as "basic", which says little. A term of -1 has no link. */
 void links_of_terms(const LinkMap *map, TermList terms, const Link **links);
 
 /* Drops the concepts that `keeps` refuses. A link that has none left is no link. */
