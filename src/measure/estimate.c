@@ -10,6 +10,7 @@ typedef struct {
     Gaussian theta;          /* with the class's level */
     float loading;           /* on general ability */
     const AbilityPart *part; /* NULL before any answer */
+    float withheld; /* what other concepts would add to theta, but for `restrain` */
 } ConceptBelief;
 
 static const AbilityPart *find_part(const Posterior *posterior, int index, bool is_strand) {
@@ -60,7 +61,9 @@ INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int st
         part_catch_up(&part, &above);
         now.theta = met->belief;
         float moved = part.belief.mean - met->belief.mean + posterior->growth - met->growth;
-        now.theta.mean += met->growth + restrain(met, moved);
+        float allowed = restrain(met, moved);
+        now.theta.mean += met->growth + allowed;
+        now.withheld = moved - allowed;
         now.theta.variance +=
             priors[PRIOR_CONCEPT_WEEK] * drift_weeks((float)posterior->weeks - met->weeks);
         now.loading *= part.loading;
@@ -85,9 +88,12 @@ ConceptEstimate posterior_concept(const Posterior *posterior, int concept) {
     float known = a * logistic_flattening(a * a * usual.doubt);
     float unknown = a * logistic_flattening(a * a * (usual.doubt + now.theta.variance));
     float margin = INTERVAL_80 * sqrtf(now.theta.variance);
+    /* The other concepts may be right after all, so the interval reaches out their way. */
+    float far = sqrtf(margin * margin + now.withheld * now.withheld);
+    float below = now.withheld < 0 ? far : margin, above = now.withheld > 0 ? far : margin;
     ConceptEstimate estimate = {.mastery = floor + (1 - floor) * sigmoid(unknown * theta),
-                                .low = floor + (1 - floor) * sigmoid(known * (theta - margin)),
-                                .high = floor + (1 - floor) * sigmoid(known * (theta + margin)),
+                                .low = floor + (1 - floor) * sigmoid(known * (theta - below)),
+                                .high = floor + (1 - floor) * sigmoid(known * (theta + above)),
                                 .ability = now.theta};
     estimate.low = MIN(estimate.low, estimate.mastery);
     estimate.high = MAX(estimate.high, estimate.mastery);

@@ -3,6 +3,7 @@
 
 #include "base/pool.h"
 #include "measure/calibration.h"
+#include "measure/logistic.h"
 
 /* A log likelihood's slope and curvature. */
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     float *stage_mean;  /* by stage: the mean level of the classes that took part */
     float *stage_doubt; /* by stage: its variance */
     struct ClassTrack *tracks; /* like class_levels: levels.c's own */
+    struct Paper *papers; /* by assessment: papers.c's own */
     Arena scratch;
 } Fitting;
 
@@ -47,6 +49,14 @@ float levels_difficulty_variance(const Fitting *fitting, int question);
 
 /* The mean level of a question's stages. */
 float levels_mean(const Fitting *fitting, const QuestionModel *question);
+
+/* papers.c: how much harder than usual a whole test was, in logits. levels.c reports the fall at
+ * each stage but a concept's first, with the jump that the concept may make by itself. The next
+ * papers_fit turns those into hardness, which becomes part of `kin`. */
+bool papers_start(Fitting *fitting, Error *error);
+void papers_observe(const Fitting *fitting, int stage, Gaussian fall, Jump jump);
+void papers_fit(const Fitting *fitting);
+float papers_hardness(const Fitting *fitting, int stage);
 
 /* priors.c: the usual values, and one step from the present ones towards the likeliest. */
 Priors priors_usual(void);

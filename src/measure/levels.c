@@ -10,24 +10,19 @@
  * e[c] the class's own, and b the mean easiness of the stage's questions. All are normal with mean
  * 0, except that z and e[c] now and then jump. A question's difficulty is then what its stages'
  * levels leave of its own reading, shrunk towards 0. */
+#include "measure/class_jumps.h"
 #include "measure/fitting.h"
 #include "measure/logistic.h"
 
-/* From one stage to the next: a little drift, and sometimes a concept is taught again or lost, in
- * one class or in all. A term has too few stages to fit these. They say that a class moves by 0.09
- * logits as a rule, and by 1.6 about once in ten tests. */
+/* From one stage to the next: a little drift, and sometimes a concept is taught again or lost. A
+ * term has too few stages to fit these. They say that a class moves by 0.09 logits as a rule and,
+ * taken alone, by 1.6 about once in twelve tests. class_jumps.c has the jumps of several classes. */
 static const float SHARED_DRIFT = 0.004f, CLASS_DRIFT = 0.004f;
-static const Jump SHARED_JUMP = {0.04f, 2.5f}, CLASS_JUMP = {0.08f, 2.5f};
+static const Jump LEVEL_JUMP = {0.08f, 2.5f};
 
 /* A variance is fitted beside this many imagined cases with its usual value, so that a small
  * dataset keeps near that. */
 static const double IMAGINED_QUESTIONS = 12, IMAGINED_CONCEPTS = 6, IMAGINED_CLASSES = 10;
-
-typedef struct ClassTrack {
-    float offset, variance; /* from the concept's shared level: m[c], and the variance of e[c] */
-    float surprise, noise;  /* r[c] - m[c], and the variance of noise[c] */
-    float jump;             /* the variance allowed for one */
-} ClassTrack;
 
 /* MacKay's estimate of a variance: the squares of shrunk effects, over the shares kept of them. */
 typedef struct {
@@ -43,7 +38,7 @@ bool levels_start(Fitting *fitting, Error *error) {
     fitting->stage_mean = ARENA_NEW(&fitting->scratch, float, calibration->stage_count);
     fitting->stage_doubt = ARENA_NEW(&fitting->scratch, float, calibration->stage_count);
     fitting->tracks = ARENA_NEW(&fitting->scratch, ClassTrack, calibration->class_level_count);
-    return arena_ok(&fitting->scratch, error);
+    return arena_ok(&fitting->scratch, error) && papers_start(fitting, error);
 }
 
 /* Difficulties have Student's t distribution, so that one freak or wrongly keyed question does not
@@ -108,40 +103,55 @@ static Score pool_classes(const ClassTrack *tracks, int count) {
     return pooled;
 }
 
-static float allow_for(Jump jump, float slope, float information) {
-    return jump_allowance(jump.variance, sigmoid(jump_log_odds(jump, slope, information)),
-                          information);
-}
-
-/* Weighs each class's jump against what the other classes show, and then the shared one. Starting
- * with the classes' jumps open keeps one class from passing for all. `shared` is the variance of
- * z + b without a jump. Returns the variance allowed for the shared jump. */
-static float weigh_level_jumps(ClassTrack *tracks, int count, float shared) {
-    enum { ROUNDS = 3 };
-    float jump = count > 1 ? SHARED_JUMP.variance : 0;
-    for (int c = 0; c < count; c++)
-        tracks[c].jump = CLASS_JUMP.chance * CLASS_JUMP.variance;
-    for (int round = 0; round < ROUNDS; round++) {
-        Score all = pool_classes(tracks, count);
-        for (ClassTrack *track = tracks; track < tracks + count; track++) {
-            double own = 1 / (track->variance + track->jump + track->noise);
-            double others = all.information - own + 1 / (shared + jump);
-            float gap = track->surprise - (float)((all.slope - own * track->surprise) / others);
-            float precision = 1 / (track->variance + track->noise + (float)(1 / others));
-            track->jump = allow_for(CLASS_JUMP, gap * precision, precision);
-        }
-        all = pool_classes(tracks, count);
-        float kept = 1 / (1 + shared * (float)all.information);
-        if (count > 1)
-            jump = allow_for(SHARED_JUMP, kept * (float)all.slope, kept * (float)all.information);
+/* Tells papers.c how far the classes' marks fell from their last. A class that has jumped by itself
+ * counts for little. `variance` is that of their mean surprise, were there no jumps. */
+static void report_fall(const Fitting *fitting, int stage, const ClassTrack *tracks, int count,
+                        float variance) {
+    double sum = 0, total = 0;
+    for (const ClassTrack *track = tracks; track < tracks + count; track++) {
+        double precision = 1 / (track->jump + track->noise);
+        sum += precision * (track->surprise + track->hardness);
+        total += precision;
     }
-    return jump;
+    Gaussian fall = {papers_hardness(fitting, stage) - (float)(sum / total), variance};
+    papers_observe(fitting, stage, fall, LEVEL_JUMP);
 }
 
 typedef struct {
     Spread concepts, classes;
     Score mean; /* of mean_level */
 } LevelSums;
+
+/* Like class_jumps_filter, when each track's `jump` is settled and all is normal. `first` is NULL
+ * except at a concept's first stage. */
+static Gaussian filter_normal(ClassTrack *tracks, int count, float z, float b, LevelSums *first) {
+    Score pooled = pool_classes(tracks, count);
+    float precision = (float)(pooled.information / (1 + (z + b) * pooled.information));
+    float pull = (float)(pooled.slope / (1 + (z + b) * pooled.information));
+    if (first) {
+        first->concepts.squares += z * pull * z * pull;
+        first->concepts.freedom += z * precision;
+        first->mean.slope += pull;
+        first->mean.information += precision;
+    }
+    for (ClassTrack *track = tracks; track < tracks + count; track++) {
+        float own = track->variance + track->jump, kept = own / (own + track->noise);
+        float change = kept * (track->surprise - (z + b) * pull);
+        if (first) {
+            first->classes.squares += change * change;
+            first->classes.freedom += kept * (1 - 1 / (float)count);
+        }
+        track->offset += change;
+        track->variance = kept * track->noise;
+    }
+    return (Gaussian){z * pull, b * MAX(1e-4f, 1 - b * precision)};
+}
+
+/* `variance` is that of the class's surprise without a jump. */
+static float allow_for_jump(float surprise, float variance) {
+    float chance = sigmoid(jump_log_odds(LEVEL_JUMP, surprise / variance, 1 / variance));
+    return jump_allowance(LEVEL_JUMP.variance, chance, 1 / variance);
+}
 
 /* One step of the filter. `shared` is the concept's level with the variance of z, before and after.
  * A dataset without classes is one class, whose track is `everyone`. */
@@ -165,31 +175,19 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
         tracks[c].variance += first ? 0 : CLASS_DRIFT;
         tracks[c].jump = 0;
     }
-    float z = shared->variance, b = reading.variance;
+    float z = shared->variance + (first ? 0 : SHARED_DRIFT), b = reading.variance;
+    float variance = z + b + (float)(1 / pool_classes(tracks, count).information);
+    if (!first && count == 1)
+        tracks->jump = allow_for_jump(tracks->surprise, variance);
+    Gaussian change = first || count == 1 ? filter_normal(tracks, count, z, b, first ? sums : NULL)
+                                          : class_jumps_filter(tracks, count, z, b);
     if (!first)
-        z += SHARED_DRIFT + weigh_level_jumps(tracks, count, z + SHARED_DRIFT + b);
-    Score pooled = pool_classes(tracks, count);
-    float precision = (float)(pooled.information / (1 + (z + b) * pooled.information));
-    float pull = (float)(pooled.slope / (1 + (z + b) * pooled.information));
-    if (first) {
-        sums->concepts.squares += z * pull * z * pull;
-        sums->concepts.freedom += z * precision;
-        sums->mean.slope += pull;
-        sums->mean.information += precision;
-    }
-    /* What stays unknown of every class's level is b, and before b is known, z. */
-    *shared = (Gaussian){shared->mean + z * pull, b * MAX(1e-4f, 1 - b * precision)};
+        report_fall(fitting, s, tracks, count, variance);
+    *shared = (Gaussian){shared->mean + change.mean, change.variance};
     double sum = 0, total = 0;
     for (int c = 0; c < count; c++) {
         ClassTrack *track = &tracks[c];
-        float own = track->variance + track->jump, kept = own / (own + track->noise);
-        float change = kept * (track->surprise - (z + b) * pull);
-        if (stage->class_count && earlier[c] < 0) {
-            sums->classes.squares += change * change;
-            sums->classes.freedom += kept * (1 - 1 / (float)count);
-        }
-        track->offset += change;
-        track->variance = kept * track->noise;
+        track->hardness = papers_hardness(fitting, s);
         if (stage->class_count)
             levels[c].level = (Gaussian){shared->mean + track->offset, shared->variance};
         sum += (shared->mean + track->offset) / track->noise;
@@ -226,6 +224,7 @@ void levels_fit(Fitting *fitting) {
     Calibration *calibration = fitting->calibration;
     Priors *priors = &calibration->priors, usual = priors_usual();
     LevelSums sums = {.mean = {usual.mean_level - priors->mean_level, 1}};
+    papers_fit(fitting);
     for (int k = 0; k <= calibration->concept_count; k++) {
         const ConceptModel *concept = &calibration->concepts[k];
         Gaussian shared = {priors->mean_level, priors->level};

@@ -13,8 +13,11 @@
 /* Between tests a student now and then changes all at once: in everything, or on one concept. The
  * latter is also how a lone gap or talent shows at the first meeting. These cannot be fitted from a
  * class, which may hold no such student. They say that about one student in 30 moves by 1.4 logits
- * from one test to the next, and one concept in 100 by 2.2. */
+ * from one test to the next, and one concept in 100 by 2.2 when it is first met. Afterwards that is
+ * rarer: the allowances add up from test to test, and at 1 in 100 they made the intervals too wide
+ * on simulated terms. */
 static const Jump GENERAL_JUMP = {0.03f, 2}, CONCEPT_JUMP = {0.01f, 5};
+static const float LATER_CONCEPT_CHANCE = 0.003f;
 
 /* Newton's method on a logistic curve converges from within 2.17 of the mode. */
 static const float LONGEST_MOVE = 1.5f;
@@ -142,11 +145,12 @@ static void find_mode(const Step *step, float tolerance) {
 
 /* In a solved tree without concepts' jumps. A jump moves the concept's parabola, so it is judged by
  * the derivatives of the evidence in that movement. Returns the log odds that there was one. */
-INLINE float weigh_concept_jump(const TreeNode *node, float *allowance) {
+INLINE float weigh_concept_jump(const TreeNode *node, const AbilityPart *part, float *allowance) {
+    Jump jump = {part->information > 0 ? LATER_CONCEPT_CHANCE : CONCEPT_JUMP.chance, CONCEPT_JUMP.variance};
     float information = node->information * MAX(0, 1 - node->information * node->variance);
     float odds =
-        jump_log_odds(CONCEPT_JUMP, node->slope - node->information * node->mean, information);
-    *allowance = jump_allowance(CONCEPT_JUMP.variance, sigmoid(odds), information);
+        jump_log_odds(jump, node->slope - node->information * node->mean, information);
+    *allowance = jump_allowance(jump.variance, sigmoid(odds), information);
     return odds;
 }
 
@@ -177,7 +181,7 @@ static float weigh_jumps(const Posterior *posterior) {
         for (int i = 1; i < count; i++)
             if (parts[i].is_concept)
                 evidence[jumped] +=
-                    softplus(weigh_concept_jump(&step->nodes.items[i], &parts[i].jump_if[jumped]));
+                    softplus(weigh_concept_jump(&step->nodes.items[i], &posterior->parts.items[parts[i].part], &parts[i].jump_if[jumped]));
         if (!jumped)
             allowance = general_allowance(root->kept * root->total_slope,
                                           root->kept * root->total_information);

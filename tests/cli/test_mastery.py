@@ -97,6 +97,54 @@ def test_other_concepts_do_not_overturn_a_concept(ktlab):
     assert cells["ann", "geometry"]["change"] is None
 
 
+def test_a_collapse_widens_the_intervals_of_concepts_not_tested_since(ktlab):
+    room = Room()
+    for week in 1, 2, 3:
+        room.test(week, ["geometry", "algebra"] * 6, 0, 5, ann=[4] * 12, bob=[4] * 12)
+    for week in 4, 5:
+        room.test(week, ["algebra", "ratio"] * 6, 0, 5, ann=[4] * 12, bob=[0] * 12)
+    cells = measure(ktlab, room.rows)
+    assert cells["ann", "geometry"]["low"] > 0.6 and cells["bob", "geometry"]["low"] < 0.4
+    assert cells["bob", "geometry"]["level"] == "too early to say"
+
+
+@pytest.mark.parametrize(
+    "shifts, believed",
+    [([0, 0, 0, -1.3], 2), ([0, 0, 0, -1.3, -1.3], 4), ([1.5, 1.5, 1.5, -2.5], 3), ([-1, -1, 1], 2)],
+    ids=["one hard paper", "low marks twice", "a collapse", "a rise"],
+)
+def test_a_hard_paper_is_not_a_fall(ktlab, shifts, believed):
+    room = Room()
+    shares = [room.test(week, list("abc" * 5), shift, 4) for week, shift in enumerate(shifts)]
+    cells = measure(ktlab, room.rows)
+    for concept in "abc":
+        found = np.mean([cells[f"s{s}", concept]["mastery"] for s in range(28)])
+        assert found == pytest.approx(shares[believed], abs=0.08)
+
+
+def test_classes_taught_again_do_not_lower_the_one_that_was_not(ktlab):
+    dice, rows = np.random.default_rng(3), []
+    ability = dice.normal(-0.3, 0.8, 160)
+    for q, week in enumerate([1] * 8 + [2] * 8 + [3] * 2):
+        taught = 1.5 * (week == 3) * (np.arange(160) % 4 > 0)
+        for s, mark in enumerate(dice.binomial(3, sigmoid(ability + taught))):
+            rows.append(
+                {
+                    "student": s,
+                    "class": s % 4,
+                    "assessment": f"week {week}",
+                    "question": q,
+                    "concepts": "a",
+                    "points": mark,
+                    "maximum": 3,
+                }
+            )
+    cells = measure(ktlab, rows)
+    for group, gain in enumerate([0, 1.5, 1.5, 1.5]):
+        found = np.mean([cells[str(s), "a"]["mastery"] for s in range(group, 160, 4)])
+        assert found == pytest.approx(sigmoid(ability[group::4] + gain).mean(), abs=0.07)
+
+
 def test_the_bars_name_a_lone_gap_and_add_up(ktlab):
     room = Room()
     room.test(1, list("abcd" * 6)[:22] + ["geometry"] * 4, 0, 2, bob=[2] * 22 + [0] * 4)
@@ -164,21 +212,23 @@ def test_questions_are_recovered_within_their_errors(ktlab):
 
 
 def test_a_term_is_nearer_the_truth_than_its_percentages(ktlab):
-    plan = "--tests", 12, "--students", 120, "--concepts", 8
-    ktlab("simulate", *plan, "--output", "term.csv", "--truth", "truth.csv")
-    ktlab("import", "term.csv", "--name", "d")
-    cells = {(row["student"], row["concept"]): row for row in ktlab.json("mastery", "d")}
-    with (ktlab.folder / "truth.csv").open() as file:
-        pairs = [
-            (float(row["mastery"]), cells[key])
-            for row in csv.DictReader(file)
-            if (key := (row["student"], row["concept"])) in cells
-        ]
+    pairs = []
+    for seed in 1, 2, 3:  # one term's share inside varies by 0.02, as its classes share their papers
+        plan = "--tests", 12, "--students", 120, "--concepts", 8, "--seed", seed
+        ktlab("simulate", *plan, "--output", "term.csv", "--truth", "truth.csv", "--force")
+        ktlab("import", "term.csv", "--name", f"d{seed}")
+        cells = {(row["student"], row["concept"]): row for row in ktlab.json("mastery", f"d{seed}")}
+        with (ktlab.folder / "truth.csv").open() as file:
+            pairs += [
+                (float(row["mastery"]), cells[key])
+                for row in csv.DictReader(file)
+                if (key := (row["student"], row["concept"])) in cells
+            ]
     error = math.fsum((cell["mastery"] - true) ** 2 for true, cell in pairs)
     plain = math.fsum((cell["points"] / cell["possible"] - true) ** 2 for true, cell in pairs)
     inside = np.mean([cell["low"] <= true <= cell["high"] for true, cell in pairs])
-    # This truth is on the very questions that were set, so the interval has less to allow for.
-    assert error < 0.5 * plain and 0.78 < inside < 0.93
+    # Few of these students ever change, and the intervals allow for some that do.
+    assert error < 0.5 * plain and 0.78 < inside < 0.9
 
 
 def test_a_run_is_shown_only_when_named_and_only_for_its_concepts(ktlab):
