@@ -25,9 +25,10 @@ static NameSlot *probe(const Names *names, const char *text, size_t size, uint32
 
 static bool grow(Names *names) {
     size_t count = names->slot_count ? names->slot_count * 2 : 64;
-    NameSlot *slots = calloc(count, sizeof *slots);
+    NameSlot *slots = memory_large(count * sizeof *slots);
     if (!slots)
         return false;
+    memset(slots, 0, count * sizeof *slots); /* a page that is read first would fault twice */
     for (size_t old = 0; old < names->slot_count; old++) {
         if (!names->slots[old].text)
             continue;

@@ -5,6 +5,7 @@
 #include "insight/class/options.h"
 #include "trace/train.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 bool question_tests(const Log *log, int question, int concept) {
@@ -44,7 +45,7 @@ bool insight_posterior(const Insight *insight, int student, int after, Posterior
 }
 
 /* Sorting these needs no look-ups. */
-typedef struct {
+typedef struct RankedQuestion {
     float key;
     int question;
 } RankedQuestion;
@@ -81,8 +82,8 @@ static double say(const Insight *insight, int question) {
     return (insight->answers[question] + 0.01) / (first[1] - first[0]);
 }
 
-static void rank_questions(const Insight *insight, ConceptQuestions *concept,
-                           RankedQuestion *order) {
+static void rank_questions(const Insight *insight, ConceptQuestions *concept) {
+    RankedQuestion *order = insight->order;
     int count = concept->question_count;
     for (int i = 0; i < count; i++)
         order[i] =
@@ -106,20 +107,31 @@ static void rank_questions(const Insight *insight, ConceptQuestions *concept,
     }
 }
 
+const ConceptQuestions *insight_questions(const Insight *insight, int concept) {
+    static pthread_mutex_t ranking = PTHREAD_MUTEX_INITIALIZER;
+    ConceptQuestions *questions = &insight->concepts[concept];
+    if (!questions->ranked) {
+        pthread_mutex_lock(&ranking);
+        if (!questions->ranked)
+            rank_questions(insight, questions);
+        questions->ranked = true;
+        pthread_mutex_unlock(&ranking);
+    }
+    return questions;
+}
+
 bool insight_open_calibrated(const Log *log, Insight *insight, Error *error) {
     insight->log = log;
     insight->answers = ARENA_NEW(&insight->storage, int, log->questions.count);
     insight->right = ARENA_NEW(&insight->storage, int, log->questions.count);
     insight->concepts = ARENA_NEW(&insight->storage, ConceptQuestions, log->concepts.count);
-    RankedQuestion *order = ARENA_NEW(&insight->storage, RankedQuestion, log->questions.count);
+    insight->order = arena_reserve(&insight->storage, log->questions.count, sizeof(RankedQuestion));
     if (!arena_ok(&insight->storage, error) || !group_questions(insight, error))
         return false;
     for (int q = 0; q < log->questions.count; q++) {
         insight->answers[q] = insight->calibration.statistics[q].answers;
         insight->right[q] = insight->calibration.statistics[q].right;
     }
-    for (int c = 0; c < log->concepts.count; c++)
-        rank_questions(insight, &insight->concepts[c], order);
     return true;
 }
 

@@ -16,16 +16,18 @@ typedef struct {
     int *questions; /* most answered first */
     int typical_count;
     int typical[MOST_TYPICAL]; /* from hard to easy, at even steps through the answers */
+    atomic_bool ranked;
 } ConceptQuestions;
 
 typedef struct {
     /* It may be swapped for a log with the same questions, such as one with pseudonyms. */
     const Log *log;
     Calibration calibration;
-    Tracer *tracer;             /* NULL unless a run is named, */
-    const char *run;            /* as is this */
-    int *answers, *right;       /* by question, over the whole dataset */
-    ConceptQuestions *concepts; /* by concept */
+    Tracer *tracer;               /* NULL unless a run is named, */
+    const char *run;              /* as is this */
+    int *answers, *right;         /* by question, over the whole dataset */
+    ConceptQuestions *concepts;   /* by concept; only insight_questions ranks them */
+    struct RankedQuestion *order; /* room to rank them in */
     Arena storage;
 } Insight;
 
@@ -43,6 +45,9 @@ bool insight_use_run(Workspace *workspace, const char *run, Insight *insight, Er
 
 /* Safe on a zeroed Insight, and after a failed open. */
 void insight_close(Insight *insight);
+
+/* A concept's questions, which are ranked when they are first asked for. */
+const ConceptQuestions *insight_questions(const Insight *insight, int concept);
 
 bool question_tests(const Log *log, int question, int concept);
 

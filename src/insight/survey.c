@@ -32,7 +32,7 @@ void survey_chance(Survey *survey, int after, const int *questions, int count, f
 }
 
 void survey_read(Survey *survey, int after, int concept, float *mastery) {
-    const ConceptQuestions *questions = &survey->insight->concepts[concept];
+    const ConceptQuestions *questions = insight_questions(survey->insight, concept);
     survey_chance(survey, after, questions->typical, questions->typical_count, mastery);
 }
 

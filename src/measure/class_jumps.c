@@ -106,7 +106,8 @@ static void update_track(ClassTrack *track, const JumpGrid *grid) {
                 float e = MOVE[m].mean + kept * (track->surprise - grid->u[i] - MOVE[m].mean);
                 mean += chance * e;
                 square += chance * (e * e + kept * track->noise);
-                jump += grid->weight[i][t] * chance * (MOVE[m].variance + MOVE[m].mean * MOVE[m].mean);
+                jump +=
+                    grid->weight[i][t] * chance * (MOVE[m].variance + MOVE[m].mean * MOVE[m].mean);
             }
             change += grid->weight[i][t] * mean;
             variance += grid->weight[i][t] * MAX(0, square - mean * mean);

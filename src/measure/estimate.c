@@ -10,7 +10,7 @@ typedef struct {
     Gaussian theta;          /* with the class's level */
     float loading;           /* on general ability */
     const AbilityPart *part; /* NULL before any answer */
-    float withheld; /* what other concepts would add to theta, but for `restrain` */
+    float withheld;          /* what other concepts would add to theta, but for `restrain` */
 } ConceptBelief;
 
 static const AbilityPart *find_part(const Posterior *posterior, int index, bool is_strand) {

@@ -29,7 +29,7 @@ typedef struct {
     float *stage_mean;  /* by stage: the mean level of the classes that took part */
     float *stage_doubt; /* by stage: its variance */
     struct ClassTrack *tracks; /* like class_levels: levels.c's own */
-    struct Paper *papers; /* by assessment: papers.c's own */
+    struct Paper *papers;      /* by assessment: papers.c's own */
     Arena scratch;
 } Fitting;
 

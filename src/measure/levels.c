@@ -16,7 +16,8 @@
 
 /* From one stage to the next: a little drift, and sometimes a concept is taught again or lost. A
  * term has too few stages to fit these. They say that a class moves by 0.09 logits as a rule and,
- * taken alone, by 1.6 about once in twelve tests. class_jumps.c has the jumps of several classes. */
+ * taken alone, by 1.6 about once in twelve tests. class_jumps.c has the jumps of several classes.
+ */
 static const float SHARED_DRIFT = 0.004f, CLASS_DRIFT = 0.004f;
 static const Jump LEVEL_JUMP = {0.08f, 2.5f};
 

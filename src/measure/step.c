@@ -146,10 +146,10 @@ static void find_mode(const Step *step, float tolerance) {
 /* In a solved tree without concepts' jumps. A jump moves the concept's parabola, so it is judged by
  * the derivatives of the evidence in that movement. Returns the log odds that there was one. */
 INLINE float weigh_concept_jump(const TreeNode *node, const AbilityPart *part, float *allowance) {
-    Jump jump = {part->information > 0 ? LATER_CONCEPT_CHANCE : CONCEPT_JUMP.chance, CONCEPT_JUMP.variance};
+    Jump jump = {part->information > 0 ? LATER_CONCEPT_CHANCE : CONCEPT_JUMP.chance,
+                 CONCEPT_JUMP.variance};
     float information = node->information * MAX(0, 1 - node->information * node->variance);
-    float odds =
-        jump_log_odds(jump, node->slope - node->information * node->mean, information);
+    float odds = jump_log_odds(jump, node->slope - node->information * node->mean, information);
     *allowance = jump_allowance(jump.variance, sigmoid(odds), information);
     return odds;
 }
@@ -180,8 +180,9 @@ static float weigh_jumps(const Posterior *posterior) {
         evidence[jumped] += tree_log_evidence(step->nodes.items, count);
         for (int i = 1; i < count; i++)
             if (parts[i].is_concept)
-                evidence[jumped] +=
-                    softplus(weigh_concept_jump(&step->nodes.items[i], &posterior->parts.items[parts[i].part], &parts[i].jump_if[jumped]));
+                evidence[jumped] += softplus(weigh_concept_jump(
+                    &step->nodes.items[i], &posterior->parts.items[parts[i].part],
+                    &parts[i].jump_if[jumped]));
         if (!jumped)
             allowance = general_allowance(root->kept * root->total_slope,
                                           root->kept * root->total_information);

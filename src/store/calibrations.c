@@ -12,12 +12,19 @@ const char CALIBRATION_SCHEMA[] =
 bool calibrations_load(Workspace *workspace, int64_t dataset, int64_t revision, Arena *arena,
                        void **image, size_t *size, Error *error) {
     *image = NULL;
-    Query query =
-        query_start(workspace, "SELECT image FROM calibrations WHERE dataset = ? AND revision = ?",
-                    "ll", dataset, revision);
-    const void *stored = query_row(&query) ? query_blob(&query, 0, size) : NULL;
-    if (stored)
-        *image = arena_copy(arena, stored, *size);
+    Query query = query_start(
+        workspace, "SELECT length(image) FROM calibrations WHERE dataset = ? AND revision = ?",
+        "ll", dataset, revision);
+    *size = query_row(&query) ? (size_t)query_int(&query, 0) : 0;
+    /* Straight into place, where selecting it would copy it twice. The open query holds the row. */
+    if (*size && (*image = arena_reserve(arena, *size, 1))) {
+        sqlite3_blob *blob;
+        query.code =
+            sqlite3_blob_open(workspace->db, "main", "calibrations", "image", dataset, 0, &blob);
+        if (query.code == SQLITE_OK)
+            query.code = sqlite3_blob_read(blob, *image, (int)*size, 0);
+        sqlite3_blob_close(blob);
+    }
     return query_finish(&query, error) && arena_ok(arena, error);
 }
 

@@ -120,6 +120,8 @@ def test_a_hard_paper_is_not_a_fall(ktlab, shifts, believed):
     for concept in "abc":
         found = np.mean([cells[f"s{s}", concept]["mastery"] for s in range(28)])
         assert found == pytest.approx(shares[believed], abs=0.08)
+    doubted = "may just have been hard" in ktlab("class", "alerts", "d")
+    assert doubted == (shifts[-1] < shifts[-2])
 
 
 def test_classes_taught_again_do_not_lower_the_one_that_was_not(ktlab):

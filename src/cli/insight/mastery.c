@@ -33,17 +33,21 @@ static bool show_mastery(View *view, Error *error) {
         return false;
     Arena arena = {0};
     bool ok = true;
+    progress_begin(cli_progress(), _("Measuring mastery"), count);
     do {
         ClassMastery mastery;
         int batch = MIN(count - done, MAX(SMALLEST_BATCH, count / MOST_BATCHES));
         arena_reset(&arena);
         ok = mastery_of_students(&view->insight, students + done, batch, &arena, &mastery, NULL,
                                  error) &&
-             progress_update(cli_progress(), 0, error);
+             progress_update(cli_progress(), done + batch, error);
+        if (view->table->to_terminal)
+            cli_progress_erase();
         if (ok)
             tables_mastery(view->table, &mastery, students + done, batch);
         done += batch;
     } while (ok && done < count);
+    cli_progress_erase();
     arena_free(&arena);
     return ok;
 }

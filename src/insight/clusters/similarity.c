@@ -132,7 +132,7 @@ int similarity_neighbours(const Similarity *similarity, int index, Neighbour *ne
 }
 
 RelatedQuestions similarity_questions_of(const Insight *insight, int concept, Arena *arena) {
-    const ConceptQuestions *all = &insight->concepts[concept];
+    const ConceptQuestions *all = insight_questions(insight, concept);
     Attention *attention;
     int weighed =
         insight->tracer ? tracer_attention(insight->tracer, concept, arena, &attention) : 0;

@@ -19,7 +19,7 @@ typedef struct {
 /* The concept's most answered questions that are still unsolved or, failing that, typical ones. */
 static void find_candidates(const Insight *insight, const bool *solved, int concept,
                             Candidates *found) {
-    const ConceptQuestions *all = &insight->concepts[concept];
+    const ConceptQuestions *all = insight_questions(insight, concept);
     int count = 0;
     for (int i = 0; i < all->question_count && count < CANDIDATES; i++)
         if (!solved[all->questions[i]])
@@ -110,7 +110,7 @@ static Responses imagine(Responses history, int question, bool correct, Arena *a
 
 static bool forecast_what_if(Insight *insight, int student, int after, int concept, int question,
                              WhatIf *what_if, Error *error) {
-    const ConceptQuestions *questions = &insight->concepts[concept];
+    const ConceptQuestions *questions = insight_questions(insight, concept);
     *what_if = (WhatIf){NAN, NAN, NAN, NAN, NAN};
     if (!questions->typical_count || !survey_covers(insight, concept))
         return true;

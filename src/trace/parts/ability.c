@@ -3,8 +3,10 @@
  *     V = v(overall) + the sum of v(concept) / n^2        d = 1 / (1 + h V)
  *     mean += w v (y - p) d        v += drift - (w v)^2 h d        w = 1, or 1 / n for a concept
  *
- * This is the step of measure/tree.h with the parts' covariances dropped. It stays so because
- * stored networks were trained on these very features. */
+ * This is not the filter of src/measure, and stored networks were trained on these very features.
+ * That one keeps each concept's covariance with general ability, gives each of n concepts 1 / n of
+ * an answer, takes a test in at once, and flattens p by what is unknown. This one keeps two numbers
+ * a part, and predicts every answer from all those before it. */
 #include "trace/parts/ability.h"
 
 #include "base/numeric.h"
