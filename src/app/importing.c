@@ -12,13 +12,19 @@ bool import_and_tag(Workspace *workspace, const ImportOptions *options, ImportRe
     const char *name = report->dataset.name;
     JoinChanges changes;
     Error failure;
-    if (!join_update(workspace, name, &changes, progress, &failure))
-        buffer_printf(&report->text,
-                      _("The questions have not been tagged (%s). Run: ktlab concepts tag %s\n"),
+    if (!join_update(workspace, name, &changes, progress, &failure)) {
+        Buffer text = {0};
+        buffer_printf(&text,
+                      _("the marks are stored, but the questions have not been tagged (%s); run: "
+                        "ktlab concepts tag %s"),
                       failure.message, name);
-    else if (changes.predicted)
+        snprintf(report->unfinished, sizeof report->unfinished, "%s",
+                 text.failed ? failure.message : text.bytes);
+        buffer_free(&text);
+    } else if (changes.predicted) {
         buffer_printf(&report->text,
                       _("Questions with concepts from the tagger, waiting for review: %d\n"),
                       changes.predicted);
+    }
     return true;
 }

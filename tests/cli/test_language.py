@@ -76,7 +76,7 @@ COMMANDS = {
     "class questions school": [],
     "class reliability school": [],
     "student mastery school s1": [],
-    "student explain school s1": [],
+    "student explain school s1": ["name"],
     "concepts clusters school": [],
     "concepts links school": ["name"],
     "tag questions.txt": [],

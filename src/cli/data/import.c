@@ -120,7 +120,8 @@ static bool run(Call *call, Error *error) {
     ImportOptions options;
     ImportReport report = {0};
     bool ok = read_options(call, &map, &options, error) && import(call, &options, &report, error) &&
-              print_report(call, &report, error);
+              print_report(call, &report, error) &&
+              (!*report.unfinished || error_set(error, "%s", report.unfinished));
     import_report_free(&report);
     buffer_free(&map);
     return ok;

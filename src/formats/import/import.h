@@ -63,6 +63,7 @@ typedef struct {
     int mapped[ROLE_COUNT];      /* each role's place in `columns`, or -1 */
     ARRAY(const char *) sheets;
     Arena storage;
+    char unfinished[sizeof(Error)]; /* what failed after the marks were stored, or "" */
 } ImportReport;
 
 /* Sets `pass` from a percentage, and `maximum` from a number or "top". "" leaves the default. */

@@ -182,6 +182,8 @@ static void imported(App *app, void *context, const Error *error) {
     pane->setup.confirmed = false;
     if (!error) {
         show_result(app, pane, &job->report);
+        if (*job->report.unfinished)
+            dialog_message(app, _("That did not work"), job->report.unfinished);
     } else if (job->report.question) {
         dialog_confirm(app, replace, pane, "%s", job->report.question);
     } else if (error->kind == ERROR_STOPPED) {
