@@ -188,8 +188,10 @@ bool handouts_make(Workspace *workspace, Insight *insight, const HandoutRequest 
     if (ok) {
         job.handout = (Handout){insight, &mastery, students, count, job.paper.stream, progress};
         ok = write_pages(&job, error) && buffer_ok(note, error);
-        ok = job.sheet.stream ? outfile_close(&job.sheet, ok, error) : ok;
+        bool has_sheet = job.sheet.stream && (ok = outfile_close(&job.sheet, ok, error));
         ok = outfile_close(&job.paper, ok, error);
+        if (has_sheet && !ok)
+            unlink(job.sheet.path); /* it is of no use without its quiz */
     }
     question_pool_free(&job.pool);
     arena_free(&job.arena);

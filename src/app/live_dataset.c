@@ -186,6 +186,17 @@ const char *live_dataset_key(const LiveDataset *live, int question) {
     return question < live->log.questions.count ? live->log.question_answer[question] : "";
 }
 
+bool live_dataset_resolve_student(LiveDataset *live, const char **id, Arena *arena, Error *error) {
+    return names_find(&live->student_ids, *id) >= 0 || names_find(&live->log.students, *id) >= 0 ||
+           append_resolve_student(live->workspace, live->log.dataset, id, arena, error);
+}
+
+bool live_dataset_resolve_concept(LiveDataset *live, const char **concept, Arena *arena,
+                                  Error *error) {
+    return names_find(&live->view.concepts, *concept) >= 0 ||
+           append_resolve_concept(live->workspace, live->log.dataset, concept, arena, error);
+}
+
 bool live_dataset_is_sound(const LiveDataset *live) {
     return live->revision;
 }
@@ -399,12 +410,16 @@ bool live_dataset_next(LiveDataset *live, const NewAnswer *asked, Arena *arena, 
     }
     if (!best)
         return true;
-    ConceptProgress need = {.now = {.concept = best->concept}};
+    /* Asked for the concept twice, the advice gives its best question and then its second best. */
+    ConceptProgress needs[] = {{.now.concept = best->concept}, {.now.concept = best->concept}};
     Advice advice;
-    if (!advice_practise(&live->insight, 0, ALL_ANSWERS, &(StudentMastery){1, 1, &need}, &advice,
+    if (!advice_practise(&live->insight, 0, ALL_ANSWERS, &(StudentMastery){2, 2, needs}, &advice,
                          error))
         return false;
-    *question = advice.items[0].question;
+    const Responses *history = &live->view.all;
+    bool repeats =
+        history->count && history->question[history->count - 1] == advice.items[0].question;
+    *question = advice.items[repeats].question;
     *concept = best->concept;
     return true;
 }

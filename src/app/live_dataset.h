@@ -32,6 +32,11 @@ const char *live_dataset_key(const LiveDataset *live, int question);
 /* False once memory has run out. Nothing may then be asked or committed before a refresh. */
 bool live_dataset_is_sound(const LiveDataset *live);
 
+/* A merged student's id and a renamed concept become those that are stored. Pass only these on. */
+bool live_dataset_resolve_student(LiveDataset *live, const char **id, Arena *arena, Error *error);
+bool live_dataset_resolve_concept(LiveDataset *live, const char **concept, Arena *arena,
+                                  Error *error);
+
 /* These read the student, the question, and what is given for new ones. */
 bool live_dataset_answer(LiveDataset *live, const NewAnswer *answer, Error *error);
 bool live_dataset_chance(LiveDataset *live, const NewAnswer *asked, float *p, Error *error);
@@ -41,7 +46,8 @@ bool live_dataset_mastery(LiveDataset *live, const NewAnswer *asked, Arena *aren
                           StudentMastery *mastery, Error *error);
 
 /* A question within reach on the student's weakest concept or, when all that they have met is
- * secure, on the first that they have not met. Each number is -1 where there is none. */
+ * secure, on the first that they have not met. It is not their last question while another would
+ * do. Each number is -1 where there is none. */
 bool live_dataset_next(LiveDataset *live, const NewAnswer *asked, Arena *arena, int *question,
                        int *concept, Error *error);
 

@@ -6,6 +6,7 @@
 #include "formats/cells/values.h"
 
 #include <cJSON.h>
+#include <float.h>
 
 enum { LONGEST_REQUEST = 1 << 16, MOST_CONCEPTS_GIVEN = 64 };
 
@@ -13,17 +14,24 @@ typedef struct {
     LiveDataset *live;
     const cJSON *object;
     NewAnswer answer;
+    bool other_concepts; /* they were given for a stored question, and are not its own */
     Arena *arena;
     Buffer *out;
 } ServeRequest;
 
-/* A value as a table's cell would hold it; NULL for a list, an object, null or "". */
+/* A value as a table's cell would hold it, without spaces around it; NULL for a list, an object,
+ * null or "". */
 static const char *cell_of(const cJSON *item, Arena *arena) {
     if (cJSON_IsNumber(item))
         return arena_printf(arena, "%.15g", item->valuedouble);
     if (cJSON_IsBool(item))
         return cJSON_IsTrue(item) ? "1" : "0";
-    return cJSON_IsString(item) && *item->valuestring ? item->valuestring : NULL;
+    const char *text = cJSON_IsString(item) ? item->valuestring : "";
+    text += strspn(text, " \t");
+    int size = (int)strlen(text);
+    while (size && strchr(" \t", text[size - 1]))
+        size--;
+    return !size ? NULL : text[size] ? arena_printf(arena, "%.*s", size, text) : text;
 }
 
 static const char *field(const ServeRequest *request, const char *key) {
@@ -40,17 +48,39 @@ static bool read_id(const ServeRequest *request, const char *key, const char **i
 static bool read_amount(const ServeRequest *request, const char *key, double *amount,
                         Error *error) {
     const char *text = field(request, key);
-    return !text || (text_to_number(text, amount) && *amount >= 0) ||
+    return !text || (text_to_number(text, amount) && *amount >= 0 && *amount < FLT_MAX) ||
            error_set(error, _("\"%s\" must be a number, 0 or more"), key);
 }
 
-static bool add_concept(NewAnswer *answer, const char **concepts, const char *name) {
-    for (int i = 0; name && i < answer->concept_count; i++)
-        if (!strcmp(concepts[i], name))
+static bool has_concept(const NewAnswer *answer, const char *name) {
+    for (int i = 0; i < answer->concept_count; i++)
+        if (!strcmp(answer->concepts[i], name))
             return true;
-    if (name && answer->concept_count < MOST_CONCEPTS_GIVEN)
+    return false;
+}
+
+static bool add_concept(ServeRequest *request, const char **concepts, const char *name,
+                        Error *error) {
+    NewAnswer *answer = &request->answer;
+    if (!name || answer->concept_count == MOST_CONCEPTS_GIVEN)
+        return error_set(error, _("\"concepts\" must be up to %d names"), MOST_CONCEPTS_GIVEN);
+    if (!live_dataset_resolve_concept(request->live, &name, request->arena, error))
+        return false;
+    if (!has_concept(answer, name))
         concepts[answer->concept_count++] = name;
-    return name && concepts[answer->concept_count - 1] == name;
+    return true;
+}
+
+static bool gives_other_concepts(const ServeRequest *request) {
+    const NewAnswer *answer = &request->answer;
+    const Log *log = live_dataset_log(request->live);
+    int question = live_dataset_question(request->live, answer->question);
+    if (question < 0 || !answer->concept_count)
+        return false;
+    int shared = 0, first = log->concept_first[question], end = log->concept_first[question + 1];
+    for (int i = first; i < end; i++)
+        shared += has_concept(answer, log->concepts.text[log->concept[i]]);
+    return shared != answer->concept_count || shared != end - first;
 }
 
 static bool read_question(ServeRequest *request, Error *error) {
@@ -70,13 +100,14 @@ static bool read_question(ServeRequest *request, Error *error) {
     const cJSON *given = cJSON_GetObjectItemCaseSensitive(request->object, "concepts");
     bool ok = true;
     for (const cJSON *item = given ? given->child : NULL; ok && item; item = item->next)
-        ok = add_concept(answer, concepts, cell_of(item, request->arena));
+        ok = add_concept(request, concepts, cell_of(item, request->arena), error);
     Buffer name = {0};
     while (ok && list && concepts_next(&list, CONCEPTS_NATIVE, &name))
-        ok = add_concept(answer, concepts, arena_text(request->arena, buffer_text(&name)));
-    ok = ok && !name.failed;
+        ok = add_concept(request, concepts, arena_text(request->arena, buffer_text(&name)), error);
+    request->arena->failed |= name.failed;
     buffer_free(&name);
-    return ok || error_set(error, _("\"concepts\" must be up to %d names"), MOST_CONCEPTS_GIVEN);
+    request->other_concepts = gives_other_concepts(request);
+    return ok && arena_ok(request->arena, error);
 }
 
 /* As in a table, `correct` decides, then the points, and then the key. */
@@ -111,7 +142,7 @@ static bool read_mark(ServeRequest *request, Error *error) {
     else if (isnan(response->points) && choice && key)
         response->correct = choice_matches_key(choice, key);
     else if (isnan(response->points))
-        return error_set(error, _("the request needs \"%s\""), "correct");
+        return error_set(error, _("the request needs \"%s\""), choice ? "key" : "correct");
     if (isnan(response->points))
         response->points = response->correct * response->maximum;
     return true;
@@ -191,20 +222,36 @@ static bool serve_next(ServeRequest *request, Error *error) {
     return true;
 }
 
-/* A misspelt key must not be lost without a word. */
-static void list_ignored(const ServeRequest *request) {
+static bool is_known(const char *key) {
     static const char *const KEYS[] = {"op",       "student",  "question", "correct",
                                        "time",     "concepts", "name",     "class",
                                        "points",   "maximum",  "choice",   "key",
                                        "duration", "hints",    "attempts", "assessment"};
-    int count = 0;
-    for (const cJSON *item = request->object->child; item; item = item->next) {
-        int known = 0;
-        while (known < COUNT_OF(KEYS) && strcmp(KEYS[known], item->string) != 0)
-            known++;
-        if (known == COUNT_OF(KEYS))
-            add_string(request->out, count++ ? "," : ",\"ignored\":[", item->string);
+    for (int i = 0; i < COUNT_OF(KEYS); i++)
+        if (!strcmp(KEYS[i], key))
+            return true;
+    return false;
+}
+
+/* Refuses the values that `field` would pass over. */
+static bool check_values(const cJSON *object, Error *error) {
+    for (const cJSON *item = object->child; item; item = item->next) {
+        bool nested =
+            cJSON_IsObject(item) || (cJSON_IsArray(item) && strcmp(item->string, "concepts") != 0);
+        if (is_known(item->string) &&
+            (nested || cJSON_GetObjectItemCaseSensitive(object, item->string) != item))
+            return error_set(error, _("\"%s\" must have one plain value"), item->string);
     }
+    return true;
+}
+
+/* A misspelt key must not be lost without a word. */
+static void list_ignored(const ServeRequest *request) {
+    int count = 0;
+    for (const cJSON *item = request->object->child; item; item = item->next)
+        if (!is_known(item->string) ||
+            (request->other_concepts && !strcmp(item->string, "concepts")))
+            add_string(request->out, count++ ? "," : ",\"ignored\":[", item->string);
     buffer_add_text(request->out, count ? "]}\n" : "}\n");
 }
 
@@ -227,12 +274,14 @@ static bool serve_object(ServeRequest *request, Error *error) {
                           .group = field(request, "class"),
                           .response = RESPONSE_NONE};
     DateReader dates = {.numbers = NUMBERS_SECONDS};
-    if (!read_id(request, "student", &answer->student, error) ||
+    if (!check_values(request->object, error) ||
+        !read_id(request, "student", &answer->student, error) ||
+        !live_dataset_resolve_student(request->live, &answer->student, request->arena, error) ||
         (time && !date_read(&dates, time, &answer->response.time, error)))
         return false;
     if (dates.guessed || dates.year_assumed)
         return error_set(error, _("give \"time\" as seconds since 1970, or as 2026-09-18T10:30"));
-    if (!OPS[found].serve(request, error))
+    if (!arena_ok(request->arena, error) || !OPS[found].serve(request, error))
         return false;
     list_ignored(request);
     return true;
@@ -248,7 +297,7 @@ static bool serve_line(LiveDataset *live, RawLine line, Arena *arena, Buffer *ou
                   ? serve_object(&(ServeRequest){live, object, .arena = arena, .out = out}, error)
                   : error_set(error, _("the line is not one JSON object in UTF-8"));
     cJSON_Delete(object);
-    return ok;
+    return ok || (arena->failed && error_memory(error)); /* a value that was lost is not missing */
 }
 
 static void add_error(Buffer *out, const Error *error) {
@@ -268,7 +317,7 @@ bool serve_lines(LiveDataset *live, const RawLine *lines, size_t count, Buffer *
         sound = live_dataset_is_sound(live);
     }
     arena_free(&arena);
-    if (!sound || !live_dataset_commit(live, &failure)) {
+    if (!sound || (!out->failed && !live_dataset_commit(live, &failure))) {
         buffer_truncate(out, start); /* these replies rest on answers that were not stored */
         for (size_t i = 0; i < count; i++)
             add_error(out, &failure);

@@ -5,5 +5,5 @@
 #include "bank/files/lines.h"
 
 /* Appends a line to `out` for each line, once their answers are stored. False only when memory for
- * the replies has run out: any other failure is a reply. */
+ * the replies has run out, and then nothing is stored: any other failure is a reply. */
 bool serve_lines(LiveDataset *live, const RawLine *lines, size_t count, Buffer *out, Error *error);

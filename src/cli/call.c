@@ -111,7 +111,15 @@ Table *call_table(Call *call, TableFormat usual, Error *error) {
             return &call->table;
         return NULL;
     }
+    const char *path = call_text(call, "output", "");
     TableFormat format;
+    if (verb_figure(call->verb) && !table_format_of_file(path, usual, &format, error)) {
+        error_usage(error,
+                    _("this cannot be saved as '%.20s'; end the name with .svg for the chart, or "
+                      "with .csv or .xlsx for its numbers"),
+                    outfile_ending(path));
+        return NULL;
+    }
     FILE *out = call_format(call, usual, &format, error) ? call_output(call, error) : NULL;
     if (!out)
         return NULL;

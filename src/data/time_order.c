@@ -30,7 +30,9 @@ static bool order_by_time(const double *times, size_t count, const int *question
     double last = -INFINITY, latest = -INFINITY;
     for (size_t i = 0; i < count; i++) {
         double time = times[i];
-        if (isnan(time))
+        if (time == TIME_AFTER_ALL)
+            time = latest;
+        else if (isnan(time))
             time = !question || assessment[question[i]] >= 0 ? latest : last;
         sorted &= time >= last;
         last = time;
@@ -49,7 +51,12 @@ static bool make_room(SortRoom *room, size_t count, Arena *scratch) {
 }
 
 static void sort_in(Responses *history, const int *assessment, const SortRoom *room) {
-    if (!order_by_time(history->time, history->count, history->question, assessment, room->order))
+    bool moved =
+        order_by_time(history->time, history->count, history->question, assessment, room->order);
+    for (size_t i = 0; i < history->count; i++)
+        if (history->time[i] == TIME_AFTER_ALL)
+            history->time[i] = NAN;
+    if (!moved)
         return;
     for (size_t i = 0; i < history->count; i++)
         room->rows[i] = room->order[i].place;

@@ -5,6 +5,10 @@
 
 #include "data/log.h"
 
+/* In place of NaN, this time puts a response after everything that was stored before it, like an
+ * assessment without a date. Sorting turns it back into NaN. */
+#define TIME_AFTER_ALL INFINITY
+
 /* One student's responses. `assessment` is by question, as in a Log. */
 bool history_sort(Responses *history, const int *assessment, Arena *scratch);
 bool log_sort_histories(Log *log, Arena *scratch);

@@ -160,7 +160,7 @@ bool experiment_runs(Workspace *workspace, const Experiment *experiment, Arena *
 }
 
 static bool is_spoilt(const Run *run) {
-    return run->state == RUN_FAILED || run_is_from_other_data(run);
+    return run->state == RUN_FAILED || run_is_from_other_data(run) || run_lacks_added_answers(run);
 }
 
 bool experiment_count_spoilt(Workspace *workspace, const Experiment *experiment, int *count,
@@ -175,8 +175,18 @@ bool experiment_count_spoilt(Workspace *workspace, const Experiment *experiment,
     return ok;
 }
 
+/* For each of the experiment's datasets, the revision that its runs are behind at, or 0. */
+static int64_t *earlier_revisions(const Experiment *experiment, const Run *runs, Arena *arena) {
+    int64_t *revisions = ARENA_NEW(arena, int64_t, experiment->datasets.count);
+    for (size_t i = 0; revisions && i < experiment->jobs.count; i++)
+        if (run_lacks_added_answers(&runs[i]))
+            revisions[names_find(&experiment->datasets, runs[i].dataset)] =
+                runs[i].dataset_revision;
+    return revisions;
+}
+
 static bool queue_job(Workspace *workspace, const RunRequest *job, const Run *run, bool redo,
-                      Arena *arena, Error *error) {
+                      int64_t revision, Arena *arena, Error *error) {
     bool replace = redo && is_spoilt(run);
     if (!replace && run_is_from_other_data(run))
         return error_set(error,
@@ -186,8 +196,11 @@ static bool queue_job(Workspace *workspace, const RunRequest *job, const Run *ru
     if (run->id && !replace)
         return true;
     Run created;
-    return (!replace || runs_delete(workspace, run->name, error)) &&
-           run_create(workspace, job, arena, &created, error);
+    if ((replace && !runs_delete(workspace, run->name, error)) ||
+        !run_create(workspace, job, arena, &created, error))
+        return false;
+    created.dataset_revision = revision;
+    return redo || !revision || runs_update(workspace, &created, error);
 }
 
 bool experiment_queue(Workspace *workspace, const Experiment *experiment, bool redo,
@@ -200,8 +213,12 @@ bool experiment_queue(Workspace *workspace, const Experiment *experiment, bool r
     StoredExperiment stored = experiment_as_stored(experiment);
     bool ok = experiments_put(workspace, &stored, error) &&
               experiment_runs(workspace, experiment, &arena, &runs, error);
+    const int64_t *revisions = ok ? earlier_revisions(experiment, runs, &arena) : NULL;
+    ok = ok && (revisions || error_memory(error));
     for (size_t i = 0; ok && i < experiment->jobs.count; i++)
-        ok = queue_job(workspace, &experiment->jobs.items[i], &runs[i], redo, &arena, error);
+        ok =
+            queue_job(workspace, &experiment->jobs.items[i], &runs[i], redo,
+                      revisions[names_find(&experiment->datasets, runs[i].dataset)], &arena, error);
     arena_free(&arena);
     return workspace_end(workspace, ok, error);
 }

@@ -47,12 +47,13 @@ bool experiment_check(Workspace *workspace, const Experiment *experiment, Progre
 bool experiment_runs(Workspace *workspace, const Experiment *experiment, Arena *arena, Run **runs,
                      Error *error);
 
-/* A spoilt run can add nothing more to its experiment: it failed, or its data has changed. */
+/* A spoilt run is one that `redo` trains again: it failed, or its data has changed or grown. */
 bool experiment_count_spoilt(Workspace *workspace, const Experiment *experiment, int *count,
                              Error *error);
 
 /* Checks the jobs and stores those that have no run yet, all or none. Spoilt runs are replaced if
- * `redo` is set; otherwise runs from older data are refused, so that no mean mixes two datasets. */
+ * `redo` is set; otherwise runs from edited data are refused, and new runs leave out the answers
+ * that the others lack, so that no mean or choice mixes two datasets. */
 bool experiment_queue(Workspace *workspace, const Experiment *experiment, bool redo,
                       Progress *progress, Error *error);
 

@@ -22,6 +22,10 @@ bool run_is_from_other_data(const Run *run) {
     return run->state != RUN_QUEUED && (run->stale || !run->dataset_id);
 }
 
+bool run_lacks_added_answers(const Run *run) {
+    return run->behind && !run->stale;
+}
+
 bool runs_defined_alike(const Run *a, const Run *b) {
     return !strcmp(a->dataset, b->dataset) && !strcmp(a->model, b->model) &&
            a->protocol == b->protocol && !strcmp(a->settings, b->settings) &&

@@ -22,6 +22,9 @@ bool run_can_resume(const Run *run);
 /* Whether it learnt from other responses than its dataset's name stands for here and now. */
 bool run_is_from_other_data(const Run *run);
 
+/* Its dataset has only been added to since. */
+bool run_lacks_added_answers(const Run *run);
+
 /* Whether the two were asked for in the same words, but for their names and threads. */
 bool runs_defined_alike(const Run *a, const Run *b);
 

@@ -215,6 +215,10 @@ static bool next_trial(Tuner *tuner, bool may_start, Run *run, Error *error) {
         ok = experiments_put(tuner->workspace, &(StoredExperiment){tuner->name, .open = true},
                              error) &&
              run_create(tuner->workspace, &request, tuner->arena, run, error);
+    if (ok && settings.size && run->dataset_revision != tuner->log.revision) {
+        run->dataset_revision = tuner->log.revision; /* every trial sees the same answers */
+        ok = runs_update(tuner->workspace, run, error);
+    }
     buffer_free(&settings);
     return ok;
 }

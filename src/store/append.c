@@ -71,6 +71,27 @@ static bool add_student(Appender *appender, const NewAnswer *answer, int64_t *nu
 #define THE_CONCEPT                                                                                \
     "coalesce((SELECT concept FROM concept_aliases WHERE dataset = ?1 AND name = ?2), ?2)"
 
+static bool resolve(Workspace *workspace, const char *sql, int64_t dataset, const char **text,
+                    Arena *arena, Error *error) {
+    Query query = query_start(workspace, sql, "lt", dataset, *text);
+    const char *found = query_row(&query) ? query_copy(&query, 0, arena) : NULL;
+    *text = found ? found : *text;
+    return query_finish(&query, error) && arena_ok(arena, error);
+}
+
+bool append_resolve_student(Workspace *workspace, int64_t dataset, const char **id, Arena *arena,
+                            Error *error) {
+    return resolve(workspace,
+                   "SELECT id FROM students WHERE dataset = ?1 AND number = (" STUDENT_NUMBER_SQL
+                   ")",
+                   dataset, id, arena, error);
+}
+
+bool append_resolve_concept(Workspace *workspace, int64_t dataset, const char **concept,
+                            Arena *arena, Error *error) {
+    return resolve(workspace, "SELECT " THE_CONCEPT, dataset, concept, arena, error);
+}
+
 static bool add_question(Appender *appender, const NewAnswer *answer, int64_t *number,
                          Error *error) {
     Workspace *workspace = appender->workspace;

@@ -13,6 +13,13 @@ typedef struct {
     Response response;  /* from RESPONSE_NONE; its id, student, question and choice are not read */
 } NewAnswer;
 
+/* The id and the concept under which append_answers stores these, which differ after a merge or a
+ * renaming. Each is left alone, or replaced by a text in the arena. */
+bool append_resolve_student(Workspace *workspace, int64_t dataset, const char **id, Arena *arena,
+                            Error *error);
+bool append_resolve_concept(Workspace *workspace, int64_t dataset, const char **concept,
+                            Arena *arena, Error *error);
+
 /* One durable commit, of all or none. Answers appended with no other change between them are one
  * change in the dataset's history. Refuses a student who was forgotten. */
 bool append_answers(Workspace *workspace, int64_t dataset, const NewAnswer *answers, int count,

@@ -7,6 +7,7 @@
 #include "data/time_order.h"
 #include "store/datasets.h"
 #include "store/log_catalog.h"
+#include "store/query.h"
 #include "store/student_index.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ typedef struct {
     Log *log;
     Catalog catalog;
     DatasetEnd end;
+    int64_t first_live;
     size_t room;
     unsigned plain_students, plain_questions; /* their counts, if their numbers are their indexes */
     int latest_student;
@@ -35,6 +37,22 @@ static bool miscounted(const Log *log, Error *error) {
                      _("the dataset '%s' does not have the responses that it counts; restore the "
                        "workspace from a backup"),
                      log->name);
+}
+
+/* The least id that an answer added by append_answers can have. */
+static bool find_first_live(Workspace *workspace, int64_t dataset, int64_t *id, Error *error) {
+    *id = INT64_MAX;
+    return query_integer(workspace, id, error,
+                         "SELECT id << 32 FROM imports WHERE dataset = ? AND kind = 'append'"
+                         " ORDER BY id LIMIT 1",
+                         "l", dataset);
+}
+
+/* A live answer without a time is its student's latest, even where the row before it is not, as
+ * after a file that lists the newest first. `response` is the last of `all`. */
+static void place_if_live(Responses *all, const Response *response, int64_t first_live) {
+    if (response->id >= first_live && all->time && isnan(response->time))
+        all->time[all->count - 1] = TIME_AFTER_ALL;
 }
 
 static bool note_student(Loader *loader, size_t at, int student) {
@@ -71,6 +89,7 @@ static bool take_response(void *context, const Response *response, Error *error)
         !note_student(loader, at, student))
         return error_memory(error);
     log->question[at] = question;
+    place_if_live(&log->all, response, loader->first_live);
     if (log->choice && log->choice[at] >= log->choices.count)
         return miscounted(log, error);
     return true;
@@ -143,6 +162,7 @@ static bool read_dataset(Workspace *workspace, Loader *loader, Error *error) {
     log->name = dataset.name;
     int64_t student = -1;
     if (!datasets_end(workspace, &dataset, log->revision, &loader->end, error) ||
+        !find_first_live(workspace, dataset.id, &loader->first_live, error) ||
         (loader->student &&
          !datasets_need_student(workspace, dataset.id, loader->student, &student, error)))
         return false;
@@ -195,18 +215,21 @@ static int by_number(const void *left, const void *right) {
 }
 
 static bool read_rows(Workspace *workspace, const Log *log, const char *student, ResponseRows *rows,
-                      Error *error) {
+                      int64_t *first_live, Error *error) {
     int64_t number;
-    return datasets_find_student(workspace, log->dataset, student, &number, error) &&
+    return find_first_live(workspace, log->dataset, first_live, error) &&
+           datasets_find_student(workspace, log->dataset, student, &number, error) &&
            (number < 0 || student_index_read(workspace, log->dataset, (int)number, rows, error));
 }
 
 bool log_read_student(Workspace *workspace, const Log *log, const char *student, Arena *arena,
                       Responses *history, Error *error) {
     ResponseRows rows = {0};
+    int64_t first_live = 0;
     *history = (Responses){0};
     bool ok = workspace_begin_read(workspace, error) &&
-              workspace_end(workspace, read_rows(workspace, log, student, &rows, error), error);
+              workspace_end(workspace,
+                            read_rows(workspace, log, student, &rows, &first_live, error), error);
     size_t room = rows.count;
     responses_reserve(history, room, arena);
     for (Response *at = rows.items; ok && !arena->failed && at < rows.items + rows.count; at++) {
@@ -216,7 +239,8 @@ bool log_read_student(Workspace *workspace, const Log *log, const char *student,
             continue;
         at->question = (int)(found - log->stored_question);
         at->choice = at->choice < log->choices.count ? at->choice : -1;
-        responses_append(history, &room, at, arena);
+        if (responses_append(history, &room, at, arena))
+            place_if_live(history, at, first_live);
     }
     free(rows.items);
     return ok && ((!arena->failed && history_sort(history, log->assessment, arena)) ||

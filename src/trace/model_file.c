@@ -150,8 +150,12 @@ bool model_load(Model *model, Workspace *workspace, const char *name, const Log 
     bool ok = runs_find(workspace, name, &arena, &run, error) &&
               runs_get_weights(workspace, run.id, WEIGHTS_BEST, &image, error);
     if (ok && !image.size)
-        ok = error_set(error, _("the run '%s' has no weights yet; let it finish an epoch first"),
-                       name);
+        ok =
+            error_set(error,
+                      run.state == RUN_DONE
+                          ? _("run '%s' holds another tool's predictions, and cannot make new ones")
+                          : _("the run '%s' has no weights yet; let it finish an epoch first"),
+                      name);
     if (ok && !(ok = read_image(model, &image, log, error))) {
         error->kind = ERROR_FAILED;
         error_locate(error, "%s", name);

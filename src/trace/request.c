@@ -88,7 +88,10 @@ static bool choose_settings(Workspace *workspace, const RunRequest *request, Set
     if (!runs_find(workspace, request->from, arena, &origin, error))
         return false;
     if (!origin.has_weights)
-        return error_set(error, _("the run '%s' has no weights yet; let it finish an epoch first"),
+        return error_set(error,
+                         origin.state == RUN_DONE
+                             ? _("run '%s' holds another tool's predictions, and has no weights")
+                             : _("the run '%s' has no weights yet; let it finish an epoch first"),
                          origin.name);
     const char *model = request->model ? request->model : origin.model;
     const char *text =

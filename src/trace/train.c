@@ -313,7 +313,8 @@ static bool train_claimed(Trainer *trainer, const Log *log, Error *error) {
     Workspace *workspace = trainer->workspace;
     Log loaded = {0}, expanded;
     const Run *run = &trainer->run;
-    bool earlier = run->behind && run->seconds > 0; /* it goes on with the rows that it began on */
+    /* It goes on with the rows that it began on, or that the rest of its experiment has. */
+    bool earlier = run->behind && (run->seconds > 0 || (*run->experiment && !run->stale));
     bool ok = earlier ? log_load_at(workspace, run->dataset, run->dataset_revision, &loaded,
                                     trainer->progress, error)
                       : log || log_load(workspace, run->dataset, &loaded, trainer->progress, error);

@@ -161,6 +161,30 @@ def test_runs_from_older_data_never_enter_a_mean(ktlab):
     assert (row["dataset"], row["runs"]) == ("log", 2)
 
 
+def test_an_experiment_keeps_to_the_answers_that_it_began_with(ktlab):
+    load(ktlab)
+    ktlab("backup", "before.db")
+    ktlab("experiment", write_experiment(ktlab))
+    answer = {"op": "answer", "question": "new", "correct": 1}
+    lines = [json.dumps({**answer, "student": f"new{i % 30}"}) + "\n" for i in range(90)]
+    ktlab("serve", "log", stdin="".join(lines))
+    file = write_experiment(ktlab, folds=[0, 1])
+    before = figures(ktlab.json("experiment", file, "--db", "before.db"))
+    done = ktlab.run("experiment", file, "--json")
+    assert figures([json.loads(done.stdout)]) == before and "--redo" in done.stderr
+    assert figures(ktlab.json("experiment", file, "--redo", "--yes")) != before
+    assert not any(run["note"] for run in ktlab.json("runs"))
+
+
+def test_a_reference_that_lacks_folds_and_a_chart_as_pdf_are_explained(ktlab):
+    load(ktlab)
+    ktlab("crossval", "log", "--model", "irt")
+    ktlab("train", "log", "--model", "bkt", "--run", "one")
+    assert "'bkt' lacks some folds" in ktlab.run("table", "--against", "bkt").stderr
+    assert not ktlab.run("table", "--against", "irt").stderr
+    assert ".svg" in ktlab.fails("roc", "one", "--output", "roc.pdf", status=2)
+
+
 def test_the_race_and_the_mean_over_datasets_follow_from_the_curves(ktlab):
     load(ktlab)
     load(ktlab, "other", seed=1)

@@ -1,5 +1,6 @@
 """The live model."""
 
+import itertools
 import json
 import subprocess
 from contextlib import contextmanager
@@ -127,3 +128,43 @@ def test_a_bad_line_gets_an_error_and_the_next_is_served(ktlab):
     assert [set(reply) for reply in errors] == [{"error"}] * len(bad) and good["ok"]
     assert len(stored(ktlab, "z")) == 1
     assert "error" in serve(ktlab, [{**answer, "correct": 1}], "--read-only")[0]
+
+
+def test_an_untimed_answer_is_the_latest_though_the_file_had_the_newest_first(ktlab):
+    head, *rows = (ktlab.folder / "s.csv").read_text().splitlines()
+    ktlab("dataset", "delete", "school", "--yes")
+    ktlab("import", ktlab.write("s.csv", "\n".join([head, *rows[::-1]])), "--name", "school")
+    ktlab("train", "school", "--run", "r", "--epochs", 1)
+    asked = {"op": "chance", "student": "s1", "question": "fresh"}
+    p = serve(ktlab, [asked, {**asked, "op": "answer", "correct": 1}], "--run", "r")[0]["p"]
+    last = [row for row in ktlab.json("predict", "r", "--split", "all") if row["student"] == "s1"][-1]
+    assert (last["question"], last["p"]) == ("fresh", pytest.approx(p, abs=1e-4))
+
+
+def test_merged_students_and_renamed_concepts_keep_their_old_names(ktlab):
+    ktlab("dataset", "merge-students", "school", "s1", "s2")
+    ktlab("dataset", "rename-concept", "school", "c2", "sums")
+    answer = {"op": "answer", "student": "s1", "question": "n", "concepts": "c2;sums", "correct": 1}
+    asked = [{"op": "mastery", "student": student} for student in ("s1", " s2 ")]
+    _, old, new = serve(ktlab, [answer, *asked])
+    counts = {row["concept"]: row["answers"] for row in old["mastery"]}
+    rows = ktlab.json("student", "mastery", "school", "s2")
+    assert old == new and counts == {row["concept"]: row["answers"] for row in rows if row["answers"]}
+
+
+def test_nothing_that_was_sent_is_dropped_without_a_word(ktlab):
+    answer = {"op": "answer", "student": "z", "question": "n", "correct": 1, "concepts": ["a", "b"]}
+    twice = json.dumps(answer)[:-1] + ', "correct": 0}'
+    bad = [twice, {**answer, "duration": {"ms": 5}}, {**answer, "time": [1]}, {**answer, "hints": 1e99}]
+    assert [set(reply) for reply in serve(ktlab, bad)] == [{"error"}] * len(bad)
+    replies = serve(ktlab, [{**answer, "concepts": names} for names in ("a;b", "b;a", "a", "a;c")])
+    assert [reply.get("ignored") for reply in replies] == [None, None, ["concepts"], ["concepts"]]
+
+
+def test_a_question_that_was_just_missed_does_not_come_straight_back(ktlab):
+    with server(ktlab) as ask:
+        asked = []
+        for _ in range(8):
+            asked.append(ask("next", student="new")["question"])
+            ask("answer", student="new", question=asked[-1], correct=0)
+    assert all(a != b for a, b in itertools.pairwise(asked))

@@ -1,5 +1,6 @@
 """Running a command again and again from the same start, each time with one fault."""
 
+import os
 import random
 import re
 import shutil
@@ -43,8 +44,9 @@ def some(faults, count):
 class Rig:
     """Keeps the folder as it is now, and runs the command once without a fault."""
 
-    def __init__(self, ktlab, *words):
+    def __init__(self, ktlab, *words, stdin=os.devnull):
         self.ktlab = ktlab
+        self.stdin = stdin
         self.command = [f"{ktlab.program}-faulty", *map(str, words)]
         self.files = {path: path.read_bytes() for path in ktlab.folder.iterdir()}
         self.before = visible(ktlab.db)
@@ -62,15 +64,16 @@ class Rig:
             (shutil.rmtree if path.is_dir() else Path.unlink)(path)
         for path, content in self.files.items():
             path.write_bytes(content)
-        return subprocess.run(
-            [*prefix, *self.command],
-            env={**self.ktlab.env, "OPENBLAS_NUM_THREADS": "1", **variables},
-            cwd=self.ktlab.folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            timeout=300,
-        )
+        with open(self.stdin, "rb") as stdin:
+            return subprocess.run(
+                [*prefix, *self.command],
+                env={**self.ktlab.env, "OPENBLAS_NUM_THREADS": "1", **variables},
+                cwd=self.ktlab.folder,
+                stdin=stdin,
+                capture_output=True,
+                errors="replace",
+                timeout=300,
+            )
 
     def traced(self, *options):
         """LeakSanitizer cannot work under strace."""

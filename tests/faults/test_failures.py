@@ -73,6 +73,13 @@ def import_predictions(ktlab):
     return ["predictions", "import", "school", "other.csv", "--model", "other"]
 
 
+def quiz(ktlab):
+    """Its mark sheet is a CSV file, since a workbook holds the time at which it was made."""
+    ktlab("dataset", "concepts", "school", "q2", "basic")
+    words = "handout quiz school --bank bank --concepts basic --date 2026-09-18"
+    return [*words.split(), "--output", "out.html", "--sheet", "out.csv"]
+
+
 COMMANDS = {
     "import-log": lambda _: ["import", FORMATS / "native.csv", "--name", "new", *COMPANIONS],
     "import-workbook": import_workbook,
@@ -103,6 +110,8 @@ COMMANDS = {
     "export-pykt": lambda _: ["dataset", "export", "school", "--format=pykt", "--output=out.csv"],
     "export-predictions": lambda _: ["predict", "first", "--output", "out.csv"],
     "export-report": lambda _: ["report", "first", "--output", "out.html"],
+    "export-reports": lambda _: ["report", "school", "--each-student", "--output", "out.html"],
+    "export-quiz": quiz,
     "export-bank": lambda _: ["bank", "export", "bank", "--output", "out.jsonl"],
     "export-figure": lambda _: ["curves", "first", "--output", "out.svg"],
     "export-table": lambda _: ["table", "--output", "out.tex"],

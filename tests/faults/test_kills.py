@@ -13,6 +13,7 @@ import pytest
 import specimens
 from conftest import ROOT, THOROUGH
 from faults.rig import Rig, some, visible
+from faults.test_failures import COMMANDS
 
 pytestmark = pytest.mark.usefixtures("furnished")
 
@@ -129,6 +130,14 @@ def test_a_backup_leaves_no_draft(ktlab):
     rig = Rig(ktlab, "backup", "out.db")
     for _ in kills(rig, 8):
         assert rig.new_files() in ({}, rig.outputs)
+
+
+@pytest.mark.parametrize("command", ["export-reports", "export-quiz"])
+def test_handouts_are_whole_or_absent(ktlab, command):
+    rig = Rig(ktlab, *COMMANDS[command](ktlab))
+    for _ in kills(rig, 4):
+        assert rig.new_files().items() <= rig.outputs.items()
+        assert "out.html" not in rig.new_files() or rig.new_files() == rig.outputs
 
 
 def test_merging_runs(ktlab):

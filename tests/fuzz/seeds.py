@@ -98,6 +98,23 @@ def predictions(_):
     yield "uid,item_id,pred\na,x,0.5\na,y,1\nb,y,0\n"
 
 
+def serve(ktlab):
+    """Also leaves the dataset and the run that the fuzzer serves."""
+    ktlab("import", specimens.simulate(ktlab, students=12, answers=8), "--name", "school")
+    ktlab(*specimens.training(ktlab, "evidence-irt", run="first"))
+    asked = {"student": "s1", "question": "q2", "time": "2026-09-18T10:30"}
+    new = {"student": 7, "name": "小明", "class": "7B", "question": "x", "concepts": ["c1", "y"]}
+    answers = [
+        {**asked, "correct": True, "duration": 12.5, "hints": 1, "attempts": 2, "colour": "red"},
+        {**new, "points": 2, "maximum": 5, "time": 1.7e9},
+        {**new, "choice": "b", "key": "B", "concepts": "c1;c2"},
+        {**asked, "correct": 0, "assessment": "Quiz"},
+    ]
+    for answer in answers:
+        lines = [json.dumps({"op": op, **answer}) for op in ("answer", "chance", "mastery", "next")]
+        yield from (first + "\n".join(lines) for first in "\0\1")
+
+
 def json_files(_):
     yield from (path.read_bytes() for path in (ROOT / "examples" / "experiments").glob("*.json"))
     yield (ROOT / "data" / "taxonomy.json").read_bytes()
@@ -126,5 +143,6 @@ SEEDS = {
     "keys": keys,
     "json": json_files,
     "predictions": predictions,
+    "serve": serve,
     "banks": banks,
 }

@@ -30,6 +30,12 @@ static bool read_runs(Session *session, Error *error) {
 }
 
 static bool print_summary(Session *session, Error *error) {
+    bool behind = false;
+    for (int i = 0; i < session->count; i++)
+        behind |= run_lacks_added_answers(&session->runs[i]);
+    if (behind)
+        cli_note("%s", _("These figures leave out the answers that were added after the experiment "
+                         "began; --redo trains it again with them."));
     Summary summary = {session->runs, session->count, experiment_as_stored(&session->experiment)};
     return summary_table(session->call->workspace, &summary, &session->call->table, error);
 }

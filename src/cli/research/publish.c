@@ -12,6 +12,11 @@ static bool print_results(Call *call, const ResultsTable *results, TableFormat f
     if (results->pending)
         cli_note(_("Runs left out, as their experiment or search has not ended: %d"),
                  results->pending);
+    for (int dataset = 0; !results->against_best && dataset < results->datasets.count; dataset++)
+        if (!results_cell(results, dataset, results->reference[dataset])->competes)
+            cli_note(_("Nothing on '%s' is tested, as '%s' lacks some folds; cross-validate it."),
+                     results->datasets.text[dataset],
+                     results->models.text[results->reference[dataset]]);
     if (format == TABLE_LATEX) {
         FILE *out = call_output(call, error);
         return out && results_table_latex(results, call_flag(call, "standalone"), out, error);
