@@ -36,8 +36,8 @@ static void open_stop(App *app, int stop) {
         app_open(app, STOPS[stop].pane, &(Target){.view = STOPS[stop].view});
 }
 
-static const char SAMPLE_QUESTION[] = N_(
-    "A ribbon 7.2 m long is cut into pieces that are each 0.45 m long. How many pieces are there?");
+static const char SAMPLE_QUESTION[] =
+    N_("A rope 7.2 m long is divided equally into 6 pieces. How long is each piece?");
 
 typedef struct {
     int stop;

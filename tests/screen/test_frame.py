@@ -20,7 +20,10 @@ def test_an_empty_workspace_explains_itself(workbench, look):
 
 def test_help_and_the_action_list(workbench, look):
     screen = workbench(*look.options, size=look.size).press("F4", "F1")
-    screen.wait(look("Help: %s", look("Class")), look("workbook"))
+    screen.wait(look("Help: %s", look("Class")), look("fix key"))
+    if look.size == (80, 24):  # where it is on the second page
+        screen.press("PgDn")
+    screen.wait(look("workbook"))
     screen.press("Esc").act(look("choose dataset"))
     screen.wait(look("There is no dataset yet; import a file in the Data pane.")).quit()
 

@@ -22,6 +22,8 @@ STOPS = [
 
 
 def is_drawing(character):
+    if character == "○":  # the blank in a Chinese question, "在○里填>、<或="; no pane draws with it
+        return False
     return "─" <= character <= "◿" or unicodedata.name(character, "").startswith("BRAILLE")
 
 
@@ -43,7 +45,7 @@ def test_a_dialog_over_half_a_character_leaves_no_trace(ktlab, workbench):
     rows = [f"s{n % 5},{'x' * (n % 2)}第{n}题,面积,{n % 2}" for n in range(40)]
     ktlab.write("log.csv", "\n".join(["student,question,concepts,correct", *rows]))
     ktlab("import", "log.csv", "--name", "log")
-    screen = workbench().wait("Datasets").press("[").wait("第0题", "1/40", "q quit")
+    screen = workbench().wait("Datasets").press("]", "]").wait("第0题", "1/40", "q quit")
     before = screen.lines
     screen.press("Enter").wait("Concepts, with ; between", "Enter accept")
     screen.press("Esc").wait_gone("Enter accept").wait("q quit")
