@@ -207,12 +207,32 @@ bool workspace_begin_read(Workspace *workspace, Error *error) {
     return true;
 }
 
+static void roll_back(Workspace *workspace) {
+    if (!sqlite3_get_autocommit(workspace->db))
+        sqlite3_exec(workspace->db, "ROLLBACK", NULL, NULL, NULL);
+}
+
+/* A commit whose sync failed is still whole at the end of the log, where the next recovery would
+ * find it and apply it. So a commit that changes nothing is written over its first page. That
+ * breaks the log's chain of checksums, even if this sync fails too. */
+static void void_failed_commit(Workspace *workspace) {
+    int64_t version;
+    char sql[80];
+    if (!query_integer(workspace, &version, &(Error){0}, "PRAGMA user_version", ""))
+        return;
+    snprintf(sql, sizeof sql, "BEGIN IMMEDIATE; PRAGMA user_version = %d; COMMIT", (int)version);
+    sqlite3_exec(workspace->db, sql, NULL, NULL, NULL);
+    roll_back(workspace);
+}
+
 bool workspace_end(Workspace *workspace, bool ok, Error *error) {
     if (--workspace->depth)
         return ok;
+    bool commits = ok && sqlite3_txn_state(workspace->db, "main") == SQLITE_TXN_WRITE;
     ok = ok && query_script(workspace, "COMMIT", error);
-    if (!sqlite3_get_autocommit(workspace->db))
-        sqlite3_exec(workspace->db, "ROLLBACK", NULL, NULL, NULL);
+    roll_back(workspace);
+    if (commits && !ok)
+        void_failed_commit(workspace);
     query_end_turn(workspace);
     return ok;
 }

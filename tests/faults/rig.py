@@ -33,6 +33,8 @@ VISIBLE = [
 def visible(db):
     with closing(sqlite3.connect(db)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        if connection.execute("PRAGMA user_version").fetchone() == (1,):
+            return None  # the queries are for the present format
         return [connection.execute(query).fetchall() for query in VISIBLE]
 
 

@@ -146,6 +146,9 @@ def check_outcome(rig, done, complaint):
     if words[0] == "train":
         finish_training(ktlab, words)
         assert visible(ktlab.db) == rig.after
+    elif "ktlab concepts tag" in done.stderr:  # the import stands, and says how to finish it
+        ktlab("concepts", "tag", "new")
+        assert visible(ktlab.db) == rig.after
     elif words[0] == "tune":
         ktlab(*words)
         assert visible(ktlab.db) == rig.after

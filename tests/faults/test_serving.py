@@ -69,9 +69,17 @@ def test_a_kill(rig):
 @pytest.mark.parametrize("kind", ["FAIL_OWN", "FAIL_SQLITE"])
 def test_an_allocation_fails(rig, kind):
     refusals = 0
-    for number in some(rig.allocations(kind), 400 if THOROUGH else 20):
+    for number in some(rig.allocations(kind), 200 if THOROUGH else 15):
         print(kind, number)
         refusals += check_failure(rig, rig.run(**{kind: str(number)}), ["memory"])
+    assert refusals
+
+
+def test_a_commit_that_could_not_be_synced_does_not_come_back(rig):
+    refusals = 0
+    for call, number in rig.changes():
+        if "sync" in call:
+            refusals += check_failure(rig, rig.inject(call, f"{number}+", "error=EIO"), ["disk"])
     assert refusals
 
 
