@@ -1,5 +1,6 @@
 /* Copies a template from standard input, and fills its lines @NAME@ from the tables of verbs and
  * keys. The build makes the manual page and the bash completion with it. */
+#include "cli/figures.h"
 #include "cli/help.h"
 #include "ui/keys.h"
 
@@ -47,6 +48,8 @@ static void put_verbs(void) {
             put_entry("ktlab ", (*verb)->name, (*verb)->operands, (*verb)->summary);
             puts(".RS");
             put_options((*verb)->options);
+            if (verb_figure(*verb))
+                put_roff(".PP\n", "With --output FILE.svg, it draws these numbers as a chart.");
             put_roff(".PP\nExample: ktlab ", (*verb)->example);
             puts(".RE");
         }

@@ -61,10 +61,12 @@ def test_configure_names_every_missing_library(tmp_path):
     if (ROOT / "config.status").exists():
         pytest.skip("the sources are configured in place")
     env = {**os.environ, "PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    for function in "csv_parse", "openblas_get_parallel":  # looked for without pkg-config
+        env[f"ac_cv_search_{function}"] = "no"
     done = subprocess.run([ROOT / "configure"], env=env, cwd=tmp_path, capture_output=True)
     named = done.stderr.decode().split("install these Debian packages:")[1].split()
     listed = {name for name in (ROOT / "packages/build.txt").read_text().split() if "-dev" in name}
-    assert set(named) == listed - {"libc6-dev", "libcsv-dev"}  # which pkg-config does not know
+    assert set(named) == listed - {"libc6-dev"}
 
 
 def verbs(ktlab):
