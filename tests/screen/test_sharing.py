@@ -36,7 +36,7 @@ def test_two_workbenches_and_a_command_work_at_once(ktlab, desk, workbench):
     assert trainer.press("F10", "y").wait_exit() == 0
     desk.quit()
     ktlab("check")
-    assert sorted(run["state"] for run in ktlab.json("runs")) == ["done", "done", "paused"]
+    assert sorted(run["state"] for run in ktlab.json("runs")) == ["done", "paused"]
     assert len(ktlab.json("review", "history", "b")) == 5
 
 
@@ -72,21 +72,38 @@ CHANGES = {
 @pytest.fixture(params=CHANGES)
 def change(request, ktlab, fitted):
     ktlab.write("more.csv", "student,question,correct\ns1,q1,1\nnew,q99,0\n")
-    return lambda: ktlab(*CHANGES[request.param])
+
+    def make():
+        ktlab(*CHANGES[request.param])
+
+    make.only_adds = request.param == "append"
+    return make
+
+
+def weights(ktlab, run):
+    query = f"SELECT bytes FROM run_weights JOIN runs ON id = run WHERE name = '{run}'"
+    rows = specimens.sql(ktlab.db, query)
+    assert rows
+    return rows
 
 
 def test_a_run_ends_on_the_data_it_began_with_and_says_so(ktlab, change):
     ktlab(*specimens.training(ktlab, "evidence-irt", "calm", 60))
+    curve = ktlab("roc", "calm")
     with ktlab.started(*specimens.training(ktlab, "evidence-irt", "upset", 60), "--json") as run:
         run.stdout.readline()
         change()
         assert ktlab.json("run", "show", "upset")[0]["state"] == "running"
         run.communicate()
         assert run.returncode == 0
-    weights = "SELECT bytes FROM run_weights JOIN runs ON id = run WHERE name = '{}'"
-    calm, upset = (specimens.sql(ktlab.db, weights.format(name)) for name in ("calm", "upset"))
-    assert calm and calm == upset
-    assert ktlab.json("run", "show", "upset")[0]["note"] == "from older data"
+    assert weights(ktlab, "calm") == weights(ktlab, "upset")
+    note = ktlab.json("run", "show", "upset")[0]["note"]
+    assert note == ("answers added since" if change.only_adds else "from older data")
+    if change.only_adds:  # its scores still hold, for the answers that it had
+        assert "added since" in ktlab.run("predict", "upset").stderr
+        assert ktlab("roc", "upset") == curve
+        ktlab("check")
+        return
     for words in (["predict", "upset", "--split", "all"], ["mastery", "upset"], ["roc", "upset"]):
         remark = ktlab.run(*words, status=None).stderr
         assert re.search("older data|has changed|other data|no dataset", remark), words
@@ -94,19 +111,24 @@ def test_a_run_ends_on_the_data_it_began_with_and_says_so(ktlab, change):
 
 
 def test_a_paused_run_does_not_go_on_with_other_data(ktlab, change):
+    ktlab(*specimens.training(ktlab, "dkt", "calm", 60))
     with ktlab.started(*specimens.training(ktlab, "dkt", "paused", 60), "--json") as run:
         run.stdout.readline()
         run.send_signal(signal.SIGINT)
         run.communicate()
     change()
-    assert re.search("has changed|no dataset", ktlab.fails("run", "resume", "paused"))
+    if change.only_adds:
+        ktlab("run", "resume", "paused")
+        assert weights(ktlab, "paused") == weights(ktlab, "calm")
+    else:
+        assert re.search("has changed|no dataset", ktlab.fails("run", "resume", "paused"))
 
 
 def test_the_workbench_outlives_a_change_to_what_it_shows(ktlab, workbench, change):
     screen = workbench().press("F4").wait("Ada Stuck")
     start_training(screen, threads=1).wait(re.compile(r"epoch +\d"))
     change()
-    screen.wait("stale")
+    screen.wait("answers added since" if change.only_adds else "stale")
     for key in ("F2", "F4", "F5", "F6", "F7"):
         screen.press(key, "Down", "F1").wait("Help").press("Esc").wait_gone("Help")
     assert screen.press("F10", "y").wait_exit() == 0

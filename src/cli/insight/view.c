@@ -33,6 +33,8 @@ static bool open_view(View *view, const char *student, bool with_model, Error *e
         cli_note(_("These figures are the forecasts of run '%s' (%s). For measured mastery, name "
                    "the dataset '%s' instead."),
                  run->name, run->model, view->log.name);
+    if (run && run->stale && !call_flag(call, "dataset"))
+        cli_note(_("The run '%s' was trained on older data."), run->name);
     if (!view->log.concepts.count)
         cli_note(_("The dataset '%s' has no concepts, so there is no mastery to show; import it "
                    "with a concept or a text for each question."),
