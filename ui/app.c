@@ -121,11 +121,23 @@ static Workspace *open_demo(bool read_only, Error *error) {
     return workspace_open(path, read_only, error);
 }
 
+/* Someone whose dataset has tests has most likely come to see how the latest went. */
+static PaneId first_pane(App *app) {
+    const Dataset *dataset = &app->shared.dataset;
+    DatasetEnd reach;
+    Error ignored;
+    bool has_tests = dataset->id &&
+                     datasets_end(app->workspace, dataset, dataset->revision, &reach, &ignored) &&
+                     reach.bounds.assessments > 0;
+    return has_tests ? PANE_CLASS : PANE_DATA;
+}
+
 /* One workspace's turn. `problem` is what ended the attempt before, or NULL. */
 static bool run_on(App *app, KeyDecoder *decoder, const Error *problem, Error *error) {
     bool ok = begin(app, error);
     if (ok) {
         shared_refresh(app);
+        app->pane = first_pane(app);
         app_error(app, problem);
         if (app->demo)
             demo_build(app);

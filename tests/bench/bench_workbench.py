@@ -83,7 +83,7 @@ def measure(bench: Bench, name: str) -> None:
     start = time.perf_counter()
     screen = launch(bench)
     try:
-        screen.wait("median")
+        screen.press("1").wait("median")
         bench.report(f"{name}: loading", seconds=time.perf_counter() - start)
         screen.press("3").wait("average")
         bench.report(f"{name}: loading and heat map", seconds=time.perf_counter() - start)
@@ -104,7 +104,7 @@ def measure_term(bench: Bench) -> None:
     bench.ktlab("import", marks, "--name", "term")
     screen = launch(bench)
     try:
-        browse(bench, "term", screen.wait("median"), TERM_VIEWS)
+        browse(bench, "term", screen.press("1").wait("median"), TERM_VIEWS)
     finally:
         screen.close()
 

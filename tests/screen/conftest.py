@@ -29,6 +29,12 @@ def workbench(ktlab):
         terminal.close()
 
 
+@pytest.fixture
+def data_pane(workbench):
+    """Like workbench, and then goes to the Data pane."""
+    return lambda *words, **options: workbench(*words, **options).press("F2")
+
+
 @dataclass
 class Look:
     """One size, language and way of drawing. look("Class") is that message as it then shows."""

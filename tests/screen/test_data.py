@@ -13,9 +13,9 @@ def choose(screen, file, look=str):
     return screen.wait(look("How it is understood"))
 
 
-def test_preview_then_import(ktlab, workbench, look):
+def test_preview_then_import(ktlab, data_pane, look):
     ktlab.write("week.csv", SHEET)
-    screen = workbench(*look.options, size=look.size).wait(look("No data yet"))
+    screen = data_pane(*look.options, size=look.size).wait(look("No data yet"))
     choose(screen, "week.csv", look).wait(look("The marks as read"), re.compile("01 +甲 +3 +2 +1"))
     screen.wait(look("%d students, %d questions, %d concepts", 2, 2, 2))
     assert ktlab.json("datasets") == []
@@ -26,45 +26,45 @@ def test_preview_then_import(ktlab, workbench, look):
     screen.quit()
 
 
-def test_choosing_an_encoding_updates_the_preview(ktlab, workbench):
+def test_choosing_an_encoding_updates_the_preview(ktlab, data_pane):
     ktlab.write("week.csv", SHEET.encode("gb18030"))
-    screen = choose(workbench(), "week.csv").wait("is not")
+    screen = choose(data_pane(), "week.csv").wait("is not")
     screen.press("Right").wait("GB18030", "甲").press("Enter").wait("Imported 4 responses")
 
 
-def test_mapping_a_column(ktlab, workbench):
+def test_mapping_a_column(ktlab, data_pane):
     ktlab.write("log.csv", "who,question,correct\nann,q1,1\n")
-    screen = choose(workbench(), "log.csv").wait("no column is", 'field "Student')
+    screen = choose(data_pane(), "log.csv").wait("no column is", 'field "Student')
     assert "--map" not in screen.text
     screen.press("Right", "Right").wait("1 students", "ann")
     screen.press("Enter").wait("Imported 1 responses")
     assert answers(ktlab, name="log") == [("ann", "q1", 1)]
 
 
-def test_a_failed_import_returns_to_its_settings(ktlab, workbench):
+def test_a_failed_import_returns_to_its_settings(ktlab, data_pane):
     load(ktlab, SHEET, name="week")
     ktlab.write("week.csv", SHEET)
-    screen = choose(workbench(), "week.csv").press("Right").wait("a new dataset")
+    screen = choose(data_pane(), "week.csv").press("Right").wait("a new dataset")
     screen.press("Enter").wait("there is already a dataset", "How it is understood")
 
 
-def test_a_corrected_sheet_goes_into_the_current_dataset_after_asking(ktlab, workbench):
+def test_a_corrected_sheet_goes_into_the_current_dataset_after_asking(ktlab, data_pane):
     load(ktlab, SHEET)
     ktlab.write("week.csv", SHEET.replace("2,1", "2,5"))
-    choose(workbench(), "week.csv").press("Enter").wait("Are you sure?").press("y").wait("Imported")
+    choose(data_pane(), "week.csv").press("Enter").wait("Are you sure?").press("y").wait("Imported")
     assert answers(ktlab, "points") == [(2,), (5,), (0,), (3,)]
 
 
-def test_hidden_names_stay_out_of_the_preview(ktlab, workbench):
+def test_hidden_names_stay_out_of_the_preview(ktlab, data_pane):
     load(ktlab, SHEET)
     ktlab.write("week.csv", SHEET.replace("02,乙", "01,乙"))
-    screen = choose(workbench().wait("median").press("H"), "week.csv").wait("the names '***'")
+    screen = choose(data_pane().wait("median").press("H"), "week.csv").wait("the names '***'")
     assert not re.search("[甲乙]", screen.text)
 
 
-def test_finding_correcting_and_undoing(ktlab, workbench):
+def test_finding_correcting_and_undoing(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("Enter").wait("Responses: 4")
+    screen = data_pane().wait("median").press("Enter").wait("Responses: 4")
     screen.press("/").type("乙 行程").press("Enter").wait("Responses: 1", "3/5")
     screen.press("Enter", "^U").type("9").press("Enter").wait("above the maximum")
     screen.press("^U").type("2").press("Enter").wait("2/5", "wrong")
@@ -73,9 +73,9 @@ def test_finding_correcting_and_undoing(ktlab, workbench):
     assert answers(ktlab, "correct, points")[3] == (1, 3)
 
 
-def test_giving_a_question_its_concepts(ktlab, workbench):
+def test_giving_a_question_its_concepts(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("]", "]").wait("[Questions]", "小数")
+    screen = data_pane().wait("median").press("]", "]").wait("[Questions]", "小数")
     screen.press("Enter").wait("with ; between").type(";分数").press("Enter")
     screen.wait("Press u to take it back", "小数;分数")
     assert concepts(ktlab)["测验 / 1"] == ["小数", "分数"]
@@ -83,9 +83,9 @@ def test_giving_a_question_its_concepts(ktlab, workbench):
     assert concepts(ktlab)["测验 / 1"] == ["小数"]
 
 
-def test_export_remove_student_and_delete(ktlab, workbench):
+def test_export_remove_student_and_delete(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("e", "Enter").wait("d.xlsx").press("^U")
+    screen = data_pane().wait("median").press("e", "Enter").wait("d.xlsx").press("^U")
     screen.type("d.csv").press("Enter")
     screen.wait("Saved")
     assert (ktlab.folder / "d.csv").read_text() == ktlab("dataset", "export", "d")
@@ -94,23 +94,23 @@ def test_export_remove_student_and_delete(ktlab, workbench):
     screen.press("Esc", "Delete").wait("Delete 'd'").press("y").wait("No data yet")
 
 
-def test_hidden_names_and_read_only(ktlab, workbench):
+def test_hidden_names_and_read_only(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench("--read-only").wait("median").press("]").wait("甲")
+    screen = data_pane("--read-only").wait("median").press("]").wait("甲")
     screen.press("H").wait_gone("甲").press("i").wait("read-only")
     assert "File:" not in screen.text
 
 
-def test_an_error_points_to_its_field(ktlab, workbench):
+def test_an_error_points_to_its_field(ktlab, data_pane):
     ktlab.write("marks.csv", "Name,Q1,Q2,Total\nA,3,1,4\n")
-    screen = workbench().press("i").type("marks.csv").press("Enter")
+    screen = data_pane().press("i").type("marks.csv").press("Enter")
     screen.wait("the field", "▸ Default marks").type("5").press("Enter")
     screen.wait("Imported 2 responses").quit()
 
 
-def test_an_arrow_key_may_arrive_slowly(ktlab, workbench):
+def test_an_arrow_key_may_arrive_slowly(ktlab, data_pane):
     load(ktlab, SHEET)
     ktlab.write("week.csv", SHEET)
-    screen = choose(workbench(), "week.csv").wait("The marks as read").send("\x1b")
+    screen = choose(data_pane(), "week.csv").wait("The marks as read").send("\x1b")
     time.sleep(0.03)
     screen.send("[C").wait("a new dataset")

@@ -23,10 +23,10 @@ def open_grid(screen):
     )
 
 
-def test_a_class_of_marks_needs_only_their_digits(ktlab, workbench):
+def test_a_class_of_marks_needs_only_their_digits(ktlab, data_pane):
     chance = random.Random(1)
     typed = [[chance.randint(0, 5) for _ in range(10)] for _ in range(45)]
-    screen = workbench().wait("No data yet").press("n").wait("New test")
+    screen = data_pane().wait("No data yet").press("n").wait("New test")
     screen.type("Quiz\t10\t5\tratio").press("Enter").wait("No students yet").press("Enter")
     screen.wait("Add students").paste("\n".join(f"{n} Pupil" for n in range(1, 46))).press("Enter")
     screen.wait("student 1 of 45")
@@ -40,10 +40,10 @@ def test_a_class_of_marks_needs_only_their_digits(ktlab, workbench):
     assert marks(ktlab, dataset="my class") == [[*row, sum(row)] for row in typed]
 
 
-def test_long_marks_halves_options_blanks_absence_and_undo(ktlab, workbench, look):
+def test_long_marks_halves_options_blanks_absence_and_undo(ktlab, data_pane, look):
     ktlab("test", "new", "d", "Quiz", "--full-marks", "5,12,2", "--keys", ",,B")
     ktlab("dataset", "add-students", "d", "1 甲, 2 乙, 3 丙")
-    screen = workbench(*look.options, size=look.size).wait(look("What was read")).press("[", "[")
+    screen = data_pane(*look.options, size=look.size).wait(look("What was read")).press("[", "[")
     screen.wait("Quiz").press("Enter").wait(look("full marks"))
     screen.type("7").wait(look("the mark %g is above the maximum of %g; correct one of them", 7, 5))
     screen.type("2.512b").wait(re.compile("甲 +2.5 +12 +B +16.5"))
@@ -52,27 +52,27 @@ def test_long_marks_halves_options_blanks_absence_and_undo(ktlab, workbench, loo
     assert marks(ktlab) == [[2.5, 12, 2, 16.5], [0, 1, 0, 1], [None] * 4]
 
 
-def test_a_key_is_fixed_and_an_older_change_is_undone_after_asking(ktlab, workbench):
+def test_a_key_is_fixed_and_an_older_change_is_undone_after_asking(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("]", "]").wait("[Questions]", "Quiz / Q1")
+    screen = data_pane().wait("median").press("]", "]").wait("[Questions]", "Quiz / Q1")
     screen.press("K", "^U").type("B").press("Enter").wait("Marks that changed: 2")
     assert marks(ktlab) == [[0, 2, 2], [2, 2, 4]]
     screen.quit()
-    workbench().wait("median").press("u").wait("Undo the latest").press("y").wait("Undone")
+    data_pane().wait("median").press("u").wait("Undo the latest").press("y").wait("Undone")
     assert marks(ktlab) == [[2, 2, 4], [0, 2, 2]]
 
 
-def test_undo_refuses_once_someone_else_has_changed_the_dataset(ktlab, workbench):
+def test_undo_refuses_once_someone_else_has_changed_the_dataset(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = open_grid(workbench()).type("1").wait(re.compile("Ann +. +C +3"))
+    screen = open_grid(data_pane()).type("1").wait(re.compile("Ann +. +C +3"))
     ktlab("dataset", "correct", "d", 1, "Quiz / Q1", 0)
     screen.press("u").wait("has been changed since")
     assert marks(ktlab)[0] == [0, 2, 2]
 
 
-def test_tests_are_renamed_redated_and_removed(ktlab, workbench):
+def test_tests_are_renamed_redated_and_removed(ktlab, data_pane):
     load(ktlab, SHEET)
-    screen = workbench().wait("median").press("[", "[").wait(re.compile("Quiz +2026-09-07 +2 +4"))
+    screen = data_pane().wait("median").press("[", "[").wait(re.compile("Quiz +2026-09-07 +2 +4"))
     screen.press("r", "^U").type("Exam").press("Enter").wait(re.compile("Exam +2026-09-07"))
     screen.press("d", "^U").type("2026-09-09").press("Enter").wait(re.compile("Exam +2026-09-09"))
     assert answers(ktlab, "question, date(time, 'unixepoch')")[0] == ("Exam / Q1", "2026-09-09")
@@ -80,10 +80,10 @@ def test_tests_are_renamed_redated_and_removed(ktlab, workbench):
     screen.press("u").wait(re.compile("Exam +2026-09-09 +2 +4"))
 
 
-def test_students_are_moved_and_merged(ktlab, workbench):
+def test_students_are_moved_and_merged(ktlab, data_pane):
     load(ktlab, SHEET)
     load(ktlab, "student,question,correct\nanne,extra,1\n", "--append")
-    screen = workbench().wait("median").press("[").wait("[Students]", "anne")
+    screen = data_pane().wait("median").press("[").wait("[Students]", "anne")
     screen.press("m").wait("From").type("5B\t2026-09-08").press("Enter").wait(
         re.compile("Ann +1 +5B")
     )
@@ -93,8 +93,8 @@ def test_students_are_moved_and_merged(ktlab, workbench):
     assert query(ktlab, "SELECT id FROM students") == [("1",), ("2",)]
 
 
-def test_hidden_names_are_not_listed_in_the_order_of_the_register(ktlab, workbench):
+def test_hidden_names_are_not_listed_in_the_order_of_the_register(ktlab, data_pane):
     load(ktlab, "student,question,correct\n" + "".join(f"s{n},q{n:02},1\n" for n in range(15)))
-    screen = workbench().wait("median").press("H", "]").wait("Responses: 15")
+    screen = data_pane().wait("median").press("H", "]").wait("Responses: 15")
     shown = re.findall(r"q\d\d", screen.text)
     assert len(shown) == 15 and shown != sorted(shown)

@@ -18,6 +18,14 @@ def test_an_empty_workspace_explains_itself(workbench, look):
     screen.press("3").wait(look("No data yet")).quit()
 
 
+def test_it_starts_on_the_latest_test_if_the_dataset_has_tests(ktlab, workbench):
+    ktlab("simulate", "--tests", 2, "--students", 20, "--output", "term.csv")
+    ktlab("import", "term.csv", "--name", "term")
+    workbench().wait("[Results]", "excellent").quit()
+    school.load(ktlab)
+    workbench().wait("What was read").quit()
+
+
 def test_help_and_the_action_list(workbench, look):
     screen = workbench(*look.options, size=look.size).press("F4", "F1")
     screen.wait(look("Help: %s", look("Class")), look("fix key"))

@@ -46,6 +46,7 @@ def test_a_dialog_over_half_a_character_leaves_no_trace(ktlab, workbench):
     ktlab.write("log.csv", "\n".join(["student,question,concepts,correct", *rows]))
     ktlab("import", "log.csv", "--name", "log")
     screen = workbench().wait("Datasets").press("]", "]").wait("第0题", "1/40", "q quit")
+    screen.wait(" log \n")  # in place of the work that was going on
     before = screen.lines
     screen.press("Enter").wait("Concepts, with ; between", "Enter accept")
     screen.press("Esc").wait_gone("Enter accept").wait("q quit")

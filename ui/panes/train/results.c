@@ -240,9 +240,10 @@ void results_draw_status(const Train *train, Rect line) {
         return;
     const Task *task = queue_task(&train->queue, run->id);
     bool waiting = run_queue_find(&train->queue.runs, run->id);
-    const char *age = run->stale && run->state == RUN_RUNNING       ? _("stale")
-                      : run_lacks_added_answers(run) && run->state != RUN_QUEUED ? _("answers added since")
-                                                                    : NULL;
+    const char *age = run->stale && run->state == RUN_RUNNING ? _("stale")
+                      : run_lacks_added_answers(run) && run->state != RUN_QUEUED
+                          ? _("answers added since")
+                          : NULL;
     if (age)
         draw_right(rect_cut_right(&line, text_width(age) + 2), STYLE_WARN, age);
     if (task)
