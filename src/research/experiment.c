@@ -8,10 +8,10 @@
 #include <string.h>
 #include <xxhash.h>
 
-static const char *job_name(Arena *arena, const RunRequest *job) {
+static const char *job_name(Arena *arena, const RunRequest *job, const char *start) {
     const char *definition =
-        arena_printf(arena, "%s\n%s\n%s\n%s\n%d", job->dataset, job->model, job->settings,
-                     protocol_name(job->protocol), job->exact_epochs);
+        arena_printf(arena, "%s\n%s\n%s\n%s\n%d%s", job->dataset, job->model, job->settings,
+                     protocol_name(job->protocol), job->exact_epochs, start ? start : "");
     if (arena->failed)
         return NULL;
     return arena_printf(arena, "%s-%s-f%ds%d-%010llx", job->experiment, job->model, job->fold,
@@ -30,11 +30,12 @@ bool experiment_add(Experiment *experiment, const RunRequest *request, Error *er
     job.dataset = arena_text(arena, request->dataset);
     job.model = settings.model->name;
     job.settings = arena_text(arena, buffer_text(&in_full));
-
+    job.from = request->from ? arena_text(arena, request->from) : NULL;
+    job.freeze = request->freeze ? arena_text(arena, request->freeze) : NULL;
     job.experiment = experiment->name;
     arena->failed |= in_full.failed;
     buffer_free(&in_full);
-    if (arena->failed || !(job.name = job_name(arena, &job)))
+    if (arena->failed || !(job.name = job_name(arena, &job, experiment->start)))
         return error_memory(error);
     if (names_find(&experiment->job_names, job.name) >= 0)
         return true;
@@ -44,9 +45,25 @@ bool experiment_add(Experiment *experiment, const RunRequest *request, Error *er
            error_memory(error);
 }
 
-bool experiment_cross_validation(const RunRequest *request, Experiment *experiment, Error *error) {
+/* A run's name may be given again after it is deleted, so its date and loss count too. */
+static bool describe_start(Workspace *workspace, const RunRequest *job, Experiment *experiment,
+                           Error *error) {
+    Run origin;
+    if (!runs_find(workspace, job->from, &experiment->storage, &origin, error))
+        return false;
+    experiment->start =
+        arena_printf(&experiment->storage, "\n%s\n%s\n%a\n%s", origin.name, origin.created,
+                     origin.valid.log_loss, job->freeze ? job->freeze : "");
+    return arena_ok(&experiment->storage, error);
+}
+
+bool experiment_cross_validation(Workspace *workspace, const RunRequest *request,
+                                 Experiment *experiment, Error *error) {
     *experiment = (Experiment){.name = "cv", .compared = EVERY_SETTING}; /* all share the name */
     RunRequest job = *request;
+    if (!run_settle(workspace, &job, &experiment->storage, error) ||
+        (job.from && !describe_start(workspace, &job, experiment, error)))
+        return false;
     for (job.fold = 0; job.fold < FOLD_COUNT; job.fold++)
         if (!experiment_add(experiment, &job, error))
             return false;
@@ -104,7 +121,8 @@ static bool check_splits(Workspace *workspace, const Experiment *experiment, Pro
             tried = 0;
         if (!(tried & 1u << jobs[i].fold))
             ok = use_dataset(workspace, jobs[i].dataset, &log, progress, error) &&
-                 run_check_split(&jobs[i], &log, error);
+                 run_check_split(&jobs[i], &log, error) &&
+                 run_check_origin(workspace, &jobs[i], &log, error);
         tried |= 1u << jobs[i].fold;
     }
     log_free(&log);

@@ -17,6 +17,7 @@ typedef struct {
     const char *time_to;     /* the model whose AUC the others race to, or NULL */
     bool mean_over_datasets; /* the table ends with such rows */
     const char *text;        /* of its file */
+    const char *start;       /* tells apart the weights that its jobs start from, or is NULL */
     ARRAY(RunRequest) jobs;  /* with nothing left to a default but `threads` */
     Names job_names, datasets;
     Arena storage;
@@ -26,7 +27,8 @@ typedef struct {
 bool experiment_read(const char *path, Experiment *experiment, Error *error);
 
 /* Five jobs: the request on each fold. */
-bool experiment_cross_validation(const RunRequest *request, Experiment *experiment, Error *error);
+bool experiment_cross_validation(Workspace *workspace, const RunRequest *request,
+                                 Experiment *experiment, Error *error);
 
 /* Adds a job, unless the experiment has it already. */
 bool experiment_add(Experiment *experiment, const RunRequest *request, Error *error);

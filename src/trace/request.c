@@ -101,6 +101,19 @@ static bool choose_settings(Workspace *workspace, const RunRequest *request, Set
            warm_start_check(settings, &origin, request->freeze ? request->freeze : "", error);
 }
 
+bool run_settle(Workspace *workspace, RunRequest *request, Arena *arena, Error *error) {
+    Settings settings;
+    if (!choose_settings(workspace, request, &settings, arena, error))
+        return false;
+    Buffer in_full = {0};
+    settings_format(&settings, &in_full);
+    request->model = settings.model->name;
+    request->settings = arena_text(arena, buffer_text(&in_full));
+    arena->failed |= in_full.failed;
+    buffer_free(&in_full);
+    return arena_ok(arena, error);
+}
+
 static bool check(Workspace *workspace, const RunRequest *request, Settings *settings, Arena *arena,
                   Dataset *dataset, Error *error) {
     bool taken = false;

@@ -22,6 +22,9 @@ enum { USUAL_SEED = 1, MOST_EXACT_EPOCHS = 100000 };
  * students to split, and enough memory. Writes nothing. */
 bool run_check(Workspace *workspace, const RunRequest *request, Error *error);
 
+/* Spells out the model and every setting, which may be those of the run to start from. */
+bool run_settle(Workspace *workspace, RunRequest *request, Arena *arena, Error *error);
+
 /* Checks that the loaded dataset has students for each side of the request's split. */
 bool run_check_split(const RunRequest *request, const Log *log, Error *error);
 

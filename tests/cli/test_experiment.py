@@ -37,6 +37,20 @@ def test_cross_validation_gives_the_mean_and_spread_of_five_folds(ktlab):
     assert (json.loads(again.stdout), again.stderr) == (summary, "")
 
 
+def test_cross_validation_can_start_from_a_run_on_other_students(ktlab):
+    load(ktlab)
+    ktlab("simulate", "--students", 30, "--answers", 20, "--output", "other.csv")
+    ktlab("import", "other.csv", "--name", "other")
+    small = ["--model", "dkt", "--set", "dim=8", "--epochs", 1]
+    start = ["--from", "origin", "--freeze", "recurrent", "--epochs", 1]
+    ktlab("train", "other", *small, "--run", "origin")
+    assert "has learned from" in ktlab.fails("crossval", "other", *start, status=2)
+    (fresh,), (adapted,) = (ktlab.json("crossval", "log", *words) for words in (small, start))
+    folds = [ktlab.json("train", "log", *start, "--fold", fold)[-1]["auc"] for fold in range(5)]
+    assert fresh["auc"] != adapted["auc"] == approx(statistics.mean(folds), abs=2e-4)
+    assert [row["model"] for row in ktlab.json("table", "cv")] == ["dkt", "dkt (pre-trained)"]
+
+
 def test_a_grid_has_a_row_for_each_variant_in_every_format(ktlab):
     load(ktlab)
     file = write_experiment(

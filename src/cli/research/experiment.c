@@ -207,9 +207,9 @@ static bool cross_validate(Call *call, Error *error) {
     Buffer settings = {0};
     RunRequest request;
     Session session = {.call = call};
-    bool ok = cli_read_request(call, &settings, &request, error) &&
-              experiment_cross_validation(&request, &session.experiment, error) &&
-              call_workspace(call, error) && train(&session, error);
+    bool ok = cli_read_request(call, &settings, &request, error) && call_workspace(call, error) &&
+              experiment_cross_validation(call->workspace, &request, &session.experiment, error) &&
+              train(&session, error);
     buffer_free(&settings);
     return end_session(&session, ok);
 }
@@ -219,6 +219,12 @@ const Verb CROSSVAL_VERB = {
     "DATASET",
     N_("train on each of the five folds, and print the mean and spread"),
     "crossval assist09 --model dkt --set dim=128",
-    (const Option[]){OPTIONS_REQUEST, OPTION_THREADS, OPTION_REDO, OPTION_YES, OPTIONS_TABLE, {0}},
+    (const Option[]){OPTIONS_REQUEST,
+                     OPTIONS_START,
+                     OPTION_THREADS,
+                     OPTION_REDO,
+                     OPTION_YES,
+                     OPTIONS_TABLE,
+                     {0}},
     cross_validate,
 };

@@ -11,6 +11,10 @@
     {"seed", "N", N_("the same seed and threads give the same weights (1)")}, \
     {"epochs", "N", N_("run exactly N epochs (stop when validation gains end)")}, \
     {"set", "KEY=VALUE", N_("change a setting of the model; may be repeated")}
+#define OPTIONS_START \
+    {"from", "RUN", N_("start from this run's weights, with its model and settings")}, \
+    {"freeze", "PARTS", \
+     N_("with --from, keep these as they are: embeddings, network, or layers' names")}
 // clang-format on
 
 /* The dataset is the first operand. The request's settings point into `settings`. */

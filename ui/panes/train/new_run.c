@@ -127,12 +127,10 @@ static bool start_cross_validation(App *app, Train *train, const RunRequest *req
                                    Error *error) {
     if (request->name)
         return error_usage(error, _("the five runs name themselves; leave the name empty"));
-    if (request->from)
-        return error_usage(error, _("a cross-validation cannot start from a run; choose one fold"));
     Experiment experiment;
     RunRequest one = *request;
     one.fold = 0;
-    bool ok = experiment_cross_validation(request, &experiment, error) &&
+    bool ok = experiment_cross_validation(app_workspace(app), request, &experiment, error) &&
               run_check(app_workspace(app), &one, error);
     if (ok)
         experiments_start(app, train, &experiment);
