@@ -165,11 +165,12 @@ class Terminal:
     def wait_until(self, holds, what="the condition"):
         deadline = time.monotonic() + self.patience
         self.read(0)
-        while not holds():
-            alive = self.process.poll() is None
+        while True:
+            alive = self.process.poll() is None  # first, or an exit in between would be missed
+            if holds():
+                return self
             if not self.read(deadline - time.monotonic()):
                 assert alive and time.monotonic() < deadline, f"no {what}; {self.describe()}"
-        return self
 
     def wait(self, *wanted):
         """Until the screen shows all of these at once: texts, or compiled patterns."""
