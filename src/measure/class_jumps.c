@@ -20,7 +20,8 @@ static const float MOVE_CHANCE[TIMES][MOVES] = {{0.97f, 0.02f, 0.01f}, {0.64f, 0
 static const float SHARED_VARIANCE[SHARED_MOVES] = {0, 2.5f};
 static const float SHARED_CHANCE[SHARED_MOVES] = {0.99f, 0.01f};
 
-enum { POINTS = 33 };
+enum { POINTS = 25 };
+static const float NEGLIGIBLE = 1e-5f; /* of a point's weight */
 
 typedef struct {
     float u[POINTS], step;
@@ -78,7 +79,7 @@ static JumpGrid weigh_grid(const ClassTrack *tracks, int count, float variance, 
 
 /* A first grid over every story, and a finer one over those that it leaves open. */
 static JumpGrid find_grid(const ClassTrack *tracks, int count, float variance) {
-    static const float MARGIN = 2, NEGLIGIBLE = 1e-4f;
+    static const float MARGIN = 2;
     float low = 0, high = 0;
     for (const ClassTrack *track = tracks; track < tracks + count; track++) {
         low = MIN(low, track->surprise);
@@ -97,6 +98,8 @@ static JumpGrid find_grid(const ClassTrack *tracks, int count, float variance) {
 static void update_track(ClassTrack *track, const JumpGrid *grid) {
     float change = 0, variance = 0, jump = 0, likelihood[MOVES];
     for (int i = 0; i < POINTS; i++) {
+        if (grid->weight[i][0] + grid->weight[i][1] < NEGLIGIBLE)
+            continue;
         weigh_moves(track, grid->u[i], likelihood);
         for (int t = 0; t < TIMES; t++) {
             float total = mix(MOVE_CHANCE[t], likelihood, MOVES), mean = 0, square = 0;

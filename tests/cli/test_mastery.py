@@ -26,7 +26,8 @@ class Room:
 
     def test(self, week, concepts, shift=0.0, maximum=1, **others):
         for q, concept in enumerate(concepts):
-            marks = self.dice.binomial(maximum, sigmoid(self.ability + self.dice.normal(shift, 0.3)))
+            chances = sigmoid(self.ability + self.dice.normal(shift, 0.3))
+            marks = self.dice.binomial(maximum, chances)
             named = [(f"s{s}", mark) for s, mark in enumerate(marks)]
             for student, mark in named + [(name, row[q]) for name, row in others.items()]:
                 self.rows.append(
@@ -110,7 +111,7 @@ def test_a_collapse_widens_the_intervals_of_concepts_not_tested_since(ktlab):
 
 @pytest.mark.parametrize(
     "shifts, believed",
-    [([0, 0, 0, -1.3], 2), ([0, 0, 0, -1.3, -1.3], 4), ([1.5, 1.5, 1.5, -2.5], 3), ([-1, -1, 1], 2)],
+    [([0, 0, 0, -1.3], 2), ([0, 0, 0, -1.3, -1.3], 4), ([1.5] * 3 + [-2.5], 3), ([-1, -1, 1], 2)],
     ids=["one hard paper", "low marks twice", "a collapse", "a rise"],
 )
 def test_a_hard_paper_is_not_a_fall(ktlab, shifts, believed):
@@ -203,9 +204,9 @@ def test_questions_are_recovered_within_their_errors(ktlab):
     rows = [row for s, line in enumerate(marks) for row in answers(s, line.astype(int))]
     measure(ktlab, [{**row, "assessment": "exam"} for row in rows])
     table = ktlab.json("class", "questions", "d")
+    estimates = "irt_discrimination", "irt_discrimination_se", "irt_difficulty", "irt_difficulty_se"
     a, a_se, b, b_se, infit = (
-        np.array([row[key] for row in table])
-        for key in "irt_discrimination irt_discrimination_se irt_difficulty irt_difficulty_se infit".split()
+        np.array([row[key] for row in table]) for key in [*estimates, "infit"]
     )
     scale = np.exp(np.log(slope).mean())
     for errors in (a - slope / scale) / a_se, (b - difficulty * scale) / b_se:
@@ -215,7 +216,7 @@ def test_questions_are_recovered_within_their_errors(ktlab):
 
 def test_a_term_is_nearer_the_truth_than_its_percentages(ktlab):
     pairs = []
-    for seed in 1, 2, 3:  # one term's share inside varies by 0.02, as its classes share their papers
+    for seed in 1, 2, 3:  # one term's share inside varies by 0.02
         plan = "--tests", 12, "--students", 120, "--concepts", 8, "--seed", seed
         ktlab("simulate", *plan, "--output", "term.csv", "--truth", "truth.csv", "--force")
         ktlab("import", "term.csv", "--name", f"d{seed}")
