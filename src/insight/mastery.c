@@ -18,9 +18,11 @@ MasteryLevel mastery_level(float mastery) {
 }
 
 /* A verdict needs the student's own marks on the concept, about three fresh answers' worth, and
- * they must not say the opposite. Its interval may then cross the border by a little. */
+ * they must not say the opposite. Its interval may then cross the border by a little. After
+ * plenty of answers it is no longer early, and a student on either border is developing. */
 MasteryLevel mastery_level_of(const ConceptEstimate *estimate, float share) {
     static const float FEWEST_ANSWERS = 2.5f, LEEWAY = 0.1f, WIDEST_DEVELOPING = 0.35f;
+    static const float PLENTY = 20;
     MasteryLevel band = mastery_level(estimate->mastery);
     if (band == LEVEL_UNSEEN)
         return LEVEL_UNSEEN;
@@ -30,9 +32,9 @@ MasteryLevel mastery_level_of(const ConceptEstimate *estimate, float share) {
         return band;
     if (band == LEVEL_SECURE && share > 0 && !(estimate->low < MASTERY_SECURE - LEEWAY))
         return band;
-    return band == LEVEL_DEVELOPING && !(estimate->high - estimate->low > WIDEST_DEVELOPING)
-               ? band
-               : LEVEL_TOO_EARLY;
+    bool between = band == LEVEL_DEVELOPING || estimate->evidence >= PLENTY;
+    return between && !(estimate->high - estimate->low > WIDEST_DEVELOPING) ? LEVEL_DEVELOPING
+                                                                            : LEVEL_TOO_EARLY;
 }
 
 const char *mastery_level_name(MasteryLevel level) {

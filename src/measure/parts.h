@@ -29,6 +29,7 @@ typedef struct AbilityPart {
     float growth; /* the Posterior's, at its last answer */
     float evidence, information, weighted_reading;
     bool won, lost; /* any marks */
+    bool practised; /* outside a test */
 } AbilityPart;
 
 /* How often a question has been answered, less what has been forgotten. */

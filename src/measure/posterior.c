@@ -8,6 +8,12 @@ static const double WEEK = 7 * 24 * 3600;
 /* Keeps the growth from an early answer well below what a wrong one takes away. */
 static const float GROWTH_DELAY = 5;
 
+/* Practice, with help at hand and no clock, can go quite unlike the tests before it. A concept
+ * gains this variance, about that among students, when practice on it starts. Otherwise the fit
+ * would put that one change down to a fast drift, and no amount of practice would narrow an
+ * interval. */
+static const float PRACTICE_CHANGE = 1;
+
 #define RESERVE(array, needed)                                                                     \
     ((size_t)(needed) <= (array).capacity ||                                                       \
      array_reserve(&(array).items, &(array).capacity, needed, sizeof *(array).items))
@@ -107,8 +113,10 @@ INLINE int touch(Posterior *posterior, int index, bool is_strand, int parent) {
     } else if (!is_strand) {
         drift = priors[PRIOR_CONCEPT_WEEK] * drift_weeks(weeks - parts[*number].weeks) +
                 (step->is_test ? 0 : priors[PRIOR_CONCEPT_STEP]);
+        drift += step->is_test || parts[*number].practised ? 0 : PRACTICE_CHANGE;
     }
     AbilityPart *part = &parts[*number];
+    part->practised |= !step->is_test;
     part->residual += drift;
     part->weeks = weeks;
     part_catch_up(part, above);

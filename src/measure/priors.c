@@ -11,7 +11,9 @@ enum { SAMPLE_RESPONSES = 24000, EARLY_TEST_RESPONSES = 6000, MOST_A_STUDENT = 4
  * with one test keeps near that. The usual values are round figures from the middle of what public
  * exams and logs give, and the deviations cover their range. A concept's variance has a floor, so
  * that a student's own marks on it always count, however alike the others' concepts are; its value
- * was chosen on held-out marks of assist09, statics2011 and ednet5k. */
+ * was chosen on held-out marks of assist09, statics2011 and ednet5k. Those three give a concept's
+ * step from 0.004 to 0.010, and it is held near that, since it sets how narrow an interval can get.
+ */
 static const struct {
     float usual, deviation, least, most;
 } SEARCH[SEARCHED_PRIORS] = {
@@ -19,7 +21,7 @@ static const struct {
     [PRIOR_STRAND] = {0.1f, 1, 0.005f, 3},
     [PRIOR_CONCEPT] = {0.3f, 0.5f, 0.21f, 4},
     [PRIOR_GENERAL_STEP] = {0.002f, 1.5f, 1e-5f, 0.1f},
-    [PRIOR_CONCEPT_STEP] = {0.01f, 1.5f, 1e-4f, 0.5f},
+    [PRIOR_CONCEPT_STEP] = {0.007f, 0.7f, 1e-4f, 0.5f},
     [PRIOR_GENERAL_WEEK] = {0.01f, 1.2f, 1e-3f, 0.5f},
     [PRIOR_CONCEPT_WEEK] = {0.01f, 1.2f, 1e-3f, 1},
     [PRIOR_GUESSING] = {0.7f, 0.4f, 0.1f, 1},

@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-enum { ENTRIES_A_TRANSACTION = 10000 };
+enum { ENTRIES_A_TRANSACTION = 10000, MOST_RESERVED = 1 << 20 };
 
 static void load_assessment(Catalog *catalog, Query *row) {
     catalog->next.assessments = (int)query_int(row, 0);
@@ -110,6 +110,10 @@ bool catalog_load_within(Workspace *workspace, int64_t dataset, const CatalogBou
         {"SELECT next_student, next_question, next_assessment FROM datasets WHERE id = ?",
          load_next_numbers},
     };
+    /* Room for all the questions at once, in huge pages if they are many. Without it, it grows. */
+    if (!catalog->questions.items && bounds->questions > 0 && bounds->questions < MOST_RESERVED &&
+        (catalog->questions.items = memory_large(bounds->questions * sizeof(CatalogQuestion))))
+        catalog->questions.capacity = bounds->questions;
     for (int part = 0; part < COUNT_OF(PARTS); part++) {
         Query query =
             query_start(workspace, PARTS[part].sql, "liiii", dataset, bounds->first_student,

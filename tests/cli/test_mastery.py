@@ -3,7 +3,11 @@
 import csv
 import io
 import math
+import os
+import pty
 import sqlite3
+import subprocess
+import time
 from contextlib import closing
 
 import numpy as np
@@ -183,6 +187,19 @@ def test_little_evidence_is_too_early_to_say(ktlab):
     assert cells["once"]["mastery"] < cells["retries"]["mastery"] < cells["fresh"]["mastery"]
 
 
+def test_practice_unlike_the_tests_still_narrows_the_interval(ktlab):
+    room = Room()
+    for week in 1, 2:
+        room.test(week, ["A", "B"] * 2, 0, 5)
+    untested = {"assessment": "", "time": "", "maximum": 1}
+    for s, ability in enumerate(room.dice.permutation(room.ability)):
+        for row in answers(f"s{s}", room.dice.binomial(1, sigmoid(ability), 60)):
+            room.rows.append({**row, **untested, "points": row["correct"]})
+    cells = [cell for (_, concept), cell in measure(ktlab, room.rows).items() if concept == "A"]
+    assert max(cell["high"] - cell["low"] for cell in cells) < 0.35
+    assert "too early to say" not in {cell["level"] for cell in cells}
+
+
 @pytest.mark.parametrize("marks, level", [([1] * 30, "secure"), ([0] * 30, "weak")])
 def test_one_student_alone(ktlab, marks, level):
     (cell,) = measure(ktlab, answers("ann", marks)).values()
@@ -259,3 +276,22 @@ def test_a_kept_calibration_changes_no_figure(ktlab):
     ktlab("dataset", "delete", "d", "--yes")
     with closing(sqlite3.connect(ktlab.db)) as db:
         assert db.execute("SELECT count(*) FROM calibrations").fetchone() == (0,)
+
+
+def test_progress_is_shown_while_mastery_streams(ktlab):
+    rows = "".join(f"s{s},q,A,{s % 2}\n" for s in range(8192))
+    path = ktlab.write("log.csv", "student,question,concepts,correct\n" + rows)
+    ktlab("import", path, "--name", "d")
+    ours, theirs = pty.openpty()
+    command = [ktlab.program, "mastery", "d"]
+    with subprocess.Popen(command, env=ktlab.env, stdout=subprocess.PIPE, stderr=theirs) as process:
+        process.stdout.peek()
+        time.sleep(0.3)  # the full pipe holds the first batch back until a bar is due
+        assert process.stdout.read().decode() == ktlab("mastery", "d")
+    os.write(theirs, b"end")
+    shown = ""
+    while not shown.endswith("end"):
+        shown += os.read(ours, 4096).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert f"Measuring mastery [{'#' * 24}] 100%" in shown and shown.endswith("\r\033[Kend")
