@@ -35,15 +35,17 @@ def server(ktlab):
 
 
 def stored(ktlab, student):
-    return [row for row in ktlab.json("dataset", "responses", "school") if row["student"] == student]
+    rows = ktlab.json("dataset", "responses", "school")
+    return [row for row in rows if row["student"] == student]
 
 
 @pytest.mark.parametrize("model", ["evidence-irt", "dkt", "sakt"])
 def test_chances_equal_predicts_with_new_students_and_questions(ktlab, model):
     ktlab("train", "school", "--model", model, "--run", "r", "--epochs", 2)
+    questions = [("q3", ""), ("new", "c2;c9"), ("x", "unheard")] * 2
     rows = [
         {"student": student, "question": question, "concepts": concepts, "time": 1.8e9 + 900 * i}
-        for i, (question, concepts) in enumerate([("q3", ""), ("new", "c2;c9"), ("x", "unheard")] * 2)
+        for i, (question, concepts) in enumerate(questions)
         for student in ("s5", "newcomer")
     ]
     requests = [{"op": "chance", "student": "s5", "question": "new"}]
@@ -137,7 +139,8 @@ def test_an_untimed_answer_is_the_latest_though_the_file_had_the_newest_first(kt
     ktlab("train", "school", "--run", "r", "--epochs", 1)
     asked = {"op": "chance", "student": "s1", "question": "fresh"}
     p = serve(ktlab, [asked, {**asked, "op": "answer", "correct": 1}], "--run", "r")[0]["p"]
-    last = [row for row in ktlab.json("predict", "r", "--split", "all") if row["student"] == "s1"][-1]
+    rows = ktlab.json("predict", "r", "--split", "all")
+    last = [row for row in rows if row["student"] == "s1"][-1]
     assert (last["question"], last["p"]) == ("fresh", pytest.approx(p, abs=1e-4))
 
 
@@ -149,13 +152,14 @@ def test_merged_students_and_renamed_concepts_keep_their_old_names(ktlab):
     _, old, new = serve(ktlab, [answer, *asked])
     counts = {row["concept"]: row["answers"] for row in old["mastery"]}
     rows = ktlab.json("student", "mastery", "school", "s2")
-    assert old == new and counts == {row["concept"]: row["answers"] for row in rows if row["answers"]}
+    assert old == new
+    assert counts == {row["concept"]: row["answers"] for row in rows if row["answers"]}
 
 
 def test_nothing_that_was_sent_is_dropped_without_a_word(ktlab):
     answer = {"op": "answer", "student": "z", "question": "n", "correct": 1, "concepts": ["a", "b"]}
     twice = json.dumps(answer)[:-1] + ', "correct": 0}'
-    bad = [twice, {**answer, "duration": {"ms": 5}}, {**answer, "time": [1]}, {**answer, "hints": 1e99}]
+    bad = [twice, *(answer | x for x in ({"duration": {"ms": 5}}, {"time": [1]}, {"hints": 1e99}))]
     assert [set(reply) for reply in serve(ktlab, bad)] == [{"error"}] * len(bad)
     replies = serve(ktlab, [{**answer, "concepts": names} for names in ("a;b", "b;a", "a", "a;c")])
     assert [reply.get("ignored") for reply in replies] == [None, None, ["concepts"], ["concepts"]]
