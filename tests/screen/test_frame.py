@@ -118,7 +118,8 @@ def test_escape_sequences_in_data_show_as_text(ktlab, workbench):
     school.load(ktlab, rows)
     ktlab("fit", "school")
     screen = workbench(size=(160, 50))
-    for keys, sign in [("3", "average"), (["Tab", "Tab"], "facility"), (["Tab", "Tab"], "needs"), ("4", "Over time")]:
+    tabs = ["Tab", "Tab"]
+    for keys, sign in [("3", "average"), (tabs, "facility"), (tabs, "needs"), ("4", "Over time")]:
         screen.press(*keys).wait(sign, "]0;x")
     screen.press("5").wait("zoom 1x", "]0;x").quit()
     assert not re.search(b"\x1b]|\x07|\xc2\x9b", screen.output)

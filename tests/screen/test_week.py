@@ -13,7 +13,8 @@ def test_round_the_loop(ktlab, workbench):
         screen.wait(f"student {number} of 3").type(marks)
     screen.wait("That was the last mark").press("Esc").wait_gone("full marks")
 
-    screen.press("3").wait("First", "out of 20", re.compile(r"3 +10\.7"), re.compile("Ann.* 17 +85%"))
+    screen.press("3").wait("First", "out of 20")
+    screen.wait(re.compile(r"3 +10\.7"), re.compile("Ann.* 17 +85%"))
 
     screen.press("p").wait("Practice sheets").press("Down", "Down", "Enter")
     screen.wait("How many questions").press("Enter").wait("practice.html").press("Enter")
