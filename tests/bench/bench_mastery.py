@@ -65,7 +65,10 @@ def exam(bench: Bench) -> None:
     done = bench.measure(rscript(bench), PEERS / "fit_mirt.R", *files)
     (mirt,) = done.records()
     questions = bench.ktlab("class", "questions", "exam", "--json").records()
-    slopes = [(q["irt_discrimination"], mirt["discrimination"][q["question"].split()[-1]]) for q in questions]
+    slopes = [
+        (q["irt_discrimination"], mirt["discrimination"][q["question"].split()[-1]])
+        for q in questions
+    ]
     bench.report(
         "mirt, graded",
         rmse=error(mirt["p"]),

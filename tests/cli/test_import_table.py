@@ -79,7 +79,10 @@ def test_date_and_time_of_day_in_two_columns(ktlab):
 
 def test_students_are_put_in_time_order(ktlab):
     load(ktlab, TIMED + "s,a,,1,2026-09-03\nt,a,,1,2026-09-01\ns,b,,0,2026-09-02\ns,c,,0,\n")
-    assert ktlab.csv("dataset", "export", "d", "--format", "pykt")[0]["questions"] == "1,2,0" + ",-1" * 197
+    assert (
+        ktlab.csv("dataset", "export", "d", "--format", "pykt")[0]["questions"]
+        == "1,2,0" + ",-1" * 197
+    )
 
 
 def test_one_answer_under_several_concepts_is_merged_and_attempts_stay(ktlab):
