@@ -33,7 +33,7 @@ static void add_shares(const Tagger *layer, const Pass *pass, int term, float *s
         ModelShape shape = layer->shape;
         if (layer->wiring.rules[terms[term].kind] == KIND_PASSED)
             continue;
-        float slopes[MOST_TERMS + MOST_HIDDEN + WIDTH_STEP] = {0};
+        float slopes[MOST_COLUMNS] = {0};
         for (int above = term; above >= 0; above = terms[above].parent) {
             int column = above - layer->wiring.shift[terms[term].kind];
             slopes[column] = 1;

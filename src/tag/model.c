@@ -1,6 +1,8 @@
 /* The arithmetic that training and tagging share. */
 #include "tag/model.h"
 
+#include <assert.h>
+
 #define LEAST_PROBABILITY 1e-9f
 
 KindRule wiring_rule(const Wiring *wiring, TermKind kind) {
@@ -19,13 +21,21 @@ int wiring_place_columns(Wiring *wiring) {
     return columns;
 }
 
-void model_weigh(ModelShape shape, const FeatureInfo *info, const int *features, int count,
-                 const int unknown[BLOCKS], float *values) {
-    float factors[BLOCKS] = {0};
+static VECTORISED void sum_squares(const FeatureInfo *info, const int *features, int count,
+                                   float by_block[BLOCKS]) {
+    Floats8 sums = {0};
+    static_assert(sizeof sums == BLOCKS * sizeof *by_block, "a lane for each block");
     for (int i = 0; i < count; i++) {
         const FeatureInfo *feature = &info[features[i]];
-        factors[feature->key % BLOCKS] += feature->rarity * feature->rarity;
+        sums += feature->rarity * feature->rarity * FLOATS8(block_unit(feature->key));
     }
+    memcpy(by_block, &sums, sizeof sums);
+}
+
+void model_weigh(ModelShape shape, const FeatureInfo *info, const int *features, int count,
+                 const int unknown[BLOCKS], float *values) {
+    float factors[BLOCKS];
+    sum_squares(info, features, count, factors);
     for (int block = 0; block < BLOCKS; block++) {
         float rarity =
             block == BLOCK_QUANTITIES ? MIN(shape.unknown_rarity, 1) : shape.unknown_rarity;
@@ -64,34 +74,45 @@ static VECTORISED void exponentiate(float *x, int count, float less) {
     SIMD for (int i = 0; i < count; i++) x[i] = fast_exp(MAX(x[i] - less, -40.0f));
 }
 
+static VECTORISED void scale_probabilities(float *p, int count, float scale) {
+    SIMD for (int i = 0; i < count; i++) {
+        float own = p[i] * scale;
+        p[i] = own > LEAST_PROBABILITY ? MIN(own, 1) : LEAST_PROBABILITY; /* NaN too */
+    }
+}
+
+/* A subtree is a run of terms, so its leaves' sum is the difference of two running sums. Doubles
+ * keep that exact enough down to LEAST_PROBABILITY. */
 static void share_among_leaves(const Taxonomy *taxonomy, int from, int to, float *p) {
-    const Term *terms = taxonomy->terms;
     float largest = 0;
     for (int term = from; term < to; term++)
-        largest = taxonomy_is_leaf(taxonomy, term) ? MAX(p[term - from], largest) : largest;
+        if (p[term - from] > largest && taxonomy_is_leaf(taxonomy, term))
+            largest = p[term - from];
     exponentiate(p, to - from, largest);
-    float total = fast_exp(-largest);
-    for (int term = from; term < to; term++)
-        total += p[term - from] = taxonomy_is_leaf(taxonomy, term) ? p[term - from] : 0;
-    float scale = 1 / total;
+    double onwards[MOST_TERMS + 1], total = onwards[to] = 0;
     for (int term = to - 1; term >= from; term--) {
-        if (terms[term].parent >= 0)
-            p[terms[term].parent - from] += p[term - from];
-        float own = p[term - from] * scale;
-        p[term - from] = own > LEAST_PROBABILITY ? MIN(own, 1) : LEAST_PROBABILITY; /* NaN too */
+        if (taxonomy_is_leaf(taxonomy, term))
+            total += p[term - from];
+        else
+            p[term - from] = (float)(total - onwards[taxonomy->terms[term].end]);
+        onwards[term] = total;
     }
+    scale_probabilities(p, to - from, 1 / ((float)total + fast_exp(-largest)));
+}
+
+static VECTORISED void take_sigmoids(float *x, int count) {
+    SIMD for (int i = 0; i < count; i++) x[i] = sigmoid(x[i]);
 }
 
 static void judge_each(const Taxonomy *taxonomy, int from, int to, float *p) {
     const Term *terms = taxonomy->terms;
     float totals[MOST_TERMS];
     memset(totals, 0, taxonomy->group_count * sizeof *totals);
-    for (int term = from; term < to; term++) {
-        float own = sigmoid(p[term - from]);
-        p[term - from] = own > LEAST_PROBABILITY ? own : LEAST_PROBABILITY; /* NaN too */
+    take_sigmoids(p, to - from);
+    scale_probabilities(p, to - from, 1);
+    for (int term = from; term < to; term++)
         if (terms[term].group >= 0)
             totals[terms[term].group] += p[term - from];
-    }
     for (int term = to - 1; term >= from; term--) {
         const Term *about = &terms[term];
         if (about->group >= 0 && (about->kind == TERM_VERDICT || totals[about->group] > 1))

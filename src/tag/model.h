@@ -39,6 +39,7 @@ typedef enum {
 
 enum {
     WIDTH_STEP = 16,
+    MOST_COLUMNS = MOST_TERMS + MOST_HIDDEN + WIDTH_STEP,
     MOST_LAYERS = 100,
     SPARSE_WEIGHTS = 8, /* that a rare feature keeps of its row, when the file must be small */
 };
@@ -66,7 +67,10 @@ typedef struct {
 struct Tagger {
     Wiring wiring; /* the tagger owns its taxonomy and the layer below */
     ModelShape shape;
-    KeyIndex key_index;
+    KeyIndex key_index; /* of the top layer: gives the keys of all layers an entry each */
+    const int
+        *by_entry; /* [entries + 1]: the number of the layer's feature, or -1 as the last is */
+    int entries;   /* those of its own keys and of the layers below */
     const FeatureInfo *info;
     const int8_t *weights;      /* [dense][width] */
     const SparseWeight *sparse; /* [features - dense][SPARSE_WEIGHTS] */
@@ -74,6 +78,7 @@ struct Tagger {
     const float *bias;          /* [width] */
     const float *top;           /* [hidden][terms] */
     const Tuning *tuning;       /* by term */
+    char *memory;               /* of the top layer: what was allocated for the image */
     char *image;                /* of the top layer: the file's bytes, in which all layers lie */
     size_t size;
     Arena storage;
@@ -87,6 +92,13 @@ static inline int wiring_link_count(const Wiring *wiring) {
     return wiring->below ? wiring->below->wiring.taxonomy->count : 0;
 }
 
+/* The layer's number for an entry of the key_index, or -1 if it lacks that one or that is -1. */
+static inline int layer_feature(const Tagger *layer, int entry) {
+    if (!layer->wiring.below) /* its keys came first, so this saves a read of far memory */
+        return entry < layer->entries ? entry : -1;
+    return layer->by_entry[MIN((unsigned)entry, (unsigned)layer->entries)];
+}
+
 /* The rule of the highest layer that learnt a kind; KIND_PASSED if none has. */
 KindRule wiring_rule(const Wiring *wiring, TermKind kind);
 
@@ -95,6 +107,13 @@ int wiring_place_columns(Wiring *wiring);
 
 /* The tagger of a layer whose arrays the caller holds, with a copy of the layers below it. */
 Tagger *model_assemble(const Tagger *layer, Error *error);
+
+/* BLOCKS numbers: 1 for the key's block and 0 for the others, so that sums by block can stay in a
+ * register. */
+static inline const float *block_unit(uint32_t key) {
+    static const float ONE_AMONG_ZEROS[2 * BLOCKS] = {[BLOCKS] = 1};
+    return ONE_AMONG_ZEROS + BLOCKS - key % BLOCKS;
+}
 
 /* The value of each of a text's distinct features: its rarity, scaled within its block. `unknown`
  * counts the text's other features by block. */
@@ -122,7 +141,8 @@ void model_calibrate(const Wiring *wiring, TermKind kind, const Tuning *tuning, 
 typedef struct Pass {
     Tokens tokens;
     Features found; /* only those that the layer knows, once each */
-    int *numbers;   /* theirs in the key_index */
+    int *numbers;   /* theirs in the layer */
+    int whole_rows; /* the first this many have whole rows, and the rest sparse ones */
     float *values;
     float *sums;                 /* by column */
     float *logits, *probability; /* by term */
@@ -131,13 +151,14 @@ typedef struct Pass {
 
 struct TagScratch {
     Arena arena;
-    uint8_t *seen; /* a bit for each feature, clear between passes */
+    uint8_t *seen; /* a bit for each entry, clear between passes */
     size_t seen_size;
     const Pass *whole, *deciding; /* the second gave the verdict: the whole, or a sub-question */
     float *shares;                /* room for a number a token */
 };
 
-/* Takes a text of at least one token through every layer. The passes lie in the scratch's arena. */
+/* Takes a text of at least one token through a top layer and those below it. The passes lie in the
+ * scratch's arena. */
 Pass *model_run(const Tagger *tagger, const Tokens *tokens, Features features,
                 struct TagScratch *scratch, Error *error);
 void tag_scratch_free(struct TagScratch *scratch);

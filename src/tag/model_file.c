@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { VERSION = 2, AHEAD = 16, TUNING_FLOATS = sizeof(Tuning) / sizeof(float) };
+enum { VERSION = 2, CACHE_LINE = 64, AHEAD = 16, TUNING_FLOATS = sizeof(Tuning) / sizeof(float) };
 static const char KIND[] = "tagger";
 
 /* One layer's place in a file. */
@@ -140,16 +140,44 @@ static bool read_weights(LayerFile *at, Tagger *layer, Error *error) {
     return arena_ok(&layer->storage, error);
 }
 
+/* Adds the layer's keys to the index, which has those of the layers below. */
 static bool index_keys(Tagger *layer, Error *error) {
-    if (!key_index_reserve(&layer->key_index, layer->shape.features))
+    KeyIndex *key_index = &layer->key_index;
+    int count = layer->shape.features;
+    size_t room = (size_t)key_index->count + count + 1;
+    int *by_entry = arena_reserve(&layer->storage, room, sizeof *by_entry);
+    if (!by_entry || !key_index_reserve(key_index, count))
         return error_memory(error);
-    for (int i = 0, count = layer->shape.features; i < count; i++) {
+    memset(by_entry, -1, room * sizeof *by_entry);
+    for (int i = 0; i < count; i++) {
         uint32_t key = layer->info[i].key, later = layer->info[MIN(i + AHEAD, count - 1)].key;
-        __builtin_prefetch(key_index_home(&layer->key_index, later));
-        if (!key || key_index_add(&layer->key_index, key) != i)
+        __builtin_prefetch(key_index_home(key_index, later));
+        int entry = key_index_add(key_index, key);
+        if (entry < 0)
+            return error_memory(error);
+        if (!key || by_entry[entry] >= 0)
             return model_damaged(error);
+        by_entry[entry] = i;
     }
+    layer->by_entry = by_entry;
+    layer->entries = key_index->count;
     return true;
+}
+
+/* Moves the image up, by whole floats, until the largest tensor of rows starts a cache line. Rows
+ * of 64 weights then take one read of memory and not two. */
+static void align_rows(TensorFile *file, Tagger *tagger) {
+    size_t most = 0, shift = 0;
+    for (size_t i = 0; i < file->tensors.count; i++) {
+        const NamedTensor *tensor = &file->tensors.items[i];
+        if (tensor->type == TENSOR_I8 && named_tensor_bytes(tensor) > most) {
+            most = named_tensor_bytes(tensor);
+            shift = -(uintptr_t)tensor->values % CACHE_LINE / sizeof(float) * sizeof(float);
+        }
+    }
+    tagger->image = memmove(tagger->image + shift, tagger->image, tagger->size);
+    for (size_t i = 0; i < file->tensors.count; i++)
+        file->tensors.items[i].values = (const char *)file->tensors.items[i].values + shift;
 }
 
 /* Each lower layer is read into `tagger`, and then moved below it. */
@@ -162,14 +190,21 @@ static bool read_layers(TensorFile *file, Tagger *tagger, Error *error) {
                            "update ktlab, or train the model again"),
                          (unsigned)file->version, VERSION);
     int layers = file->damaged ? 0 : (int)tensor_file_integer(file, "layers", 1, MOST_LAYERS);
+    if (layers)
+        align_rows(file, tagger);
     for (LayerFile at = {.file = file}; at.layer < layers; at.layer++) {
         if (at.layer) {
             Tagger *lower = malloc(sizeof *lower);
             if (!lower)
                 return error_memory(error);
             *lower = *tagger;
-            *tagger = (Tagger){.wiring.below = lower, .image = lower->image, .size = lower->size};
-            lower->image = NULL;
+            *tagger = (Tagger){.wiring.below = lower,
+                               .key_index = lower->key_index,
+                               .memory = lower->memory,
+                               .image = lower->image,
+                               .size = lower->size};
+            lower->memory = lower->image = NULL;
+            lower->key_index = (KeyIndex){0};
         }
         if (!read_wiring(&at, tagger, error) || !read_weights(&at, tagger, error) ||
             !index_keys(tagger, error))
@@ -178,7 +213,7 @@ static bool read_layers(TensorFile *file, Tagger *tagger, Error *error) {
     return !file->damaged || model_damaged(error);
 }
 
-/* Takes over the image. */
+/* Takes over the image, which has CACHE_LINE spare bytes after it. */
 static Tagger *open_image(char *image, size_t size, Error *error) {
     Tagger *tagger = calloc(1, sizeof *tagger);
     if (!tagger) {
@@ -186,7 +221,7 @@ static Tagger *open_image(char *image, size_t size, Error *error) {
         error_memory(error);
         return NULL;
     }
-    *tagger = (Tagger){.image = image, .size = size};
+    *tagger = (Tagger){.memory = image, .image = image, .size = size};
     TensorFile file = {0};
     bool ok = model_is_format_1(image, size)
                   ? model_read_format_1(tagger, error) && index_keys(tagger, error)
@@ -211,8 +246,9 @@ Tagger *model_assemble(const Tagger *layer, Error *error) {
     Buffer image = {0};
     bool ok = tensor_file_write(&file, KIND, VERSION, &image, error);
     tensor_file_free(&file);
-    if (ok)
-        return open_image(image.bytes, image.size, error);
+    size_t size = image.size;
+    if (ok && (buffer_extend(&image, CACHE_LINE) || error_memory(error)))
+        return open_image(image.bytes, size, error);
     buffer_free(&image);
     return NULL;
 }
@@ -226,7 +262,7 @@ static char *read_image(FILE *file, size_t *size, Error *error) {
         error_set(error, _("cannot read the model: %s"), strerror(errno));
     else if (!model_is_format_1(start, read) && !tensor_file_recognises(start, read))
         error_set(error, _("this is not a tagger model; make one with 'ktlab tagger train'"));
-    else if (!(image = memory_large(MAX((size_t)status.st_size, read))))
+    else if (!(image = memory_large(MAX((size_t)status.st_size, read) + CACHE_LINE)))
         error_memory(error);
     if (image) {
         memcpy(image, start, read);
@@ -269,7 +305,7 @@ void tagger_free(Tagger *tagger) {
         taxonomy_free((Taxonomy *)tagger->wiring.taxonomy);
         key_index_free(&tagger->key_index);
         arena_free(&tagger->storage);
-        free(tagger->image);
+        free(tagger->memory);
         free(tagger);
         tagger = below;
     }

@@ -223,7 +223,8 @@ static float rarity_of(const TrainingSet *set, const FeatureCount *tally) {
     size_t rows = set->rows.count + set->shape.terms;
     for (const Tagger *layer = set->wiring.below; layer && set->rows.count < FEW_ROWS;
          layer = layer->wiring.below) {
-        int number = key_index_slot(&layer->key_index, tally->key)->number;
+        int number =
+            layer_feature(layer, key_index_slot(&set->wiring.below->key_index, tally->key)->number);
         if (number >= 0)
             return layer->info[number].rarity;
         rows = SMALL_SET;

@@ -168,7 +168,7 @@ static bool skip_html(GlyphReader *reader) {
                                          "<u>",    "</u>", "<div>", "</div>", "</span>"};
     const char *at = reader->text + reader->start;
     for (int i = 0; i < COUNT_OF(MARKUP); i++) {
-        if (!strncmp(at, MARKUP[i], strlen(MARKUP[i]))) {
+        if (*at == *MARKUP[i] && !strncmp(at, MARKUP[i], strlen(MARKUP[i]))) {
             reader->end = reader->start + (int)strlen(MARKUP[i]);
             return reader->spaced = true;
         }
