@@ -28,8 +28,8 @@ typedef struct {
     int *earlier_level; /* like class_levels: that class's one before on the concept, or -1 */
     float *stage_mean;  /* by stage: the mean level of the classes that took part */
     float *stage_doubt; /* by stage: its variance */
-    struct ClassTrack *tracks; /* like class_levels: levels.c's own */
-    struct Paper *papers;      /* by assessment: papers.c's own */
+    struct ClassTrack *tracks;    /* like class_levels: levels.c's own */
+    struct PaperHardness *papers; /* by assessment: papers.c's own */
     Arena scratch;
 } Fitting;
 

@@ -24,29 +24,29 @@ static const double LOSS_CHANCE = 0.02, LOSS_VARIANCE = 6;
 /* With one concept, a hard paper and a lost concept look the same, and the marks are believed. */
 enum { FEWEST_KNOWN_CONCEPTS = 2 };
 
-typedef struct Paper {
+typedef struct PaperHardness {
     double log_likelihood[GRID_POINTS]; /* of h = 0, GRID_STEP, ... */
     int known_concepts;
     float hardness;
-} Paper;
+} PaperHardness;
 
 bool papers_start(Fitting *fitting, Error *error) {
-    fitting->papers = ARENA_NEW(&fitting->scratch, Paper, fitting->log->assessment_count);
+    fitting->papers = ARENA_NEW(&fitting->scratch, PaperHardness, fitting->log->assessment_count);
     return arena_ok(&fitting->scratch, error);
 }
 
 /* NULL outside tests. */
-static Paper *paper_of(const Fitting *fitting, int question) {
+static PaperHardness *paper_of(const Fitting *fitting, int question) {
     int assessment = fitting->log->assessment[question];
     return assessment < 0 ? NULL : &fitting->papers[assessment];
 }
 
-static Paper *stage_paper(const Fitting *fitting, int stage) {
+static PaperHardness *stage_paper(const Fitting *fitting, int stage) {
     return paper_of(fitting, fitting->stage_questions[fitting->stage_first[stage]]);
 }
 
 float papers_hardness(const Fitting *fitting, int stage) {
-    const Paper *paper = stage_paper(fitting, stage);
+    const PaperHardness *paper = stage_paper(fitting, stage);
     return paper ? paper->hardness : 0;
 }
 
@@ -55,7 +55,7 @@ static double density(double x, double variance) {
 }
 
 void papers_observe(const Fitting *fitting, int stage, Gaussian fall, Jump jump) {
-    Paper *paper = stage_paper(fitting, stage);
+    PaperHardness *paper = stage_paper(fitting, stage);
     if (!paper)
         return;
     paper->known_concepts++;
@@ -67,7 +67,7 @@ void papers_observe(const Fitting *fitting, int stage, Gaussian fall, Jump jump)
     }
 }
 
-static float mean_hardness(const Paper *paper) {
+static float mean_hardness(const PaperHardness *paper) {
     double most = paper->log_likelihood[0], total = 0, sum = 0;
     for (int i = 1; i < GRID_POINTS; i++)
         most = MAX(most, paper->log_likelihood[i]);
@@ -84,7 +84,7 @@ static float mean_hardness(const Paper *paper) {
 /* Moves the papers' hardness out of their questions' readings and into `kin`, or back for -1. */
 static void allow_for_hardness(const Fitting *fitting, float sign) {
     for (int q = 0; q < fitting->calibration->question_count; q++) {
-        const Paper *paper = paper_of(fitting, q);
+        const PaperHardness *paper = paper_of(fitting, q);
         if (!paper || !fitting->calibration->statistics[q].answers)
             continue;
         fitting->kin[q] -= sign * paper->hardness;
@@ -96,9 +96,9 @@ static void allow_for_hardness(const Fitting *fitting, float sign) {
 void papers_fit(const Fitting *fitting) {
     allow_for_hardness(fitting, -1);
     for (int a = 0; a < fitting->log->assessment_count; a++) {
-        Paper *paper = &fitting->papers[a];
+        PaperHardness *paper = &fitting->papers[a];
         bool comparable = paper->known_concepts >= FEWEST_KNOWN_CONCEPTS;
-        *paper = (Paper){.hardness = comparable ? mean_hardness(paper) : 0};
+        *paper = (PaperHardness){.hardness = comparable ? mean_hardness(paper) : 0};
     }
     allow_for_hardness(fitting, 1);
 }

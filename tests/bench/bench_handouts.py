@@ -9,7 +9,8 @@ import statistics
 from harness import Bench
 
 PARTS = ["quiz", "speed"]
-CONCEPTS, LENGTH = 10, 10
+CONCEPTS, LENGTH, MARKS = 10, 10, 4
+TERM_LENGTHS = [4, 12]
 
 
 def cells(text):
@@ -24,12 +25,14 @@ def squared_error(bench, name, truth):
 
 def sit(bench, name, term, questions, truth, rng):
     """Adds a quiz of (concept, difficulty) to a copy of the term; ktlab never sees a difficulty."""
-    lines = ["student,assessment,time,question,concepts,correct"]
+    lines = ["student,assessment,time,question,concepts,points,maximum"]
+    day = max(int(row["time"]) for row in csv.DictReader(term.open())) + 7 * 86400
     for student in sorted({student for student, _ in truth}):
         for number, (concept, difficulty) in enumerate(questions):
             mastery = truth[student, concept]
             p = 1 / (1 + math.exp(difficulty) * (1 - mastery) / mastery)
-            lines.append(f"{student},quiz,2024-11-23,{number},{concept},{rng.random() < p:d}")
+            points = sum(rng.random() < p for _ in range(MARKS))
+            lines.append(f"{student},quiz,{day},{number},{concept},{points},{MARKS}")
     quiz = bench.scratch / "marks.csv"
     quiz.write_text("\n".join(lines) + "\n")
     bench.ktlab("import", term, "--name", name)
@@ -37,7 +40,8 @@ def sit(bench, name, term, questions, truth, rng):
     return squared_error(bench, name, truth)
 
 
-def quiz(bench):
+def quiz(bench, tests):
+    bench.db = bench.scratch / f"{tests}.db"
     term, truth_file, bank, sheet = (bench.scratch / f"{name}.csv" for name in "abcd")
     rng = random.Random(0)
     pool = {f"Question {n}": (f"c{n % CONCEPTS + 1}", rng.gauss(0, 0.6)) for n in range(200)}
@@ -46,7 +50,7 @@ def quiz(bench):
     bench.ktlab("bank", "import", bank, "--name", "bank")
     errors = []
     for seed in range(8 if bench.quick else 100):
-        size = "--tests", 12, "--students", 60, "--concepts", CONCEPTS, "--seed", seed
+        size = "--tests", tests, "--students", 60, "--concepts", CONCEPTS, "--seed", seed
         bench.ktlab("simulate", *size, "--output", term, "--truth", truth_file, "--force")
         truth = cells(truth_file.read_text())
         bench.ktlab("import", term, "--name", f"term{seed}")
@@ -58,7 +62,7 @@ def quiz(bench):
         errors.append((squared_error(bench, f"term{seed}", truth), chosen, drawn))
     before, chosen, drawn = (statistics.mean(column) for column in zip(*errors, strict=True))
     doubt = statistics.stdev(d - c for _, c, d in errors) / math.sqrt(len(errors))
-    bench.report("squared error of mastery", before=before, chosen=chosen, random=drawn)
+    bench.report(f"squared error after {tests} tests", before=before, chosen=chosen, random=drawn)
     bench.report("random less chosen", mean=drawn - chosen, standard_error=doubt)
 
 
@@ -75,6 +79,7 @@ def speed(bench):
 
 def main(bench: Bench) -> None:
     if "quiz" in bench.parts:
-        quiz(bench)
+        for tests in TERM_LENGTHS:
+            quiz(bench, tests)
     if "speed" in bench.parts:
         speed(bench)

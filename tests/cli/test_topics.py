@@ -157,7 +157,8 @@ def test_a_tree_works_from_its_names_alone_and_scores_roll_up(ktlab):
         ("t.md", "# 数\n## 分数\n- 加法\n- 应用\n## 小数\n- 应用\n# 图形\n"),
         (
             "t.txt",
-            "\ufeff一、数\r\n1. 分数\r\n1.1 加法\r\n1.2 应用\r\n2. 小数\r\n2.1 应用\r\n二、图形\r\n",
+            "\ufeff一、数\r\n1. 分数\r\n1.1 加法\r\n1.2 应用\r\n"
+            "2. 小数\r\n2.1 应用\r\n二、图形\r\n",
         ),
         ("t.txt", "数>分数>加法\n数 > 分数 > 应用\n数 > 小数 > 应用\n图形\n"),
         (

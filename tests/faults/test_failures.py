@@ -147,7 +147,7 @@ def check_outcome(rig, done, complaint):
         finish_training(ktlab, words)
         assert visible(ktlab.db) == rig.after
     elif "ktlab concepts tag" in done.stderr:  # the import stands, and says how to finish it
-        ktlab("concepts", "tag", "new")
+        ktlab("concepts", "tag", words[words.index("--name") + 1])
         assert visible(ktlab.db) == rig.after
     elif words[0] == "tune":
         ktlab(*words)
