@@ -242,7 +242,7 @@ bool edits_remove_test(DatasetChange *change, int assessment, int64_t *marks, Er
         "DELETE FROM question_attributes WHERE dataset = ?1 AND question IN " ITS_QUESTIONS,
         "DELETE FROM file_values WHERE dataset = ?1 AND field NOT IN ('" FIELD_CLASS
         "', '" FIELD_STRAND "') AND item IN " ITS_QUESTIONS,
-        "DELETE FROM questions WHERE dataset = ?1 AND assessment = " THE_TEST,
+        ("DELETE FROM questions WHERE dataset = ?1 AND assessment = " THE_TEST),
         "DELETE FROM rolls WHERE dataset = ?1 AND assessment = ?2",
         "DELETE FROM assessment_aliases WHERE dataset = ?1 AND assessment = ?2",
         "DELETE FROM assessments WHERE dataset = ?1 AND number = ?2",

@@ -157,8 +157,8 @@ bool edits_move_student(DatasetChange *change, int student, const char *group, d
         "  WHERE dataset = ?1 AND student = ?2 AND time >= ?4 UNION ALL"
         "  SELECT class, 9e999 FROM students WHERE dataset = ?1 AND number = ?2"
         "  ORDER BY time LIMIT 1) WHERE ?4 NOT NULL AND class IS NOT ?3",
-        "DELETE FROM class_moves WHERE dataset = ?1 AND student = ?2"
-        " AND (?4 IS NULL OR time > ?4 OR (time = ?4 AND class_before IS ?3))",
+        ("DELETE FROM class_moves WHERE dataset = ?1 AND student = ?2"
+         " AND (?4 IS NULL OR time > ?4 OR (time = ?4 AND class_before IS ?3))"),
         "UPDATE students SET class = ?3 WHERE dataset = ?1 AND number = ?2 AND class IS NOT ?3",
     };
     bool ok = edits_need_student(change, student, error);

@@ -35,7 +35,7 @@ bool figure_terms(const Table *table, FILE *out, Error *error) {
                      0,
                      WIDTH,
                      count * (ROW + 6),
-                     .x = {titles[panel]},
+                     .x = {.title = titles[panel]},
                      panel ? (Axis){.hidden = true} : axis_of_rows(&svg, names, count)};
         for (int row = 0; row < count; row++)
             axis_include(&axes.x, values[panel][row]);
@@ -135,7 +135,7 @@ bool figure_mastery(const Table *table, FILE *out, Error *error) {
                      0,
                      concepts.count * ROW,
                      students.count * ROW,
-                     .x = {NULL, 0, concepts.count - 1, concepts.text},
+                     .x = {.high = concepts.count - 1, .names = concepts.text},
                      axis_of_rows(&svg, labels, students.count)};
         svg_axes(&svg, &axes);
         for (int row = 0; row < count; row++)
@@ -197,8 +197,8 @@ bool figure_progress(const Table *table, FILE *out, Error *error) {
                          top,
                          WIDTH,
                          HEIGHT,
-                         .x = {NULL, 0, occasions.count - 1, occasions.text},
-                         {titles[panel], 0, 1}};
+                         .x = {.high = occasions.count - 1, .names = occasions.text},
+                         .y = {.title = titles[panel], .high = 1}};
             svg_axes(&svg, &axes);
             figure_lines(&svg, &axes, x + first, y[panel] + first, line + first, end - first,
                          classes.count);
