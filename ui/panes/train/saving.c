@@ -16,10 +16,10 @@ static const Saveable SAVEABLE[VIEW_COUNT][2] = {
     [VIEW_SLICES] = {{"slices", .table = TABLE_OF_SLICES}},
     [VIEW_HORIZON] = {{"lengths", N_("AUC by earlier answers"), TABLE_OF_LENGTHS, figure_lengths},
                       {"ahead", N_("AUC by steps ahead"), TABLE_OF_STEPS, figure_ahead}},
-    [VIEW_COMPARISON] = {{. = "comparison"}},
-    [VIEW_MEANS] = {{. = "means"}},
-    [VIEW_MODELS] = {{. = "results"}},
-    [VIEW_DETAILS] = {{. = "curves"}},
+    [VIEW_COMPARISON] = {{.stem = "comparison"}},
+    [VIEW_MEANS] = {{.stem = "means"}},
+    [VIEW_MODELS] = {{.stem = "results"}},
+    [VIEW_DETAILS] = {{.stem = "curves"}},
 };
 
 static void save_chosen(App *app, void *context, int index, const char *item UNUSED) {
