@@ -30,13 +30,20 @@ static bool read_syllabus_row(void *context, char **cells, int count, Error *err
     return reader->visit(reader->context, &question, error);
 }
 
+/* A class that meets travel problems may not have met fractions or percentages yet. */
+static bool needs_later_topics(const char *category, const char *equation) {
+    static const char ON_THOSE_TOPICS[] = "fraction_percent profit concentration work ratio";
+    return strpbrk(equation, "[%") && !strstr(ON_THOSE_TOPICS, category);
+}
+
 /* Those of data/corpus/README.md. A problem serves if it has one category and one plain answer. */
 static bool read_word_problem(void *context, char **cells, int count, Error *error) {
     enum { VERDICT, CATEGORIES, EQUATION, TEXT, COLUMNS };
     const ShippedReader *reader = context;
     const char *equals = count < COLUMNS ? NULL : strrchr(cells[EQUATION], '=');
     if (!equals || strchr(cells[EQUATION], ';') || strchr(cells[CATEGORIES], ',') ||
-        strpbrk(equals, "[(") || strstr(cells[TEXT], "A."))
+        strpbrk(equals, "[(") || strstr(cells[TEXT], "A.") ||
+        needs_later_topics(cells[CATEGORIES], cells[EQUATION]))
         return true;
     ShippedQuestion question = {
         cells[CATEGORIES], true,       text_is_chinese(cells[TEXT]),     "word_problem",

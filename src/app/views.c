@@ -32,17 +32,22 @@ bool views_find_student(const Log *log, const char *wanted, int *student, Error 
     *student = names_find(&log->students, wanted);
     if (*student >= 0)
         return true;
+    Buffer ids = {0};
+    int count = 0;
     for (int s = 0; s < log->students.count; s++) {
         if (strcmp(log->student_name[s], wanted) != 0)
             continue;
-        if (*student >= 0)
-            return error_set(error, _("two students are called '%s'; give an id, '%s' or '%s'"),
-                             wanted, log->students.text[*student], log->students.text[s]);
+        buffer_printf(&ids, "%s'%s'", count++ ? ", " : "", log->students.text[s]);
         *student = s;
     }
-    return *student >= 0 ||
-           error_set(error, _("the dataset '%s' has no answers from a student '%s'"), log->name,
-                     wanted);
+    if (count > 1)
+        error_set(error, _("%d students are called '%s'; give one of the ids %s"), count, wanted,
+                  buffer_text(&ids));
+    else if (!count)
+        error_set(error, _("the dataset '%s' has no answers from a student '%s'"), log->name,
+                  wanted);
+    buffer_free(&ids);
+    return count == 1;
 }
 
 /* With fewer responses a fit takes a moment, and looking at a dataset writes nothing. */

@@ -18,19 +18,24 @@ MasteryLevel mastery_level(float mastery) {
 }
 
 /* A verdict needs the student's own marks on the concept, about three fresh answers' worth, and
- * they must not say the opposite. Its interval may then cross the border by a little. After
- * plenty of answers it is no longer early, and a student on either border is developing. */
-MasteryLevel mastery_level_of(const ConceptEstimate *estimate, float share) {
+ * either all of them or the latest must be near that level too. Its interval may then cross the
+ * border by a little. After plenty of answers it is no longer early, and a student on either border
+ * is developing. */
+static MasteryLevel mastery_level_of(const ConceptEstimate *estimate, const Mastery *marks) {
     static const float FEWEST_ANSWERS = 2.5f, LEEWAY = 0.1f, WIDEST_DEVELOPING = 0.35f;
-    static const float PLENTY = 20;
+    static const float PLENTY = 12;
+    float all = marks->points / marks->possible;
+    float latest = marks->recent_points / marks->recent_possible;
     MasteryLevel band = mastery_level(estimate->mastery);
     if (band == LEVEL_UNSEEN)
         return LEVEL_UNSEEN;
     if (estimate->evidence < FEWEST_ANSWERS)
         return LEVEL_TOO_EARLY;
-    if (band == LEVEL_WEAK && share < 1 && !(estimate->high > MASTERY_WEAK + LEEWAY))
+    if (band == LEVEL_WEAK && MIN(all, latest) <= MASTERY_WEAK + LEEWAY &&
+        !(estimate->high > MASTERY_WEAK + LEEWAY))
         return band;
-    if (band == LEVEL_SECURE && share > 0 && !(estimate->low < MASTERY_SECURE - LEEWAY))
+    if (band == LEVEL_SECURE && MAX(all, latest) >= MASTERY_SECURE - LEEWAY &&
+        !(estimate->low < MASTERY_SECURE - LEEWAY))
         return band;
     bool between = band == LEVEL_DEVELOPING || estimate->evidence >= PLENTY;
     return between && !(estimate->high - estimate->low > WIDEST_DEVELOPING) ? LEVEL_DEVELOPING
@@ -186,7 +191,7 @@ static bool measure_history(MasteryReader *reader, int student) {
         cell->mastery = estimate.mastery;
         cell->low = estimate.low;
         cell->high = estimate.high;
-        cell->level = mastery_level_of(&estimate, cell->points / cell->possible);
+        cell->level = mastery_level_of(&estimate, cell);
     }
     return ok;
 }
@@ -204,7 +209,7 @@ static void settle_forecast(Mastery *cell) {
     ConceptEstimate estimate = {cell->mastery, NAN, NAN, .evidence = (float)cell->answers};
     cell->change = cell->earlier ? cell->high - cell->low : NAN;
     cell->low = cell->high = NAN;
-    cell->level = mastery_level_of(&estimate, cell->points / cell->possible);
+    cell->level = mastery_level_of(&estimate, cell);
 }
 
 typedef struct {

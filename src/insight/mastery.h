@@ -21,9 +21,6 @@ typedef enum {
 /* The band that a bare figure lies in, such as a class's mean. For a student, use Mastery.level. */
 MasteryLevel mastery_level(float mastery);
 
-/* What the evidence supports. `share` is that of the marks which the student won on the concept. */
-MasteryLevel mastery_level_of(const ConceptEstimate *estimate, float share);
-
 /* "weak", "developing", "secure", "not seen yet" or "too early to say"; marked for translation. */
 const char *mastery_level_name(MasteryLevel level);
 

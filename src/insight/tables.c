@@ -231,7 +231,7 @@ void tables_explanation(Table *table, const Log *log, int question,
         tables_term(table, log, question, explanation->p, &explanation->terms[i]);
     if (!explanation->term_count)
         tables_term(table, log, question, explanation->p,
-                    &(IrtTerm){NULL, NULL, -1, NAN, NAN, NAN, NAN});
+                    &(IrtTerm){NULL, NULL, -1, NAN, NAN, NAN, NAN, NAN});
 }
 
 void tables_clusters(Table *table, const Log *log, Subject subject, const Clusters *clusters,

@@ -5,7 +5,7 @@
 #include <limits.h>
 
 /* Raise it with every change to src/measure that changes a figure or a struct. */
-enum { MODEL_VERSION = 2 };
+enum { MODEL_VERSION = 3 };
 static const char KIND[] = "calibration";
 
 /* An array of structs is stored as rows of 32-bit words. */

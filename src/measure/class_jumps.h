@@ -5,6 +5,7 @@
 
 typedef struct ClassTrack {
     float offset, variance; /* from the concept's shared level: m[c], and the variance of e[c] */
+    float earlier;          /* the offset before this stage */
     float surprise, noise;  /* r[c] - m[c], and the variance of noise[c] */
     float jump;             /* the variance allowed for one */
     float hardness;         /* of the class's latest paper on the concept */

@@ -1,8 +1,8 @@
 /* Reading a Posterior: mastery, chances and their terms. */
 #include "measure/parts.h"
 
-/* The standard normal's 90th and 75th percentiles. */
-static const float INTERVAL_80 = 1.2816f, INTERVAL_50 = 0.6745f;
+/* The standard normal's 95th, 90th and 75th percentiles. */
+static const float INTERVAL_90 = 1.6449f, INTERVAL_80 = 1.2816f, INTERVAL_50 = 0.6745f;
 
 /* A concept now, with what lies above it. */
 typedef struct {
@@ -10,7 +10,8 @@ typedef struct {
     Gaussian theta;          /* with the class's level */
     float loading;           /* on general ability */
     const AbilityPart *part; /* NULL before any answer */
-    float withheld;          /* what other concepts would add to theta, but for `restrain` */
+    float withheld;          /* what would be added to theta, but for the concept's own marks */
+    float level;             /* the class's */
 } ConceptBelief;
 
 static const AbilityPart *find_part(const Posterior *posterior, int index, bool is_strand) {
@@ -49,6 +50,34 @@ INLINE float restrain(const AbilityPart *met, float move) {
     return move / sqrtf(sqrtf(sqrtf(1 + square * square * square * square)));
 }
 
+/* An end of Wilson's interval for the share: the upper one for a positive z. */
+static float wilson_end(MarkShare marks, float z) {
+    float n = marks.answers, spread = marks.right * (n - marks.right) / n + z * z / 4;
+    return (marks.right + z * z / 2 + z * sqrtf(MAX(spread, 0))) / (n + z * z);
+}
+
+/* The inverse of mastery. A share that guessing would reach stands for `least_known`. */
+static float theta_of_share(const IrtQuestion *usual, float variance, float share,
+                            float least_known) {
+    float known = (share - usual->guessing) / (1 - usual->guessing);
+    return usual->difficulty +
+           logit(CLAMP(known, least_known, 0.9999f)) / logistic_flattening(usual->doubt + variance);
+}
+
+/* A student's other concepts, their class and a paper's hardness can together outweigh their own
+ * marks, and show 3 of 27 as 67%. So after a test, mastery stays within the 90% interval of all
+ * their marks on the concept, or else the 50% interval of that test's. Returns the move that this
+ * takes. */
+static float towards_own_marks(const Posterior *posterior, int concept, const AbilityPart *met,
+                               Gaussian theta) {
+    IrtQuestion usual = calibration_usual_question(posterior->calibration, &concept);
+    float low = MIN(wilson_end(met->all, -INTERVAL_90), wilson_end(met->latest, -INTERVAL_50));
+    float high = MAX(wilson_end(met->all, INTERVAL_90), wilson_end(met->latest, INTERVAL_50));
+    float least = theta_of_share(&usual, theta.variance, low, 1e-6f);
+    float most = theta_of_share(&usual, theta.variance, high, 0.05f);
+    return MAX(0, least - theta.mean) + MIN(0, most - theta.mean);
+}
+
 INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int stage) {
     const Calibration *calibration = posterior->calibration;
     const float *priors = calibration->priors.student;
@@ -75,8 +104,13 @@ INLINE ConceptBelief concept_now(const Posterior *posterior, int concept, int st
     Gaussian level = met && stage <= met->stage ? met->level
                                                 : calibration_level(calibration, concept, stage,
                                                                     posterior->class_key, &unused);
-    now.theta.mean += level.mean;
+    now.theta.mean += now.level = level.mean;
     now.theta.variance += level.variance;
+    if (met && met->latest.answers > 0 && stage <= met->stage) {
+        float move = towards_own_marks(posterior, concept, met, now.theta);
+        now.theta.mean += move;
+        now.withheld -= move;
+    }
     return now;
 }
 
@@ -161,12 +195,15 @@ int posterior_terms(const Posterior *posterior, const IrtQuestion *question, Cha
                 terms, count,
                 (ChanceTerm){TERM_OF_STRAND, strand, each, .theta = now.strand.mean - general});
         if (concept == NO_CONCEPT)
-            terms[0] =
-                (ChanceTerm){TERM_OF_GENERAL, -1, alpha, now.theta.mean, question->difficulty, 0};
+            terms[0] = (ChanceTerm){TERM_OF_GENERAL, -1, alpha, now.theta.mean,
+                                    .beta = question->difficulty};
         else
-            terms[count++] =
-                (ChanceTerm){TERM_OF_CONCEPT,      concept, each, now.theta.mean - now.strand.mean,
-                             question->difficulty, 0};
+            terms[count++] = (ChanceTerm){TERM_OF_CONCEPT,
+                                          concept,
+                                          each,
+                                          now.theta.mean - now.strand.mean,
+                                          question->difficulty,
+                                          .own = now.theta.mean - now.strand.mean - now.level};
     }
     if (question->guessing > 0) {
         float p = logistic_evidence(alpha * gap, question->guessing, 0).p;

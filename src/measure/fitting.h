@@ -50,11 +50,16 @@ float levels_difficulty_variance(const Fitting *fitting, int question);
 /* The mean level of a question's stages. */
 float levels_mean(const Fitting *fitting, const QuestionModel *question);
 
+typedef struct {
+    Gaussian fall;         /* of the marks, from the classes' last level */
+    float level, hardness; /* that level, and the hardness of the paper that left it */
+} StageFall;
+
 /* papers.c: how much harder than usual a whole test was, in logits. levels.c reports the fall at
  * each stage but a concept's first, with the jump that the concept may make by itself. The next
  * papers_fit turns those into hardness, which becomes part of `kin`. */
 bool papers_start(Fitting *fitting, Error *error);
-void papers_observe(const Fitting *fitting, int stage, Gaussian fall, Jump jump);
+void papers_observe(const Fitting *fitting, int stage, StageFall seen, Jump jump);
 void papers_fit(const Fitting *fitting);
 float papers_hardness(const Fitting *fitting, int stage);
 

@@ -107,15 +107,18 @@ static Score pool_classes(const ClassTrack *tracks, int count) {
 /* Tells papers.c how far the classes' marks fell from their last. A class that has jumped by itself
  * counts for little. `variance` is that of their mean surprise, were there no jumps. */
 static void report_fall(const Fitting *fitting, int stage, const ClassTrack *tracks, int count,
-                        float variance) {
-    double sum = 0, total = 0;
+                        float variance, float level) {
+    double surprise = 0, hardness = 0, offset = 0, total = 0;
     for (const ClassTrack *track = tracks; track < tracks + count; track++) {
         double precision = 1 / (track->jump + track->noise);
-        sum += precision * (track->surprise + track->hardness);
+        surprise += precision * track->surprise;
+        hardness += precision * track->hardness;
+        offset += precision * track->earlier;
         total += precision;
     }
-    Gaussian fall = {papers_hardness(fitting, stage) - (float)(sum / total), variance};
-    papers_observe(fitting, stage, fall, LEVEL_JUMP);
+    Gaussian fall = {papers_hardness(fitting, stage) - (float)(surprise / total), variance};
+    StageFall seen = {fall, level + (float)(offset / total), (float)(hardness / total)};
+    papers_observe(fitting, stage, seen, LEVEL_JUMP);
 }
 
 typedef struct {
@@ -175,6 +178,7 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
         tracks[c].noise = own.variance;
         tracks[c].variance += first ? 0 : CLASS_DRIFT;
         tracks[c].jump = 0;
+        tracks[c].earlier = tracks[c].offset;
     }
     float z = shared->variance + (first ? 0 : SHARED_DRIFT), b = reading.variance;
     float variance = z + b + (float)(1 / pool_classes(tracks, count).information);
@@ -183,7 +187,7 @@ static void filter_stage(const Fitting *fitting, int s, bool first, Gaussian *sh
     Gaussian change = first || count == 1 ? filter_normal(tracks, count, z, b, first ? sums : NULL)
                                           : class_jumps_filter(tracks, count, z, b);
     if (!first)
-        report_fall(fitting, s, tracks, count, variance);
+        report_fall(fitting, s, tracks, count, variance, shared->mean);
     *shared = (Gaussian){shared->mean + change.mean, change.variance};
     double sum = 0, total = 0;
     for (int c = 0; c < count; c++) {

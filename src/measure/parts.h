@@ -13,6 +13,16 @@
 #include "measure/posterior.h"
 #include "measure/tree.h"
 
+/* Marks as so many right-or-wrong answers. */
+typedef struct {
+    float right, answers;
+} MarkShare;
+
+INLINE void mark_share_add(MarkShare *sum, float share, float weight) {
+    sum->right += weight * share;
+    sum->answers += weight;
+}
+
 typedef struct AbilityPart {
     int parent; /* -1 for general ability, which is part 0 */
     float loading, residual;
@@ -28,8 +38,9 @@ typedef struct AbilityPart {
     Gaussian level;
     float growth; /* the Posterior's, at its last answer */
     float evidence, information, weighted_reading;
-    bool won, lost; /* any marks */
-    bool practised; /* outside a test */
+    MarkShare all, latest; /* the latter in the last step, if that was a test */
+    bool won, lost;        /* any marks */
+    bool practised;        /* outside a test */
 } AbilityPart;
 
 /* How often a question has been answered, less what has been forgotten. */

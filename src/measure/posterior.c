@@ -116,6 +116,7 @@ INLINE int touch(Posterior *posterior, int index, bool is_strand, int parent) {
         drift += step->is_test || parts[*number].practised ? 0 : PRACTICE_CHANGE;
     }
     AbilityPart *part = &parts[*number];
+    part->latest = (MarkShare){0};
     part->practised |= !step->is_test;
     part->residual += drift;
     part->weeks = weeks;
@@ -135,9 +136,13 @@ INLINE AbilityPart *touch_concept(Posterior *posterior, int concept, int stage) 
         return NULL;
     AbilityPart *part = &posterior->parts.items[number];
     if (stage > part->stage) {
+        float before = part->level.mean;
         part->stage = stage;
         part->level = calibration_level(posterior->calibration, concept, stage,
                                         posterior->class_key, &part->class_level);
+        /* Marks from before the class was taught again say less: half as much at half a logit. */
+        float kept = 1 / (1 + 4 * (part->level.mean - before) * (part->level.mean - before));
+        part->all = (MarkShare){kept * part->all.right, kept * part->all.answers};
     }
     return part;
 }
@@ -176,6 +181,9 @@ INLINE bool add_mark(Posterior *posterior, const Observation *observation, StepM
             part->evidence += fresh;
             part->won |= observation->share > 0;
             part->lost |= observation->share < 1;
+            float weight = fresh * question->weight / (float)question->concept_count;
+            mark_share_add(&part->all, observation->share, weight);
+            mark_share_add(&part->latest, observation->share, step->is_test ? weight : 0);
         }
         sum += part->belief.mean + part->level.mean;
     }

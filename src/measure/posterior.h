@@ -70,7 +70,7 @@ typedef struct {
 } ConceptEstimate;
 
 /* Any concept, met or not. Answers on other concepts move one that has been met only within the
- * 50% interval that its own last answers left. */
+ * 50% interval that its own last answers left. After a test it stays near its own marks. */
 ConceptEstimate posterior_concept(const Posterior *posterior, int concept);
 
 typedef enum { TERM_OF_GENERAL, TERM_OF_STRAND, TERM_OF_CONCEPT, TERM_OF_GUESSING } ChanceTermKind;
@@ -81,6 +81,7 @@ typedef struct {
     ChanceTermKind kind;
     int index; /* the strand or concept, or -1 */
     float alpha, theta, beta, effect;
+    float own; /* of a concept: theta without the class's level */
 } ChanceTerm;
 
 /* The expected share of the question's marks, were it asked now. */

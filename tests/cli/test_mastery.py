@@ -115,10 +115,18 @@ def test_a_collapse_widens_the_intervals_of_concepts_not_tested_since(ktlab):
 
 @pytest.mark.parametrize(
     "shifts, believed",
-    [([0, 0, 0, -1.3], 2), ([0, 0, 0, -1.3, -1.3], 4), ([1.5] * 3 + [-2.5], 3), ([-1, -1, 1], 2)],
-    ids=["one hard paper", "low marks twice", "a collapse", "a rise"],
+    [
+        pytest.param([0, 0, 0, -1.3], 2, id="one hard paper"),
+        pytest.param([0, 0, 0, -1.3, -1.3], 4, id="low marks twice"),
+        pytest.param([0, 0, -1.3, 0], 3, id="usual marks after a hard paper"),
+        pytest.param([1.5] * 3 + [-2.5], 3, id="a collapse"),
+        pytest.param([-1, -1, 1], 2, id="weak concepts rise"),
+        pytest.param([0.4, 0.4, 0.4, 1.7], 2, id="one easy paper"),
+        pytest.param([0.4, 0.4, 0.4, 1.7, 1.7], 4, id="high marks twice"),
+        pytest.param([0.4, 0.4, 1.7, 0.4], 3, id="usual marks after an easy paper"),
+    ],
 )
-def test_a_hard_paper_is_not_a_fall(ktlab, shifts, believed):
+def test_an_odd_paper_is_no_change(ktlab, shifts, believed):
     room = Room()
     shares = [room.test(week, list("abc" * 5), shift, 4) for week, shift in enumerate(shifts)]
     cells = measure(ktlab, room.rows)
@@ -126,7 +134,35 @@ def test_a_hard_paper_is_not_a_fall(ktlab, shifts, believed):
         found = np.mean([cells[f"s{s}", concept]["mastery"] for s in range(28)])
         assert found == pytest.approx(shares[believed], abs=0.08)
     doubted = "may just have been hard" in ktlab("class", "alerts", "d")
-    assert doubted == (shifts[-1] < shifts[-2])
+    assert doubted == (shifts[-1] < min(shifts[:-1]))
+
+
+def test_a_hard_paper_does_not_excuse_no_marks(ktlab):
+    room = Room()
+    for week in 1, 2, 3:
+        room.test(week, list("ab" * 5), 0.5, 4, ann=[4] * 10)
+    room.test(4, list("abc" * 4), -1.5, 4, ann=[3, 3, 0] * 4)
+    assert measure(ktlab, room.rows)["ann", "c"]["mastery"] < 0.4
+
+
+def test_a_student_who_stays_behind_does_not_rise_with_the_class(ktlab):
+    room = Room()
+    for week in 1, 2, 3:
+        room.test(week, ["a"] * 8, -1.5, 4, ann=[1, 0] * 4)
+    assert room.test(4, ["a"] * 4, 1.5, 4, ann=[1, 0] * 2) > 0.75
+    cell = measure(ktlab, room.rows)["ann", "a"]
+    assert cell["mastery"] < 0.3 and cell["level"] == "weak"
+
+
+def test_secure_needs_the_students_own_marks(ktlab):
+    room = Room()
+    for week, shift in enumerate([1.2, 1.2, 1.2, -0.6]):
+        room.test(week, list("ab" * 5 + "ccc" * (week == 3)), shift, 4)
+    secure = [cell for cell in measure(ktlab, room.rows).values() if cell["level"] == "secure"]
+    assert len(secure) > 10
+    assert all(
+        cell["points"] >= 0.69 * cell["possible"] for cell in secure if cell["concept"] == "c"
+    )
 
 
 def test_classes_taught_again_do_not_lower_the_one_that_was_not(ktlab):

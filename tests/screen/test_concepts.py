@@ -30,7 +30,8 @@ def test_the_cursor_and_zoom(workbench, fitted):
 
 
 def test_choosing_the_number_of_clusters(ktlab, workbench, fitted):
-    screen = workbench().press("5").wait("zoom 1x").press("v").wait("Map of questions", "q quit")
+    screen = workbench().press("5").wait("zoom 1x").press("v")
+    screen.wait("Map of questions", "Nearest to q1", "q quit")
     screen.press("#").type("0").press("Enter").wait("whole number")
     screen.press("Backspace", "5", "Enter").wait(count(5)).press("[").wait(count(4))
     screen.press("e", "^U").type("school-clusters.csv").press("Enter").wait("Saved").quit()

@@ -4,6 +4,7 @@
 #include "insight/class/curves.h"
 #include "text/readable.h"
 
+#include <ctype.h>
 #include <time.h>
 
 enum { SAMPLE = 256, SHORT_NAME = 12 };
@@ -95,7 +96,9 @@ static size_t shared_words(const Log *log) {
     for (int i = 1; i < MIN(log->assessment_count, SAMPLE); i++)
         while (strncmp(first, log->assessments[i].name, length) != 0)
             length--;
-    while (length && first[length - 1] != ' ')
+    /* Chinese has no spaces, so there a name may start with any number, as "8周测验" does. */
+    while (length && first[length - 1] != ' ' &&
+           !((unsigned char)first[length - 1] > 127 && isdigit((unsigned char)first[length])))
         length--;
     return length;
 }

@@ -18,7 +18,7 @@ static const double STUDENT_VARIANCE = 0.4, DAY_VARIANCE = 0.02, QUESTION_VARIAN
 static const double WORTH_TELLING = 0.6;
 
 typedef struct {
-    int test;
+    int test, tests;                                   /* the earliest, and how many */
     double precision, weighted;                        /* the level is weighted / precision */
     double points, maximum, peer_points, peer_maximum; /* the peers are the other classes */
 } ClassReading;
@@ -56,7 +56,7 @@ static ClassReading read_point(const ClassPoint *own, const ClassPoint *all) {
 }
 
 static ClassReading pool(const ClassReading *readings, int count) {
-    ClassReading sum = {.test = readings[count - 1].test};
+    ClassReading sum = {.test = readings[count - 1].test, .tests = count};
     for (const ClassReading *reading = readings; reading < readings + count; reading++) {
         sum.precision += reading->precision;
         sum.weighted += reading->weighted;
@@ -91,6 +91,8 @@ static int read_curve(const ClassSearch *classes, int concept, int class, bool c
         if (point->test < 0 || point->students < FEWEST_STUDENTS)
             continue;
         bool has_peers = all->students - point->students >= FEWEST_STUDENTS;
+        if (!compared && !count && classes->miskeyed[point->test])
+            return 0; /* an earlier change may be over by now */
         if (compared ? has_peers : !classes->miskeyed[point->test])
             readings[count++] = read_point(point, compared ? all : NULL);
     }
@@ -105,6 +107,7 @@ static void propose(ClassSearch *classes, AlertKind kind, int concept, ClassRead
     *alert = alert_of_kind(kind);
     alert->concept = concept;
     alert->test = now.test;
+    alert->one_test = now.tests == 1;
     alert->points = now.points;
     alert->maximum = now.maximum;
     alert->other = earlier_share;

@@ -201,6 +201,8 @@ void alert_reason(const Log *log, const Alert *alert, Buffer *out) {
                       alert->student >= 0 ? _(" The class got %.0f%%.")
                                           : _(" The other classes got %.0f%%."),
                       100 * alert->peers);
-    else if (alert->kind == ALERT_CLASS_FALL && alert->test == log->assessment_count - 1)
+    else if (alert->kind == ALERT_CLASS_FALL && alert->one_test)
         buffer_add_text(out, _(" The paper may just have been hard."));
+    else if (alert->kind == ALERT_CLASS_RISE && alert->one_test)
+        buffer_add_text(out, _(" The paper may just have been easy."));
 }

@@ -30,6 +30,12 @@ static const char *read_terms(const Explanation *explanation, Arena *arena) {
             arena, _("The chance is %.0f%%: ability and difficulty are about level."), percent);
     for (const IrtTerm *term = chief; term < end; term++)
         chief = term->effect * sum > chief->effect * sum ? term : chief;
+    if (!strcmp(chief->kind, "concept") && chief->own * sum <= 0)
+        return arena_printf(
+            arena,
+            sum > 0 ? _("The chance is %.0f%%: the class finds this question on %s easy.")
+                    : _("The chance is %.0f%%: the class finds this question on %s hard."),
+            percent, chief->name);
     return arena_printf(arena,
                         sum > 0 ? _("The chance is %.0f%%, raised most by %s.")
                                 : _("The chance is %.0f%%, lowered most by %s."),
@@ -42,8 +48,8 @@ static IrtTerm name_term(const Log *log, const ChanceTerm *term, int dimension) 
                        : term->kind == TERM_OF_GUESSING ? _("guessing")
                        : term->kind == TERM_OF_STRAND   ? log->strands.text[term->index]
                                                         : log->concepts.text[term->index];
-    return (IrtTerm){name,        KINDS[term->kind], dimension,   term->alpha,
-                     term->theta, term->beta,        term->effect};
+    return (IrtTerm){name,        KINDS[term->kind], dimension,    term->alpha,
+                     term->theta, term->beta,        term->effect, term->own};
 }
 
 static bool explain_measure(const Insight *insight, int student, int after, int number,
@@ -113,11 +119,17 @@ static bool explain_forecast(const Insight *insight, int student, int after, int
     for (int i = 0; i < width; i++) {
         float alpha = irt[i], theta = irt[width + i], beta = irt[2 * width + i];
         const char *name = arena_printf(arena, _("dimension %d"), i + 1);
-        explanation->terms[i] = (IrtTerm){
-            name, "dimension", i, alpha, theta, beta, scale.weight[i] * alpha * (theta - beta)};
+        explanation->terms[i] = (IrtTerm){name,
+                                          "dimension",
+                                          i,
+                                          alpha,
+                                          theta,
+                                          beta,
+                                          .effect = scale.weight[i] * alpha * (theta - beta)};
     }
     qsort(explanation->terms, width, sizeof(IrtTerm), most_influential_first);
-    explanation->terms[width] = (IrtTerm){_("bias"), "bias", -1, NAN, NAN, NAN, scale.bias};
+    explanation->terms[width] =
+        (IrtTerm){_("bias"), "bias", -1, NAN, NAN, NAN, .effect = scale.bias};
     return arena_ok(arena, error);
 }
 

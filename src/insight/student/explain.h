@@ -9,6 +9,7 @@ typedef struct {
     int dimension;    /* from 0, in the model's own order; -1 for a run's bias */
     float alpha, theta, beta; /* NaN for a run's bias */
     float effect; /* on the logit: alpha * (theta - beta), which a run's own weight multiplies */
+    float own;    /* of a concept: the student's own strength or gap, which is part of theta */
 } IrtTerm;
 
 /* The effects add up to the logit of p. */

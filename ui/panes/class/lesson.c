@@ -5,6 +5,8 @@
 #include "ui/panes/class/class.h"
 #include "ui/widgets/chart.h"
 
+#include <ctype.h>
+
 enum { WIDEST_LABEL = 20, WIDEST_CONCEPT = 18, WIDEST_OPTION = 12, NAMES_IN_A_ROW = 40 };
 enum { MOST_NAMES = 2000, BAR_WIDTH = 8 };
 
@@ -259,7 +261,9 @@ static void draw_question(const ClassPane *pane, int row, Rect box) {
     const QuestionAnswers *answers = &lesson->all->answers[question];
     Buffer label = {0}, words = {0};
     add_label(lesson, question, &label);
-    buffer_printf(&words, _("Question %s: %d students"), buffer_text(&label), item->students);
+    bool bare_number = isdigit((unsigned char)*buffer_text(&label));
+    buffer_printf(&words, bare_number ? _("Question %s: %d students") : _("%s: %d students"),
+                  buffer_text(&label), item->students);
     if (*log->question_answer[question]) {
         buffer_add_text(&words, _("; key "));
         readable_add(&words, log->question_answer[question]);
