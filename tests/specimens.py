@@ -1,6 +1,7 @@
 """The smallest of everything that a workspace holds, made from simulated data."""
 
 import json
+import signal
 import sqlite3
 from contextlib import closing
 
@@ -32,6 +33,14 @@ def training(ktlab, model, run, epochs=2, threads=1):
     tiny = [f"--set={key}=2" for key in ("dim", "slots", "pretraining") if key in settings]
     extent = ["--epochs", epochs, "--threads", threads]
     return ["train", "school", "--model", model, "--run", run, *extent, *tiny]
+
+
+def pause_a_run(ktlab):
+    """The run "paused", part of the way through its 40 epochs."""
+    with ktlab.started(*training(ktlab, "evidence-irt", "paused", 40), "--json") as run:
+        run.stdout.readline()
+        run.send_signal(signal.SIGINT)
+        run.communicate()
 
 
 def write_bank(ktlab):

@@ -9,8 +9,7 @@ import statistics
 from harness import Bench
 
 PARTS = ["quiz", "speed"]
-CONCEPTS, LENGTH, MARKS = 10, 10, 4
-TERM_LENGTHS = [4, 12]
+CONCEPTS, LENGTH, MARKS, TERMS = 10, 10, 4, 400
 
 
 def cells(text):
@@ -40,29 +39,38 @@ def sit(bench, name, term, questions, truth, rng):
     return squared_error(bench, name, truth)
 
 
-def quiz(bench, tests):
-    bench.db = bench.scratch / f"{tests}.db"
+def quiz(bench, rated):
+    """A rated bank has a teacher's rough guess at each question's share of the marks."""
     term, truth_file, bank, sheet = (bench.scratch / f"{name}.csv" for name in "abcd")
     rng = random.Random(0)
     pool = {f"Question {n}": (f"c{n % CONCEPTS + 1}", rng.gauss(0, 0.6)) for n in range(200)}
-    rows = [f"{text},1,{concept}\n" for text, (concept, _) in pool.items()]
-    bank.write_text("text,answer,concepts\n" + "".join(rows))
-    bench.ktlab("bank", "import", bank, "--name", "bank")
+    rows = ["text,answer,concepts,difficulty"]
+    for text, (concept, difficulty) in pool.items():
+        guess = 1 / (1 + math.exp(rng.gauss(difficulty, 0.3) - 0.6))
+        rows.append(f"{text},1,{concept},{guess:.2f}" if rated else f"{text},1,{concept},")
+    bank.write_text("\n".join(rows) + "\n")
     errors = []
-    for seed in range(8 if bench.quick else 100):
-        size = "--tests", tests, "--students", 60, "--concepts", CONCEPTS, "--seed", seed
+    for seed in range(8 if bench.quick else TERMS):
+        bench.db.unlink(missing_ok=True)
+        bench.ktlab("bank", "import", bank, "--name", "bank")
+        size = "--tests", 12, "--students", 60, "--concepts", CONCEPTS, "--seed", seed
         bench.ktlab("simulate", *size, "--output", term, "--truth", truth_file, "--force")
         truth = cells(truth_file.read_text())
-        bench.ktlab("import", term, "--name", f"term{seed}")
+        bench.ktlab("import", term, "--name", "term")
         files = "--output", bench.scratch / "quiz.html", "--sheet", sheet, "--force"
-        bench.ktlab("handout", "quiz", f"term{seed}", "--bank", "bank", "--length", LENGTH, *files)
+        bench.ktlab("handout", "quiz", "term", "--bank", "bank", "--length", LENGTH, *files)
         texts = next(row for row in csv.reader(sheet.open()) if row[0] == "Text")[3:]
-        chosen = sit(bench, f"chosen{seed}", term, [pool[text] for text in texts], truth, rng)
-        drawn = sit(bench, f"drawn{seed}", term, rng.sample([*pool.values()], LENGTH), truth, rng)
-        errors.append((squared_error(bench, f"term{seed}", truth), chosen, drawn))
+        chosen = sit(bench, "chosen", term, [pool[text] for text in texts], truth, rng)
+        drawn = sit(bench, "drawn", term, rng.sample([*pool.values()], LENGTH), truth, rng)
+        errors.append((squared_error(bench, "term", truth), chosen, drawn))
     before, chosen, drawn = (statistics.mean(column) for column in zip(*errors, strict=True))
     doubt = statistics.stdev(d - c for _, c, d in errors) / math.sqrt(len(errors))
-    bench.report(f"squared error after {tests} tests", before=before, chosen=chosen, random=drawn)
+    bench.report(
+        f"squared error, {'rated' if rated else 'plain'} bank",
+        before=before,
+        chosen=chosen,
+        random=drawn,
+    )
     bench.report("random less chosen", mean=drawn - chosen, standard_error=doubt)
 
 
@@ -79,7 +87,7 @@ def speed(bench):
 
 def main(bench: Bench) -> None:
     if "quiz" in bench.parts:
-        for tests in TERM_LENGTHS:
-            quiz(bench, tests)
+        for rated in False, True:
+            quiz(bench, rated)
     if "speed" in bench.parts:
         speed(bench)
