@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "text/numbers.h"
 
-enum { LONGEST_MARKS = 40, LONGEST_KEY_HEADING = 40, HIGHEST_NUMBER = 999 };
+enum { LONGEST_MARKS = 40, LONGEST_KEY_HEADING = 40, LONGEST_HEADING = 300, HIGHEST_NUMBER = 999 };
 
 static const char32_t MARK_WORDS[] = U"分 marks mark points point pts pt";
 static const char32_t SECTION_NAMES[] =
@@ -60,6 +60,34 @@ static int stated_marks(const Glyphs *glyphs, const Glyph *at, double *marks) {
     return number.length + word;
 }
 
+int paper_answer_space(const Glyph *at) {
+    bool is_answer = false;
+    int length = outline_answer_marker(at, &is_answer);
+    if (!length && (at->c == 'A' || at->c == U'答'))
+        length = glyphs_match(at, U"answer ans 答:");
+    if (!length)
+        return 0;
+    length += is_letter(at[length].c) && at[length + 1].c == '=' ? 2 : 0;
+    length += is_one_of(at[length].c, U"$£€¥");
+    if (!glyphs_match(at + length, U"__ ... …"))
+        return 0;
+    while (is_one_of(at[length].c, U"_.…"))
+        length++;
+    int word = 0; /* "__12__" has been filled in */
+    while (word < LONGEST_MARKS && at[length + word].c && at[length + word].c != '_' &&
+           !at[length + word].spaced)
+        word++;
+    bool filled = word ? at[length + word].c == '_' : is_digit(at[length].c);
+    return filled ? 0 : length;
+}
+
+int paper_answer_start(const Glyphs *glyphs, int from) {
+    int start = outline_answer_start(glyphs, from);
+    for (int space; start < glyphs->count && (space = paper_answer_space(glyphs->at + start));)
+        start = outline_answer_start(glyphs, start + space);
+    return start;
+}
+
 int paper_marks(const Glyphs *glyphs, const Glyph *at, double *marks, bool *is_total) {
     if (!is_one_of(at->c, U"(["))
         return 0;
@@ -67,8 +95,10 @@ int paper_marks(const Glyphs *glyphs, const Glyph *at, double *marks, bool *is_t
     int lead =
         glyphs_match(at + 1, U"本小题满分 本题满分 本小题共 本题共 本小题 本题 满分 共 total");
     *is_total = lead > 0;
-    if (at->c == '[' && digits && at[digits + 1].c == ']' && at->spaced && !glyphs->chinese &&
-        (!at[digits + 2].c || at[digits + 2].c == '(')) {
+    if (at->c == '[' && digits && at[digits + 1].c == ']' &&
+        (at->spaced || is_one_of(at[-1].c, U"_.…")) && !glyphs->chinese &&
+        (!at[digits + 2].c || at[digits + 2].c == '(' ||
+         glyphs_match(at + digits + 2, U"answer ans: ... …"))) {
         *marks = bare;
         return digits + 2;
     }
@@ -81,28 +111,83 @@ int paper_marks(const Glyphs *glyphs, const Glyph *at, double *marks, bool *is_t
     return 0;
 }
 
-/* Reads a heading's marks, and returns where the bracket or clause that has them starts. */
-static const Glyph *read_section_marks(const Glyphs *glyphs, const Glyph *from,
+/* The length of "第1题", "第2、3题", "4~6题" or "Questions 1-3" here, or 0. "5题" is a count. */
+static int named_questions(const Glyph *at, int number, bool *named) {
+    int english =
+        is_letter(at[-1].c) && !at->spaced ? 0 : glyphs_match(at, U"questions question q");
+    int length = english + (at->c == U'第'), count = 0, end = 0, from = 0;
+    bool led = length, has = false;
+    for (int digits, range = 0;; count++) {
+        int value = digits_value(at + length, &digits);
+        const Glyph *rest = at + length + digits;
+        if (!digits || (!led && is_digit(at[-1].c)) || glyphs_match(rest, MARK_WORDS))
+            break;
+        from = range ? from : value;
+        has |= from <= number && number <= value;
+        int word = glyphs_match(rest, U"小题 题");
+        length += digits + word;
+        end = word || english ? length : end;
+        range = glyphs_match(at + length, U"- 〜 至 到 to");
+        int joint = range ? range : glyphs_match(at + length, U"、 , 和 与 and &");
+        range |= !word && is_digit(at[length].c); /* glyphs have a space for "~" */
+        if ((!joint && !range) || (word && !led && !count)) {
+            count++;
+            break;
+        }
+        length += joint + glyphs_match(at + length + joint, U"第 q");
+    }
+    if (!end || (!led && count < 2))
+        return 0;
+    *named = has;
+    return end;
+}
+
+/* Reads a heading's marks as they hold for the question with this number, or for any with 0.
+ * Returns where the bracket or clause that has them starts. */
+static const Glyph *read_section_marks(const Glyphs *glyphs, const Glyph *from, int number,
                                        SectionMarks *marks) {
     const Glyph *end = glyphs->at + glyphs->count, *name_end = end, *clause = from, *opened = NULL;
-    *marks = (SectionMarks){NAN, NAN, NAN};
+    const Glyph *naming = NULL; /* of the questions that the next marks are for */
+    SectionMarks own = *marks = (SectionMarks){NAN, NAN, NAN, false};
+    bool named = false;
     for (const Glyph *at = from; at < end; at++) {
         opened = is_one_of(at->c, U"([") ? at : is_one_of(at->c, U")]") ? NULL : opened;
         clause = is_one_of(at->c, U"([,;:") ? at : clause;
-        double value;
-        int length = stated_marks(glyphs, at, &value);
-        if (!length)
+        int length = glyphs->count <= LONGEST_HEADING ? named_questions(at, number, &named) : 0;
+        if (length) {
+            naming = at;
+            at += length - 1;
             continue;
-        bool each = glyphs_match(at + length, U"each per"), blank = false;
+        }
+        double value;
+        if (!(length = stated_marks(glyphs, at, &value)))
+            continue;
+        bool each = glyphs_match(at + length, U"each per"), blank = false, together = false;
         for (const Glyph *before = MAX(clause, at - LONGEST_MARKS); before < at; before++) {
             each |= glyphs_match(before, U"每 各 each") > 0;
             blank |= glyphs_match(before, U"每空 每个空 每1空 每一空") > 0;
+            together |= glyphs_match(before, U"共 total") > 0;
         }
-        *(blank ? &marks->each_blank : each ? &marks->each_question : &marks->total) = value;
+        if (!naming)
+            *(blank ? &marks->each_blank : each ? &marks->each_question : &marks->total) = value;
+        else if (named && (each || !together))
+            *(blank ? &own.each_blank : &own.each_question) = value;
+        marks->by_number |= naming != NULL;
         name_end = MIN(name_end, opened ? opened : clause > from ? clause : at);
+        name_end = naming ? MIN(name_end, naming) : name_end;
         clause = at;
+        naming = NULL;
     }
+    if (!isnan(own.each_question) || !isnan(own.each_blank))
+        *marks = own;
     return name_end;
+}
+
+SectionMarks paper_section_marks(const Glyphs *heading, int number) {
+    SectionMarks marks;
+    read_section_marks(heading, heading->at + paper_section_number(heading, heading->at), number,
+                       &marks);
+    return marks;
 }
 
 int paper_section_number(const Glyphs *glyphs, const Glyph *at) {
@@ -126,7 +211,7 @@ int paper_section_number(const Glyphs *glyphs, const Glyph *at) {
 /* A line that is numbered as a section may still be a question, which asks or has sums. */
 static bool read_heading(const Glyphs *glyphs, PaperLine *line) {
     const Glyph *name = glyphs->at + paper_section_number(glyphs, glyphs->at);
-    const Glyph *end = read_section_marks(glyphs, name, &line->marks);
+    const Glyph *end = read_section_marks(glyphs, name, 0, &line->marks);
     while (end > name && is_one_of(end[-1].c, U".;:,-"))
         end--;
     int numbers = 0;
@@ -190,9 +275,10 @@ static void read_wording(const Glyphs *glyphs, int from, int to, PaperLine *line
         first[digits + 2].c != U'班')
         line->part = part;
     line->follows = option || outline_answer_marker(first, &is_answer) ||
+                    paper_answer_space(first) ||
                     paper_marks(glyphs, first, &marks, &is_total) == to - from ||
                     glyphs_match(first, U"() _ 答: 解: 为什么 够 还剩 再 , ; ? (a) (b) (c) (d)");
-    line->answers = outline_answer_start(glyphs, from) < to;
+    line->answers = paper_answer_start(glyphs, from) < to;
     line->asks = outline_asks(glyphs, from, to) || last->c == '=';
     line->closed = option || is_one_of(last->c, U"?)_=");
     line->full_stop = line->closed || line->answers || is_one_of(last->c, U".;!");
@@ -212,6 +298,11 @@ int paper_line_read(const Glyphs *glyphs, int from, Span span, int expected, Pap
     int number, length = paper_number(glyphs, first, expected, &number);
     int to = length ? next_on_line(glyphs, from + length, number + 1) : glyphs->count;
     line->number = length ? MAX(number, 1) : 0;
+    if (length) {
+        const Glyph *dot = first + length - 1;
+        line->dot = dot->c == '.' && dot->wide ? U'．' : dot->c;
+        line->doubtful = dot->c == '.' && !outline_question_number(glyphs, first);
+    }
     line->span = (Span){span.start + (from ? first->start : 0),
                         to < glyphs->count ? span.start + glyphs->at[to].start : span.end};
     line->body =

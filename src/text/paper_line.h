@@ -7,6 +7,7 @@
 /* Each is NaN when it is not stated. */
 typedef struct {
     double total, each_question, each_blank;
+    bool by_number; /* some questions have marks of their own; see paper_section_marks */
 } SectionMarks;
 
 typedef enum {
@@ -20,6 +21,8 @@ typedef struct {
     PaperLineKind kind;
     Span span, body;    /* the body lacks the number, and a heading's lacks its marks too */
     int number;         /* the 3 of "3." or of "三、", or 0 */
+    bool doubtful;      /* that number may be the start of a decimal */
+    char32_t dot;       /* what ends the number: a full-width form stays one */
     int part;           /* the 2 of "(2)", or 0 */
     SectionMarks marks; /* of a heading */
     bool follows;       /* an option, an answer, or a word that goes on from the line before */
@@ -42,6 +45,15 @@ int paper_section_number(const Glyphs *glyphs, const Glyph *at);
 
 /* The length of a question's marks such as "(5分)" or "[3 marks]" here, or 0. */
 int paper_marks(const Glyphs *glyphs, const Glyph *at, double *marks, bool *is_total);
+
+/* What a heading says of the marks of the question with this number, as in "第2、3题各9分". */
+SectionMarks paper_section_marks(const Glyphs *heading, int number);
+
+/* The length of the start of a space for the answer here, such as "Answer: ____", or 0. */
+int paper_answer_space(const Glyph *at);
+
+/* As outline_answer_start, but such a space is no answer. */
+int paper_answer_start(const Glyphs *glyphs, int from);
 
 /* Without the white space at its ends. */
 Span span_trimmed(const char *text, Span span);

@@ -17,10 +17,10 @@ typedef struct {
 
 /* Where a question stands on the paper. */
 typedef struct {
-    int section; /* from 1; 0 before any heading */
-    int number;  /* as printed, or 0 */
-    const SectionMarks *marks;
-    Span key; /* its entry in the answer key */
+    int section;              /* from 1; 0 before any heading */
+    int number;               /* as printed, or 0 */
+    const PaperLine *heading; /* or NULL */
+    Span key;                 /* its entry in the answer key */
 } QuestionPlace;
 
 typedef struct {
@@ -32,9 +32,47 @@ typedef struct {
     Arena scratch;
 } PaperReader;
 
+static void drop_number(PaperLine *line) {
+    line->number = 0;
+    line->body = line->span;
+}
+
+static bool starts_with_decimal(const char *text, Span span) {
+    const char *dot = text + span.start + strspn(text + span.start, "0123456789");
+    return dot > text + span.start && *dot == '.' && is_digit(dot[1]);
+}
+
+/* After question 1, "2.5×4" may be question 2. It is a decimal if question 1 wrote its number in
+ * another way, or if the line before is one too or a mere instruction. */
+static bool is_decimal(const PaperReader *reader, const PaperLine *line, char32_t last_dot) {
+    if (!line->doubtful || !reader->lines.count)
+        return false;
+    const PaperLine *before = &reader->lines.items[reader->lines.count - 1].line;
+    if (last_dot != line->dot || before->kind != LINE_WORDING)
+        return last_dot != line->dot;
+    if (!before->number)
+        return starts_with_decimal(reader->text, before->span);
+    bool has_digit = false;
+    for (int at = before->body.start; at < before->body.end; at++)
+        has_digit |= is_digit(reader->text[at]);
+    return !has_digit && !before->closed && !before->answers;
+}
+
+/* It also was one, like those after it, if the same number then comes beyond doubt. */
+static void drop_doubtful_numbers(PaperReader *reader, int number) {
+    PlacedLine *lines = reader->lines.items;
+    size_t first = reader->lines.count;
+    while (first-- && lines[first].line.kind != LINE_HEADING && lines[first].line.number != number)
+        if (lines[first].line.number && !lines[first].line.doubtful)
+            return;
+    for (size_t i = first; i < reader->lines.count && lines[first].line.doubtful; i++)
+        drop_number(&lines[i].line);
+}
+
 static bool read_lines(PaperReader *reader, int size, Error *error) {
     const char *text = reader->text;
     bool after_gap = false, in_key = false, in_answer = false;
+    char32_t last_dot = 0;
     for (int start = 0, end, expected = 1; start < size; start = end + 1) {
         end = start + (int)strcspn(text + start, "\r\n");
         Span span = span_trimmed(text, (Span){start, end});
@@ -50,7 +88,12 @@ static bool read_lines(PaperReader *reader, int size, Error *error) {
         do {
             PaperLine line;
             from = paper_line_read(&glyphs, from, span, expected, &line);
+            if (is_decimal(reader, &line, last_dot))
+                drop_number(&line);
             bool counts = line.number && (!in_answer || line.number >= expected); /* no step */
+            if (counts && !line.doubtful)
+                drop_doubtful_numbers(reader, line.number);
+            last_dot = counts ? line.dot : last_dot;
             expected = counts ? line.number + 1 : expected;
             in_answer = line.answers || (in_answer && !counts && line.kind == LINE_WORDING);
             if (!ARRAY_PUSH(reader->lines, (PlacedLine){line, after_gap}))
@@ -130,10 +173,8 @@ static bool join_lines(PaperReader *reader, Error *error) {
         if (starts_question(&open, line, reader->lines.items[i].after_gap)) {
             PastedQuestion question = {.section = heading ? heading->body : (Span){0},
                                        .text = line->body};
-            QuestionPlace place = {sections,
-                                   line->number ? line->number : line->part,
-                                   heading ? &heading->marks : NULL,
-                                   {0}};
+            QuestionPlace place = {
+                sections, line->number ? line->number : line->part, heading, {0}};
             if (!ARRAY_PUSH(paper->questions, question) || !ARRAY_PUSH(reader->places, place))
                 return error_memory(error);
             open = (OpenQuestion){.number = line->number, .first_part = line->part};
@@ -149,8 +190,8 @@ static bool join_lines(PaperReader *reader, Error *error) {
 
 /* A section's total settles the marks of its one question that has none. */
 static void settle_total(PaperReader *reader, size_t from, size_t to) {
-    const SectionMarks *marks = reader->places.items[from].marks;
-    double left = marks ? marks->total : NAN, *unknown = NULL;
+    const PaperLine *heading = reader->places.items[from].heading;
+    double left = heading ? heading->marks.total : NAN, *unknown = NULL;
     for (size_t i = from; i < to; i++) {
         double *own = &reader->paper->questions.items[i].marks;
         left -= !isnan(*own) ? *own : unknown ? NAN : 0;
@@ -160,17 +201,30 @@ static void settle_total(PaperReader *reader, size_t from, size_t to) {
         *unknown = left;
 }
 
+/* The marks that a question has from its heading. */
+static bool take_marks(PaperReader *reader, const QuestionPlace *place, int blanks, double *taken,
+                       Error *error) {
+    SectionMarks marks = place->heading->marks;
+    if (marks.by_number) {
+        Glyphs glyphs;
+        if (!paper_glyphs(reader->text, place->heading->span, &reader->scratch, &glyphs, error))
+            return false;
+        marks = paper_section_marks(&glyphs, place->number);
+    }
+    *taken = blanks && !isnan(marks.each_blank) ? blanks * marks.each_blank : marks.each_question;
+    return true;
+}
+
 static bool read_questions(PaperReader *reader, Error *error) {
     const QuestionPlace *places = reader->places.items;
     for (size_t i = 0, first = 0, count = reader->places.count; i < count; i++) {
         PastedQuestion *question = &reader->paper->questions.items[i];
-        const SectionMarks *marks = places[i].marks;
         int blanks;
         if (!paper_question_read(reader->text, question, &blanks, &reader->scratch, error))
             return false;
-        if (marks && isnan(question->marks))
-            question->marks = blanks && !isnan(marks->each_blank) ? blanks * marks->each_blank
-                                                                  : marks->each_question;
+        if (places[i].heading && isnan(question->marks) &&
+            !take_marks(reader, &places[i], blanks, &question->marks, error))
+            return false;
         if (i + 1 == count || places[i + 1].section != places[i].section) {
             settle_total(reader, first, i + 1);
             first = i + 1;

@@ -1,5 +1,6 @@
 """`ktlab paper`: a pasted test becomes its numbered questions."""
 
+import pytest
 from conftest import ROOT
 
 PAPER = ROOT / "tests" / "cli" / "tagging" / "test-paper.txt"
@@ -98,3 +99,76 @@ def test_a_paper_or_a_list_in_another_encoding(ktlab):
     for verb in "paper", "tag":
         rows = ktlab.json(verb, path, "--encoding", "GB18030")
         assert [bool(row["topics"]) for row in rows] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("paper", "texts"),
+    [
+        ("1．口算4题。\n2.5×4＝\n", ["口算4题。\n2.5×4＝"]),
+        ("1. Work out\n2.5 × 4\n3.6 ÷ 6\n", ["Work out\n2.5 × 4\n3.6 ÷ 6"]),
+        ("1. 算2题。\n0.5×4=\n2.5×4=\n", ["算2题。\n0.5×4=\n2.5×4="]),
+        ("1. 7×8=\n2.5×4=\n3.6÷6=\n2. 9-1=\n", ["7×8=\n2.5×4=\n3.6÷6=", "9-1="]),
+        ("1. 7×8=\n2.5×4=\n3. 9-1=\n", ["7×8=", "5×4=", "9-1="]),
+    ],
+)
+def test_a_decimal_is_told_from_a_questions_number(ktlab, paper, texts):
+    assert split(ktlab, paper, "text") == [(text,) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("heading", "marks"),
+    [
+        ("二、解决问题（第1题5分，第2、3题各9分）", [5, 9, 9]),
+        ("二、解决问题（第1，2小题每题4分，共15分）", [4, 4, 7]),
+        ("二、解决问题（1~2题每题3分，其余每题6分）", [3, 3, 6]),
+        ("二、解决问题（第2题每空2分，第1题和第3题共9分）", [None, 4, None]),
+        ("二、解决问题（第1～3题各4分）", [4, 4, 4]),
+        ("二、解决问题（共3题，每题2分）", [2, 2, 2]),
+        ("二、解决问题（3小题，每小题2分，共6分）", [2, 2, 2]),
+        ("Section B: 解决问题 (Questions 1-2: 2 marks each, Q3 5 marks)", [2, 2, 5]),
+    ],
+)
+def test_a_heading_may_give_marks_by_number(ktlab, heading, marks):
+    paper = f"{heading}\n1. 3+4=?\n2. 5+( )=( )\n3. 7+8=?\n"
+    assert split(ktlab, paper, "section", "marks") == [("解决问题", m) for m in marks]
+
+
+@pytest.mark.parametrize(
+    ("rest", "marks", "answer"),
+    [
+        ("Answer: ________ [3]", 3, None),
+        ("Answer ........ [1 mark]", 1, None),
+        ("Answer: x = ______ cm (2 marks)", 2, None),
+        ("[2]\nAnswer: £______", 2, None),
+        ("………… (2)", 2, None),
+        ("答：______（4分）", 4, None),
+        ("Answer: 11 [3]", 3, "11"),
+        ("Answer: __11__", None, "__11__"),
+    ],
+)
+def test_a_space_for_the_answer_is_no_answer(ktlab, rest, marks, answer):
+    paper = f"1. Find the sum of 5 and 6.\n{rest}\n2. Find 1 + 8.\n"
+    assert split(ktlab, paper, "text", "marks", "answer") == [
+        ("Find the sum of 5 and 6.", marks, answer), ("Find 1 + 8.", None, None)
+    ]  # fmt: skip
+
+
+def test_parts_go_on_after_a_space_for_the_answer(ktlab):
+    paper = "1. x = 3.\n(a) Find 2x.\nAnswer: ____ [1]\n(b) Find 3x.\nAnswer: ____ [2]\n"
+    ((text, marks, answer),) = split(ktlab, paper, "text", "marks", "answer")
+    assert text.endswith("(b) Find 3x.") and (marks, answer) == (3, None)
+
+
+@pytest.mark.parametrize(
+    ("question", "option"),
+    [
+        ("Which number is prime?\n(a) 9\t(b) 15\t(c) 17\t(d) 21", "15"),
+        ("What is a shape with 3 sides?\na) square\nb) triangle\nc) kite", "triangle"),
+        ("Half of 8 is ____.\na. 2\nb. 4\nc. 6", "4"),
+        ("Round to the nearest ten: (a) 34 (b) 56 (c) 78", None),
+        ("What is half of each number? (a) 34 (b) 56 (c) 78", None),
+        ("Which is longer? (a) Measure it. (b) Find its half. (c) Draw it.", None),
+    ],
+)
+def test_small_letters_mark_options_or_parts(ktlab, question, option):
+    assert split(ktlab, f"1. {question}\n", "B") == [(option,)]
