@@ -31,63 +31,60 @@ bool bank_needs_ranking(const LoadedBank *loaded) {
            (loaded->bank.info.stale || isnan(bank_question(loaded, count - 1)->score.similarity));
 }
 
-/* What a model that has not seen a question's labels says of it. */
+/* A question is scored by a model that has not seen its labels. */
 typedef struct {
-    float *probability;      /* [questions][terms]; NULL with no base and too little to learn */
+    LoadedBank *loaded;
+    const Tagger *base;      /* may be NULL */
+    bool base_is_own;        /* the workspace's, and not the shipped one */
     bool taught[TERM_KINDS]; /* by the base or the bank; other probabilities mean nothing */
-} Estimate;
+    int *families;           /* by question: the first of it and its near-duplicates */
+    Examples examples;       /* the questions that go into folds */
+    int *questions;          /* by example */
+    bool *folded;            /* by question: it is among the examples */
+    Tagging tagging;
+    Progress *progress;
+    Arena storage;
+} Ranker;
 
 /* The tagger learns nothing from its own guesses. */
 static bool may_teach(const BankQuestion *question) {
     return !question_is_guess(question) && !labels_empty(&question->current);
 }
 
-/* Counts the rows that teach each kind. */
-static bool gather(LoadedBank *loaded, Examples *examples, int teaching[TERM_KINDS], Error *error) {
-    int candidates = 0;
-    for (int i = 0; i < loaded->bank.info.questions; i++)
+/* Takes the questions that may teach. Where they are many, one more fit would cost much and add
+ * little, so the rest go into the folds too, each apart from its near-duplicates. */
+static bool gather(Ranker *ranker, Error *error) {
+    LoadedBank *loaded = ranker->loaded;
+    int count = loaded->bank.info.questions, candidates = 0;
+    int *families = ARENA_NEW(&ranker->storage, int, count + 1);
+    int *heads = ARENA_NEW(&ranker->storage, int, count + 1); /* by family: 1 + an example */
+    if (!arena_ok(&ranker->storage, error))
+        return false;
+    ranker->examples.families = families;
+    for (int i = 0; i < count; i++)
         candidates += may_teach(bank_question(loaded, i));
     Random random = random_seeded(1, 0);
-    for (int i = 0; i < loaded->bank.info.questions; i++) {
+    for (int i = 0, row = 0; i < count; i++) {
         const BankQuestion *question = bank_question(loaded, i);
-        bool teaches = may_teach(question) &&
-                       (question->decided || random_uniform(&random) * candidates < ROWS_A_FIT);
-        const Labels *labels = teaches ? &question->current : &NO_LABELS;
-        for (int kind = 0; kind < TERM_KINDS; kind++)
-            teaching[kind] += *labels->cell[kind] != '\0';
-        if (!bank_add_example(loaded, i, labels, examples, error))
+        bool may = may_teach(question);
+        if (!(ranker->folded[i] = may || candidates > SMALL_BANK))
+            continue;
+        int *head = &heads[ranker->families[i]];
+        *head = may && !*head ? row + 1 : *head;
+        families[row] = may ? *head - 1 : row;
+        ranker->questions[row++] = i;
+        bool teaches =
+            may && (question->decided || random_uniform(&random) * candidates < ROWS_A_FIT);
+        if (!bank_add_example(loaded, i, teaches ? &question->current : &NO_LABELS,
+                              &ranker->examples, error))
             return false;
     }
     return true;
 }
 
-/* The base's own probabilities, by the bank's terms. */
-static float *ask_base(const LoadedBank *loaded, const Tagger *base, Progress *progress,
-                       Error *error) {
-    const Taxonomy *taxonomy = loaded->taxonomy;
-    int count = loaded->bank.info.questions, theirs[MOST_TERMS];
-    for (int term = 0; term < taxonomy->count; term++)
-        theirs[term] = taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]);
-    float *probability = calloc((size_t)count * taxonomy->count + 1, sizeof *probability);
-    Tagging tagging = {0};
-    bool ok = probability || error_memory(error);
-    progress_begin(progress, _("tagging"), count);
-    for (int i = 0; ok && i < count; i++) {
-        ok = tagger_tag(base, bank_question(loaded, i)->text, &tagging, error) &&
-             progress_update(progress, i, error);
-        for (int term = 0; ok && term < taxonomy->count; term++)
-            if (theirs[term] >= 0)
-                probability[(size_t)i * taxonomy->count + term] = tagging.probability[theirs[term]];
-    }
-    tagging_free(&tagging);
-    if (ok)
-        return probability;
-    free(probability);
-    return NULL;
-}
-
-static float *out_of_fold(const Examples *examples, const Tagger *base, Progress *progress,
-                          Error *error) {
+static float *out_of_fold(const Ranker *ranker, const Tagger *base, Error *error) {
+    const Examples *examples = &ranker->examples;
+    Progress *progress = ranker->progress;
     TagTraining training = {examples, base, .settings = tag_usual_settings()};
     /* Repeating the odd rows out would teach the very errors that are sought. */
     training.settings.upsample = training.settings.mine_hard = false;
@@ -98,7 +95,7 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
     training.settings.rate *=
         sqrt((double)training.settings.epochs / epochs); /* fewer, longer steps */
     training.settings.epochs = epochs;
-    int splits = examples->rows.count <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
+    int splits = ranker->loaded->bank.info.questions <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
     for (int split = 2; mean && split <= splits; split++) {
         training.settings.seed++;
@@ -116,50 +113,24 @@ static float *out_of_fold(const Examples *examples, const Tagger *base, Progress
 
 /* A tagger of the workspace's own may have learnt this bank's errors. So for labels that a person
  * gave, its word is averaged with that of models which start from the shipped one. */
-static bool add_second_opinion(LoadedBank *loaded, const Examples *examples, float *probability,
-                               Progress *progress, Error *error) {
+static bool add_second_opinion(const Ranker *ranker, float *probability, Error *error) {
     Tagger *shipped = NULL;
-    float *second = bank_load_base((Start){0}, &shipped, error)
-                        ? out_of_fold(examples, shipped, progress, error)
-                        : NULL;
+    float *second =
+        bank_load_base((Start){0}, &shipped, error) ? out_of_fold(ranker, shipped, error) : NULL;
     bool ok = second;
-    size_t terms = loaded->taxonomy->count;
-    for (int i = 0; ok && i < loaded->bank.info.questions; i++)
-        for (size_t at = i * terms;
-             question_trusted(bank_question(loaded, i)) && at < (i + 1) * terms; at++)
+    size_t terms = ranker->loaded->taxonomy->count;
+    for (size_t row = 0; ok && row < ranker->examples.rows.count; row++) {
+        bool trusted = question_trusted(bank_question(ranker->loaded, ranker->questions[row]));
+        for (size_t at = row * terms; trusted && at < (row + 1) * terms; at++)
             probability[at] = (probability[at] + second[at]) / 2;
+    }
     free(second);
     tagger_free(shipped);
     return ok;
 }
 
-/* A base is enough to start on terms that it lacks, from their names and however few examples. */
-static bool estimate_all(LoadedBank *loaded, const Tagger *base, bool base_is_own,
-                         const int *families, Estimate *estimate, Progress *progress,
-                         Error *error) {
-    const Taxonomy *taxonomy = loaded->taxonomy;
-    Examples examples = {.taxonomy = taxonomy, .families = families};
-    int teaching[TERM_KINDS] = {0};
-    bool ok = gather(loaded, &examples, teaching, error), enough = false, new_terms = false;
-    for (int kind = 0; kind < TERM_KINDS; kind++) {
-        enough |= teaching[kind] >= FEWEST_TO_LEARN_FROM;
-        estimate->taught[kind] =
-            taxonomy->levels[kind] && (base || teaching[kind] >= FEWEST_TO_LEARN_FROM);
-    }
-    for (int term = 0; base && term < taxonomy->count; term++)
-        new_terms |= taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) < 0;
-    if (ok && (enough || base))
-        ok = (estimate->probability = enough || new_terms
-                                          ? out_of_fold(&examples, base, progress, error)
-                                          : ask_base(loaded, base, progress, error));
-    ok = ok && (!enough || !base_is_own ||
-                add_second_opinion(loaded, &examples, estimate->probability, progress, error));
-    examples_free(&examples);
-    return ok;
-}
-
-static bool kind_applies(const Estimate *estimate, TermKind kind, int verdict) {
-    return estimate->taught[kind] && (kind != TERM_LABEL || verdict <= VERDICT_AWP);
+static bool kind_applies(const Ranker *ranker, TermKind kind, int verdict) {
+    return ranker->taught[kind] && (kind != TERM_LABEL || verdict <= VERDICT_AWP);
 }
 
 static double odds(float probability) {
@@ -193,7 +164,7 @@ static double odds_against(const Taxonomy *taxonomy, const Example *example, Ter
 }
 
 /* From 0 to 1. The root keeps large odds apart in a float. */
-static float error_of(LoadedBank *loaded, const Estimate *estimate, const Labels *labels,
+static float error_of(LoadedBank *loaded, const Ranker *ranker, const Labels *labels,
                       const float *probability) {
     if (labels_empty(labels))
         return NAN;
@@ -201,19 +172,18 @@ static float error_of(LoadedBank *loaded, const Estimate *estimate, const Labels
     double against = 0;
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (*labels->cell[kind] &&
-            kind_applies(estimate, kind, example_verdict(loaded->taxonomy, &example)))
+            kind_applies(ranker, kind, example_verdict(loaded->taxonomy, &example)))
             against += odds_against(loaded->taxonomy, &example, kind, probability);
     return (float)(1 - 1 / (1 + sqrt(against)));
 }
 
 /* For each kind that matters, how near its least certain term is to an even chance. */
-static float uncertainty_of(const Taxonomy *taxonomy, const Estimate *estimate,
-                            const Labels *labels, int verdict, const float *probability) {
+static float uncertainty_of(const Taxonomy *taxonomy, const Ranker *ranker, const Labels *labels,
+                            int verdict, const float *probability) {
     float sum = 0;
     int kinds = 0;
     for (int kind = 0; kind < TERM_KINDS; kind++) {
-        if (!kind_applies(estimate, kind, verdict) ||
-            (!*labels->cell[kind] && !labels_empty(labels)))
+        if (!kind_applies(ranker, kind, verdict) || (!*labels->cell[kind] && !labels_empty(labels)))
             continue;
         float doubt = 0;
         for (int term = taxonomy->first[kind]; term < taxonomy->first[kind + 1]; term++)
@@ -237,49 +207,130 @@ static uint8_t sureness_of(const Taxonomy *taxonomy, const Tagging *tagging, Ter
     return (uint8_t)CLAMP(lroundf(100 * least), 1, 99);
 }
 
-static bool score_one(LoadedBank *loaded, const Estimate *estimate, int number, Tagging *tagging,
-                      Error *error) {
+/* `tagging` is in the bank's terms. */
+static void score_one(Ranker *ranker, int number, const Tagging *tagging) {
+    LoadedBank *loaded = ranker->loaded;
     const Taxonomy *taxonomy = loaded->taxonomy;
+    const float *probability = tagging->probability;
     BankQuestion *question = bank_question(loaded, number);
     QuestionScore *score = &question->score;
-    float *probability = estimate->probability + (size_t)number * taxonomy->count;
-    if (!estimate->taught[TERM_VERDICT] && taxonomy->first[TERM_CATEGORY])
-        probability[VERDICT_AWP] = 1; /* so that no guessed reason holds back the other kinds */
-    if (!tagging_decide(taxonomy, probability, tagging, error))
-        return false;
     score->suggested = bank_tagged(loaded, taxonomy, tagging);
     for (int kind = 0; kind < TERM_KINDS; kind++)
-        if (!estimate->taught[kind])
+        if (!ranker->taught[kind])
             score->suggested.cell[kind] = "";
         else if (tagging->accepted[kind].count || tagging->verdict <= VERDICT_AWP)
             score->sure[kind] = sureness_of(taxonomy, tagging, kind, probability);
-    score->error = error_of(loaded, estimate, &question->current, probability);
+    score->error = error_of(loaded, ranker, &question->current, probability);
     score->uncertainty =
-        uncertainty_of(taxonomy, estimate, &question->current, tagging->verdict, probability);
+        uncertainty_of(taxonomy, ranker, &question->current, tagging->verdict, probability);
+}
+
+static bool score_by_probability(Ranker *ranker, int number, float *probability, Error *error) {
+    const Taxonomy *taxonomy = ranker->loaded->taxonomy;
+    if (!ranker->taught[TERM_VERDICT] && taxonomy->first[TERM_CATEGORY])
+        probability[VERDICT_AWP] = 1; /* so that no guessed reason holds back the other kinds */
+    if (!tagging_decide(taxonomy, probability, &ranker->tagging, error))
+        return false;
+    score_one(ranker, number, &ranker->tagging);
     return true;
+}
+
+static bool score_in_folds(Ranker *ranker, bool second_opinion, Error *error) {
+    size_t rows = ranker->examples.rows.count, terms = ranker->loaded->taxonomy->count;
+    float *probability = out_of_fold(ranker, ranker->base, error);
+    bool ok = probability && (!second_opinion || add_second_opinion(ranker, probability, error));
+    for (size_t row = 0; ok && row < rows; row++)
+        ok = score_by_probability(ranker, ranker->questions[row], probability + row * terms, error);
+    free(probability);
+    return ok;
+}
+
+/* Scores the questions outside the folds. A tagger with the bank's very terms decides for itself.
+ */
+static bool score_by_tagger(Ranker *ranker, const Tagger *tagger, Error *error) {
+    const Taxonomy *taxonomy = ranker->loaded->taxonomy, *its = tagger_taxonomy(tagger);
+    int count = ranker->loaded->bank.info.questions, theirs[MOST_TERMS];
+    float probability[MOST_TERMS];
+    bool ok = true, same = !memcmp(its->first, taxonomy->first, sizeof its->first) &&
+                           (ranker->taught[TERM_VERDICT] || !taxonomy->levels[TERM_VERDICT]);
+    for (int term = 0; term < taxonomy->count; term++)
+        same &= (theirs[term] = taxonomy_match(its, &taxonomy->terms[term])) == term;
+    Tagging tagging = {0};
+    progress_begin(ranker->progress, _("tagging"), count);
+    for (int i = 0; ok && i < count; i++) {
+        if (ranker->folded[i])
+            continue;
+        ok = tagger_tag(tagger, bank_question(ranker->loaded, i)->text, &tagging, error) &&
+             progress_update(ranker->progress, i, error);
+        for (int term = 0; ok && !same && term < taxonomy->count; term++)
+            probability[term] = theirs[term] < 0 ? 0 : tagging.probability[theirs[term]];
+        if (ok && same)
+            score_one(ranker, i, &tagging);
+        else if (ok)
+            ok = score_by_probability(ranker, i, probability, error);
+    }
+    tagging_free(&tagging);
+    return ok;
+}
+
+/* The model is the one that `tagger train` makes of all the labelled questions. */
+static bool score_the_rest(Ranker *ranker, Error *error) {
+    TagTraining training = {&ranker->examples, ranker->base, .settings = tag_usual_settings()};
+    Tagger *tagger = tagger_train(&training, ranker->progress, error);
+    bool ok = tagger && score_by_tagger(ranker, tagger, error);
+    tagger_free(tagger);
+    return ok;
+}
+
+/* A base is enough to start on terms that it lacks, from their names and however few examples. */
+static bool score_all(Ranker *ranker, Error *error) {
+    const Taxonomy *taxonomy = ranker->loaded->taxonomy;
+    const Tagger *base = ranker->base;
+    int count = ranker->loaded->bank.info.questions, teaching[TERM_KINDS] = {0};
+    for (int i = 0; i < count; i++) {
+        const BankQuestion *question = bank_question(ranker->loaded, i);
+        for (int kind = 0; may_teach(question) && kind < TERM_KINDS; kind++)
+            teaching[kind] += *question->current.cell[kind] != '\0';
+    }
+    bool enough = false, new_terms = false;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        enough |= teaching[kind] >= FEWEST_TO_LEARN_FROM;
+        ranker->taught[kind] =
+            taxonomy->levels[kind] && (base || teaching[kind] >= FEWEST_TO_LEARN_FROM);
+    }
+    for (int term = 0; base && term < taxonomy->count; term++)
+        new_terms |= taxonomy_match(tagger_taxonomy(base), &taxonomy->terms[term]) < 0;
+    if (!enough && !new_terms)
+        return !base || score_by_tagger(ranker, base, error);
+    if (!gather(ranker, error))
+        return false;
+    int folded = (int)ranker->examples.rows.count;
+    return (!folded || score_in_folds(ranker, enough && ranker->base_is_own, error)) &&
+           (folded == count || score_the_rest(ranker, error));
 }
 
 bool bank_rank(Workspace *workspace, LoadedBank *loaded, Start start, Progress *progress,
                Error *error) {
-    int count = loaded->bank.info.questions, *families = calloc(count + 1, sizeof *families);
+    int count = loaded->bank.info.questions;
     for (int i = 0; i < count; i++)
         bank_question(loaded, i)->score = (QuestionScore){NAN, NAN, NO_LABELS, .twin = -1};
+    Ranker ranker = {loaded, .examples.taxonomy = loaded->taxonomy, .progress = progress};
+    ranker.families = ARENA_NEW(&ranker.storage, int, count + 1);
+    ranker.questions = ARENA_NEW(&ranker.storage, int, count + 1);
+    ranker.folded = ARENA_NEW(&ranker.storage, bool, count + 1);
     Tagger *base = NULL;
-    Estimate estimate = {0};
-    Tagging tagging = {0};
     Buffer chosen = {0};
-    bool ok = (families || error_memory(error)) &&
+    bool ok = arena_ok(&ranker.storage, error) &&
               (start.path || start.none || labels_chosen_tagger(workspace, &chosen, error)) &&
               (chosen.size ? (base = bank_tagger(workspace, error)) != NULL
-                           : bank_load_base(start, &base, error)) &&
-              twins_find(loaded, families, progress, error) &&
-              estimate_all(loaded, base, chosen.size, families, &estimate, progress, error);
-    for (int i = 0; ok && estimate.probability && i < count; i++)
-        ok = score_one(loaded, &estimate, i, &tagging, error);
-    tagging_free(&tagging);
+                           : bank_load_base(start, &base, error));
+    ranker.base = base;
+    ranker.base_is_own = chosen.size;
+    ok = ok && twins_find(loaded, ranker.families, progress, error) && score_all(&ranker, error);
+    tagging_free(&ranker.tagging);
+    examples_free(&ranker.examples);
+    arena_free(&ranker.storage);
     tagger_free(base);
-    free(estimate.probability);
-    free(families);
     buffer_free(&chosen);
     loaded->bank.info.stale &= !ok;
     return ok && bank_ok(loaded, error) &&
