@@ -11,7 +11,6 @@ typedef struct {
     BankSource *intake;
     const Examples *examples;
     LoadedBank loaded; /* with the bank's taxonomy */
-    Names made_ids;
     Tagging tagging;
     Arena storage;
 } BankAdder;
@@ -25,27 +24,33 @@ static bool open_taxonomy(Workspace *workspace, BankAdder *taking, Error *error)
 }
 
 /* The same in every workspace, so that copies of a bank merge. Repeats of a text are numbered. */
-static const char *make_id(BankAdder *taking, const char *text, int *repeats) {
+static const char *make_id(const char *text, Names *made, int *repeats, Arena *arena) {
     const Bytef *bytes = (const Bytef *)text;
     uInt size = (uInt)strlen(text);
     unsigned long high = crc32(0, bytes, size), low = adler32(1, bytes, size);
     char id[32];
     snprintf(id, sizeof id, "%08lx%04lx", high, (low ^ low >> 16) & 0xffff);
-    int number = names_add(&taking->made_ids, id);
+    int number = names_add(made, id);
     if (number < 0) {
-        taking->storage.failed = true;
+        arena->failed = true;
         return NULL;
     }
-    return repeats[number]++ ? arena_printf(&taking->storage, "%s-%d", id, repeats[number])
-                             : taking->made_ids.text[number];
+    return repeats[number]++ ? arena_printf(arena, "%s-%d", id, repeats[number])
+                             : arena_text(arena, id);
 }
 
-/* Terms pass from one taxonomy to the bank's by id, and one that it lacks is an error. */
-static Labels translate(BankAdder *taking, const Example *example) {
-    LoadedBank *loaded = &taking->loaded;
-    Labels cells = bank_foreign_labels(loaded, taking->examples->taxonomy, example);
-    Example terms = bank_terms(loaded, &cells);
-    return bank_labels(loaded, &terms);
+const char **bank_example_ids(const Examples *examples, Arena *arena) {
+    size_t count = examples->rows.count;
+    const char **ids = ARENA_NEW(arena, const char *, count + 1);
+    int *repeats = ARENA_NEW(arena, int, count + 1);
+    Names made = {0};
+    for (size_t i = 0; i < count && !arena->failed; i++) {
+        const Example *example = &examples->rows.items[i];
+        ids[i] = example->id && *example->id ? example->id
+                                             : make_id(example->text, &made, repeats, arena);
+    }
+    names_free(&made);
+    return arena->failed ? NULL : ids;
 }
 
 static bool label(BankAdder *taking, size_t row, BankQuestion *question, Error *error) {
@@ -54,7 +59,7 @@ static bool label(BankAdder *taking, size_t row, BankQuestion *question, Error *
     QuestionExtra extra = intake->extras ? intake->extras->rows.items[row] : (QuestionExtra){0};
     question->cells = extra.cells;
     question->cells_size = extra.cells_size;
-    question->original = translate(taking, example);
+    question->original = bank_translate(&taking->loaded, taking->examples->taxonomy, example);
     intake->labelled += !labels_empty(&question->original);
     question->source = extra.classifier ? extra.classifier : intake->source;
     question->predicted = intake->predicted || extra.classifier;
@@ -77,13 +82,11 @@ static bool label(BankAdder *taking, size_t row, BankQuestion *question, Error *
 static BankQuestion *prepare(BankAdder *taking, Progress *progress, Error *error) {
     size_t count = taking->examples->rows.count;
     BankQuestion *questions = ARENA_NEW(&taking->storage, BankQuestion, count + 1);
-    int *repeats = ARENA_NEW(&taking->storage, int, count + 1);
+    const char **ids = bank_example_ids(taking->examples, &taking->storage);
     progress_begin(progress, _("preparing questions"), (int64_t)count);
     for (size_t i = 0; i < count && !taking->storage.failed; i++) {
-        const Example *example = &taking->examples->rows.items[i];
-        bool has_id = example->id && *example->id;
-        questions[i].id = has_id ? example->id : make_id(taking, example->text, repeats);
-        questions[i].original_text = example->text;
+        questions[i].id = ids[i];
+        questions[i].original_text = taking->examples->rows.items[i].text;
         if (!label(taking, i, &questions[i], error) ||
             !progress_update(progress, (int64_t)i, error))
             return NULL;
@@ -110,7 +113,6 @@ bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples
               banks_add(workspace, &addition, progress, error);
     intake->added = addition.added;
     bank_close(&taking.loaded);
-    names_free(&taking.made_ids);
     tagging_free(&taking.tagging);
     arena_free(&taking.storage);
     return ok;

@@ -150,6 +150,12 @@ Labels bank_labels(LoadedBank *loaded, const Example *example) {
     return bank_foreign_labels(loaded, loaded->taxonomy, example);
 }
 
+Labels bank_translate(LoadedBank *loaded, const Taxonomy *taxonomy, const Example *example) {
+    Labels cells = bank_foreign_labels(loaded, taxonomy, example);
+    Example terms = bank_terms(loaded, &cells);
+    return bank_labels(loaded, &terms);
+}
+
 Labels bank_tagged(LoadedBank *loaded, const Taxonomy *taxonomy, const Tagging *tagging) {
     int terms[MOST_TERMS];
     Example example = {.yes.terms = terms};

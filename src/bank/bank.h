@@ -10,6 +10,12 @@
 /* The source of labels that ktlab's own tagger gave. */
 #define SOURCE_TAGGER "tagger"
 
+/* The source of labels that were disputed when they were exported. They are stored as predicted. */
+#define SOURCE_DISPUTED "disputed"
+
+/* Goes before the heading of a user's column, if an export needs that heading for itself. */
+#define RENAMED_PREFIX "imported_"
+
 /* The functions that take no Error remember their first failure, for bank_ok. An open bank must
  * stay in place. */
 typedef struct {
@@ -64,6 +70,9 @@ Labels bank_labels(LoadedBank *loaded, const Example *example);
 
 /* The same for an example whose terms are those of any taxonomy, under their own ids. */
 Labels bank_foreign_labels(LoadedBank *loaded, const Taxonomy *taxonomy, const Example *example);
+
+/* The bank's labels for such an example. Terms pass by id, and one that it lacks is a failure. */
+Labels bank_translate(LoadedBank *loaded, const Taxonomy *taxonomy, const Example *example);
 
 /* A tagger's result in the bank's terms. A kind is not labelled if the bank lacks one of its terms.
  */
@@ -124,7 +133,10 @@ typedef struct {
     int labelled, added; /* the result: how many came with labels, and how many were new */
 } BankSource;
 
-/* Adds all the examples or none. One without an id gets a hash of its text. */
+/* Each example's id, or else a hash of its text. NULL when memory runs out. */
+const char **bank_example_ids(const Examples *examples, Arena *arena);
+
+/* Adds all the examples or none, under those ids. */
 bool bank_add(Workspace *workspace, BankSource *intake, const Examples *examples,
               Progress *progress, Error *error);
 

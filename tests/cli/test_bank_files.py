@@ -44,17 +44,16 @@ def own_columns(ktlab, name):
     return {key: [row[key] for row in rows] for key in OWN}
 
 
-@pytest.mark.parametrize(
-    "how",
-    [
-        ["o.csv"],
-        ["o.xlsx"],
-        ["o.jsonl"],
-        ["o.jsonl", "--for", "doccano"],
-        ["o.json", "--for", "label-studio"],
-    ],
-    ids=" ".join,
-)
+FORMATS = [
+    ["o.csv"],
+    ["o.xlsx"],
+    ["o.jsonl"],
+    ["o.jsonl", "--for", "doccano"],
+    ["o.json", "--for", "label-studio"],
+]
+
+
+@pytest.mark.parametrize("how", FORMATS, ids=" ".join)
 def test_every_column_survives_a_round_trip(ktlab, how):
     load(ktlab, "sheet.csv", SHEET)
     assert own_columns(ktlab, "b") == OWN
@@ -230,3 +229,98 @@ def test_tasks_for_label_studio_fit_their_configuration(ktlab):
     control = view.find(f"Taxonomy[@name='{results[0]['from_name']}']")
     tree = {top.get("value"): [leaf.get("value") for leaf in top] for top in control}
     assert tree == {"Measures": ["Money & <coins>"], "Rates": []}
+
+
+@pytest.mark.parametrize("how", FORMATS, ids=" ".join)
+def test_decisions_on_the_taggers_output_are_a_persons_after_a_round_trip(ktlab, how):
+    ktlab("tag", ktlab.write("q.txt", f"{TRAIN}\n{PEN}\n{PLANK}\n"), "--output", "tagged.csv")
+    ktlab("bank", "import", "tagged.csv", "--name", "b")
+    (train,), (pen,), _ = stored(ktlab, "id")
+    ktlab("review", "accept", "b", train)
+    ktlab("review", "correct", "b", pen, "--categories", "age")
+    ktlab("bank", "export", "b", "--output", *how)
+    ktlab("bank", "import", how[0], "--name", "copy")
+    assert stored(ktlab, "status", name="copy") == [("unchecked",), ("unchecked",), ("predicted",)]
+
+
+@pytest.mark.parametrize("file", ["o.csv", "o.jsonl"])
+def test_a_split_paper_is_predicted(ktlab, file):
+    ktlab("paper", "--output", file, stdin=f"1. {TRAIN}\n2. {PEN}\n")
+    ktlab("bank", "import", file, "--name", "b")
+    assert stored(ktlab, "status") == [("predicted",)] * 2
+    evaluated = ktlab.run("tagger", "evaluate", file, "--json")
+    assert "only predicted, and are not used: 2" in evaluated.stderr and not evaluated.stdout
+
+
+def test_labels_and_edits_made_elsewhere_return_as_one_decision(ktlab):
+    load(ktlab, "a.csv", f"id,text,categories\n1,{PEN},\n2,{TRAIN},travel\n")
+    load(ktlab, "p.csv", f"id,text,categories\n3,{PLANK},age\n", "--classifier", "svm")
+    before = stored(ktlab, "text", "categories", "status")
+    done = f"id,text,categories\n1,{RIBBON},basic\n2,{TRAIN},ratio\n3,{PLANK},basic\n"
+    again = ("bank", "import", ktlab.write("done.csv", done), "--name", "b", "--annotator", "mei")
+    (report,) = ktlab.json(*again)
+    assert [report[key] for key in ("added", "taken", "not_taken", "edited")] == [0, 2, 1, 1]
+    assert stored(ktlab, "text", "categories", "status", "annotator") == [
+        (RIBBON, ["basic"], "labelled", "mei"),
+        (TRAIN, ["travel"], "unchecked", None),
+        (PLANK, ["basic"], "corrected", "mei"),
+    ]
+    assert "others in the bank: 1, the first with the id '2'" in ktlab.run(*again).stderr
+    ktlab("review", "undo", "b", "--annotator", "mei")
+    assert stored(ktlab, "text", "categories", "status") == before
+    guesses = f"id,text,categories\n1,{PEN},age\n"
+    assert "predicted or disputed: 1" in load(ktlab, "g.csv", guesses, "--classifier", "svm")
+    assert stored(ktlab, "text", "categories", "status") == before
+
+
+def test_a_question_without_an_id_gets_its_labels_back(ktlab):
+    load(ktlab, "a.txt", f"{PEN}\n{TRAIN}\n")
+    load(ktlab, "a.csv", f"text,categories\n{TRAIN},travel\n")
+    assert stored(ktlab, "categories") == [(None,), (["travel"],)]
+
+
+@pytest.mark.parametrize("how", FORMATS, ids=" ".join)
+def test_an_export_changes_nothing_in_its_bank_and_stays_disputed_in_another(ktlab, how):
+    load(ktlab, "a.csv", f"id,text,categories\n1,{PEN},age\n2,{TRAIN},travel\n")
+    ktlab("review", "correct", "b", "1", "--categories", "basic", "--note", "no ages")
+    ktlab("review", "edit", "b", "1", RIBBON)
+    ktlab("review", "blind", "b", "2", "--categories", "work", "--annotator", "bo")
+    before = ktlab("bank", "export", "b")
+    ktlab("bank", "export", "b", "--output", *how)
+    ktlab("bank", "import", how[0], "--name", "b")
+    assert ktlab("bank", "export", "b") == before
+    ktlab("bank", "import", how[0], "--name", "copy")
+    assert stored(ktlab, "status", name="copy") == [("unchecked",), ("disputed",)]
+    assert len(ktlab.json("bank", "export", "copy", "--trusted")) == 1
+    ktlab("review", "settle", "copy", "2")
+    assert stored(ktlab, "status", name="copy")[1] == ("accepted",)
+
+
+@pytest.mark.parametrize(
+    ("cell", "ids"),
+    [
+        ("Mean, median and mode", ["Data > Mean  median and mode"]),
+        ("Data > Mean, median and mode, Angles", ["Data > Mean  median and mode", "Angles"]),
+        ("['Angles', 'Mean, median and mode']", ["Data > Mean  median and mode", "Angles"]),
+        ("Angles、中位数、众数", ["Data > 中位数、众数", "Angles"]),
+        ("Data > 中位数、众数、Data > Mean", ["Data > Mean", "Data > 中位数、众数"]),
+        ("Data > 中位数、众数#Data > Mean", ["Data > Mean", "Data > 中位数、众数"]),
+        ("Mean, Angles", ["Data > Mean", "Angles"]),
+    ],
+)
+def test_a_name_may_hold_a_lists_separators(ktlab, cell, ids):
+    tree = ktlab.write("t.txt", "Data\n Mean\n Mean, median and mode\n 中位数、众数\nAngles\n")
+    load(ktlab, "a.csv", f'id,text,label\n1,{PEN},"{cell}"\n2,{PLANK},\n', "--taxonomy", tree)
+    ktlab("review", "correct", "b", "2", "--categories", cell)
+    assert stored(ktlab, "categories") == [(ids,)] * 2
+
+
+@pytest.mark.parametrize("how", FORMATS, ids=" ".join)
+def test_such_a_name_makes_one_term_of_a_files_own(ktlab, how):
+    path = "统计 > 中位数、众数 > 求法"
+    load(ktlab, "a.csv", f"text,label\n{PEN},{path}\n")
+    ktlab("term", "add", "b", "因数、倍数")
+    ktlab("review", "correct", "b", stored(ktlab, "id")[0][0], "--add", "因数、倍数")
+    ktlab("bank", "export", "b", "--output", *how)
+    ktlab("bank", "import", how[0], "--name", "copy")
+    assert stored(ktlab, "categories", name="copy") == [([path, "因数、倍数"],)]

@@ -182,6 +182,10 @@ def test_agreement_rolls_up_by_level(ktlab):
         ("status:unlabelled", "e"),
         ("grade=5 -cake", "a"),
         ("'%", ""),
+        ("“is its”", "d"),
+        ("‘is its’ 「a garden」", "d"),
+        ("Grade＝『4』 TERM：Shape", "d"),
+        ("x=3", ""),
     ],
 )
 def test_search(ktlab, search, ids):
@@ -249,3 +253,36 @@ def test_a_tree_may_come_from_a_sheet(ktlab):
     rows = "一级知识点,二级知识点,三级知识点\nNumber,Fractions,Adding\n,,Subtracting\nShape,Area,\n"
     ktlab("bank", "import", "b.csv", "--name", "s", "--taxonomy", ktlab.write("tree.csv", rows))
     assert labels(ktlab, "s") == labels(ktlab)
+
+
+def test_a_search_knows_a_renamed_column_and_names_a_missing_one(ktlab):
+    more = ktlab.write("more.csv", "id,text,source\nf,If AB=5 then Tom’s “big” side is?,人教版\n")
+    ktlab("bank", "import", more, "--name", "b")
+    assert [found(ktlab, s) for s in ("source=人教版", "ab=5", "Tom’s“big”")] == ["f"] * 3
+    message = ktlab.fails("bank", "search", "b", "year=4")
+    assert "'year' is not among your columns: grade, imported_source" in message
+
+
+def test_a_decision_on_the_whole_bank_asks_first(ktlab):
+    everything = ("review", "correct", "b", "--search", "", "--add", "Area")
+    assert "all 5 questions" in ktlab.fails(*everything)
+    assert found(ktlab, "term:Area") == "d"
+    ktlab(*everything, "--yes")
+    assert found(ktlab, "term:Area") == "abcde"
+
+
+def test_a_name_that_two_terms_share_lists_them(ktlab):
+    ktlab("term", "add", "b", "Adding", "--under", "Decimals")
+    file = ktlab.write("more.csv", "text,label\n0.1+0.2,Adding\n")
+    for words in (
+        ["review", "correct", "b", "e", "--categories", "Adding"],
+        ["bank", "search", "b", "term:Adding"],
+        ["bank", "import", file, "--name", "b"],
+    ):
+        assert f"{ADD}; Number > Decimals > Adding" in ktlab.fails(*words)
+
+
+def test_terms_count_trusted_and_reviewed_labels_apart(ktlab):
+    ktlab("review", "accept", "b", "a")
+    top = ktlab.json("bank", "terms", "b")[0]
+    assert (top["trusted"], top["reviewed"]) == (3, 1)

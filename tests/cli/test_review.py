@@ -259,3 +259,36 @@ def test_suggestions_are_those_of_the_workspaces_tagger(ktlab):
         tagged = ktlab.json("tag", "q.txt", "--all")
         for text, name, row in zip(texts.values(), names, tagged, strict=True):
             assert said[text]["sure"] == pytest.approx(row["probabilities"][name], abs=0.011)
+
+
+@pytest.mark.parametrize("labelled", [0, 2])
+def test_unlabelled_questions_get_what_a_tagger_trained_on_the_bank_says(ktlab, labelled):
+    kinds = {
+        "行程问题": "一辆汽车每小时行{}千米，3小时行多少千米？",
+        "周长": "长方形长{}厘米，宽4厘米，周长是多少？",
+        "平均数": "求{}、8、13的平均数。",
+    }
+    rows = [
+        f"{name}{n},{text.format(20 + n)},{name if n < labelled else ''}\n"
+        for n in range(labelled + 1)
+        for name, text in kinds.items()
+    ]
+    tree = ("--taxonomy", ktlab.write("tree.txt", "\n".join(kinds)))
+    file = ktlab.write("b.csv", "id,text,label\n" + "".join(rows))
+    ktlab("bank", "import", file, "--name", "b", *tree)
+    listed = ktlab.json("review", "queue", "b", "--by", "all")
+    assert [row["suggested_categories"] for row in listed[-3:]] == list(kinds)
+
+
+def test_a_search_for_suggestions_ranks_first(ktlab):
+    make_bank(ktlab, 40, extra=[{"id": "new", "text": "flour yeast dough oven crust"}])
+    found = ktlab.json("bank", "export", "b", "--search", "suggested:bread status:unlabelled")
+    assert [row["id"] for row in found] == ["new"]
+
+
+def test_a_models_none_is_not_accepted_among_many(ktlab):
+    file = ktlab.write("b.csv", "id,text,label\n1,a,age\n2,b,-\n")
+    ktlab("bank", "import", file, "--name", "b", "--classifier", "svm", "--own-labels")
+    assert "passed over" in ktlab.run("review", "accept", "b", "1", "2").stderr
+    assert [row["status"] for row in exported(ktlab).values()] == ["accepted", "predicted"]
+    assert decide(ktlab, "accept", "2", "ann")["categories"] == "-"

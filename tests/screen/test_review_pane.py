@@ -121,7 +121,8 @@ def test_search_then_edit_and_decide_on_all_that_it_finds(ktlab, desk):
     found = [row["id"] for row in ktlab.json("bank", "search", "b", "多少")]
     screen = desk().wait("Question wrong").press("^F").type("term:nothing").press("Enter")
     screen.wait("names no term").press("^U").type("多少").press("Enter").wait("found by: 多少")
-    screen.press("^E").wait("Edit the text").type("（改）").press("^S").wait("只？（改）")
+    screen.wait("[all]")
+    screen.press("^E").wait("Edit the text").type("（改）").press("^S").wait("册？（改）")
     screen.act("add to all").type("grazing").press("Enter").wait(f"all {len(found)} listed")
     screen.press("y").wait(f"{len(found)} of 41 reviewed")
     assert [row["id"] for row in ktlab.json("bank", "search", "b", "term:grazing")] == found

@@ -11,6 +11,7 @@ typedef struct {
     bool named[TERM_KINDS]; /* a column of the kind has held a name */
     Buffer cell[TERM_KINDS];
     Buffer name;
+    Buffer unknown; /* the first name that stands for no one term */
 } BankCells;
 
 void bank_cells_clear(BankCells *cells);
@@ -24,5 +25,13 @@ void bank_cells_add_name(BankCells *cells, TermKind column, const char *name);
 
 /* The terms that a name stands for; failing that, those of its path's last step. */
 TermList bank_cells_resolve(const Taxonomy *taxonomy, TermKind column, const char *name);
+
+/* These fail, with the ids to choose from, if several terms share the name, or the unknown one. */
+bool bank_name_unambiguous(const Taxonomy *taxonomy, const char *name, Error *error);
+bool bank_cells_unambiguous(const BankCells *cells, Error *error);
+
+/* Appends a list as a person typed it, with an id for each name that the taxonomy knows. */
+bool bank_list_ids(const Taxonomy *taxonomy, TermKind kind, const char *list, Buffer *ids,
+                   Error *error);
 bool bank_cells_ok(const BankCells *cells, Error *error);
 void bank_cells_free(BankCells *cells);

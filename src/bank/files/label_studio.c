@@ -1,5 +1,6 @@
 #include "bank/files/label_studio.h"
 
+#include "bank/review/decide.h"
 #include "base/i18n.h"
 #include "base/text.h"
 #include "formats/import/column_map.h"
@@ -230,13 +231,14 @@ void task_write(LoadedBank *loaded, const BankQuestion *question, Buffer *out) {
         text_add_json(out, question_cell(question, (int)column));
     }
     buffer_add_text(out, "}");
-    bool trusted = question_trusted(question);
+    bool disputed = bank_disputed(loaded, question);
+    bool trusted = question_trusted(question) && !disputed;
     const Labels *labels = labels_empty(&question->current) ? NULL : &question->current;
     if (labels) {
         buffer_add_text(out,
                         trusted ? ",\"annotations\":[{" : ",\"predictions\":[{\"model_version\":");
         if (!trusted)
-            text_add_json(out, question->source);
+            text_add_json(out, disputed ? SOURCE_DISPUTED : question->source);
         buffer_add(out, ",", !trusted);
         write_results(loaded, labels, out);
         buffer_add_text(out, "}]");

@@ -28,7 +28,7 @@ typedef struct {
     Buffer text, word;
     Examples *examples;     /* NULL while names are being collected */
     const char *classifier; /* of the row in hand */
-    int skipped, unconfirmed;
+    int skipped, unconfirmed, disputed;
     Arena storage;
 } BankReader;
 
@@ -77,7 +77,7 @@ static bool choose_sheet(BankReader *reader, Error *error) {
 }
 
 static bool open_reader(BankReader *reader, const BankFile *file, Error *error) {
-    *reader = (BankReader){.file = file};
+    *reader = (BankReader){.file = file, .table.bank = file->bank};
     RowSource source = file->source;
     source.empty_list = "[]";
     source.nested_as_text = true;
@@ -132,9 +132,12 @@ static bool add(BankReader *reader, const Row *row, const char *text, Error *err
     if (*weight && !(number_read(weight, &number) && number >= 1e-3 && number <= 1e3))
         return error_set(error, _("the weight '%s' is not a number from 0.001 to 1000"), weight);
     Examples *examples = reader->examples;
-    reader->unconfirmed += labelled && reader->classifier;
+    if (labelled && reader->classifier)
+        ++*(strcmp(reader->classifier, SOURCE_DISPUTED) ? &reader->unconfirmed : &reader->disputed);
     if (reader->classifier && !reader->file->extras)
         memset(cells, 0, sizeof cells);
+    else if (!bank_cells_unambiguous(&reader->cells, error))
+        return false;
     if (!examples_add_named(examples, *id ? id : NULL, text, cells, error))
         return false;
     examples->rows.items[examples->rows.count - 1].weight = (float)number;
@@ -253,6 +256,10 @@ static bool write_notes(BankReader *reader, Buffer *notes, Error *error) {
                 ? _("Questions whose labels were only predicted, and wait to be confirmed: %d.\n")
                 : _("Questions whose labels were only predicted, and are not used: %d.\n"),
             reader->unconfirmed);
+    if (reader->disputed)
+        buffer_printf(
+            notes, _("Questions whose labels are disputed, and train nothing until settled: %d.\n"),
+            reader->disputed);
     return buffer_ok(&reader->text, error) && buffer_ok(notes, error);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     /* Optional: gets each question's other cells, and its classifier. Without it, labels that the
      * file says were only predicted are left out, so that no tagger learns from guesses. */
     QuestionExtras *extras;
+    const Bank *bank; /* optional: the one that the questions go to */
 } BankFile;
 
 /* Adds the file's questions. An error names the file and the line. */

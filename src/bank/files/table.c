@@ -32,10 +32,24 @@ static bool holds_known_word(const BankColumns *columns, int column, const char 
             bank_cells_resolve(taxonomy, role, name->bytes + (*name->bytes == '!')).count);
 }
 
+static bool has_column(const BankColumns *columns, const char *heading) {
+    return bank_column_headed(columns, heading) >= 0;
+}
+
 /* Label Studio names a column after its control, and these are its templates' names. */
 static bool is_usual_control(const BankColumns *columns, int column) {
-    return bank_column_headed(columns, "annotation_id") >= 0 &&
+    return has_column(columns, "annotation_id") &&
            word_place(columns->header[column], "choice|choices|sentiment|topic|taxonomy") >= 0;
+}
+
+/* The tagger's columns stay in a bank's exports and in Label Studio's, where they say nothing of
+ * who gave the labels. */
+static bool is_taggers_output(const QuestionTable *table) {
+    const BankColumns *columns = &table->columns;
+    return !table->exported && !columns->mapped[BANK_STATUS] &&
+           !has_column(columns, "annotation_id") &&
+           (has_column(columns, "probability") || has_column(columns, "probabilities")) &&
+           (has_column(columns, "line") || has_column(columns, "section"));
 }
 
 static void settle_roles(QuestionTable *table, const ColumnEvidence *evidence,
@@ -54,9 +68,7 @@ static void settle_roles(QuestionTable *table, const ColumnEvidence *evidence,
             *role = TERM_CATEGORY;
     }
     table->exported = columns->status >= 0 && columns->roles[columns->status] == BANK_STATUS;
-    table->tagged = bank_column_headed(columns, "line") >= 0 && !columns->mapped[BANK_STATUS] &&
-                    (bank_column_headed(columns, "probability") >= 0 ||
-                     bank_column_headed(columns, "probabilities") >= 0);
+    table->tagged = !labels_elsewhere && is_taggers_output(table);
 }
 
 static void plan_keeping(QuestionTable *table) {
@@ -150,9 +162,10 @@ const char *question_table_labels(QuestionTable *table, const Row *row, BankCell
     if (table->path.size)
         bank_cells_add_name(cells, TERM_CATEGORY, table->path.bytes);
     const char *classifier = table->tagged ? SOURCE_TAGGER : NULL;
-    if (table->exported && cells->taxonomy &&
-        status_named(row_cell(row, columns->status)) == STATUS_PREDICTED &&
-        !was_changed(table, row, cells))
+    int status = table->exported ? status_named(row_cell(row, columns->status)) : -1;
+    if (status == STATUS_DISPUTED)
+        classifier = SOURCE_DISPUTED;
+    else if (status == STATUS_PREDICTED && cells->taxonomy && !was_changed(table, row, cells))
         classifier = *row_cell(row, table->source) ? row_cell(row, table->source) : SOURCE_TAGGER;
     cells->name.failed |= table->path.failed || !bank_cells_ok(&table->original, &(Error){0});
     return classifier;
@@ -170,9 +183,10 @@ static int find_own(const QuestionExtras *extras, const char *heading) {
 static int add_own(QuestionTable *table, int column, QuestionExtras *extras) {
     const char *given = table->columns.header[column];
     Arena *storage = &extras->storage;
-    const char *base = !*given ? arena_printf(storage, "column %d", column + 1)
-                               : arena_printf(storage, "%s%s",
-                                              export_has_heading(given) ? "imported_" : "", given);
+    const char *base =
+        !*given
+            ? arena_printf(storage, "column %d", column + 1)
+            : arena_printf(storage, "%s%s", export_has_heading(given) ? RENAMED_PREFIX : "", given);
     const char *heading = base;
     if (table->exported && find_own(extras, heading) >= 0)
         return find_own(extras, heading);
@@ -184,8 +198,21 @@ static int add_own(QuestionTable *table, int column, QuestionExtras *extras) {
     return storage->failed ? KEPT_NEVER : (int)extras->columns.count - 1;
 }
 
-/* An export's original labels are news only where they were corrected. */
-static const char *own_cell(const QuestionTable *table, const Row *row, int column) {
+static bool has_note(const BankQuestion *question, const char *note) {
+    for (const Decision *decision = question->history; decision; decision = decision->next)
+        if (!strcmp(decision->note, note))
+            return true;
+    return false;
+}
+
+/* An export's original labels are news only where they were corrected. For a question that the bank
+ * has, which is `known`, none of an export's own cells is, but for a new note. */
+static const char *own_cell(const QuestionTable *table, const Row *row, int column,
+                            const BankQuestion *known) {
+    const char *heading = table->columns.header[column];
+    if (known && export_has_heading(heading) &&
+        (strcmp(heading, "note") != 0 || has_note(known, row_cell(row, column))))
+        return "";
     for (int kind = 0; kind < TERM_KINDS; kind++)
         if (column == table->originals[kind] &&
             status_named(row_cell(row, table->columns.status)) < STATUS_CORRECTED)
@@ -196,10 +223,13 @@ static const char *own_cell(const QuestionTable *table, const Row *row, int colu
 bool question_table_keep(QuestionTable *table, const Row *row, QuestionExtras *extras,
                          QuestionExtra *extra, Error *error) {
     const char *cells[MOST_OWN_COLUMNS];
-    int used = 0;
+    int used = 0, number = -1;
+    if (table->exported && table->bank)
+        number = names_find(&table->bank->ids, row_cell(row, table->columns.id));
+    const BankQuestion *known = number < 0 ? NULL : &table->bank->questions.items[number];
     for (int column = 0; column < table->columns.width; column++) {
         int *kept = &table->kept[column];
-        const char *cell = own_cell(table, row, column);
+        const char *cell = own_cell(table, row, column, known);
         if (*kept == KEPT_ALWAYS || (*kept == KEPT_IF_USED && *cell))
             *kept = add_own(table, column, extras);
         if (*kept >= MOST_OWN_COLUMNS)

@@ -7,8 +7,9 @@
 /* With `columns` read and the rest zeroed, it is ready for question_table_settle. */
 typedef struct {
     BankColumns columns;
-    bool exported; /* by `bank export`, so its status says whether a person gave the labels */
-    bool tagged;   /* by `ktlab tag` */
+    const Bank *bank; /* optional: the one that the rows go to */
+    bool exported;    /* by `bank export`, so its status says whether a person gave the labels */
+    bool tagged;      /* by `ktlab tag` or `ktlab paper` */
     int source, originals[TERM_KINDS]; /* columns of an export, or -1 */
     int *kept; /* by column: its place among the extras' columns, or one of KEPT_ */
     BankCells original;

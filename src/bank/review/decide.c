@@ -68,7 +68,8 @@ bool question_skipped(const BankQuestion *question, const char *annotator) {
 }
 
 bool bank_disputed(LoadedBank *loaded, const BankQuestion *question) {
-    bool disputed = false;
+    bool disputed =
+        !question->decided && question->predicted && !strcmp(question->source, SOURCE_DISPUTED);
     for (const Decision *decision = question->history; decision; decision = decision->next) {
         if (decision->kind == DECISION_SETTLE && !decision->undone)
             disputed = false;
@@ -246,11 +247,17 @@ static bool prepare(LoadedBank *loaded, const Choice *choice, int number, Decisi
     return bank_ok(loaded, error);
 }
 
-/* Adding or removing a term among many questions says nothing of those that it leaves alone. */
-static bool is_idle(const Choice *choice, const Decision *decision) {
-    return decision_labels(decision) && (labels_empty(&decision->labels) ||
-                                         (choice->count > 1 && (choice->add || choice->remove) &&
-                                          decision->kind == DECISION_ACCEPT));
+/* Adding or removing a term among many questions says nothing of those that it leaves alone. And a
+ * model's "none" is confirmed only one question at a time, since it often means "no idea". */
+static bool is_idle(LoadedBank *loaded, const Choice *choice, const Decision *decision) {
+    if (!decision_labels(decision) || labels_empty(&decision->labels))
+        return decision_labels(decision);
+    bool from_model =
+        choice->suggested || (choice->kind == DECISION_ACCEPT &&
+                              !question_trusted(bank_question(loaded, decision->question)));
+    return choice->count > 1 &&
+           (((choice->add || choice->remove) && decision->kind == DECISION_ACCEPT) ||
+            (from_model && !bank_terms(loaded, &decision->labels).yes.count));
 }
 
 bool bank_decide(Workspace *workspace, LoadedBank *loaded, const Choice *choice, int *made,
@@ -260,7 +267,7 @@ bool bank_decide(Workspace *workspace, LoadedBank *loaded, const Choice *choice,
     int count = 0;
     for (int i = 0; ok && i < choice->count; i++) {
         ok = prepare(loaded, choice, choice->questions[i], &decisions[count], error);
-        count += ok && !is_idle(choice, &decisions[count]);
+        count += ok && !is_idle(loaded, choice, &decisions[count]);
     }
     if (ok && !count && choice->count == 1)
         ok = error_set(error, choice->suggested

@@ -23,7 +23,8 @@ typedef struct {
 } Choice;
 
 /* Checks a decision on each of the questions, and commits them all or none. Among several, those
- * that would be left without labels are passed over. `*made` counts the others, and may be NULL. */
+ * that would be left without labels, or with a model's "none", are passed over. `*made` counts the
+ * others, and may be NULL. */
 bool bank_decide(Workspace *workspace, LoadedBank *loaded, const Choice *choice, int *made,
                  Error *error);
 
@@ -51,7 +52,8 @@ const Decision *question_opinion(const BankQuestion *question, const char *annot
 /* Whether the annotator's last word on it was to skip it. */
 bool question_skipped(const BankQuestion *question, const char *annotator);
 
-/* Whether someone's latest labels, given since it was last settled, go against the current. */
+/* Whether someone's latest labels, given since it was last settled, go against the current; or it
+ * came disputed, and nobody has decided it. */
 bool bank_disputed(LoadedBank *loaded, const BankQuestion *question);
 
 typedef enum {

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "base/text.h"
 #include "formats/cells/values.h"
+#include "text/glyphs.h"
 #include "text/readable.h"
 
 #include <stdlib.h>
@@ -30,9 +31,11 @@ int bank_find_term(const LoadedBank *loaded, const char *name, Error *error) {
         term < 0 ? bank_cells_resolve(loaded->taxonomy, TERM_CATEGORY, name) : (TermList){&term, 1};
     if (terms.count == 1)
         return *terms.terms;
-    error_set(error,
-              _("'%s' names no term of this bank, or several; `ktlab bank terms` lists their ids"),
-              name);
+    if (bank_name_unambiguous(loaded->taxonomy, name, error))
+        error_set(
+            error,
+            _("'%s' names no term of this bank, or several; `ktlab bank terms` lists their ids"),
+            name);
     return -1;
 }
 
@@ -41,34 +44,39 @@ static int32_t plain(int32_t c) {
     return c >= 'A' && c <= 'Z' ? c + 'a' - 'A' : c;
 }
 
+static bool is_quotation_mark(int32_t c) {
+    return is_one_of(c, U"\"“”「」『』");
+}
+
 static const char *fold(Buffer *out, const char *text) {
     buffer_truncate(out, 0);
     while (*text) {
         int32_t c = plain(text_next(&text));
-        if (c > ' ')
-            text_add_character(out, c);
+        if (c > ' ' && !is_quotation_mark(c))
+            text_add_character(out, c == U'‘' || c == U'’' ? '\'' : c);
     }
     return buffer_text(out);
 }
 
-/* Steps over the next word, and gives it without its quotation marks. */
+/* Steps over the next word, and gives it in plain forms, without its quotation marks. A ’ that
+ * closes nothing is an apostrophe. */
 static bool next_word(const char **search, Buffer *word) {
     buffer_truncate(word, 0);
-    for (bool quoted = false; **search;) {
-        int32_t c = text_next(search);
-        if (plain(c) == '"' || c == U'“' || c == U'”')
-            quoted = !quoted;
-        else if (quoted || plain(c) > ' ')
-            text_add_character(word, c == U'：' ? ':' : c);
+    for (char32_t opened = 0; **search;) {
+        char32_t c = plain(text_next(search));
+        if (is_quotation_mark(c) || (!opened && c == U'‘') || (opened == U'‘' && c == U'’'))
+            opened = opened ? 0 : c;
+        else if (opened || c > ' ')
+            text_add_character(word, c);
         else if (word->size)
             break;
     }
     return word->size && !word->failed;
 }
 
-static int find_column(const Bank *bank, const char *word, size_t size) {
+static int find_column(const Bank *bank, const char *prefix, const char *word, int size) {
     char heading[WORD_SIZE], wanted[WORD_SIZE], key[WORD_SIZE];
-    snprintf(heading, sizeof heading, "%.*s", (int)size, word);
+    snprintf(heading, sizeof heading, "%s%.*s", prefix, size, word);
     word_key(heading, wanted);
     for (size_t column = 0; *wanted && column < bank->columns.count; column++)
         if (!strcmp(word_key(bank->columns.items[column].heading, key), wanted))
@@ -78,31 +86,6 @@ static int find_column(const Bank *bank, const char *word, size_t size) {
 
 static const char *after(const char *word, const char *prefix) {
     return strncmp(word, prefix, strlen(prefix)) ? NULL : word + strlen(prefix);
-}
-
-static bool add_condition(BankSearch *search, const char *word, Error *error) {
-    /* "-5" is a number to look for. */
-    Condition condition = {.negated = *word == '-' && word[1] && !strchr("0123456789", word[1])};
-    word += condition.negated;
-    const char *name, *equals = strchr(word, '=');
-    if ((name = after(word, "term:")) || (name = after(word, "suggested:"))) {
-        condition.kind = *word == 't' ? SEEK_TERM : SEEK_SUGGESTED;
-        if ((condition.number = bank_find_term(search->loaded, name, error)) < 0)
-            return false;
-    } else if ((name = after(word, "status:"))) {
-        condition.kind = SEEK_STATUS;
-        if ((condition.number = status_named(name)) < 0)
-            return error_usage(error,
-                               _("'%s' is no status; choose unlabelled, predicted, unchecked, "
-                                 "accepted, corrected, labelled or disputed"),
-                               name);
-    } else if (equals &&
-               (condition.number = find_column(&search->loaded->bank, word, equals - word)) >= 0) {
-        condition.kind = SEEK_CELL;
-        word = equals + 1;
-    }
-    condition.words = arena_text(&search->storage, fold(&search->folded, word));
-    return (condition.words && ARRAY_PUSH(search->conditions, condition)) || error_memory(error);
 }
 
 /* Maths is found as it is typed in LaTeX, and as it is shown. */
@@ -116,6 +99,55 @@ static bool has_words(BankSearch *search, const BankQuestion *question, const ch
         if (strstr(fold(folded, question->cells + at), words))
             return true;
     return false;
+}
+
+/* "ab=5" may be maths. If no question has it, it was meant for a column that is not there. */
+static bool check_is_maths(BankSearch *search, const char *word, int size, const char *words,
+                           Error *error) {
+    const Bank *bank = &search->loaded->bank;
+    if (size < 2 || (int)strcspn(word, "0123456789+-*/^\\") < size)
+        return true;
+    for (int i = 0; i < bank->info.questions; i++)
+        if (has_words(search, &bank->questions.items[i], words))
+            return true;
+    Buffer *headings = &search->folded;
+    buffer_truncate(headings, 0);
+    for (size_t i = 0; i < bank->columns.count; i++)
+        buffer_printf(headings, "%s%s", i ? ", " : "", bank->columns.items[i].heading);
+    return buffer_ok(headings, error) &&
+           error_set(error, _("no question says '%s', and '%.*s' is not among your columns: %s"),
+                     word, size, word, headings->size ? headings->bytes : _("none"));
+}
+
+static bool add_condition(BankSearch *search, const char *word, Error *error) {
+    /* "-5" is a number to look for. */
+    Condition condition = {.negated = *word == '-' && word[1] && !strchr("0123456789", word[1])};
+    word += condition.negated;
+    const Bank *bank = &search->loaded->bank;
+    const char *name, *equals = strchr(word, '=');
+    int heading = equals ? (int)(equals - word) : 0;
+    if ((name = after(word, "term:")) || (name = after(word, "suggested:"))) {
+        condition.kind = *word == 't' ? SEEK_TERM : SEEK_SUGGESTED;
+        if ((condition.number = bank_find_term(search->loaded, name, error)) < 0)
+            return false;
+    } else if ((name = after(word, "status:"))) {
+        condition.kind = SEEK_STATUS;
+        if ((condition.number = status_named(name)) < 0)
+            return error_usage(error,
+                               _("'%s' is no status; choose unlabelled, predicted, unchecked, "
+                                 "accepted, corrected, labelled or disputed"),
+                               name);
+    } else if (heading &&
+               ((condition.number = find_column(bank, "", word, heading)) >= 0 ||
+                (condition.number = find_column(bank, RENAMED_PREFIX, word, heading)) >= 0)) {
+        condition.kind = SEEK_CELL;
+        word = equals + 1;
+    }
+    condition.words = arena_text(&search->storage, fold(&search->folded, word));
+    if (!condition.words || !ARRAY_PUSH(search->conditions, condition))
+        return error_memory(error);
+    return condition.kind != SEEK_WORDS ||
+           check_is_maths(search, word, heading, condition.words, error);
 }
 
 static bool has_term(LoadedBank *loaded, const Labels *labels, int term) {
@@ -172,6 +204,13 @@ static bool find(LoadedBank *loaded, const char *text, int among, int **question
 
 bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error) {
     return find(loaded, text, loaded->bank.info.questions, questions, count, error);
+}
+
+bool search_needs_ranking(const char *text) {
+    Buffer folded = {0};
+    bool needs = text && strstr(fold(&folded, text), "suggested:");
+    buffer_free(&folded);
+    return needs;
 }
 
 bool bank_check_search(LoadedBank *loaded, const char *text, Error *error) {

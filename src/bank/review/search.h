@@ -16,6 +16,9 @@
  */
 bool bank_search(LoadedBank *loaded, const char *text, int **questions, int *count, Error *error);
 
+/* Whether it asks for the model's suggestions. `text` may be NULL. */
+bool search_needs_ranking(const char *text);
+
 /* Fails where bank_search would refuse the search, without running it. */
 bool bank_check_search(LoadedBank *loaded, const char *text, Error *error);
 

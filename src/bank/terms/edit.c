@@ -202,7 +202,8 @@ bool bank_count_terms(LoadedBank *loaded, TermCount *counts, Error *error) {
                  term = taxonomy->terms[term].parent) {
                 counted_for[term] = i + 1;
                 counts[term].questions++;
-                counts[term].confirmed += question_trusted(question);
+                counts[term].trusted += question_trusted(question);
+                counts[term].reviewed += question->decided != NULL;
             }
         }
     }
@@ -210,8 +211,9 @@ bool bank_count_terms(LoadedBank *loaded, TermCount *counts, Error *error) {
 }
 
 bool bank_terms_table(LoadedBank *loaded, int levels, Table *table, Error *error) {
-    static const Column COLUMNS[] = {{"kind", 0},      {"level", 0}, {"id", 0},       {"name", 0},
-                                     {"questions", 0}, {"own", 0},   {"confirmed", 0}};
+    static const Column COLUMNS[] = {{"kind", 0},    {"level", 0},     {"id", 0},
+                                     {"name", 0},    {"questions", 0}, {"own", 0},
+                                     {"trusted", 0}, {"reviewed", 0}};
     TermCount *counts = calloc(loaded->taxonomy->count, sizeof *counts);
     bool ok = counts ? bank_count_terms(loaded, counts, error) : error_memory(error);
     table_columns(table, COLUMNS, COUNT_OF(COLUMNS));
@@ -225,7 +227,8 @@ bool bank_terms_table(LoadedBank *loaded, int levels, Table *table, Error *error
         table_text(table, term_name(term));
         table_integer(table, counts[number].questions);
         table_integer(table, counts[number].own);
-        table_integer(table, counts[number].confirmed);
+        table_integer(table, counts[number].trusted);
+        table_integer(table, counts[number].reviewed);
     }
     free(counts);
     return ok;

@@ -21,9 +21,10 @@ bool bank_edit_terms(Workspace *workspace, const char *bank, const TermEdit *edi
                      Error *error);
 
 /* By term: the questions that have it or a term under it, each counted once; those that have
- * exactly it; and those of the first that a person gave or confirmed. */
+ * exactly it; and those of the first whose labels a person gave or confirmed, and decided on here.
+ */
 typedef struct {
-    int questions, own, confirmed;
+    int questions, own, trusted, reviewed;
 } TermCount;
 
 /* `counts` has room for the taxonomy, and is zeroed. */

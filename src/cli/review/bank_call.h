@@ -15,7 +15,10 @@
 
 typedef bool BankVerb(Call *call, LoadedBank *loaded, Error *error);
 
-/* Runs the function on the bank that the first operand names. */
+/* Ranks the bank if that is due, but first fails on a bad search, which may be NULL. */
+bool call_rank(Call *call, LoadedBank *loaded, const char *search, Error *error);
+
+/* Runs the function on the bank that the first operand names, ranked if --search needs that. */
 bool call_with_bank(Call *call, BankVerb *run, Error *error);
 
 const char *call_annotator(const Call *call);

@@ -33,7 +33,8 @@ const Verb BANKS_VERB = {
 };
 
 static bool report_import(Call *call, const BankImport *import, Error *error) {
-    static const Column COLUMNS[] = {{"name", 0}, {"read", 0}, {"labelled", 0}, {"added", 0}};
+    static const Column COLUMNS[] = {{"name", 0},  {"read", 0},      {"labelled", 0}, {"added", 0},
+                                     {"taken", 0}, {"not_taken", 0}, {"edited", 0}};
     cli_note_lines(import->file.notes);
     if (!call_flag(call, "json"))
         return true;
@@ -45,6 +46,9 @@ static bool report_import(Call *call, const BankImport *import, Error *error) {
     table_integer(table, import->read);
     table_integer(table, import->labelled);
     table_integer(table, import->added);
+    table_integer(table, import->taken);
+    table_integer(table, import->not_taken);
+    table_integer(table, import->edited);
     return true;
 }
 
@@ -54,12 +58,14 @@ static bool import_file(Call *call, Error *error) {
                          .bank = call_text(call, "name", NULL),
                          .classifier = call_text(call, "classifier", NULL),
                          .taxonomy = call_text(call, "taxonomy", NULL),
+                         .annotator = call_annotator(call),
                          .own_labels = call_flag(call, "own-labels")};
     if (!import.bank)
         return error_usage(error, _("name the bank with --name"));
     Workspace *workspace = call_workspace(call, error);
-    bool ok =
-        workspace && bank_import(workspace, &import, error) && report_import(call, &import, error);
+    bool ok = workspace && bank_import(workspace, &import, error) &&
+              review_follow(workspace, import.bank, cli_progress(), error) &&
+              report_import(call, &import, error);
     buffer_free(&notes);
     return ok;
 }
@@ -77,6 +83,7 @@ const Verb BANK_IMPORT_VERB = {
         {"own-labels", NULL, N_("take the file's labels as the terms of a new bank")},
         OPTIONS_BANK_FILE,
         OPTION_SKIP_BAD,
+        OPTION_ANNOTATOR,
         OPTION_JSON,
         {0}},
     import_file,

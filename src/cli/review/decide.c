@@ -1,5 +1,6 @@
 /* The verbs that record and take back decisions. Each prints what it has committed. */
 #include "app/review.h"
+#include "bank/files/cells.h"
 #include "bank/review/search.h"
 #include "bank/review/tables.h"
 #include "cli/review/bank_call.h"
@@ -25,13 +26,30 @@ static bool print_decisions(Call *call, const LoadedBank *loaded, size_t first, 
     return table;
 }
 
-static bool read_labels(const Call *call, Choice *choice, Error *error) {
+/* Leaves `*list` NULL without the option. */
+static bool read_list(const Call *call, LoadedBank *loaded, const char *option, TermKind kind,
+                      const char **list, Error *error) {
+    const char *typed = call_text(call, option, NULL);
+    Buffer ids = {0};
+    bool ok =
+        !typed ||
+        (bank_list_ids(loaded->taxonomy, kind, typed, &ids, error) &&
+         ((*list = arena_text(&loaded->bank.storage, buffer_text(&ids))) || error_memory(error)));
+    buffer_free(&ids);
+    return ok;
+}
+
+static bool read_labels(const Call *call, LoadedBank *loaded, Choice *choice, Error *error) {
     choice->suggested = call_flag(call, "suggested");
-    choice->add = call_text(call, "add", NULL);
-    choice->remove = call_text(call, "remove", NULL);
+    if (!read_list(call, loaded, "add", TERM_CATEGORY, &choice->add, error) ||
+        !read_list(call, loaded, "remove", TERM_CATEGORY, &choice->remove, error))
+        return false;
     bool given = choice->suggested || choice->add || choice->remove;
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        given |= (choice->labels.cell[kind] = call_text(call, term_kind_key(kind), NULL)) != NULL;
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        if (!read_list(call, loaded, term_kind_key(kind), kind, &choice->labels.cell[kind], error))
+            return false;
+        given |= choice->labels.cell[kind] != NULL;
+    }
     return given || (choice->kind != DECISION_CORRECT && choice->kind != DECISION_BLIND) ||
            error_usage(error, _("give --verdict, --categories, --labels, --topics or --form"));
 }
@@ -44,7 +62,12 @@ static bool find_questions(const Call *call, LoadedBank *loaded, int end, int **
         return error_usage(error, _("give the questions' ids, or --search"));
     if (search)
         return bank_search(loaded, search, questions, count, error) &&
-               (*count || error_set(error, _("the search finds no question")));
+               (*count || error_set(error, _("the search finds no question"))) &&
+               (*count == 1 || *count < loaded->bank.info.questions ||
+                call_confirm(
+                    call, error,
+                    _("The search finds all %d questions of the bank. Decide on them all?"),
+                    *count));
     if (!(*questions = calloc(end, sizeof **questions)))
         return error_memory(error);
     for (int i = 1; i < end; i++) {
@@ -68,11 +91,15 @@ static bool record(Call *call, LoadedBank *loaded, Error *error) {
     if (choice.kind == DECISION_NOTE || choice.kind == DECISION_EDIT)
         *(choice.kind == DECISION_NOTE ? &choice.note : &choice.text) = call->operands[--end];
     size_t first = loaded->bank.decisions.count;
-    bool ok = read_labels(call, &choice, error) &&
+    bool ok = read_labels(call, loaded, &choice, error) &&
               find_questions(call, loaded, end, &questions, &choice.count, error);
     choice.questions = questions;
-    ok = ok && bank_decide(call->workspace, loaded, &choice, NULL, error) &&
+    int made = 0;
+    ok = ok && bank_decide(call->workspace, loaded, &choice, &made, error) &&
          print_decisions(call, loaded, first, error);
+    if (ok && made < choice.count)
+        cli_note(_("Questions passed over, with no change or no term to confirm: %d."),
+                 choice.count - made);
     free(questions);
     return ok;
 }
@@ -97,7 +124,7 @@ const Verb REVIEW_ACCEPT_VERB = {
     "BANK [ID...]",
     N_("confirm a question's labels, or the suggested ones if it has none"),
     "review accept grade3 q17 --annotator ann",
-    (const Option[]){OPTION_SEARCH, OPTIONS_DECISION, {0}},
+    (const Option[]){OPTION_SEARCH, OPTION_YES, OPTIONS_DECISION, {0}},
     decide,
 };
 
@@ -111,6 +138,7 @@ const Verb REVIEW_CORRECT_VERB = {
                      {"add", "NAMES", N_("give these terms too")},
                      {"remove", "NAMES", N_("take these terms away, and those under them")},
                      OPTION_SEARCH,
+                     OPTION_YES,
                      OPTIONS_DECISION,
                      {0}},
     decide,
@@ -139,7 +167,7 @@ const Verb REVIEW_SKIP_VERB = {
     "BANK [ID...]",
     N_("put a question aside for later"),
     "review skip grade3 q17",
-    (const Option[]){OPTION_SEARCH, OPTIONS_DECISION, {0}},
+    (const Option[]){OPTION_SEARCH, OPTION_YES, OPTIONS_DECISION, {0}},
     decide,
 };
 

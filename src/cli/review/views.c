@@ -11,11 +11,9 @@ static bool print_queue(Call *call, LoadedBank *loaded, Error *error) {
         !call_integer(call, "limit", 1, INT_MAX, &most, error))
         return false;
     Table *table = call_table(call, TABLE_TEXT, error);
-    bool must_rank = kind <= QUEUE_DUPLICATES && bank_needs_ranking(loaded);
-    return table &&
-           (!must_rank || bank_rank(call->workspace, loaded, (Start){0}, cli_progress(), error)) &&
-           bank_queue_table(loaded, kind, call_annotator(call), call_text(call, "search", words),
-                            most, table, error);
+    const char *search = call_text(call, "search", words);
+    return table && (kind == QUEUE_BLIND || call_rank(call, loaded, search, error)) &&
+           bank_queue_table(loaded, kind, call_annotator(call), search, most, table, error);
 }
 
 static bool queue(Call *call, Error *error) {

@@ -1,5 +1,6 @@
 #include "ui/panes/review/banks.h"
 
+#include "app/review.h"
 #include "bank/files/import.h"
 #include "ui/dialogs/path.h"
 #include "ui/pane.h"
@@ -48,8 +49,10 @@ static bool import_file(void *context, Workspace *workspace, Progress *progress,
                          .bank = importer->typed[FIELD_BANK],
                          .classifier = given(importer, FIELD_CLASSIFIER),
                          .taxonomy = *taxonomy ? taxonomy : NULL,
+                         .annotator = importer->importing,
                          .own_labels = importer->flags[FIELD_OWN_LABELS]};
-    return bank_import(workspace, &import, error);
+    return bank_import(workspace, &import, error) &&
+           review_follow(workspace, import.bank, progress, error);
 }
 
 static void open_form(App *app, BankImporter *importer, const Error *problem);
@@ -70,6 +73,8 @@ static bool submitted(App *app, void *context, Form *form, Error *error) {
         importer->typed[field] = arena_text(&importer->storage, form_text(form, field));
         importer->flags[field] = field >= FIELD_OWN_LABELS && form_choice(form, field);
     }
+    importer->importing = arena_text(&importer->storage, importer->annotator ? importer->annotator
+                                                                             : app_annotator(app));
     if (!arena_ok(&importer->storage, error))
         return false;
     task_start(app, (TaskSpec){_("Importing questions"), import_file, imported, importer,

@@ -13,6 +13,8 @@ enum { IMPORT_FIELDS = 8 };
 typedef struct {
     BankChosen *chosen;
     void *context;
+    const char *annotator; /* optional: a name that may change, in place of the workbench's */
+    const char *importing; /* that name, as the form was submitted */
     const char *path, *typed[IMPORT_FIELDS]; /* the form as it was last submitted */
     bool flags[IMPORT_FIELDS];
     Buffer notes;

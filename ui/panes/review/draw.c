@@ -80,7 +80,9 @@ void review_draw(App *app UNUSED, void *self, Rect area) {
     review->parts[REVIEW_QUESTION] = area;
     char title[2 * SEARCH_SIZE];
     if (review->bank->found && review->queue != QUEUE_BLIND)
-        snprintf(title, sizeof title, _("found by: %s"),
+        snprintf(title, sizeof title,
+                 review->queue == QUEUE_ALL ? _("found by: %s")
+                                            : _("in this queue only, found by: %s"),
                  ((const BankRequest *)review->bank->head.request)->search);
     else
         snprintf(title, sizeof title, "%s", _(QUEUE_TYPES[review->queue].summary));

@@ -207,6 +207,7 @@ void review_changed(App *app, void *self, unsigned changes) {
     Review *review = self;
     if (!*review->annotator)
         snprintf(review->annotator, sizeof review->annotator, "%s", app_annotator(app));
+    review->importer.annotator = review->annotator;
     review->ranking_stopped &= !(changes & CHANGED_RETRY);
     review->commits += (changes & CHANGED_WORKSPACE) != 0;
     start_following(app, review);

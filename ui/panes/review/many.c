@@ -52,7 +52,10 @@ static bool decide(void *context, Workspace *workspace, Progress *progress, Erro
 static void decided(App *app, void *context, const Error *error) {
     ManyDecisions *many = context;
     app_error(app, error);
-    if (!error && many->made)
+    if (!error && many->made && many->made < many->choice.count)
+        app_status(app, _("Questions decided: %d, passed over: %d. Backspace takes them all back."),
+                   many->made, many->choice.count - many->made);
+    else if (!error && many->made)
         app_status(app, _("Questions decided: %d. Backspace takes them all back."), many->made);
     else if (!error)
         app_status(app, _("That changes no question."));

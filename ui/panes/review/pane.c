@@ -117,7 +117,12 @@ static void rename_annotator(App *app, void *self) {
 }
 
 static bool searched(App *app, void *context, const char *search, Error *error) {
-    return review_search(app, context, search, error);
+    Review *review = context;
+    if (!review_search(app, review, search, error))
+        return false;
+    if (*search && review->bank && review->queue != QUEUE_ALL)
+        show_queue(review, QUEUE_ALL);
+    return true;
 }
 
 static void search(App *app, void *self) {

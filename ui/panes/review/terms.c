@@ -12,7 +12,8 @@ enum {
     CELL_NAME,
     CELL_QUESTIONS,
     CELL_OWN,
-    CELL_CONFIRMED
+    CELL_TRUSTED,
+    CELL_REVIEWED
 }; /* of bank_terms_table */
 enum { COLUMN_NAME, COLUMN_KIND, COLUMN_QUESTIONS };
 
@@ -176,11 +177,9 @@ static void cell_text(void *context, int row, int column, Buffer *out) {
 }
 
 static bool follow(App *app, TermsDialog *dialog) {
-    static const ListColumn COLUMNS[] = {{N_("term"), 0, false},
-                                         {N_("kind"), 10, false},
-                                         {N_("questions"), 6, true},
-                                         {N_("own"), 6, true},
-                                         {N_("confirmed"), 6, true}};
+    static const ListColumn COLUMNS[] = {{N_("term"), 0, false},     {N_("kind"), 10, false},
+                                         {N_("questions"), 6, true}, {N_("own"), 6, true},
+                                         {N_("trusted"), 6, true},   {N_("reviewed"), 6, true}};
     dialog->listed &= !review_update_table(app, dialog->review, SHOW_TERMS);
     const BankTable *shown = dialog->review->table.shown;
     if (shown && !dialog->listed)
