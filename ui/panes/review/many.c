@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-void review_pick_term(App *app, Review *review, const char *title, TermKind kind, const char *first,
-                      Picked *picked) {
-    const Taxonomy *taxonomy = review->bank->loaded.taxonomy;
+void review_pick_term(App *app, Review *review, const char *title, const Taxonomy *taxonomy,
+                      TermKind kind, const char *first, Picked *picked) {
     Arena arena = {0};
     const char **items = ARENA_NEW(&arena, const char *, taxonomy->count + 1);
     int count = 0;
@@ -126,10 +125,12 @@ static void term_picked(App *app, void *context, int index UNUSED, const char *i
 
 void review_add_to_all(App *app, void *self) {
     if (begin_many(app, self, DECISION_CORRECT, false, false))
-        review_pick_term(app, self, _("Give them which term?"), TERM_KINDS, NULL, term_picked);
+        review_pick_term(app, self, _("Give them which term?"),
+                         ((Review *)self)->bank->loaded.taxonomy, TERM_KINDS, NULL, term_picked);
 }
 
 void review_remove_from_all(App *app, void *self) {
     if (begin_many(app, self, DECISION_CORRECT, false, true))
-        review_pick_term(app, self, _("Take which term from them?"), TERM_KINDS, NULL, term_picked);
+        review_pick_term(app, self, _("Take which term from them?"),
+                         ((Review *)self)->bank->loaded.taxonomy, TERM_KINDS, NULL, term_picked);
 }

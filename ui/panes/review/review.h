@@ -112,8 +112,8 @@ void review_remove_from_all(App *app, void *self);
 
 /* Offers the terms of a kind, or with TERM_KINDS all, by their paths. `first` may be NULL, or an
  * item to come before them. review_picked_term gives the id in an item, and "" for that one. */
-void review_pick_term(App *app, Review *review, const char *title, TermKind kind, const char *first,
-                      Picked *picked);
+void review_pick_term(App *app, Review *review, const char *title, const Taxonomy *taxonomy,
+                      TermKind kind, const char *first, Picked *picked);
 const char *review_picked_term(const char *item);
 
 /* tables.c: the bank's tables, which are computed in the background for a dialog. */
@@ -122,6 +122,7 @@ typedef enum { SHOW_AGREEMENT, SHOW_TERMS, SHOW_TERM_HISTORY } BankTableKind;
 typedef struct {
     DerivedResult head;
     Table table;
+    Taxonomy *taxonomy; /* of SHOW_TERMS; the pane's own may be older */
 } BankTable;
 
 /* Returns whether review->table.shown has changed. */

@@ -22,12 +22,15 @@ static bool fill(void *result, Progress *progress, Error *error) {
     else if (ok)
         ok = request->kind == SHOW_TERMS ? bank_terms_table(&loaded, INT_MAX, &shown->table, error)
                                          : bank_agreement(&loaded, true, &shown->table, error);
+    if (ok && request->kind == SHOW_TERMS)
+        ok = (shown->taxonomy = taxonomy_parse(loaded.taxonomy->json, error));
     bank_close(&loaded);
     return ok && (!shown->table.failed || error_memory(error));
 }
 
 static void release_table(void *result) {
     table_free(&((BankTable *)result)->table);
+    taxonomy_free(((BankTable *)result)->taxonomy);
 }
 
 bool review_update_table(App *app, Review *review, BankTableKind kind) {

@@ -46,11 +46,16 @@ static void terms_edited(App *app, void *context, const Error *error) {
     free(job);
 }
 
+static const Taxonomy *listed_terms(const Review *review) {
+    const BankTable *shown = review->table.shown;
+    return shown ? shown->taxonomy : NULL;
+}
+
 /* The kind of the term that the menu is about, or TERM_KINDS if that has gone. */
 static TermKind pending_kind(const Review *review) {
-    int term =
-        review->bank ? taxonomy_find(review->bank->loaded.taxonomy, review->pending.term) : -1;
-    return term < 0 ? TERM_KINDS : review->bank->loaded.taxonomy->terms[term].kind;
+    const Taxonomy *taxonomy = listed_terms(review);
+    int term = taxonomy ? taxonomy_find(taxonomy, review->pending.term) : -1;
+    return term < 0 ? TERM_KINDS : taxonomy->terms[term].kind;
 }
 
 static void change(App *app, Review *review, TermAction action, const char *name,
@@ -123,11 +128,11 @@ static void menu_picked(App *app, void *context, int index, const char *item) {
     TermsDialog *dialog = context;
     Review *review = dialog->review;
     TermKind kind = pending_kind(review);
-    if (kind == TERM_KINDS) {
+    if (kind == TERM_KINDS || !review->bank) {
         app_status(app, _("The terms are changing; try again in a moment."));
         return;
     }
-    const Taxonomy *taxonomy = review->bank->loaded.taxonomy;
+    const Taxonomy *taxonomy = listed_terms(review);
     if (index == MENU_QUESTIONS)
         show_questions(app, dialog);
     else if (index == MENU_RENAME)
@@ -135,10 +140,11 @@ static void menu_picked(App *app, void *context, int index, const char *item) {
                       term_name(&taxonomy->terms[taxonomy_find(taxonomy, review->pending.term)]),
                       renamed, review);
     else if (index == MENU_MOVE)
-        review_pick_term(app, review, _("Move it under which term?"), kind,
+        review_pick_term(app, review, _("Move it under which term?"), taxonomy, kind,
                          _("(the top of the tree)"), parent_picked);
     else if (index == MENU_MERGE)
-        review_pick_term(app, review, _("Merge it into which term?"), kind, NULL, heir_picked);
+        review_pick_term(app, review, _("Merge it into which term?"), taxonomy, kind, NULL,
+                         heir_picked);
     else
         dialog_prompt(app, item, _("Name"), "", index == MENU_ADD_UNDER ? child_named : top_named,
                       review);
