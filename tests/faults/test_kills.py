@@ -81,7 +81,7 @@ def test_training(ktlab, model, options):
         ["review", "undo", "bank", "--annotator", "first"],
         ["bank", "import", "more.txt", "--name", "bank"],
         ["bank", "delete", "spare", "--yes"],
-        ["review", "skip", "spare", "--search", "more"],
+        ["review", "skip", "spare", "--search", "more", "--yes"],
         ["term", "merge", "bank", "travel", "basic"],
     ],
     ids=lambda words: words[1],

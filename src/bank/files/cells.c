@@ -65,14 +65,12 @@ static TermList resolve_path(const Taxonomy *taxonomy, TermKind column, const ch
 /* A tree that came from an outline or a sheet has its names without their commas. */
 TermList bank_cells_resolve(const Taxonomy *taxonomy, TermKind column, const char *name) {
     TermList terms = resolve_path(taxonomy, column, name);
-    if (terms.count)
+    char plain[LONGEST_TERM_NAME + 1];
+    if (terms.count || !spelling_fold(name, plain) || !strpbrk(plain, ",;|"))
         return terms;
-    Buffer plain = {0};
-    path_add_name(&plain, name);
-    if (!plain.failed && strcmp(buffer_text(&plain), name) != 0)
-        terms = taxonomy_resolve_as(taxonomy, column, buffer_text(&plain));
-    buffer_free(&plain);
-    return terms;
+    for (char *at = plain; (at = strpbrk(at, ",;|"));)
+        *at = ' ';
+    return taxonomy_resolve_as(taxonomy, column, plain);
 }
 
 static bool put_known(BankCells *cells, TermKind column, const char *name) {
