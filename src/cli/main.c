@@ -31,7 +31,7 @@ static const char *value_kind(const Call *call, const char *name) {
     const Option *lists[] = {GLOBAL_OPTIONS, call->verb ? call->verb->options : NULL};
     for (int i = 0; i < COUNT_OF(lists); i++)
         for (const Option *option = lists[i]; option && option->name; option++)
-            if (!strcmp(option->name, name))
+            if (name && !strcmp(option->name, name))
                 return option->value;
     return "";
 }

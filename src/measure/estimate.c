@@ -26,8 +26,9 @@ Gaussian posterior_general(const Posterior *posterior) {
 
 static AbilityPart strand_now(const Posterior *posterior, int strand) {
     const AbilityPart *general = posterior->parts.items;
+    AbilityPart part = *general;
     const AbilityPart *met = strand < 0 ? NULL : find_part(posterior, strand, true);
-    AbilityPart part = *(met ? met : general);
+    part = met ? *met : part;
     if (met)
         part_catch_up(&part, general);
     else

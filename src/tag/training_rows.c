@@ -92,16 +92,16 @@ static void draw_profiles(const TrainingSet *set, float *profiles) {
     }
 }
 
-/* With no examples at all, a background row stands in for one of the leaf whose name it fits best.
- */
-static void stand_in(TrainingSet *set, const float *overlaps, Example *row) {
+/* A background row stands in for an example of the leaf that it fits best, if that has none. */
+static void stand_in(TrainingSet *set, const float *overlaps, const bool *exemplified,
+                     Example *row) {
     const Taxonomy *taxonomy = set->wiring.taxonomy;
     int best = -1;
     for (int term = 0; term < taxonomy->count; term++)
         if (taxonomy_is_leaf(taxonomy, term) &&
             overlaps[term] > (best < 0 ? STANDS_IN : overlaps[best]))
             best = term;
-    if (best >= 0) {
+    if (best >= 0 && !exemplified[best] && is_learnt_anew(&set->wiring, best)) {
         row->yes = (TermList){arena_copy(&set->storage, &best, sizeof best), 1};
         row->weight = NAME_WEIGHT / 2;
     }
@@ -114,8 +114,12 @@ bool training_set_label_background(TrainingSet *set, Error *error) {
         return true;
     float *profiles = ARENA_NEW(&set->storage, float, (size_t)wiring_link_count(wiring) * terms);
     float *overlaps = ARENA_NEW(&set->storage, float, terms);
+    bool *exemplified = ARENA_NEW(&set->storage, bool, terms);
     if (!arena_ok(&set->storage, error))
         return false;
+    for (const Example *row = set->rows.items; row < set->rows.items + set->example_count; row++)
+        for (int i = 0; i < row->yes.count; i++)
+            exemplified[row->yes.terms[i]] = true;
     draw_profiles(set, profiles);
     for (size_t row = set->first_background; row < set->rows.count; row++) {
         int count = 0, point;
@@ -125,8 +129,7 @@ bool training_set_label_background(TrainingSet *set, Error *error) {
             if (p > 0)
                 add_scaled(overlaps, p, profiles + (size_t)point * terms, terms);
         }
-        if (!set->example_count)
-            stand_in(set, overlaps, &set->rows.items[row]);
+        stand_in(set, overlaps, exemplified, &set->rows.items[row]);
         for (int term = 0; term < terms; term++)
             if (overlaps[term] < RELATED && taxonomy_is_leaf(wiring->taxonomy, term) &&
                 is_learnt_anew(wiring, term))

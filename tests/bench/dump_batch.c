@@ -108,8 +108,8 @@ static bool dump(const Log *log, const Settings *settings, Error *error) {
         students[i] = i;
     Workload workload = {students ? inquiries_of(log, students, count, &arena) : NULL, count,
                          .every_response = true};
-    bool ok = arena_ok(&arena, error) && build(&model, settings, log, workload, error) &&
-              print_batch(&model, workload, error);
+    bool ok = arena_ok(&arena, error) && workload.inquiries &&
+              build(&model, settings, log, workload, error) && print_batch(&model, workload, error);
     model_free(&model);
     arena_free(&arena);
     return ok;

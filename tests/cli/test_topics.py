@@ -151,6 +151,14 @@ def test_a_tree_works_from_its_names_alone_and_scores_roll_up(ktlab):
     assert by_level == pytest.approx([3 / 4, 2 / 3, 1 / 3], abs=1e-3)
 
 
+def test_one_example_leaves_the_other_names_working(ktlab):
+    text, leaf = next(iter(LEAVES.items()))
+    one = ktlab.write("one.jsonl", lines([{"text": text, "categories": leaf}]))
+    model = train(ktlab, one, "--taxonomy", ktlab.write("tree.txt", TREE))
+    found = [row["categories"][:1] for row in tag(ktlab, LEAVES, *model)]
+    assert found == [[leaf] for leaf in LEAVES.values()]
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
