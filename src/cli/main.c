@@ -135,8 +135,19 @@ static bool run(Call *call, int argc, char **argv, Error *error) {
     return true;
 }
 
+/* OpenBLAS has it where it starts threads of its own as it loads. */
+int blas_thread_shutdown_(void) __attribute__((weak));
+
+/* Its threaded GEMM takes a global lock, so we bring our own threads. Its idle ones would spin for
+ * longer than most commands take. */
+static void stop_openblas_threads(void) {
+    openblas_set_num_threads(1);
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
+}
+
 int main(int argc, char **argv) {
-    openblas_set_num_threads(1); /* its threaded GEMM takes a global lock; we bring our own */
+    stop_openblas_threads();
     Call call = {0};
     Error error = {0};
     bool ok = call_finish(&call, run(&call, argc, argv, &error), &error);

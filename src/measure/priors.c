@@ -4,8 +4,13 @@
 #include "measure/parts.h"
 
 /* Enough to know a variance within about a tenth. Tests say more of the priors than practice does,
- * so their early rounds need fewer. */
-enum { SAMPLE_RESPONSES = 24000, EARLY_TEST_RESPONSES = 6000, MOST_A_STUDENT = 400 };
+ * so they need fewer, and their early rounds fewer still. */
+enum {
+    SAMPLE_RESPONSES = 24000,
+    TEST_RESPONSES = 12000,
+    EARLY_TEST_RESPONSES = 3000,
+    MOST_A_STUDENT = 400
+};
 
 /* Each prior's logarithm has a normal prior of its own, around its usual value, so that one class
  * with one test keeps near that. The usual values are round figures from the middle of what public
@@ -133,7 +138,7 @@ static void choose_priors(PriorTrials *trials, bool last) {
         wanted[PRIOR_GUESSING] |= calibration->questions[q].blind_chance > 0;
         practice |= log->assessment[q] < 0;
     }
-    trials->sample = practice || last ? SAMPLE_RESPONSES : EARLY_TEST_RESPONSES;
+    trials->sample = practice ? SAMPLE_RESPONSES : last ? TEST_RESPONSES : EARLY_TEST_RESPONSES;
     wanted[PRIOR_GENERAL_STEP] = wanted[PRIOR_CONCEPT_STEP] = practice;
     wanted[PRIOR_PRACTICE_WEIGHT] = wanted[PRIOR_GROWTH] = practice;
     wanted[PRIOR_GENERAL_WEEK] = wanted[PRIOR_CONCEPT_WEEK] =

@@ -49,7 +49,7 @@ TEST_VIEWS = [f"class {view} d" for view in ("tests", "scores", "lesson", "optio
 TEST_VIEWS += ["student tests d s9", "test marks d test1"]
 CHANGES = """
 import {log} --name d --append
-dataset correct d s9 {question} absent
+dataset correct d s9 {question} absent --attempt 1
 dataset rename-concept d c1 renamed
 dataset move d s9 elsewhere
 dataset undo d --yes
