@@ -38,6 +38,9 @@ int intake_question(Intake *intake, const char *assessment, const char *label) {
         return -1;
     }
     IntakeQuestion *state = &intake->questions.items[question];
+    /* Among many questions these are far from the cache, and the row's answer needs them next. */
+    __builtin_prefetch((const char *)(state + 1) - 1);
+    __builtin_prefetch(&catalog->questions.items[question].assessment);
     if (!state->seen) {
         state->seen = true;
         state->described = catalog->questions.items[question].concept_count &&
