@@ -1,7 +1,9 @@
-"""The live model's time for a request, and its rate for a stream, by the size of the dataset."""
+"""The live model's time for a request, and its rate for a stream, by the size of the dataset.
+
+With TMPDIR=/dev/shm the workspace is in memory, which leaves out the wait for the disk.
+"""
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -12,17 +14,6 @@ from harness import Bench
 
 PARTS = ["20000"]
 ON_REQUEST = ["2000000", "20000000"]
-
-
-def disk_wait(bench):
-    with (bench.scratch / "probe").open("wb", 0) as file:
-        times = []
-        for _ in range(200):
-            start = time.perf_counter()
-            file.write(bytes(4096))
-            os.fdatasync(file.fileno())
-            times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def measure(bench, responses):
@@ -54,7 +45,7 @@ def measure(bench, responses):
             for op, taken in times.items():
                 taken.append(ask(op))
         medians = {op: 1000 * statistics.median(taken) for op, taken in times.items()}
-        bench.report(f"{responses}: median ms", **medians, one_disk_sync=1000 * disk_wait(bench))
+        bench.report(f"{responses}: median ms", **medians)
         stream = [request(op) for _ in range(20000) for op in ("chance", "answer")]
         start = time.perf_counter()
         threading.Thread(target=send, args=[b"".join(stream)]).start()
