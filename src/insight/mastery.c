@@ -260,7 +260,7 @@ static bool forecast_cells(const ClassJob *job, Error *error) {
     Survey survey = {.insight = job->insight};
     for (const int *s = job->students + job->from; s < job->students + job->to; s++) {
         Responses history = log_history(mastery->log, *s);
-        survey_history(&survey, history, (int)history.count);
+        survey_history(&survey, history);
         for (size_t k = mastery->first[*s]; k < mastery->first[*s + 1]; k++)
             request_forecast(&survey, &mastery->cells[k], (int)history.count);
     }
@@ -361,7 +361,7 @@ static bool forecast_rows(Insight *insight, int student, int after, const Studen
                           Error *error) {
     ConceptProgress *end = mastery->concepts + mastery->seen;
     Survey survey = {.insight = insight};
-    survey_history(&survey, history_until(insight, student, after), after);
+    survey_history(&survey, history_until(insight, student, after));
     for (ConceptProgress *row = mastery->concepts; row < end; row++) {
         request_forecast(&survey, &row->now, after);
         for (int i = 0; i < row->trend_count; i++)

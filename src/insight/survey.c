@@ -19,8 +19,8 @@ Responses history_until(const Insight *insight, int student, int after) {
                            insight_moment(insight, student, after));
 }
 
-void survey_history(Survey *survey, Responses history, int logged) {
-    survey->failed |= !ARRAY_PUSH(survey->histories, (Surveyed){history, logged});
+void survey_history(Survey *survey, Responses history) {
+    survey->failed |= !ARRAY_PUSH(survey->histories, history);
     survey->load += (int)history.count;
 }
 
@@ -49,21 +49,20 @@ static int by_id(const void *left, const void *right) {
 }
 
 /* Answers that have times of their own are in a real order. */
-static bool simultaneous(const Log *log, const Surveyed *surveyed, int position) {
-    const double *time = surveyed->history.time;
-    return position < surveyed->logged && sitting_continues(log, surveyed->history, position) &&
+static bool simultaneous(const Log *log, Responses history, int position) {
+    const double *time = history.time;
+    return sitting_continues(log, history, position) &&
            !(time && time[position] > time[position - 1]);
 }
 
-static Responses reorder(const Log *log, const Surveyed *surveyed, int direction, Arena *arena) {
-    Responses history = surveyed->history;
+static Responses reorder(const Log *log, Responses history, int direction, Arena *arena) {
     SurveyPlace *places = ARENA_NEW(arena, SurveyPlace, history.count);
     size_t *rows = ARENA_NEW(arena, size_t, history.count);
     if (arena->failed)
         return history;
     for (int i = 0, start = 0; i < (int)history.count; i++) {
         places[i] = (SurveyPlace){log->questions.text[history.question[i]], i, direction};
-        if (!simultaneous(log, surveyed, i + 1)) {
+        if (!simultaneous(log, history, i + 1)) {
             qsort(places + start, i + 1 - start, sizeof *places, by_id);
             start = i + 1;
         }
@@ -71,6 +70,15 @@ static Responses reorder(const Log *log, const Surveyed *surveyed, int direction
     for (int i = 0; i < (int)history.count; i++)
         rows[i] = places[i].position;
     return responses_gather(&history, rows, (int)history.count, arena);
+}
+
+bool survey_advance(const Insight *insight, Responses history, int direction, LiveStudent *student,
+                    Error *error) {
+    Arena arena = {0};
+    history = reorder(insight->log, history, direction, &arena);
+    bool ok = arena_ok(&arena, error) && tracer_advance(insight->tracer, student, &history, error);
+    arena_free(&arena);
+    return ok;
 }
 
 static int by_moment(const void *left, const void *right) {
@@ -86,10 +94,9 @@ static int plan_inquiries(Survey *survey, int direction, Inquiry *inquiries, Pro
     for (size_t i = 0; i < survey->readings.count; i++) {
         const SurveyRequest *reading = &survey->readings.items[i];
         if (!i || reading->history != reading[-1].history) {
-            const Surveyed *surveyed = &survey->histories.items[reading->history];
-            Responses history = direction
-                                    ? reorder(insight->log, surveyed, direction, &survey->scratch)
-                                    : surveyed->history;
+            Responses history = survey->histories.items[reading->history];
+            if (direction)
+                history = reorder(insight->log, history, direction, &survey->scratch);
             inquiries[count++] = (Inquiry){.history = history, .probes = probes, .p = p};
         }
         for (int k = 0; k < reading->count; k++)

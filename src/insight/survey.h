@@ -15,15 +15,10 @@ typedef struct {
     float *mean;
 } SurveyRequest;
 
-typedef struct {
-    Responses history;
-    int logged; /* how many of its answers come from the log; the rest are imagined */
-} Surveyed;
-
 /* Set `insight` and zero the rest. */
 typedef struct {
     Insight *insight;
-    ARRAY(Surveyed) histories;
+    ARRAY(Responses) histories;
     ARRAY(SurveyRequest) readings;
     size_t load; /* answers and probes waiting */
     Arena scratch;
@@ -39,12 +34,16 @@ static inline bool survey_covers(const Insight *insight, int concept) {
 Responses history_until(const Insight *insight, int student, int after);
 
 /* Later readings are of this history, which must stay in place until the survey has run. */
-void survey_history(Survey *survey, Responses history, int logged);
+void survey_history(Survey *survey, Responses history);
 
 /* Asks for the mean chance on some questions, which must stay in place like the history.
  * `after` must not split an assessment. */
 void survey_chance(Survey *survey, int after, const int *questions, int count, float *mean);
 void survey_read(Survey *survey, int after, int concept, float *mastery);
+
+/* Takes a live student through the history. `direction` is 1 or -1, for the two orders. */
+bool survey_advance(const Insight *insight, Responses history, int direction, LiveStudent *student,
+                    Error *error);
 
 /* Runs the survey if a full batch is waiting, and then reports `done`. */
 bool survey_pace(Survey *survey, Progress *progress, int64_t done, Error *error);

@@ -50,5 +50,4 @@ static inline int *number_map_place(NumberMap *map, uint64_t key) {
 void number_map_clear(NumberMap *map);
 
 /* Replaces what `copy` held. False when memory ran out. */
-bool number_map_copy(NumberMap *copy, const NumberMap *map);
 void number_map_free(NumberMap *map);

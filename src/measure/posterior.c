@@ -52,23 +52,48 @@ void posterior_free(Posterior *posterior) {
     *posterior = (Posterior){0};
 }
 
-bool posterior_copy(Posterior *copy, const Posterior *posterior) {
-    bool ok = posterior_start(copy, posterior->calibration) && !posterior->failed &&
-              number_map_copy(&copy->part_of, &posterior->part_of) &&
-              number_map_copy(&copy->tries_of, &posterior->tries_of);
-    copy->parts.count = 0;
-    for (size_t i = 0; ok && i < posterior->parts.count; i++)
-        ok = ARRAY_PUSH(copy->parts, posterior->parts.items[i]);
-    for (size_t i = 0; ok && i < posterior->tries.count; i++)
-        ok = ARRAY_PUSH(copy->tries, posterior->tries.items[i]);
+/* Returns the part's number in the copy, or `parent` if the student has not met it. */
+static int copy_part(Posterior *copy, const Posterior *posterior, uint64_t key, int parent) {
+    int original = number_map_find(&posterior->part_of, key);
+    int *number = original < 0 ? NULL : number_map_place(&copy->part_of, key);
+    if (number && *number < 0 && ARRAY_PUSH(copy->parts, posterior->parts.items[original])) {
+        *number = (int)copy->parts.count - 1;
+        copy->parts.items[*number].parent = parent;
+    }
+    bool copied = number && *number >= 0;
+    copy->failed |= original >= 0 && !copied;
+    return copied ? *number : parent;
+}
+
+static bool copy_tries(Posterior *copy, const Posterior *posterior, int question) {
+    int original = question < 0 ? -1 : number_map_find(&posterior->tries_of, (uint64_t)question);
+    int *number = original < 0 ? NULL : number_map_place(&copy->tries_of, (uint64_t)question);
+    if (number)
+        *number = 0;
+    return original < 0 || (number && ARRAY_PUSH(copy->tries, posterior->tries.items[original]));
+}
+
+bool posterior_copy(Posterior *copy, const Posterior *posterior, const IrtQuestion *question,
+                    int concept) {
+    if (!posterior_start(copy, posterior->calibration))
+        return false;
+    copy->failed = posterior->failed || !copy_tries(copy, posterior, question->id);
+    if (copy->failed)
+        return false;
+    copy->parts.items[0] = posterior->parts.items[0];
+    for (int i = 0; i <= question->concept_count; i++) {
+        int k = i ? question->concepts[i - 1] : concept;
+        int strand = calibration_concept(posterior->calibration, k)->strand;
+        int parent = strand < 0 ? 0 : copy_part(copy, posterior, part_key(strand, true), 0);
+        copy_part(copy, posterior, part_key(k, false), parent);
+    }
     copy->class_key = posterior->class_key;
     copy->answers = posterior->answers;
     copy->time = posterior->time;
     copy->weeks = posterior->weeks;
     copy->practice = posterior->practice;
     copy->growth = posterior->growth;
-    copy->failed = !ok;
-    return ok;
+    return !copy->failed;
 }
 
 /* A test without a date is taken to come a week after the step before. */

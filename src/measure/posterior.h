@@ -41,8 +41,10 @@ typedef struct {
 bool posterior_start(Posterior *posterior, const Calibration *calibration);
 void posterior_free(Posterior *posterior);
 
-/* Replaces what `copy` held, which is zeroed or has been used before. */
-bool posterior_copy(Posterior *copy, const Posterior *posterior);
+/* Copies just enough to answer the question and then read the concept. It replaces what `copy`
+ * held, which is zeroed or has been used before. */
+bool posterior_copy(Posterior *copy, const Posterior *posterior, const IrtQuestion *question,
+                    int concept);
 
 /* Takes in one step: a sitting of a test, whose order plays no part, or else one answer. `time` is
  * in seconds, or NaN. Like the others here, false when memory ran out. */

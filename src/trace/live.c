@@ -159,3 +159,27 @@ bool live_ask(const Model *model, Tape *tape, LiveStudent *student, const int *q
     free(probes);
     return ok;
 }
+
+bool live_ask_after(const Model *model, Tape *tape, LiveStudent *student, int question,
+                    bool correct, const int *questions, int count, float *p, Error *error) {
+    LiveStudent before = *student;
+    Responses imagined = {.count = 1, .question = &question, .correct = &(uint8_t){correct}};
+    SavedRecords saved;
+    student->state.all_notes = model->reads;
+    if (!student_state_save(&student->state, &model->vocabulary,
+                            model->vocabulary.item_of.items[question], &saved))
+        return error_memory(error);
+    imagined.time = &(double){student->position ? saved.overall.time : NAN};
+    student->carry = (Buffer){0};
+    copy_carry(&student->carry, &before.carry);
+    bool ok = buffer_ok(&student->carry, error) &&
+              live_add(model, tape, student, &imagined, error) &&
+              live_ask(model, tape, student, questions, count, NAN, p, error);
+    student_state_restore(&student->state, &saved);
+    buffer_free(&student->carry);
+    student->carry = before.carry;
+    student->position = before.position;
+    student->last_correct = before.last_correct;
+    student->question.count = student->correct.count = before.question.count;
+    return ok;
+}

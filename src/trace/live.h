@@ -8,3 +8,5 @@ bool live_add(const Model *model, Tape *tape, LiveStudent *student, const Respon
               Error *error);
 bool live_ask(const Model *model, Tape *tape, LiveStudent *student, const int *questions, int count,
               double time, float *p, Error *error);
+bool live_ask_after(const Model *model, Tape *tape, LiveStudent *student, int question,
+                    bool correct, const int *questions, int count, float *p, Error *error);

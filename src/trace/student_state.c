@@ -81,6 +81,29 @@ bool student_state_recall(StudentState *state, const Vocabulary *vocabulary, boo
     return true;
 }
 
+bool student_state_save(StudentState *state, const Vocabulary *vocabulary, int item,
+                        SavedRecords *saved) {
+    Recall recall = {.item = item};
+    *saved = (SavedRecords){state->records.count, .overall = state->overall};
+    if (!student_state_recall(state, vocabulary, false, &recall))
+        return false;
+    for (int i = 0; i <= recall.concept_count; i++) {
+        const Record *record = i ? recall.concepts[i - 1] : recall.question;
+        if (record != &state->blank)
+            memcpy(&saved->records[saved->count++], record, student_state_record_size(state));
+    }
+    return true;
+}
+
+/* Slots are filled in the order of the records, so freeing the latest first breaks no chain. */
+void student_state_restore(StudentState *state, const SavedRecords *saved) {
+    for (; state->records.count > saved->record_count; state->records.count--)
+        slot_of(state, student_state_record(state, state->records.count - 1)->key)->record = 0;
+    for (const Record *record = saved->records; record < saved->records + saved->count; record++)
+        memcpy(find(state, record->key, false), record, student_state_record_size(state));
+    state->overall = saved->overall;
+}
+
 void student_state_prefetch(const StudentState *state, const Vocabulary *vocabulary,
                             const int *questions, int count) {
     enum { LINKS = 3 };

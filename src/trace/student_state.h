@@ -63,6 +63,17 @@ bool student_state_recall(StudentState *state, const Vocabulary *vocabulary, boo
                           Recall *recall);
 void student_state_add(const Recall *recall, bool correct, double time);
 
+/* What one response on an item can change, so that it can be taken back. */
+typedef struct {
+    size_t record_count;
+    int count;
+    Record overall, records[1 + MOST_RECALLED_CONCEPTS];
+} SavedRecords;
+
+bool student_state_save(StudentState *state, const Vocabulary *vocabulary, int item,
+                        SavedRecords *saved);
+void student_state_restore(StudentState *state, const SavedRecords *saved);
+
 /* Starts fetching what recalling the log's next questions will read. Each load leads to the next,
  * so they are spread over the coming calls. */
 void student_state_prefetch(const StudentState *state, const Vocabulary *vocabulary,

@@ -112,6 +112,12 @@ bool tracer_chances(Tracer *tracer, LiveStudent *student, const int *questions, 
                     error);
 }
 
+bool tracer_chances_after(Tracer *tracer, LiveStudent *student, int question, bool correct,
+                          const int *questions, int count, float *p, Error *error) {
+    return live_ask_after(&tracer->model, &tracer->live_memory, student, question, correct,
+                          questions, count, p, error);
+}
+
 IrtScale tracer_irt_scale(const Tracer *tracer) {
     return tracer->scale;
 }

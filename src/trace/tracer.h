@@ -83,6 +83,10 @@ bool tracer_advance(Tracer *tracer, LiveStudent *student, const Responses *respo
 bool tracer_chances(Tracer *tracer, LiveStudent *student, const int *questions, int count,
                     double time, float *p, Error *error);
 
+/* The same straight after one more answer, which is only imagined. */
+bool tracer_chances_after(Tracer *tracer, LiveStudent *student, int question, bool correct,
+                          const int *questions, int count, float *p, Error *error);
+
 IrtScale tracer_irt_scale(const Tracer *tracer);
 
 /* Learned vectors, one for each of the log's questions or concepts, allocated in the arena. */

@@ -137,6 +137,20 @@ def test_class_views_agree_with_the_answers(ktlab, school):
     assert "class1" in ktlab.fails("class", "summary", "school", "--class", "nobody")
 
 
+@pytest.mark.parametrize("model", ["evidence-irt", "dkt", "sakt", "bkt"])
+def test_a_runs_what_if_is_what_happens_and_leaves_no_trace(ktlab, school, model):
+    ktlab("train", "school", "--model", model, "--run", "r", "--epochs", 1)
+    mine = [row for row in school if row["student"] == "s7"]
+    moment = "--after", len(mine) - 1, "--question", mine[-1]["question"]
+    outcome = "if_right" if mine[-1]["correct"] == "1" else "if_wrong"
+    after = {row["concept"]: row["mastery"] for row in ktlab.json("student", "mastery", "r", "s7")}
+    rows = ktlab.json("student", "what-if", "r", "s7", *moment)
+    assert len(rows) > 2
+    for row in rows:
+        assert ktlab.json("student", "what-if", "r", "s7", row["concept"], *moment) == [row]
+        assert row[outcome] == pytest.approx(after[row["concept"]], abs=0.02)
+
+
 def test_student_views_agree_with_each_other(ktlab, school):
     rows = {r["concept"]: r for r in ktlab.json("student", "mastery", "school", "s7")}
     for cell in ktlab.json("mastery", "school"):

@@ -63,7 +63,7 @@ TEST(a_right_choice_says_less_than_a_right_answer_and_leaves_a_copy_alone) {
     Posterior open = {0}, choice = {0};
     Observation right = answer(0, 0, 1);
     assert_true(posterior_start(&open, &STILL) && posterior_observe(&open, &right, 1, false, NAN));
-    assert_true(posterior_copy(&choice, &open));
+    assert_true(posterior_copy(&choice, &open, &right.question, 0));
     float before = posterior_concept(&open, 0).mastery;
     assert_true(posterior_observe(&open, &right, 1, false, NAN));
     assert_near(posterior_concept(&choice, 0).mastery, before, 0);

@@ -54,7 +54,7 @@ static bool forecast_chances(Insight *insight, const LinkedConcepts *question, C
     Survey survey = {.insight = insight};
     for (int i = 0; ok && i < count; i++) {
         Responses history = log_history(insight->log, all[i].student);
-        survey_history(&survey, history, (int)history.count);
+        survey_history(&survey, history);
         survey_chance(&survey, (int)history.count, &added, 1, &all[i].p);
         ok = survey_pace(&survey, progress, i, error);
     }

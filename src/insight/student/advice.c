@@ -47,7 +47,7 @@ static bool measure_candidates(const Insight *insight, int student, int after, C
 static bool forecast_candidates(Insight *insight, Responses history, Candidates *all, int count,
                                 Error *error) {
     Survey survey = {.insight = insight};
-    survey_history(&survey, history, (int)history.count);
+    survey_history(&survey, history);
     for (Candidates *some = all; some < all + count; some++)
         for (int i = 0; i < some->count; i++)
             survey_chance(&survey, (int)history.count, &some->question[i], 1, &some->p[i]);
@@ -97,38 +97,44 @@ bool advice_practise(Insight *insight, int student, int after, const StudentMast
     return ok;
 }
 
-/* The history and one more answer, given straight after the last. */
-static Responses imagine(Responses history, int question, bool correct, Arena *arena) {
-    Response response = RESPONSE_NONE;
-    response.question = question;
-    response.correct = correct;
-    if (history.time && (int)history.count)
-        response.time = history.time[(int)history.count - 1];
-    responses_append(&history, &(size_t){0}, &response, arena);
-    return history;
+/* Adds `weight` times the run's three figures for the concept. */
+static bool forecast_what_if(const Insight *insight, LiveStudent *student, int concept,
+                             int question, float weight, WhatIf *what_if, Error *error) {
+    const ConceptQuestions *all = insight_questions(insight, concept);
+    int count = all->typical_count;
+    if (!count || !survey_covers(insight, concept)) {
+        what_if->now = what_if->if_right = what_if->if_wrong = NAN;
+        return true;
+    }
+    question = question < 0 ? all->typical[count / 2] : question;
+    float now[COUNT_OF(all->typical)], right[COUNT_OF(now)], wrong[COUNT_OF(now)];
+    Tracer *tracer = insight->tracer;
+    if (!tracer_chances(tracer, student, all->typical, count, NAN, now, error) ||
+        !tracer_chances_after(tracer, student, question, true, all->typical, count, right, error) ||
+        !tracer_chances_after(tracer, student, question, false, all->typical, count, wrong, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        what_if->now += weight * now[i] / (float)count;
+        what_if->if_right += weight * right[i] / (float)count;
+        what_if->if_wrong += weight * wrong[i] / (float)count;
+    }
+    return true;
 }
 
-static bool forecast_what_if(Insight *insight, int student, int after, int concept, int question,
-                             WhatIf *what_if, Error *error) {
-    const ConceptQuestions *questions = insight_questions(insight, concept);
-    *what_if = (WhatIf){NAN, NAN, NAN, NAN, NAN};
-    if (!questions->typical_count || !survey_covers(insight, concept))
-        return true;
-    if (question < 0)
-        question = questions->typical[questions->typical_count / 2];
-    Responses history = history_until(insight, student, after);
-    Arena scratch = {0};
-    Responses futures[] = {history, imagine(history, question, true, &scratch),
-                           imagine(history, question, false, &scratch)};
-    float *results[] = {&what_if->now, &what_if->if_right, &what_if->if_wrong};
-    Survey survey = {.insight = insight};
-    for (int i = 0; i < COUNT_OF(futures); i++) {
-        survey_history(&survey, futures[i], (int)history.count);
-        survey_read(&survey, (int)futures[i].count, concept, results[i]);
+static bool forecast_what_ifs(const Insight *insight, Responses history, const int *concepts,
+                              int count, int question, WhatIf *what_ifs, Error *error) {
+    int orders = insight->log->assessment_count ? 2 : 1;
+    bool ok = true;
+    for (int i = 0; i < count; i++)
+        what_ifs[i] = (WhatIf){.low = NAN, .high = NAN};
+    for (int order = 0; ok && order < orders; order++) {
+        LiveStudent *student = live_student_new(error);
+        ok = student && survey_advance(insight, history, order ? -1 : 1, student, error);
+        for (int i = 0; ok && i < count; i++)
+            ok = forecast_what_if(insight, student, concepts[i], question, 1 / (float)orders,
+                                  &what_ifs[i], error);
+        live_student_free(student);
     }
-    bool ok = arena_ok(&scratch, error) && survey_run(&survey, error);
-    survey_free(&survey);
-    arena_free(&scratch);
     return ok;
 }
 
@@ -142,7 +148,7 @@ static bool measure_what_if(const Insight *insight, const Posterior *present, Po
     ConceptEstimate now = posterior_concept(present, concept);
     *what_if = (WhatIf){.now = now.mastery, .low = now.low, .high = now.high};
     for (int right = 0; right < 2; right++) {
-        if (!posterior_copy(future, present) ||
+        if (!posterior_copy(future, present, &question, concept) ||
             !posterior_observe(future, &(Observation){question, (float)right}, 1, false, NAN))
             return false;
         *(right ? &what_if->if_right : &what_if->if_wrong) =
@@ -153,14 +159,14 @@ static bool measure_what_if(const Insight *insight, const Posterior *present, Po
 
 bool advice_what_if(Insight *insight, int student, int after, const int *concepts, int count,
                     int question, WhatIf *what_ifs, Error *error) {
+    if (insight->tracer)
+        return forecast_what_ifs(insight, history_until(insight, student, after), concepts, count,
+                                 question, what_ifs, error);
     Posterior present = {0}, future = {0};
     bool ok = insight_posterior(insight, student, after, &present, error);
     for (int i = 0; ok && i < count; i++)
-        ok = insight->tracer ? forecast_what_if(insight, student, after, concepts[i], question,
-                                                &what_ifs[i], error)
-                             : measure_what_if(insight, &present, &future, concepts[i], question,
-                                               &what_ifs[i]) ||
-                                   error_memory(error);
+        ok = measure_what_if(insight, &present, &future, concepts[i], question, &what_ifs[i]) ||
+             error_memory(error);
     posterior_free(&present);
     posterior_free(&future);
     return ok;

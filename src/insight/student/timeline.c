@@ -59,7 +59,7 @@ static void add_answer(const TimelineJob *job, const Posterior *posterior, int p
 static bool forecast_points(const TimelineJob *job, Error *error) {
     Responses history = log_history(job->insight->log, job->student);
     Survey survey = {.insight = job->insight};
-    survey_history(&survey, history, (int)history.count);
+    survey_history(&survey, history);
     for (int concept = job->first; concept < job->end; concept++) {
         const Timeline *line = &job->timelines[concept - job->first];
         for (TimelinePoint *point = line->points; point < line->points + line->count; point++) {
