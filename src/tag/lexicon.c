@@ -123,7 +123,7 @@ static const char *const ROLES[] = {
     "看成 看作 错写 写成 抄成 看错 误把 马虎 粗心 mistake mistakenly wrongly",
 };
 
-enum { SLOTS = 4096, LONGEST_WORD = 4 };
+enum { SLOTS = 16384, LONGEST_WORD = 4 };
 
 /* Every word and every beginning of one, so that a search stops at the first miss. */
 static struct Entry {
