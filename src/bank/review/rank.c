@@ -91,9 +91,9 @@ static float *out_of_fold(const Ranker *ranker, const Tagger *base, Error *error
     int rows = 1;
     for (size_t i = 0; i < examples->rows.count; i++)
         rows += examples->rows.items[i].yes.count > 0;
-    int epochs = CLAMP(ROWS_A_FIT / rows, 1, training.settings.epochs);
+    int epochs = CLAMP(ROWS_A_FIT / rows, 2, training.settings.epochs);
     training.settings.rate *=
-        sqrt((double)training.settings.epochs / epochs); /* fewer, longer steps */
+        pow((double)training.settings.epochs / epochs, 0.75); /* fewer, longer steps */
     training.settings.epochs = epochs;
     int splits = ranker->loaded->bank.info.questions <= SMALL_BANK ? SMALL_BANK_SPLITS : 1;
     float *mean = tagger_out_of_fold(&training, progress, error);
