@@ -62,7 +62,8 @@ def from_gsm8k(row: Row, record: Record) -> Row:
 def from_svamp(row: Row, record: Record) -> Row:
     workings = [record["equation"].replace(" ", "")]
     labels = equations.labels_of_workings(workings, row.text)
-    return replace(row, verdict="awp", categories="basic", labels=",".join(labels), weight=WEAK)
+    category = "basic" if "add_sub" in labels else ""  # a product or quotient may be a unit rate
+    return replace(row, verdict="awp", categories=category, labels=",".join(labels), weight=WEAK)
 
 
 def from_tal_types(row: Row, record: Record) -> Row:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import syllabus
-from sources import Row
+from sources import Row, id_of
 from tables import DATA, Record, find_source, read_jsonl, read_tsv
 
 # How much a source's row counts beside one of the syllabus's. The public sets repeat themselves,
@@ -17,9 +17,10 @@ WEIGHTS = {"openstax-en": 0.4, "mathcamps-en-generated": 0.3, "xes3g5m-zh": 0.4}
 TAL = 0.6
 INFERRED = 0.2  # of a word problem whose topic is read off its category and labels
 NO_MATHS = 0.3
-# The most that one source's rows of one topic weigh together. A point's own questions weigh 65.
+# The most that one source's rows of one topic weigh together. A point's own weigh about 200.
 MOST_FILED = 30
 MOST_INFERRED = 15
+MOST_LABELLED = 20  # of one point
 
 EQUATIONS = "linear_equations|simultaneous_equations"
 ARITHMETIC = "mixed_operations|multiply_divide|add_subtract"
@@ -49,13 +50,20 @@ def cell_of(topics: str) -> str:
     if "|" not in topics:
         return topics
     parents = {term["id"]: term.get("parent") for term in syllabus.tree()}
-    allowed = set(topics.split("|"))
+    allowed = set(topics.split("|")) - {"-"}
     if unknown := allowed - set(parents):
         raise ValueError(f"no such topic or point: {unknown}")
     above = {None} | {parents[name] for name in allowed}
     above |= {parents[name] for name in above if name}
     others = [name for name, parent in parents.items() if parent in above - allowed]
     return ";".join(f"!{name}" for name in others if name not in allowed | above)
+
+
+def topics_in(cell: str) -> set[str]:
+    """The topics that a row's topics and points belong to."""
+    names = set(re.split("[|,]", cell))
+    points = (term for term in syllabus.tree() if "grade" in term and term["id"] in names)
+    return names | {point["parent"] for point in points}
 
 
 def capped(rows: Iterable[TopicRow], most: float) -> list[TopicRow]:
@@ -74,6 +82,12 @@ def syllabus_rows() -> Iterator[TopicRow]:
     for _, row in syllabus.questions():
         topics = row["point"] if row["also"] == "-" else f"{row['point']},{row['also']}"
         yield TopicRow(f"syllabus-{row['language']}", row["text"], topics, row["form"])
+
+
+def wording_rows() -> Iterator[TopicRow]:
+    for path in sorted(syllabus.SYLLABUS.glob("wordings/*.tsv")):
+        for row in read_tsv(path):
+            yield TopicRow(path.stem, row["text"], row["point"])
 
 
 def vocabulary_rows() -> Iterator[TopicRow]:
@@ -116,6 +130,15 @@ def word_problem_rows(rows: Iterable[Row]) -> Iterator[TopicRow]:
             yield TopicRow(row.source, row.text, topics, form, INFERRED * min(row.weight, 1))
 
 
+def labelled_rows(folder: Path) -> Iterator[TopicRow]:
+    """Public questions with points of our own."""
+    for path in sorted(DATA.glob("labels/points/*.tsv")):
+        points = {row["id"]: row["topics"] for row in read_tsv(path)}
+        for record in read_jsonl(find_source(folder, path.stem)):
+            if topics := points.get(record.get("id") or id_of(record["text"])):
+                yield TopicRow(path.stem, record["text"], topics)
+
+
 def filing(record: Record) -> list[str]:
     """Where its publisher filed a question."""
     if "subject" in record:
@@ -123,7 +146,7 @@ def filing(record: Record) -> list[str]:
     return record.get("routes") or [" > ".join(path) for path in record.get("topics", [])]
 
 
-def public_rows(folder: Path) -> Iterator[TopicRow]:
+def filed_rows(folder: Path) -> Iterator[TopicRow]:
     """The first pattern of labels/topics.tsv that fits a question's filing gives its topics."""
     rules: dict[str, list[tuple[re.Pattern[str], str]]] = {}
     for rule in read_tsv(DATA / "labels" / "topics.tsv"):

@@ -68,20 +68,19 @@ static void put_letters(FeatureWriter *writer, int i) {
     }
 }
 
-static void put_grams(FeatureWriter *writer, int i) {
+static void put_grams(FeatureWriter *writer, int i, bool triples) {
     const Token *token = &writer->tokens[i];
     uint32_t seed = token->in_option ? SEED_OPTION : SEED_GRAM;
     uint32_t one = seeded(seed, token->id);
     uint32_t two = hash_mix(seeded(seed, coarse_id(token)), coarse_id(token + 1));
-    uint32_t three = hash_mix(two, coarse_id(token + 2));
     int room = writer->count - i;
     for (int again = 0; again <= writer->asking[i]; again++) {
         int block = again ? BLOCK_QUESTION : BLOCK_RUNS;
         feature_put(writer, again ? BLOCK_QUESTION : BLOCK_TOKENS, one, i, 1);
         if (room > 1)
             feature_put(writer, block, two, i, 2);
-        if (room > 2 && !token->in_option)
-            feature_put(writer, block, three, i, 3);
+        if (triples && room > 2 && !token->in_option)
+            feature_put(writer, block, hash_mix(two, coarse_id(token + 2)), i, 3);
     }
     if (token->in_option)
         feature_put(writer, BLOCK_QUESTION, one, i, 1);
@@ -134,7 +133,8 @@ static void put_roles(FeatureWriter *writer) {
     }
 }
 
-bool features_read(const Tokens *tokens, Arena *arena, Features *features, Error *error) {
+bool features_read(const Tokens *tokens, bool triples, Arena *arena, Features *features,
+                   Error *error) {
     size_t most = PER_TEXT + (size_t)tokens->count * PER_TOKEN;
     for (int i = 0; i < tokens->count; i++)
         most += MIN(tokens->at[i].letter_count, LONGEST_WORD) * PER_LETTER;
@@ -147,7 +147,7 @@ bool features_read(const Tokens *tokens, Arena *arena, Features *features, Error
     mark_asking(tokens, words, asking);
     FeatureWriter writer = {tokens->at, tokens->count, words, asking, first};
     for (int i = 0; i < tokens->count; i++)
-        put_grams(&writer, i);
+        put_grams(&writer, i, triples);
     feature_put(&writer, BLOCK_QUESTION, seeded(SEED_EDGE, tokens->at->id), 0, 0);
     put_outline(&writer);
     put_roles(&writer);

@@ -8,7 +8,7 @@
  * that it ends with. A key's lowest bits are its block. */
 enum {
     BLOCK_TOKENS,
-    BLOCK_RUNS,    /* of two or three tokens */
+    BLOCK_RUNS,    /* of two tokens, or three */
     BLOCK_LETTERS, /* pieces of words */
     BLOCK_QUESTION,
     BLOCK_ROLES,
@@ -27,7 +27,10 @@ typedef struct {
     int count;
 } Features;
 
-bool features_read(const Tokens *tokens, Arena *arena, Features *features, Error *error);
+/* Only a model that rests on one of format 1 reads `triples` of tokens. They cost time,
+ * and make no model more accurate. */
+bool features_read(const Tokens *tokens, bool triples, Arena *arena, Features *features,
+                   Error *error);
 
 /* The rest is for the files that make features. */
 

@@ -3,15 +3,18 @@
 #include "tag/wiring.h"
 
 /* Chosen on held-out rows. */
-#define DENSE_RATE 0.02f   /* of the rate, for the weights that every row touches */
-#define HIDDEN_SPREAD 0.1f /* of the first weights into the hidden units */
-#define TOP_SPREAD 0.5f    /* and out of them */
-#define NAME_LOGIT 3.0f    /* what a whole name adds at first, in a typical text */
+#define DENSE_RATE 0.02f          /* of the rate, for the weights that every row touches */
+#define HIDDEN_SPREAD 0.1f        /* of the first weights into the hidden units */
+#define TOP_SPREAD 0.5f           /* and out of them */
+#define NAME_LOGIT 3.0f           /* what a whole name adds at first, in a typical text */
+#define COMPETING_NAME_LOGIT 1.0f /* less, since such a term also learns its names as rows */
+#define MARGIN 6.0f               /* by which a competing term is taught to win */
+#define BOTTOM_MARGIN 3.0f /* and in a bottom layer, where more would favour the rare terms */
 #define FIRST_BIAS (-1.5f)
 #define RATE_ON_BASE 0.3f    /* of the rate, for a term that the layer below knows */
 #define NEW_TREE_RATE 0.7f   /* of the rate, for competing terms that are all new */
 #define TOP_BRANCH_RATE 0.5f /* of a branch's, for one at the top */
-#define BRANCH_NAME 0.3f     /* of NAME_LOGIT, for a branch's name */
+#define BRANCH_NAME 0.3f     /* of those, for a branch's name */
 #define BRANCH_RATE 0.5f     /* of the rate, for a branch, which all of its leaves move */
 
 static size_t weight_count(const TrainingSet *set) {
@@ -78,7 +81,7 @@ static void draw_hidden(Learner *learner) {
 
 /* A text that has a term's name in it starts out likelier to have the term, by the same amount
  * however long the name. For a rare term this is much of what can be known. */
-static void favour_name(Learner *learner, int term, int column) {
+static void favour_name(Learner *learner, int term, int column, float logit) {
     static const float SHARES[BLOCKS] = {
         [BLOCK_TOKENS] = 0.5f, [BLOCK_RUNS] = 0.5f, [BLOCK_LETTERS] = 1};
     const TrainingSet *set = learner->set;
@@ -93,7 +96,7 @@ static void favour_name(Learner *learner, int term, int column) {
         const FeatureInfo *info = &set->info[features[i]];
         unsigned block = info->key % BLOCKS;
         learner->weights[(size_t)features[i] * shape_width(set->shape) + column] =
-            NAME_LOGIT * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block] *
+            logit * SHARES[block] * info->rarity / squares[block] / set->usual_scale[block] *
             (taxonomy_is_leaf(set->wiring.taxonomy, term) ? 1 : BRANCH_NAME);
     }
 }
@@ -111,7 +114,8 @@ void learner_reset(Learner *learner) {
         KindRule rule = wiring->rules[about->kind];
         if (rule == KIND_PASSED || !wiring_is_new(wiring, term))
             continue;
-        favour_name(learner, term, term - wiring->shift[about->kind]);
+        float logit = rule == KIND_SOFTMAX ? COMPETING_NAME_LOGIT : NAME_LOGIT;
+        favour_name(learner, term, term - wiring->shift[about->kind], logit);
         if (rule == KIND_SIGMOID || (about->parent >= 0 && !wiring_is_new(wiring, about->parent)))
             learner->bias[term - wiring->shift[about->kind]] = FIRST_BIAS;
     }
@@ -142,16 +146,21 @@ static float background_loss(Learner *learner, int row, TermKind kind) {
     return loss;
 }
 
-/* The background must not change which of the new terms is best: it is another publisher's, and
+/* The margin is taken off the right terms' logits. Without it a few rows are soon fitted by their
+ * rarest words, and then teach nothing more.
+ *
+ * The background must not change which of the new terms is best: it is another publisher's, and
  * only roughly labelled. So it moves all of them together against "none", as a column for "none"
  * would. A background row that may belong to any of the terms teaches nothing. */
-static float competing_loss(Learner *learner, int row, TermKind kind) {
+static float competing_loss(Learner *learner, int row, TermKind kind, float margin) {
     const TrainingSet *set = learner->set;
     const Taxonomy *taxonomy = set->wiring.taxonomy;
     int from = taxonomy->first[kind], to = taxonomy->first[kind + 1],
         column = from - set->wiring.shift[kind];
     bool background = row >= set->first_background && !set->rows.items[row].yes.count,
          unrelated = true, given = false;
+    for (int term = from; term < to; term++)
+        learner->sums[column + term - from] -= learner->truths[term] == TRUTH_YES ? margin : 0;
     float none,
         loss = tag_softmax_loss(background ? LOSS_CROSS_ENTROPY : learner->training->settings.loss,
                                 taxonomy, kind, &set->rows.items[row], learner->truths + from,
@@ -168,7 +177,7 @@ static float competing_loss(Learner *learner, int row, TermKind kind) {
     return loss;
 }
 
-static float row_loss(Learner *learner, int row) {
+static float row_loss(Learner *learner, int row, float margin) {
     const TrainingSet *set = learner->set;
     const Wiring *wiring = &set->wiring;
     const Taxonomy *taxonomy = wiring->taxonomy;
@@ -179,7 +188,7 @@ static float row_loss(Learner *learner, int row) {
     for (int kind = 0; kind < TERM_KINDS; kind++) {
         int from = taxonomy->first[kind], column = from - wiring->shift[kind];
         if (wiring->rules[kind] == KIND_SOFTMAX)
-            total += competing_loss(learner, row, kind);
+            total += competing_loss(learner, row, kind, margin);
         else if (wiring->rules[kind] == KIND_SIGMOID && row >= set->first_background)
             total += background_loss(learner, row, kind);
         else if (wiring->rules[kind] == KIND_SIGMOID)
@@ -189,7 +198,7 @@ static float row_loss(Learner *learner, int row) {
     return total;
 }
 
-static float forward(Learner *learner, int row, float left_out) {
+static float forward(Learner *learner, int row, float left_out, float margin) {
     const TrainingSet *set = learner->set;
     int count, kept = 0;
     const int *features = training_set_row(set, row, &count);
@@ -209,11 +218,11 @@ static float forward(Learner *learner, int row, float left_out) {
     if (set->offsets)
         add_scaled(learner->sums, 1, set->offsets + (size_t)row * set->shape.terms,
                    set->shape.terms);
-    return row_loss(learner, row);
+    return row_loss(learner, row, margin);
 }
 
 float learner_predict(Learner *learner, int row) {
-    return forward(learner, row, 0);
+    return forward(learner, row, 0, 0);
 }
 
 /* Scales each column's slope by its rate. A branch's column is part of every logit under it, so its
@@ -254,7 +263,8 @@ static VECTORISED void descend(Learner *learner, float rate) {
 }
 
 float learner_step(Learner *learner, int row, float rate, float left_out) {
-    float loss = forward(learner, row, left_out);
+    float loss =
+        forward(learner, row, left_out, learner->set->wiring.below ? MARGIN : BOTTOM_MARGIN);
     gather_slopes(learner);
     descend(learner, rate * example_weight(&learner->set->rows.items[row]));
     return loss;

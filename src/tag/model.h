@@ -49,6 +49,7 @@ typedef struct {
     int features, dense;  /* the first `dense` features have whole rows */
     float unknown_rarity; /* what a feature that the layer lacks adds to its block's length */
     float block_lengths[BLOCKS]; /* of a text's values; a block of length 0 is not read */
+    bool triples;                /* of tokens are read; the same in all layers */
 } ModelShape;
 
 /* How a layer's terms stand to its columns, and to the layer below. */
@@ -123,8 +124,11 @@ void model_weigh(ModelShape shape, const FeatureInfo *info, const int *features,
 /* What a term's probability feeds into the links of the layer above. A small one feeds nothing,
  * which saves time. The strengths were chosen on publishers' trees with three examples a leaf. */
 static inline float model_signal(const Term *term, float probability) {
-    static const float STRENGTHS[TERM_KINDS] = {0.1f, 0.4f, 0.2f, 0.6f, 0};
-    return probability < 0.01f ? 0 : STRENGTHS[term->kind] * sqrtf(probability);
+    static const float STRENGTHS[TERM_KINDS] = {0.1f, 0.4f, 0.2f, 0.3f, 0}, POINT = 0.8f;
+    if (probability < 0.01f)
+        return 0;
+    bool is_point = term->kind == TERM_TOPIC && term->level == LEVEL_POINT;
+    return (is_point ? POINT : STRENGTHS[term->kind]) * sqrtf(probability);
 }
 
 /* Applies relu to the hidden sums, and adds their part to the terms' sums. */

@@ -62,6 +62,7 @@ static void write_layer(LayerFile *at, const Tagger *layer) {
     tensor_file_add_fact(at->file, named(at, "hidden"), "%d", shape.hidden);
     tensor_file_add_fact(at->file, named(at, "features"), "%d", shape.features);
     tensor_file_add_fact(at->file, named(at, "dense"), "%d", shape.dense);
+    tensor_file_add_fact(at->file, named(at, "triples"), "%d", shape.triples);
     tensor_file_add_texts(at->file, named(at, "taxonomy"), &wiring->taxonomy->json, 1);
     put(at, "rules", TENSOR_I32, 1, TERM_KINDS, rules);
     put(at, "origins", TENSOR_I32, 1, terms, wiring->origins);
@@ -112,7 +113,8 @@ static bool read_wiring(LayerFile *at, Tagger *layer, Error *error) {
 static bool read_weights(LayerFile *at, Tagger *layer, Error *error) {
     ModelShape *shape = &layer->shape;
     *shape = (ModelShape){wiring_place_columns(&layer->wiring), get_count(at, "hidden"),
-                          get_count(at, "features"), .dense = get_count(at, "dense")};
+                          get_count(at, "features"), .dense = get_count(at, "dense"),
+                          .triples = get_count(at, "triples")};
     if (!model_shape_is_sane(*shape))
         return model_damaged(error);
     size_t width = shape_width(*shape), sparse = shape->features - shape->dense;

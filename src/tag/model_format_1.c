@@ -48,7 +48,8 @@ bool model_read_format_1(Tagger *tagger, Error *error) {
                                                      [BLOCK_LETTERS] = 0.7f,
                                                      [BLOCK_QUESTION] = 0.5f,
                                                      [BLOCK_ROLES] = 0.6f,
-                                                     [BLOCK_QUANTITIES] = 0.9f}};
+                                                     [BLOCK_QUANTITIES] = 0.9f},
+                                                    .triples = true};
     if (!is_whole(tagger, header))
         return model_damaged(error);
     size_t width = shape_width(shape);

@@ -7,7 +7,7 @@
 static Pass *run(const Tagger *tagger, const Tokens *tokens, struct TagScratch *scratch,
                  Error *error) {
     Features features;
-    return features_read(tokens, &scratch->arena, &features, error)
+    return features_read(tokens, tagger->shape.triples, &scratch->arena, &features, error)
                ? model_run(tagger, tokens, features, scratch, error)
                : NULL;
 }

@@ -4,8 +4,9 @@
 #include "tag/wiring.h"
 
 /* They were chosen on trees of publishers whose questions the model below had not seen. */
-#define NAME_WEIGHT 1.0f
+#define NAME_WEIGHT 2.0f
 #define BACKGROUND_WEIGHT 0.1f
+#define STAND_IN_WEIGHT 0.25f
 #define STANDS_IN 0.2f /* the overlap from which a row may stand in for an example */
 #define RELATED 0.02f  /* the least overlap of a row's knowledge points with a term's */
 
@@ -103,7 +104,7 @@ static void stand_in(TrainingSet *set, const float *overlaps, const bool *exempl
             best = term;
     if (best >= 0 && !exemplified[best] && is_learnt_anew(&set->wiring, best)) {
         row->yes = (TermList){arena_copy(&set->storage, &best, sizeof best), 1};
-        row->weight = NAME_WEIGHT / 2;
+        row->weight = STAND_IN_WEIGHT;
     }
 }
 

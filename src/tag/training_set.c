@@ -26,12 +26,10 @@ static const float BLOCK_LENGTHS[KIND_RULES][BLOCKS] = {
                       [BLOCK_ROLES] = 0.6f,
                       [BLOCK_QUANTITIES] = 0.9f},
     [KIND_SOFTMAX] = {[BLOCK_TOKENS] = 0.7f,
-                      [BLOCK_RUNS] = 0.6f,
+                      [BLOCK_RUNS] = 0.9f,
                       [BLOCK_LETTERS] = 0.7f,
-                      [BLOCK_QUESTION] = 0.4f,
-                      [BLOCK_ROLES] = 0.3f,
                       [BLOCK_QUANTITIES] = 0.4f,
-                      [BLOCK_NOTATION] = 0.7f},
+                      [BLOCK_NOTATION] = 0.6f},
 };
 
 typedef struct {
@@ -139,7 +137,7 @@ static bool count_row(TrainingSet *set, FeatureCounts *census, int row, const ch
     Features features;
     bool is_mark = (size_t)row >= set->rows.count;
     if (!question_read(text, arena, &question, error) ||
-        !features_read(&question.tokens, arena, &features, error))
+        !features_read(&question.tokens, set->shape.triples, arena, &features, error))
         return false;
     prefetch_tallies(census, features);
     for (int i = 0; question.tokens.count && i < features.count; i++) {
@@ -215,8 +213,9 @@ static void choose_features(TrainingSet *set, FeatureCounts *census, int megabyt
                    shape->dense, kept);
 }
 
-/* The inverse document frequency. A fact about the numbers counts the same however common. A few
- * rows cannot tell what is rare, so then the layers below are asked. */
+/* The inverse document frequency, drawn half way to that of an unknown feature. A fact about the
+ * numbers counts the same however common. A few rows cannot tell what is rare, so then the layers
+ * below are asked. */
 static float rarity_of(const TrainingSet *set, const FeatureCount *tally) {
     if (tally->key % BLOCKS == BLOCK_QUANTITIES)
         return 1;
@@ -229,7 +228,7 @@ static float rarity_of(const TrainingSet *set, const FeatureCount *tally) {
             return layer->info[number].rarity;
         rows = SMALL_SET;
     }
-    return 1 + logf((float)rows / (float)MAX(tally->rows, 1));
+    return sqrtf(UNKNOWN_RARITY * (1 + logf((float)rows / (float)MAX(tally->rows, 1))));
 }
 
 static bool renumber(TrainingSet *set, FeatureCounts *census, int megabytes, Error *error) {
@@ -312,6 +311,7 @@ static void plan_shape(TrainingSet *set, const TagSettings *settings, bool *cont
      * that it has would be scaled up to speak for the whole text. */
     shape->unknown_rarity = set->example_count < SMALL_SET && wiring->below ? UNKNOWN_RARITY : 0;
     memcpy(shape->block_lengths, BLOCK_LENGTHS[rule], sizeof shape->block_lengths);
+    shape->triples = wiring->below && wiring->below->shape.triples;
 }
 
 bool training_set_prepare(TrainingSet *set, const TagTraining *training, float *passed,

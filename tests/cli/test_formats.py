@@ -87,6 +87,13 @@ def test_the_tagger_tags_as_it_did(ktlab, kept, expected):
     assert tags == [pytest.approx(each, abs=2e-3) for each in expected["tags"]]
 
 
+def test_a_layer_on_top_of_the_tagger_leaves_its_other_kinds_alone(ktlab, kept, expected):
+    rows = ktlab.write("more.csv", "text,labels\nAdd 3 and 4.,add_sub\nDouble 6.,mul_div\n")
+    ktlab("tagger", "train", rows, "--base", kept / "tiny.tagger", "--output", "more.tagger")
+    verdicts = [each["awp"] for each in specimens.tags(ktlab, "more.tagger")]
+    assert verdicts == pytest.approx([each["awp"] for each in expected["tags"]], abs=2e-3)
+
+
 @only_format_1
 def test_its_bank_exports_as_it_did_and_takes_new_work(ktlab, old):
     exported = ktlab("bank", "export", "bank")

@@ -13,6 +13,8 @@ sys.path.insert(0, str(ROOT / "data" / "recipe"))
 import answers  # noqa: E402
 import sources  # noqa: E402
 import syllabus  # noqa: E402
+import tables  # noqa: E402
+import topics as topic_rows  # noqa: E402
 
 FILES = ROOT / "tests" / "cli" / "tagging"
 TAXONOMY = json.loads(syllabus.TAXONOMY.read_text())
@@ -246,3 +248,12 @@ def test_the_syllabus_is_sound_and_complete():
     counts = Counter((row["point"], row["language"]) for row in QUESTIONS)
     assert len(points) >= 180
     assert [p for p in points if counts[p, "zh"] < 40 or counts[p, "en"] < 25] == []
+
+
+def test_the_wordings_and_the_labelled_points_name_known_terms():
+    known = {term["id"] for term in TAXONOMY["topics"]}
+    wordings = [*topic_rows.wording_rows()]
+    assert len({row.text for row in wordings}) == len(wordings) > 20000
+    assert {name for row in wordings for name in row.topics.split(",")} <= known
+    labels = [row for path in tables.DATA.glob("labels/points/*") for row in tables.read_tsv(path)]
+    assert {name for row in labels for name in row["topics"].split("|")} <= known | {"-"}
