@@ -92,8 +92,8 @@ def test_chances_on_a_new_question_follow_its_concepts(ktlab):
     chances = ktlab.json("chances", "class", TRAINS[3])
     assert [int(row["student"]) % 2 for row in chances] == [1] * 15 + [0] * 15
     assert {(row["concepts"], row["answers"]) for row in chances} == {("相遇问题", 9)}
-    ages = "爸爸今年35岁，儿子今年5岁，几年后爸爸的年龄是儿子的3倍？"
-    assert "ktlab concepts link class" in ktlab.fails("chances", "class", ages)
+    untaught = "抛物线y=x²-2x+3的顶点坐标是____。"
+    assert "ktlab concepts link class" in ktlab.fails("chances", "class", untaught)
 
 
 DIVISION, AREA = "列竖式计算：7.56÷1.8", "一个三角形的底是8厘米，高是5厘米，面积是多少平方厘米？"
