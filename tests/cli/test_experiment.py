@@ -1,6 +1,7 @@
 """Cross-validation and experiment files, on one machine and as independent jobs."""
 
 import json
+import os
 import signal
 import statistics
 import subprocess
@@ -228,6 +229,7 @@ def test_the_race_and_the_mean_over_datasets_follow_from_the_curves(ktlab):
     assert table["(mean)", "dkt"]["auc"] == approx(mean, abs=1e-4)
 
 
+@pytest.mark.skipif("KTLAB_EMULATED" in os.environ, reason="a job names the bare Arm64 program")
 def test_jobs_run_under_gnu_parallel_and_slurm_and_merge_back(ktlab):
     load(ktlab)
     ktlab("backup", "alone.db")
