@@ -3,12 +3,14 @@
 With TMPDIR=/dev/shm the workspace is in memory, which leaves out the wait for the disk.
 """
 
+import csv
 import json
 import random
 import statistics
 import subprocess
 import threading
 import time
+from itertools import islice
 
 from harness import Bench
 
@@ -19,9 +21,11 @@ ON_REQUEST = ["2000000", "20000000"]
 def measure(bench, responses):
     bench.open_trained(bench.simulated(responses))
     rng = random.Random(1)
+    with bench.simulated(responses).open() as file:
+        known = [row["question"] for row in islice(csv.DictReader(file), 20000)]
 
     def request(op):
-        who = {"student": f"s{rng.randrange(200) + 1}", "question": f"q{rng.randrange(50000) + 1}"}
+        who = {"student": f"s{rng.randrange(200) + 1}", "question": rng.choice(known)}
         mark = {"correct": rng.randrange(2)} if op == "answer" else {}
         return (json.dumps({"op": op, **who, **mark}) + "\n").encode()
 
