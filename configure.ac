@@ -42,6 +42,8 @@ AC_CHECK_PROG([MSGFMT], [msgfmt], [msgfmt])
 AS_IF([test -z "$MSGFMT"], [missing="$missing gettext"])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these Debian packages:$missing])])
 PKG_CHECK_MODULES([DEPS], [$modules])
+dnl xlsxwriter may bring in minizip's folder, whose zip.h would hide libzip's.
+DEPS_CFLAGS=$(echo "$DEPS_CFLAGS" | sed 's|-I[[^ ]]*/minizip||g')
 AC_SEARCH_LIBS([expf], [m])
 
 dnl A single-threaded OpenBLAS has no locks, and gives wrong products when threads share it.
