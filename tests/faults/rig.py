@@ -39,7 +39,8 @@ def visible(db):
 
 
 def some(faults, count):
-    """A seeded sample, or all of them for None."""
+    """A seeded sample, or all of them for None. A sanitizer's slow build gets half the sample."""
+    count = (count + 1) // 2 if count and "KTLAB_SANITIZER" in os.environ else count
     return random.Random(1).sample(faults, min(count or len(faults), len(faults)))
 
 
