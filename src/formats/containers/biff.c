@@ -12,18 +12,23 @@ enum {
     RECORD_FORMULA = 0x0006,
     RECORD_END = 0x000A,
     RECORD_1904 = 0x0022,
+    RECORD_CONTINUE = 0x003C,
     RECORD_SHEET = 0x0085,
     RECORD_PACKED_ROW = 0x00BD,
     RECORD_STYLE = 0x00E0,
     RECORD_MERGES = 0x00E5,
+    RECORD_SHARED_STRINGS = 0x00FC,
+    RECORD_DIMENSIONS = 0x0200,
     RECORD_NUMBER = 0x0203,
+    RECORD_LABEL = 0x0204,
     RECORD_TRUTH = 0x0205,
     RECORD_STRING = 0x0207,
     RECORD_PACKED = 0x027E,
     RECORD_FORMAT = 0x041E,
     RECORD_START = 0x0809,
 };
-enum { BIFF8 = 0x0600, FORMAT_IDS = 1024, LAST_COLUMN = 255 };
+enum { BIFF8 = 0x0600, FORMAT_IDS = 1024, LAST_COLUMN = 255, MOST_ROWS = 65536 };
+enum { WIDE = 1, PHONETIC = 4, RICH = 8 }; /* a string's flags */
 
 typedef struct {
     unsigned type;
@@ -63,6 +68,63 @@ static const char *read_string(Biff *biff, const BiffRecord *record, size_t at, 
     return arena_text(&biff->storage, buffer_text(&biff->shown));
 }
 
+static bool string_fits(const BiffRecord *record, size_t at, int count_bytes, bool unicode) {
+    size_t count = field(record, at, count_bytes);
+    at += count_bytes;
+    uint64_t flags = unicode ? field(record, at++, 1) : 0;
+    at += (flags & RICH ? 2 : 0) + (flags & PHONETIC ? 4 : 0);
+    return at + count * (flags & WIDE ? 2 : 1) <= record->size;
+}
+
+static bool continue_record(const Biff *biff, size_t *next, BiffRecord *record) {
+    return next_record(biff, next, record) && record->type == RECORD_CONTINUE && record->size;
+}
+
+/* A shared string's characters may go on in the next record, after new flags. So may the formatting
+ * behind them, without flags. `next` is where that record starts. */
+static bool shared_strings_fit(const Biff *biff, BiffRecord record, size_t next) {
+    size_t at = 8;
+    for (uint64_t left = field(&record, 4, 4); left; left--) {
+        if (at == record.size && (at = 0, !continue_record(biff, &next, &record)))
+            return false;
+        size_t count = field(&record, at, 2), flags = field(&record, at + 2, 1);
+        size_t tail = flags & RICH ? 4 * field(&record, at + 3, 2) : 0;
+        at += flags & RICH ? 5 : 3;
+        tail += flags & PHONETIC ? field(&record, at, 4) : 0;
+        at += flags & PHONETIC ? 4 : 0;
+        while (at + (count << (flags & WIDE)) > record.size) {
+            if (at > record.size)
+                return false;
+            count -= (record.size - at) >> (flags & WIDE);
+            if (!continue_record(biff, &next, &record))
+                return false;
+            flags = field(&record, 0, 1);
+            at = 1;
+        }
+        for (at += (count << (flags & WIDE)) + tail; at > record.size;)
+            if (at -= record.size, !continue_record(biff, &next, &record))
+                return false;
+    }
+    return true;
+}
+
+/* FreeXL believes a string's length and a sheet's size, and would crash on false ones. */
+static bool sizes_are_true(const Biff *biff) {
+    bool ok = true, unicode = biff->unicode;
+    BiffRecord record;
+    for (size_t at = 0; ok && next_record(biff, &at, &record);)
+        if (record.type == RECORD_FORMAT)
+            ok = string_fits(&record, 2, unicode ? 2 : 1, unicode);
+        else if (record.type == RECORD_DIMENSIONS)
+            ok = (!unicode || field(&record, 4, 4) <= MOST_ROWS) &&
+                 field(&record, unicode ? 10 : 6, 2) <= LAST_COLUMN + 2;
+        else if (record.type == RECORD_SHARED_STRINGS)
+            ok = shared_strings_fit(biff, record, at);
+        else if (record.type == RECORD_SHEET || record.type == RECORD_LABEL)
+            ok = string_fits(&record, 6, record.type == RECORD_LABEL ? 2 : 1, unicode);
+    return ok;
+}
+
 bool biff_open(Biff *biff, int fd, int64_t size, Error *error) {
     if (!compound_read_workbook(fd, size, &biff->stream, error))
         return false;
@@ -84,7 +146,8 @@ bool biff_open(Biff *biff, int fd, int64_t size, Error *error) {
         else if (record.type == RECORD_SHEET)
             ok = ARRAY_PUSH(biff->sheets, (BiffSheet){field(&record, 0, 4), !field(&record, 4, 2)});
     }
-    return (ok && !biff->shown.failed && !biff->storage.failed) || error_memory(error);
+    return ((ok && !biff->shown.failed && !biff->storage.failed) || error_memory(error)) &&
+           sizes_are_true(biff);
 }
 
 static double as_double(uint64_t bits) {

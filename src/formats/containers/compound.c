@@ -14,7 +14,13 @@ enum {
     TABLE_LIST = 76,
     HEADER_SIZE = 512
 };
-enum { ENTRY_START = 116, ENTRY_BYTES = 120, ENTRY_SIZE = 128, SMALL_SECTOR = 64 };
+enum {
+    ENTRY_NAME_BYTES = 64,
+    ENTRY_START = 116,
+    ENTRY_BYTES = 120,
+    ENTRY_SIZE = 128,
+    SMALL_SECTOR = 64
+};
 
 #define END_OF_CHAIN 0xFFFFFFFEU
 
@@ -68,6 +74,14 @@ static bool read_table(const Sectors *sectors, Buffer *table) {
     return true;
 }
 
+/* A name lies before its length, which FreeXL believes. */
+static bool names_fit(const Buffer *directory) {
+    for (size_t at = ENTRY_NAME_BYTES; at < directory->size; at += ENTRY_SIZE)
+        if (little_endian(directory->bytes, directory->size, at, 2) > ENTRY_NAME_BYTES)
+            return false;
+    return true;
+}
+
 static size_t find_entry(const Buffer *directory) {
     static const char NEW[] = "W\0o\0r\0k\0b\0o\0o\0k\0\0", OLD[] = "B\0o\0o\0k\0\0";
     size_t old = 0;
@@ -91,7 +105,7 @@ bool compound_read_workbook(int fd, int64_t size, Buffer *stream, Error *error) 
     Sectors small = {&parts[SMALL_BYTES], &parts[SMALL_CHAINS], 0, SMALL_SECTOR};
     ok = ok && read_table(&large, &parts[TABLE]) &&
          add_chain(&large, word_at(file, DIRECTORY), &parts[ENTRIES]);
-    size_t entry = ok ? find_entry(entries) : 0;
+    size_t entry = ok && names_fit(entries) ? find_entry(entries) : 0;
     bool is_short = entry && word_at(entries, entry + ENTRY_BYTES) < word_at(file, SMALL_LIMIT);
     ok = entry &&
          (!is_short || (add_chain(&large, word_at(entries, ENTRY_START), &parts[SMALL_BYTES]) &&
