@@ -76,7 +76,9 @@ static bool string_fits(const BiffRecord *record, size_t at, int count_bytes, bo
     return at + count * (flags & WIDE ? 2 : 1) <= record->size;
 }
 
-static bool continue_record(const Biff *biff, size_t *next, BiffRecord *record) {
+/* Goes on to the record at `next`, and counts the place `at` from its start. */
+static bool continue_record(const Biff *biff, size_t *next, BiffRecord *record, size_t *at) {
+    *at -= record->size;
     return next_record(biff, next, record) && record->type == RECORD_CONTINUE && record->size;
 }
 
@@ -85,7 +87,7 @@ static bool continue_record(const Biff *biff, size_t *next, BiffRecord *record) 
 static bool shared_strings_fit(const Biff *biff, BiffRecord record, size_t next) {
     size_t at = 8;
     for (uint64_t left = field(&record, 4, 4); left; left--) {
-        if (at == record.size && (at = 0, !continue_record(biff, &next, &record)))
+        if (at == record.size && !continue_record(biff, &next, &record, &at))
             return false;
         size_t count = field(&record, at, 2), flags = field(&record, at + 2, 1);
         size_t tail = flags & RICH ? 4 * field(&record, at + 3, 2) : 0;
@@ -96,13 +98,13 @@ static bool shared_strings_fit(const Biff *biff, BiffRecord record, size_t next)
             if (at > record.size)
                 return false;
             count -= (record.size - at) >> (flags & WIDE);
-            if (!continue_record(biff, &next, &record))
+            at = record.size;
+            if (!continue_record(biff, &next, &record, &at))
                 return false;
-            flags = field(&record, 0, 1);
-            at = 1;
+            flags = field(&record, at++, 1);
         }
         for (at += (count << (flags & WIDE)) + tail; at > record.size;)
-            if (at -= record.size, !continue_record(biff, &next, &record))
+            if (!continue_record(biff, &next, &record, &at))
                 return false;
     }
     return true;

@@ -36,7 +36,7 @@ typedef struct {
     double other;           /* the share of marks to compare them with: earlier, or elsewhere */
     double peers;           /* the class's share on the same questions, or the other classes' */
     double weight;          /* orders the alerts of one kind */
-    bool one_test;          /* a class's change rests on no more */
+    bool one_test;          /* a class's change rests on a single test */
 } Alert;
 
 typedef struct {
